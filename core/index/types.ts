@@ -1,0 +1,81 @@
+import type { Day, Link, Trust, Validity } from "../notes/types.ts";
+
+/** Which files of a folder are notes. Any other file outside dot-folders can still be a link's target. */
+export interface IndexScope {
+  /** Folders relative to the root; `"."` is all of it. */
+  noteDirs: string[];
+  /** Paths left out of search, graph and lint: the catalog and the log. */
+  generated: string[];
+}
+
+/** What the index knows of a note without opening its file. */
+export interface NoteRow {
+  path: string;
+  id?: string;
+  managed: boolean;
+  type?: string;
+  title: string;
+  scope?: string;
+  origin: string;
+  trust: Trust;
+  editedBy?: string;
+  approvedBy?: string;
+  /** True when the note lists anything in `influenced_by`. */
+  influenced: boolean;
+  private: boolean;
+  /** Under `memory/_archive/`. */
+  archived: boolean;
+  created?: Day;
+  updated?: Day;
+  validFrom?: Day;
+  /** Exclusive: the earliest of the note's own end and the start of a note that supersedes it. */
+  validUntil?: Day;
+  supersededBy?: string;
+  modifiedMs: number;
+}
+
+/** The fields that every reply gives for a note. */
+export interface NoteSummary {
+  id: string | null;
+  path: string;
+  type: string | null;
+  title: string;
+  scope: string | null;
+  validity: Validity;
+  trust: Trust;
+  origin: string;
+  edited_by: string | null;
+}
+
+export interface NoteFilter {
+  /** `project:x` also brings global and unscoped notes. */
+  scope?: string;
+  types?: string[];
+  /** All must be present; a parent tag matches its nested tags. */
+  tags?: string[];
+  folder?: string;
+  /** Only notes that are current on this day. */
+  currentOn?: Day;
+  /** Archived notes are left out unless this is set or `folder` lies in the archive. */
+  includeArchived?: boolean;
+}
+
+export interface Backlink extends Pick<Link, "line" | "property"> {
+  path: string;
+}
+
+/** A file that is listed but could not be indexed in full. */
+export interface FileProblem {
+  path: string;
+  kind: "not_utf8" | "too_large" | "unreadable" | "invalid_frontmatter" | "symbolic_link";
+  message: string;
+}
+
+export interface IndexCounts {
+  notes: number;
+  attachments: number;
+  links: number;
+  brokenLinks: number;
+  byType: Record<string, number>;
+  conflictCopies: string[];
+}

@@ -1,0 +1,66 @@
+import type * as z from "zod";
+import type { Brain } from "../brain/brain.ts";
+import type { Caller } from "../policy/caller.ts";
+import type { Style } from "../style.ts";
+import type { Plan, WriteReceipt } from "../write/plan.ts";
+
+export interface Context {
+  brain: Brain;
+  caller: Caller;
+}
+
+interface Described<Schema extends z.ZodObject> {
+  /** The MCP tool's name, and the file's. */
+  name: string;
+  /** The CLI command's name, where it differs. */
+  command?: string;
+  /** One line, for `--help` and the start of the tool's description. */
+  summary: string;
+  /** What else an agent needs in order to call it well. Every character counts against the tool list's size. */
+  guidance?: string;
+  input: Schema;
+  /** Fields that the CLI takes as arguments, in order. The others become flags. */
+  positional?: (keyof z.output<Schema> & string)[];
+  /** The field that the CLI can also fill from `--file` or stdin. */
+  content?: keyof z.output<Schema> & string;
+  /** Whole command lines, for `--help` and the reference. */
+  examples: string[];
+  /** A file in `rules/permissions/`. Defaults to `read` or `write`, by effect. */
+  profile?: string;
+  /** When false, the MCP server leaves the tool out. */
+  listed?(context: Context): boolean;
+}
+
+/** `read` changes nothing. `action` changes the repository by other means than one plan: sync, consolidation. */
+export interface DirectOperation<Schema extends z.ZodObject, Result extends object> extends Described<Schema> {
+  effect: "read" | "action";
+  /** True when it reaches beyond this machine. */
+  openWorld?: boolean;
+  run(input: z.output<Schema>, context: Context): Promise<Result>;
+  render(result: Result, style: Style): string;
+  exitCode?(result: Result): number;
+}
+
+/** Describes a change and leaves the disk and git to the write path, which may ask for the plan more than once. */
+export interface WriteOperation<Schema extends z.ZodObject, Result extends object> extends Described<Schema> {
+  effect: "write";
+  /** False when it only ever adds. */
+  destructive: boolean;
+  idempotent?: boolean;
+  plan(input: z.output<Schema>, context: Context): Promise<Plan<Result>>;
+  render(result: Result & WriteReceipt, style: Style): string;
+}
+
+export type Operation = DirectOperation<z.ZodObject, object> | WriteOperation<z.ZodObject, object>;
+
+export function operation<Schema extends z.ZodObject, Result extends object>(
+  definition: DirectOperation<Schema, Result>,
+): DirectOperation<Schema, Result> {
+  return definition;
+}
+
+export function writeOperation<Schema extends z.ZodObject, Result extends object>(
+  definition: WriteOperation<Schema, Result>,
+): WriteOperation<Schema, Result> {
+  return definition;
+}
