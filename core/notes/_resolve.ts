@@ -1,0 +1,95 @@
+import { baseName, folderOf, foldName } from "./_names.ts";
+import type { Link } from "./types.ts";
+
+type Target = Pick<Link, "target" | "syntax">;
+
+/** What a file and every link that could lead to it have in common. */
+export function linkKey(targetOrPath: string): string {
+  return foldName(baseName(targetOrPath));
+}
+
+/** Applies `.` and `..`. Undefined when the path leaves the root. */
+function normalized(path: string): string | undefined {
+  if (!/(?:^|\/)\.{0,2}\//.test(path)) return path;
+  const parts = [];
+  for (const part of path.split("/")) {
+    if (part === "..") {
+      if (parts.pop() === undefined) return undefined;
+    } else if (part !== "" && part !== ".") parts.push(part);
+  }
+  return parts.join("/");
+}
+
+/** The places that a target names outright, best first. Markdown links are relative before all, as on the web. */
+function exactPlaces({ target, syntax }: Target, fromPath: string): (string | undefined)[] {
+  if (target.startsWith("/")) return [normalized(target)];
+  const relative = normalized(folderOf(fromPath) + target);
+  if (/^\.\.?\//.test(target)) return [relative];
+  return syntax === "markdown" ? [relative, normalized(target)] : [normalized(target), relative];
+}
+
+function shortest(paths: readonly string[], written: string): string | undefined {
+  if (paths.length < 2) return paths[0];
+  const spelled = paths.filter((path) => path.endsWith(`${written}.md`) || path.endsWith(written));
+  return (spelled.length > 0 ? spelled : paths)
+    .reduce((best, path) => (path.length - best.length || (path < best ? -1 : 1)) < 0 ? path : best);
+}
+
+/**
+ * The file that a link leads to: the exact path, else the linking note's folder, else the shortest path that ends so.
+ * `candidates` gives the paths that have a `linkKey`, in any order.
+ */
+export function resolveLink(
+  link: Target,
+  fromPath: string,
+  candidates: (key: string) => readonly string[],
+): string | undefined {
+  const { target } = link;
+  if (target === "") return fromPath;
+  const paths = candidates(linkKey(target));
+  if (paths.length === 0) return undefined;
+  const folded = paths.map(foldName);
+  function pick(name: string, test: (path: string, name: string) => boolean): string | undefined {
+    const wanted = foldName(name);
+    return shortest(paths.filter((_, n) => test(folded[n], `${wanted}.md`)), name) ??
+      shortest(paths.filter((_, n) => wanted.includes(".") && test(folded[n], wanted)), name);
+  }
+  for (const place of exactPlaces(link, fromPath)) {
+    const found = place && pick(place, (path, name) => path === name);
+    if (found) return found;
+  }
+  return pick(`/${target}`, (path, name) => path.endsWith(name));
+}
+
+/** Resolves links among a set of files held in memory. */
+export class LinkResolver {
+  readonly #byKey = new Map<string, string[]>();
+  /** Answers for names that many files share, which would otherwise cost links times files. */
+  readonly #remembered = new Map<string, string | undefined>();
+
+  constructor(paths: Iterable<string>) {
+    for (const path of new Set(paths)) this.#byKey.getOrInsert(linkKey(path), []).push(path);
+  }
+
+  /** Every file with the name that a target ends in. */
+  candidates(targetOrPath: string): readonly string[] {
+    return this.#byKey.get(linkKey(targetOrPath)) ?? [];
+  }
+
+  resolve(link: Target, fromPath: string): string | undefined {
+    const paths = this.candidates(link.target);
+    if (paths.length < 8 || link.target === "") return resolveLink(link, fromPath, () => paths);
+    const question = `${link.syntax}\0${folderOf(fromPath)}\0${link.target}`;
+    return this.#remembered.getOrInsertComputed(question, () => resolveLink(link, fromPath, () => paths));
+  }
+
+  add(path: string): void {
+    this.#byKey.set(linkKey(path), [...this.candidates(path).filter((other) => other !== path), path]);
+    this.#remembered.clear();
+  }
+
+  remove(path: string): void {
+    this.#byKey.set(linkKey(path), this.candidates(path).filter((other) => other !== path));
+    this.#remembered.clear();
+  }
+}

@@ -1,0 +1,51 @@
+export const BOM = "\uFEFF";
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Splice extends Span {
+  text: string;
+}
+
+/** Applies replacements that do not overlap. Insertions at one offset keep their order. */
+export function applySplices(text: string, splices: Splice[]): string {
+  let result = "";
+  let at = 0;
+  for (const splice of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text.slice(at, splice.start) + splice.text;
+    at = splice.end;
+  }
+  return result + text.slice(at);
+}
+
+/** The ending of the first line, which new lines follow. */
+export function lineEndingOf(text: string): "\n" | "\r\n" {
+  return text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+}
+
+export function withLineEnding(text: string, ending: string): string {
+  return text.replace(/\r?\n/g, ending);
+}
+
+/** The offset just past the line that holds `at`. */
+export function nextLineStart(text: string, at: number): number {
+  return text.indexOf("\n", at) + 1 || text.length;
+}
+
+/** Gives the line of an offset. One pass in all while the offsets asked for do not go back. */
+export function lineCounter(text: string): (offset: number) => number {
+  let line = 1;
+  let start = 0;
+  let end = text.indexOf("\n");
+  return (offset) => {
+    if (offset < start) [line, start, end] = [1, 0, text.indexOf("\n")];
+    while (end !== -1 && end < offset) {
+      line++;
+      start = end + 1;
+      end = text.indexOf("\n", start);
+    }
+    return line;
+  };
+}

@@ -1,0 +1,14 @@
+/** Reading and editing Markdown notes. Everything here is pure: text in, text or data out. */
+export * from "./types.ts";
+export { parseDay, today, validityOn } from "./_days.ts";
+export { appendBlock, editSection, patchText, replaceBody } from "./_edit_body.ts";
+export { composeNote, editFrontmatter } from "./_edit_frontmatter.ts";
+export { splitFrontmatter, startsWithFrontmatter } from "./_frontmatter.ts";
+export { wikilinkTarget } from "./_inline.ts";
+export { baseName, conflictOf, foldName, isMarkdown, portabilityProblem } from "./_names.ts";
+export { decodeNote, parseNote, proseOf } from "./_parse.ts";
+export { propertyOf, stringsOf } from "./_properties.ts";
+export { linkKey, LinkResolver, resolveLink } from "./_resolve.ts";
+export { linkTargetFor, retargetLinks } from "./_retarget.ts";
+export { anchorTest, findSection, hasAnchor } from "./_sections.ts";
+export { lineCounter, lineEndingOf } from "./_text.ts";
