@@ -1,0 +1,70 @@
+import { isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import type * as z from "zod";
+import type { RuleError, RuleFile } from "./files.ts";
+
+const MAX_DEPTH = 40;
+const MAX_VALUES = 20_000;
+
+export function parseRule(file: RuleFile): { data: Record<string, unknown> } | { error: RuleError } {
+  const fail = (offset: number, message: string): { error: RuleError } => ({ error: errorOn(file, offset, message) });
+  try {
+    const document = parseDocument(yamlOf(file), { prettyErrors: false, logLevel: "error" });
+    const [fault] = [...document.errors, ...document.warnings];
+    if (fault?.code === "MULTIPLE_DOCS") return fail(fault.pos[0], "A file holds one rule. Remove this `---`.");
+    if (fault?.code === "BAD_DQ_ESCAPE") return fail(fault.pos[0], `${fault.message}. Put patterns in single quotes.`);
+    if (fault) return fail(fault.pos[0], `Invalid YAML: ${fault.message}.`);
+    if (!isMap(document.contents)) return fail(0, "A rule is a list of `key: value` lines, and this file has none.");
+    const data = document.toJS({ maxAliasCount: 100 });
+    return isSmall(data) ? { data } : fail(0, "The rule nests too deeply, or its aliases expand too far.");
+  } catch (error) {
+    return fail(0, `Invalid YAML: ${(error as Error).message}.`);
+  }
+}
+
+/** YAML counts a lone carriage return as a line break, which the parser does not. */
+function yamlOf(file: RuleFile): string {
+  return file.text.replace(/\r\n?/g, "\n");
+}
+
+/** Also false for an alias that contains itself. */
+function isSmall(data: unknown): boolean {
+  let left = MAX_VALUES;
+  const fits = (value: unknown, depth: number): boolean =>
+    --left > 0 && depth < MAX_DEPTH &&
+    (typeof value !== "object" || value === null || Object.values(value).every((item) => fits(item, depth + 1)));
+  return fits(data, 0);
+}
+
+function errorOn(file: RuleFile, offset: number, message: string): RuleError {
+  return { file: file.file, line: yamlOf(file).trimEnd().slice(0, offset).split("\n").length, message };
+}
+
+/** An error on the line of the key at `path`, or of the nearest enclosing key that the file has. */
+export function errorAt(file: RuleFile, path: readonly PropertyKey[], message: string): RuleError {
+  let node: unknown = parseDocument(yamlOf(file), { logLevel: "error" }).contents;
+  let offset = 0;
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    const anchor = pair?.key ?? node;
+    if (!isNode(anchor)) break;
+    offset = anchor.range?.[0] ?? offset;
+  }
+  return errorOn(file, offset, message);
+}
+
+export function schemaErrors(file: RuleFile, issues: z.core.$ZodIssue[]): RuleError[] {
+  // An unknown key comes first: it is usually the misspelling of one that is reported as missing.
+  const unknown = issues.flatMap((issue) =>
+    issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...issue.path, key]) : []
+  );
+  const others = issues.filter(({ code }) => code !== "unrecognized_keys");
+  return [
+    ...unknown.slice(0, 5).map((path) => errorAt(file, path, `Unknown key \`${path.join(".")}\`.`)),
+    ...others.slice(0, 5).map(({ code, input, path, message }) => {
+      const key = `\`${path.join(".")}\``;
+      if (code === "invalid_type" && input === undefined) return errorAt(file, path, `The key ${key} is missing.`);
+      return errorAt(file, path, `${path.length ? `${key}: ` : ""}${message.replace(/\.?$/, ".")}`);
+    }),
+  ];
+}

@@ -1,0 +1,121 @@
+// Finds the encoded stretches of a text and spells them out, remembering where each came from.
+import type { Span } from "./_detector.ts";
+
+export interface Decoded {
+  /** Everything that decoded to readable text, with a break between stretches. */
+  text: string;
+  /** The span of the original that a span of `text` came from. */
+  source(span: Span): Span;
+}
+
+interface Part extends Span {
+  text: string;
+}
+
+/** No built-in pattern matches across this. */
+const BREAK = "\n\0\n";
+const SHORTEST_TEXT = 12;
+/** A run of base64 or hex digits, with its further lines when it is wrapped. */
+const DIGIT_RUN = /(?<![\w+/-])[\w+/-]{16}[\w+/-]*(?:(?<=[\w+/-]{40})\r?\n[ \t>]{0,40}[\w+/-]+){0,100000}/g;
+/** Encoded text is dense in capitals. Words, paths and slugs, which are most long runs, are not. */
+const BASE64_LIKE = /[A-Z](?:[^A-Z]{0,7}[A-Z]){4}/;
+const HEX_RUN = /[0-9a-f]{24}[0-9a-f]*/gi;
+/** Bytes written one by one: `67 68`, `67:68`, `\x67\x68`. Only a dump of text starts so. */
+const HEX_DUMP = /(?:\\x[2-7][0-9a-fA-F]){12,4096}|\b[2-7][0-9a-fA-F](?:[ :][02-7][0-9a-fA-F]){11,4096}/g;
+/** Percent-encoding, the backslash that editors put before `_` in Markdown, and characters of no width. */
+const ESCAPE = /(?:%[0-9a-fA-F]{2}){1,4096}|\\[_/-]|[\u00ad\u200b-\u200d\u2060\ufeff]/g;
+const READABLE = /[^\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]+/g;
+const utf8 = new TextDecoder();
+
+export function decodeParts(text: string): Decoded | undefined {
+  const parts = [...digitParts(text), ...escapedParts(text)];
+  if (!parts.length) return undefined;
+  let length = 0;
+  const offsets = parts.map((part) => (length += part.text.length) - part.text.length);
+  const spanOfCharacter = (offset: number): Span => {
+    let low = 0;
+    for (let high = parts.length - 1; low < high;) {
+      const middle = (low + high + 1) >> 1;
+      if (offsets[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    const part = parts[low];
+    const start = part.start + offset - offsets[low];
+    const wasCopied = part.text.length === part.end - part.start;
+    return wasCopied ? { start, end: start + 1 } : part;
+  };
+  return {
+    text: parts.map((part) => part.text).join(""),
+    source({ start, end }: Span): Span {
+      const first = spanOfCharacter(start);
+      return { start: first.start, end: Math.max(first.end, spanOfCharacter(end - 1).end) };
+    },
+  };
+}
+
+function* digitParts(text: string): Generator<Part> {
+  for (const { 0: run, index } of text.matchAll(DIGIT_RUN)) {
+    const readings = readingsOf(run.includes("\n") ? run.replace(/[\s>]/g, "") : run);
+    if (readings.length) yield* readableParts(readings, { start: index, end: index + run.length });
+  }
+  for (const { 0: run, index } of text.matchAll(HEX_DUMP)) {
+    const bytes = Uint8Array.fromHex(run.replace(/\\x|[ :]/g, ""));
+    yield* readableParts([bytes], { start: index, end: index + run.length });
+  }
+}
+
+/** A run may begin with something else, such as a path, so every alignment is tried. */
+function readingsOf(run: string): Uint8Array[] {
+  const readings: Uint8Array[] = [];
+  for (const hex of run.match(HEX_RUN) ?? []) {
+    for (const skip of [0, 1]) readings.push(Uint8Array.fromHex(hex.slice(skip, skip + (hex.length - skip & ~1))));
+  }
+  if (!BASE64_LIKE.test(run) || !/[a-z]/.test(run)) return readings;
+  const digits = run.replaceAll("-", "+").replaceAll("_", "/");
+  for (const skip of [0, 1, 2, 3]) {
+    readings.push(Uint8Array.fromBase64(digits.slice(skip, (digits.length - skip) % 4 === 1 ? -1 : undefined)));
+  }
+  return readings;
+}
+
+function* readableParts(readings: Uint8Array[], span: Span): Generator<Part> {
+  for (const bytes of readings) {
+    if (!holdsText(bytes)) continue;
+    for (const [text] of utf8.decode(bytes).matchAll(READABLE)) {
+      if (text.length >= SHORTEST_TEXT) yield* [{ ...span, text }, { ...span, text: BREAK }];
+    }
+  }
+}
+
+/** Every secret has a stretch of printable ASCII. Looking for one is cheaper than decoding noise. */
+function holdsText(bytes: Uint8Array): boolean {
+  let printable = 0;
+  for (let at = 0; at < bytes.length && printable < SHORTEST_TEXT; at++) {
+    printable = bytes[at] >= 0x20 && bytes[at] < 0x7f ? printable + 1 : 0;
+  }
+  return printable === SHORTEST_TEXT;
+}
+
+/** Each word that holds an escape, as the pieces that were copied and the pieces that were decoded. */
+function* escapedParts(text: string): Generator<Part> {
+  const copy = (start: number, end: number): Part => ({ start, end, text: text.slice(start, end) });
+  const endsWord = (at: number): boolean => text.charCodeAt(at) <= 0x20;
+  const escapes = text.matchAll(ESCAPE);
+  for (let escape = escapes.next().value; escape;) {
+    let done = escape.index;
+    let wordEnd = done;
+    while (done > 0 && !endsWord(done - 1)) done--;
+    while (wordEnd < text.length && !endsWord(wordEnd)) wordEnd++;
+    for (; escape && escape.index < wordEnd; escape = escapes.next().value) {
+      yield copy(done, escape.index);
+      done = escape.index + escape[0].length;
+      yield { start: escape.index, end: done, text: unescaped(escape[0]) };
+    }
+    yield copy(done, wordEnd);
+    yield { start: wordEnd, end: wordEnd, text: BREAK };
+  }
+}
+
+function unescaped(escape: string): string {
+  return escape.startsWith("%") ? utf8.decode(Uint8Array.fromHex(escape.replaceAll("%", ""))) : escape.slice(1);
+}

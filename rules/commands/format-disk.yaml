@@ -1,0 +1,14 @@
+message: Erases a disk by formatting it
+patterns:
+  - '(?<![\w-])(?:mkfs\.[a-z]\w{1,8}\b|(?:mkfs|mke2fs|wipefs)(?:[ \t]|\\\r?\n){1,20}[-/$"])'
+  - '(?<![\w-])diskutil(?:[ \t]|\\\r?\n){1,20}erase'
+examples:
+  pass:
+    - "The mkfs manual is long."
+    - "Format the table first."
+  fail:
+    - "mkfs.ext4 /dev/sdb1"
+    - "mkfs -t xfs /dev/sdc"
+    - "mkfs /dev/sdb"
+    - "wipefs -a /dev/sdb"
+    - "diskutil eraseDisk APFS Data disk2"

@@ -1,0 +1,13 @@
+message: AWS access key id
+keywords: [akia, asia, abia, acca]
+pattern: "(?<![A-Z0-9+])(?<secret>(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9]))"
+min_entropy: 2.5
+check: not_placeholder
+examples:
+  pass:
+    - "AKIA{{repeat:x:16}}"
+    - "AKIA{{random:9:base32}}EXAMPLE"
+    - "ASIA PACIFIC REGION"
+  fail:
+    - "AKIA{{random:16:base32}}"
+    - "id=ASIA{{random:16:upper}}"

@@ -1,0 +1,10 @@
+message: Mailchimp API key
+keywords: ["-us"]
+pattern: '(?<![A-Za-z0-9])(?<secret>[0-9a-f]{32}-us\d{1,2}(?![A-Za-z0-9]))'
+min_entropy: 3
+check: not_placeholder
+examples:
+  pass:
+    - "{{repeat:0:32}}-us14"
+  fail:
+    - "{{random:32:hex}}-us14"

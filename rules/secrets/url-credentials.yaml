@@ -1,0 +1,19 @@
+message: Password inside an address
+keywords: ["://"]
+pattern: '://(?<user>[^\s:/@"''`<>]{0,100}):(?!\k<user>@)(?!\d{1,5}[/?#])(?<secret>[^\s/"''`]{3,200})@[\w\[$%{<-]'
+check: not_placeholder
+generic: true
+examples:
+  pass:
+    - "postgres://user:password@localhost/shop"
+    - "amqp://guest:guest@localhost"
+    - "https://deploy:${TOKEN}@git.internal/app"
+    - "mysql://root:<password>@db"
+    - "https://host:8443/people/@ana"
+    - "http://host:3000?mail=ana@host.org"
+    - "ssh://git@host:22/repo"
+  fail:
+    - "postgres://shop:{{random:16}}@db.internal:5432/stock"
+    - "redis://:{{random:20}}@cache:6379"
+    - "ftp:{{repeat:/:1}}/ana:girassol@files.internal"
+    - "mongodb+srv:{{repeat:/:1}}/app:p@ss{{random:6}}@cluster.internal"
