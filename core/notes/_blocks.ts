@@ -1,4 +1,4 @@
-import { nextLineStart, type Span } from "./_text.ts";
+import { BOM, nextLineStart, type Span } from "./_text.ts";
 import type { Heading } from "./types.ts";
 
 /** Stands in for each character of code, formula or comment, so that offsets hold. */
@@ -110,7 +110,7 @@ export function mask(text: string, spans: Span[]): string {
   let at = 0;
   for (const { start, end } of spans) {
     if (end <= start) continue;
-    const last = text[end - 1] === "\n" ? "\n" : MASK;
+    const last = text[end - 1] === "\n" || text[end - 1] === BOM ? "\n" : MASK;
     result += text.slice(at, start) + MASK.repeat(end - start - 1) + last;
     at = end;
   }

@@ -66,18 +66,16 @@ class YamlEditor {
     const lineEnd = nextLineStart(this.yaml, colon);
     const onKeyLine = start < end && end < lineEnd;
     const inline = nested || after === null ? "" : inlineYaml(after, { like: onKeyLine ? this.yaml[start] : "" });
-    // A comment on the key's line stays there.
-    if (onKeyLine && inline) this.#put(this.yaml.slice(colon, start).includes("!") ? colon + 1 : start, end, inline);
-    else {this.#put(
-        colon,
-        start < end && start < lineEnd ? this.#valueEndOnLine(end, lineEnd) : colon,
-        inline && ` ${inline}`,
-      );}
+    if (onKeyLine && inline && !this.yaml.slice(colon, start).includes("!")) this.#put(start, end, inline);
+    else {
+      // What stood after the colon goes, but a comment there stays.
+      const searchFrom = onKeyLine ? end : colon;
+      const rest = this.yaml.slice(searchFrom, lineEnd);
+      const isComment = onKeyLine || start >= lineEnd || start === end || /^[|>]/.test(this.yaml[start]);
+      const kept = rest.search(isComment ? /(?<![ \t])[ \t]+#|\r?\n/ : /\r?\n/);
+      this.#put(colon, searchFrom + kept, inline && ` ${inline}`);
+    }
     this.#put(lineEnd, Math.max(lineEnd, this.#linesEnd(pair)), nested);
-  }
-
-  #valueEndOnLine(end: number, lineEnd: number): number {
-    return Math.min(end, lineEnd - (this.yaml[lineEnd - 2] === "\r" ? 2 : 1));
   }
 
   #editBlockList(list: YAMLSeq, before: unknown[], after: unknown[]): void {

@@ -22,7 +22,7 @@ export function folderOf(path: string): string {
 const CONFLICT_MARKS = [
   /\.conflict-[^/]+-\d{8}-\d{6}(?:-\d+)?/, // cabecao
   /\.sync-conflict-\d{8}-\d{6}(?:-[A-Z0-9]+)?/, // Syncthing
-  / \([^()/]*(?:conflicted copy|c[oó]pia em conflito|copia en conflicto)[^()/]*(?:\(\d+\))?\)/, // Dropbox, Nextcloud, Obsidian Sync
+  / \([^()/]*(?:conflicted copy|c[oó]pia em conflito|copia en conflicto)(?:[^()/]*\d{4}[^()/]*)?(?:\(\d+\))?\)/, // Dropbox, Nextcloud, Obsidian Sync
   /_conflict-\d{8}-\d{6}/, // ownCloud and early Nextcloud
 ];
 const CONFLICT_MARK = new RegExp(`(?:${CONFLICT_MARKS.map((mark) => mark.source).join("|")})(?=(?:\\.[^./]+)?$)`, "i");

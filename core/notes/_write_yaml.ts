@@ -1,7 +1,7 @@
 const NEEDS_ESCAPE = /[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\p{Cs}]/u;
 const NOT_PLAIN = /^$|^[\s\-?:,[\]{}#&*!|>'"%@`+.~=<]|:\s|[:\s]$|\s#|\[\[/;
 /** What this or an older YAML would read as a number, a truth value or nothing. */
-const OTHER_TYPE = /^(?:null|true|false|yes|no|on|off|y|n|\d[\d_.:]*(?:e[-+]?\d+)?|0[xob][\da-f_]+)$/i;
+const OTHER_TYPE = /^(?:null|true|false|yes|no|on|off|\d[\d_.:]*(?:e[-+]?\d+)?|0[xob][\da-f_]+)$/i;
 
 export function doubleQuoted(text: string): string {
   return JSON.stringify(text).replace(
