@@ -50,6 +50,8 @@ Deno.test("every form of link is read with its place", () => {
       ["100%.md", undefined, undefined, 10, "100%.md"],
     ],
   );
+  assert.deepEqual(targets("- ~~~struck [[a]]\n  [[b]]\n- [[c]]"), ["c"]);
+  assert.deepEqual(targets("[[[[a]] and [[b]]]] [see [[c]]]"), ["a", "b", "c"]);
   assert.deepEqual(["[[a#b|c]]", "[[a]] [[b]]", "a"].map(wikilinkTarget), ["a", undefined, undefined]);
 });
 
@@ -236,6 +238,7 @@ Deno.test("conflict copies and names that do not travel", () => {
     const mark of [
       ".conflict-my-mac.local-20240102-030405",
       ".sync-conflict-20240102-030405-ABCDEF1",
+      ".conflicted.1721431903785",
       " (Ana's conflicted copy 2024-01-02)",
       " (conflicted copy 2024-01-02 030405)",
       " (Conflicted copy iPhone 202401020304)",

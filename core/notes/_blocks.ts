@@ -32,9 +32,11 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
 /** A fence ends at its closing line, or with the quote or list item that holds it. */
 function fenceEnd(text: string, from: number, fence: string, prefix: string): number {
   const quoted = prefix.includes(">");
+  const markerAt = prefix.search(/[^ \t>]/);
   for (let at = from; at < text.length; at = nextLineStart(text, at)) {
     const [, indent, marks] = matchAt(CLOSING_FENCE, text, at)!;
     if (quoted && !indent.includes(">")) return at;
+    if (indent.length <= markerAt && matchAt(CONTAINERS, text, at)![0].length > indent.length) return at;
     const closes = marks?.startsWith(fence) && indent.length < prefix.length + 4 && (quoted || !indent.includes(">"));
     if (closes) return nextLineStart(text, at);
   }

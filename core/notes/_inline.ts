@@ -11,7 +11,8 @@ export interface Inline {
 
 const TAG_CHARACTER = String
   .raw`[\w/\-\u00aa\u00b5\u00ba\u00c0-\u1fff\u200c\u200d\u2070-\u2dff\u2e80-\u2fff\u3005-\u3007\u3040-\ufe0f\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\uff66-\uffdc]`;
-const WIKILINK = String.raw`\[\[(?!\[)((?:(?!\[\[|\]\])[^\n]){1,1000}\]?)\]\]`;
+/** A third `]` belongs to the name only when it closes a bracket of the name's own, as in `[[Rent [flat]]]`. */
+const WIKILINK = String.raw`\[\[(?!\[)((?:(?!\[\[|\]\])[^\n]){1,1000}(?:\](?<=[^[]\[[^[\]\n]{0,200}\]))?)\]\]`;
 const TOKEN = new RegExp(String.raw`\\[\\[\]#]|${WIKILINK}|[[\]]|#(?<![^\s*~]#)(${TAG_CHARACTER}+)`, "g");
 const DESTINATION =
   /(\([ \t]{0,9})(?:<([^<>\n]{0,2000})>|((?:\\[()]|[^\s()]|\([^\s()]{0,200}\)){0,2000}))(?:[ \t]{1,9}(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'))?[ \t]{0,9}\)/y;

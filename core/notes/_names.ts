@@ -23,6 +23,7 @@ const CONFLICT_MARKS = [
   /\.conflict-[^/]+-\d{8}-\d{6}(?:-\d+)?/, // cabecao
   /\.sync-conflict-\d{8}-\d{6}(?:-[A-Z0-9]+)?/, // Syncthing
   / \([^()/]*(?:conflicted copy|c[oó]pia em conflito|copia en conflicto)(?:[^()/]*\d{4}[^()/]*)?(?:\(\d+\))?\)/, // Dropbox, Nextcloud, Obsidian Sync
+  /\.conflicted\.\d{10,13}/, // a time stamp from Android sync apps
   /_conflict-\d{8}-\d{6}/, // ownCloud and early Nextcloud
 ];
 const CONFLICT_MARK = new RegExp(`(?:${CONFLICT_MARKS.map((mark) => mark.source).join("|")})(?=(?:\\.[^./]+)?$)`, "i");
