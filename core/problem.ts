@@ -3,7 +3,6 @@ export type ProblemCode =
   | "already_undone"
   | "ambiguous_patch"
   | "conflict"
-  | "forbidden_by_mode"
   | "git_failed"
   | "human_only"
   | "internal"

@@ -25,7 +25,7 @@ interface Described<Schema extends z.ZodObject> {
   content?: keyof z.output<Schema> & string;
   /** Whole command lines, for `--help` and the reference. */
   examples: string[];
-  /** A file in `rules/permissions/`. Defaults to `read` or `write`, by effect. */
+  /** A file in `rules/permissions/`. Defaults to `search` or `write`, by effect. */
   profile?: string;
   /** When false, the MCP server leaves the tool out. */
   listed?(context: Context): boolean;

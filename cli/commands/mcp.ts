@@ -1,0 +1,22 @@
+import { Brain } from "../../core/brain/brain.ts";
+import { type Mode, MODE_NAMES } from "../../core/policy/modes.ts";
+import { createServer } from "../../mcp/server.ts";
+import { serveStdio } from "../../mcp/stdio.ts";
+import type { Command } from "../command.ts";
+
+export default {
+  name: "mcp",
+  summary: "Serve the brain to an MCP client over stdio.",
+  group: "Serve",
+  profile: "mcp",
+  options: [{ name: "mode", value: "mode", choices: MODE_NAMES, description: "Hold this client to a tighter mode" }],
+  examples: ["cabecao mcp", "cabecao mcp --brain ~/notes --mode read-only"],
+  async run(args, { brain: { root }, host, as }) {
+    const brain = new Brain(root, host, { watch: true });
+    await serveStdio(createServer(brain, { client: as, ceilings: args.list("mode") as Mode[] }));
+    // A write whose request was cancelled may still be in hand.
+    await brain.settled();
+    brain.close();
+    return {};
+  },
+} satisfies Command;

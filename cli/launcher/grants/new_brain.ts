@@ -1,0 +1,9 @@
+import { gitDirsOf } from "../../../core/git/git_dir.ts";
+import type { Launch } from "../launch.ts";
+import init from "../services/init.ts";
+
+/** The folder that `init` was given, from the first one that it has to make. */
+export default function newBrain(launch: Launch): string[] {
+  const { dir, firstMissing } = init.target(launch);
+  return firstMissing ? [firstMissing] : [dir, ...Object.values(gitDirsOf(dir))];
+}

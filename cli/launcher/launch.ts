@@ -1,0 +1,89 @@
+import { JOURNAL_DIR, STATE_DIR } from "../../core/brain/layout.ts";
+import { namesIn } from "../../core/files.ts";
+import type { HostFacts } from "../../core/host.ts";
+import { identify, type Identity } from "../../core/policy/identity.ts";
+import { Problem, toProblem } from "../../core/problem.ts";
+import type { RoutedSpec } from "../_specs.ts";
+import type { ArgValues } from "../args.ts";
+import { EXIT, reportProblem, styleFor } from "../output.ts";
+import { describeHost, hasTerminal, locateBrain } from "./machine.ts";
+import { commandNamed, type Invocation, parse } from "./parse.ts";
+import { argumentPaths, type Profile, profiles } from "./profile.ts";
+import { runWorker } from "./worker_host.ts";
+
+/** Everything that a worker is told. */
+export interface Launch {
+  task: "command" | "recover" | "probe";
+  command: string;
+  source: RoutedSpec["source"];
+  profile: string;
+  args: ArgValues;
+  /** Real paths for the arguments that the profile grants. */
+  paths: Record<string, string[]>;
+  brain?: string;
+  /** The `--brain` flag as given, for commands whose profile finds no brain by itself. */
+  brainFlag?: string;
+  identity: Identity;
+  as?: string;
+  host: HostFacts;
+  json: boolean;
+  colour: boolean;
+  mainUrl: string;
+}
+
+function wantsColour(stream: typeof Deno.stdout): boolean {
+  if (Deno.env.get("NO_COLOR")) return false;
+  return Boolean(Number(Deno.env.get("FORCE_COLOR"))) || (stream.isTerminal() && Deno.env.get("TERM") !== "dumb");
+}
+
+function brainFor(profile: Profile, { brain: flag }: Invocation, host: HostFacts): string | undefined {
+  if (profile.brain === "none") return undefined;
+  try {
+    const brain = locateBrain(flag, host);
+    if (brain) return brain;
+    throw new Problem("not_a_brain", "No brain was found.", "Run `cabecao init`, or name one with --brain.");
+  } catch (error) {
+    if (profile.brain === "required" || flag !== undefined) throw error;
+  }
+}
+
+/** Parses the command line, runs the command in its sandbox, and gives the exit code. It reads no note itself. */
+export async function launch(argv: string[], mainUrl: string): Promise<number> {
+  const flags = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+  const json = flags.includes("--json");
+  let command = commandNamed(argv);
+  let exitCode: number;
+  try {
+    const invocation = parse(argv);
+    if (!invocation) return EXIT.done;
+    const { spec, args } = invocation;
+    command = spec.name;
+    const host = describeHost(mainUrl);
+    const profile = profiles()[spec.profile];
+    const launch: Launch = {
+      task: "command",
+      command,
+      source: spec.source,
+      profile: spec.profile,
+      args,
+      paths: argumentPaths(profile, { args, host }),
+      brain: brainFor(profile, invocation, host),
+      brainFlag: invocation.brain,
+      identity: identify(host.env, hasTerminal(), invocation.as),
+      as: invocation.as,
+      host,
+      json,
+      colour: wantsColour(Deno.stdout),
+      mainUrl,
+    };
+    // A reading command may not write, so a crash is mended by a worker of its own.
+    if (launch.brain && namesIn(`${launch.brain}/${STATE_DIR}/${JOURNAL_DIR}`).length > 0) {
+      await runWorker({ ...launch, task: "recover", profile: "write" });
+    }
+    exitCode = await runWorker<number>(launch);
+  } catch (error) {
+    exitCode = reportProblem(toProblem(error), command, json, styleFor(wantsColour(Deno.stderr)));
+  }
+  // A client's session must start and end whatever state the brain is in.
+  return flags.includes("--hook") ? EXIT.done : exitCode;
+}

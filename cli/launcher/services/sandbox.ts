@@ -1,0 +1,50 @@
+import { removeAll } from "../../../core/files.ts";
+import { commandSpecs } from "../../_specs.ts";
+import type { Probe } from "../../probes.ts";
+import type { Launch } from "../launch.ts";
+import { findProgram } from "../machine.ts";
+import { fillProfile, type Permissions, profiles } from "../profile.ts";
+import { runWorker } from "../worker_host.ts";
+
+export interface ProfileReport extends Permissions {
+  profile: string;
+  summary: string;
+  commands: string[];
+}
+
+/** The profiles that handle notes all day. The others get their grants from arguments that a probe does not have. */
+const PROBED = ["search", "history", "write", "mcp", "folder"];
+
+export default {
+  /** The probed profiles with their real paths; the others with the names of their grants. */
+  async inspect(launch: Launch): Promise<{ profiles: ProfileReport[]; probes: Probe[] }> {
+    const scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "cabecao-sandbox-" }));
+    try {
+      for (const folder of ["outside", "brain"]) Deno.mkdirSync(`${scratch}/${folder}`);
+      Deno.writeTextFileSync(`${scratch}/outside/bait`, "");
+      const shell = findProgram(Deno.build.os === "windows" ? "cmd" : "sh", launch.host.env) ?? "sh";
+      const report = { profiles: [] as ProfileReport[], probes: [] as Probe[] };
+      for (const [name, profile] of Object.entries(profiles())) {
+        const { summary, read = [], write = [], run = [], net = [] } = profile;
+        const args = { outside: `${scratch}/outside`, shell, "reads-only": !write.includes("brain") };
+        const trial: Launch = {
+          ...launch,
+          task: "probe",
+          profile: name,
+          args,
+          brain: launch.brain ?? `${scratch}/brain`,
+        };
+        const probed = PROBED.includes(name);
+        const commands = commandSpecs.filter((spec) => spec.profile === name).map((spec) => spec.name);
+        const permissions = probed && launch.brain && profile.brain === "required"
+          ? await fillProfile(profile, trial)
+          : { read, write, run, net };
+        report.profiles.push({ profile: name, summary, commands, ...permissions });
+        if (probed) report.probes.push(...await runWorker<Probe[]>(trial));
+      }
+      return report;
+    } finally {
+      removeAll(scratch);
+    }
+  },
+};

@@ -1,0 +1,56 @@
+import { Problem, type ProblemJson, toProblem } from "../../core/problem.ts";
+import { serviceModules } from "./_services.ts";
+import type { Launch } from "./launch.ts";
+import { fillProfile, profiles } from "./profile.ts";
+
+/** A file in `cli/launcher/services/`: what the launcher does for a worker. Arguments are cloned both ways. */
+export type Service = Record<string, (launch: Launch, ...args: never[]) => unknown>;
+
+export interface ServiceCall {
+  id: number;
+  service: string;
+  method: string;
+  args: unknown[];
+}
+export type FromWorker = { call: ServiceCall } | { done: unknown };
+export type ToWorker = { launch: Launch } | { id: number; value?: unknown; problem?: ProblemJson };
+
+/** Runs a launch in a worker that holds only its profile's permissions, and gives what the worker ends with. */
+export async function runWorker<Result>(launch: Launch): Promise<Result> {
+  const profile = profiles()[launch.profile];
+  const granted = Object.entries(await fillProfile(profile, launch));
+  const worker = new Worker(new URL("./cli/worker.js", launch.mainUrl), {
+    type: "module",
+    deno: {
+      permissions: {
+        ...Object.fromEntries(granted.map(([access, list]) => [access, list.length > 0 && list])),
+        env: false,
+        sys: false,
+        ffi: false,
+        import: false,
+      },
+    },
+  });
+  const send = (message: ToWorker): void => worker.postMessage(message);
+
+  async function serve({ id, service, method, args }: ServiceCall): Promise<void> {
+    try {
+      if (!profile.services?.includes(service)) {
+        throw new Problem("internal", `The ${launch.profile} profile may not use ${service}.`, "Report this.");
+      }
+      send({ id, value: await (await serviceModules[service]()).default[method](launch, ...args as never[]) });
+    } catch (error) {
+      send({ id, problem: toProblem(error).toJSON() });
+    }
+  }
+
+  return await new Promise((resolve, reject) => {
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) =>
+      "call" in data ? serve(data.call) : resolve(data.done as Result);
+    worker.onerror = (event: ErrorEvent) => {
+      event.preventDefault();
+      reject(new Error(event.message));
+    };
+    send({ launch });
+  });
+}

@@ -1,0 +1,145 @@
+import type { Operation } from "../core/operations/_define.ts";
+import { type FieldSchema, inputSchema } from "../core/operations/_input.ts";
+import { perform } from "../core/perform.ts";
+import type { Answer, Question } from "../core/policy/caller.ts";
+import { paintDiff, type Style } from "../core/style.ts";
+import { WARNINGS } from "../core/write/plan.ts";
+import type { WriteOutcome } from "../core/write/write.ts";
+import type { Args } from "./args.ts";
+import type { ArgumentSpec, Cli, Command, OptionSpec, Outcome } from "./command.ts";
+import { flagOf, gatherInput } from "./operation_input.ts";
+import { EXIT } from "./output.ts";
+import { renderQuestion } from "./render_change.ts";
+
+/** Help for the fields whose names say enough to an agent, so that the tool list can leave it out. */
+const FIELD_HELP: Record<string, string> = {
+  aliases: "Other names for the note",
+  as_of: "Judge validity on this date",
+  budget_tokens: "How large the result may be",
+  confirm_token: "The token from an earlier call that needed confirmation",
+  content: "The text; also from --file or stdin",
+  dry_run: "Show the diff and change nothing",
+  folder: "Only this folder",
+  id: "The note's id",
+  limit: "How many at most",
+  offset: "Where to go on from",
+  path: "The note's path in the brain",
+  session_handle: "The session that this belongs to, from `recall`",
+  tags: "Tags",
+  title: "The note's title",
+  types: "Only notes of these types",
+};
+const FREE_TEXT = ["query", "task", "question"];
+
+function helpOf(field: string, { description, enum: choices, items, default: fallback }: FieldSchema): string {
+  const text = description ?? FIELD_HELP[field] ?? field[0].toUpperCase() + field.slice(1).replaceAll("_", " ");
+  const notes = [(choices ?? items?.enum)?.join(", "), fallback !== undefined && `default: ${fallback}`].filter(
+    Boolean,
+  );
+  return notes.length > 0 ? `${text} (${notes.join("; ")})` : text;
+}
+
+function optionOf(operation: Operation, field: string, schema: FieldSchema): OptionSpec {
+  const values: Record<string, string | undefined> = {
+    string: "text",
+    integer: "n",
+    number: "n",
+    array: "item",
+    object: "key=value",
+  };
+  return {
+    name: flagOf(field, operation),
+    description: helpOf(field, schema),
+    value: values[schema.type ?? "string"],
+    repeatable: schema.type === "array" || schema.type === "object",
+    hidden: operation.positional?.includes(field),
+  };
+}
+
+function specsOf(operation: Operation): { arguments: ArgumentSpec[]; options: OptionSpec[] } {
+  const { properties } = inputSchema(operation);
+  const options = Object.entries({ session_handle: {}, ...properties })
+    .sort(([a], [b]) => Number(a === "session_handle") - Number(b === "session_handle"))
+    .map(([field, schema]) => optionOf(operation, field, schema));
+  if (operation.content) {
+    options.push({ name: "file", value: "path", description: `Read ${operation.content} from a file, or - for stdin` });
+  }
+  if (operation.effect === "write") {
+    options.push({ name: "yes", description: "For the user: confirm without being asked" });
+  }
+  options.push({
+    name: "json-input",
+    value: "json",
+    valueOptional: true,
+    description: "All arguments as JSON, here or on stdin",
+  });
+  return {
+    arguments: (operation.positional ?? []).map((field) => ({
+      name: flagOf(field, operation),
+      description: helpOf(field, properties[field]),
+      variadic: FREE_TEXT.includes(field),
+    })),
+    options,
+  };
+}
+
+export function renderWrite(result: WriteOutcome<object>, describe: () => string, style: Style): Outcome {
+  if (result.status === "declined") return { data: result, text: "Nothing was changed.", exitCode: EXIT.failed };
+  if (result.status === "confirmation_required") {
+    const text = `${renderQuestion(result, style)}\n\n${result.next_step}\nToken: ${result.confirm_token}`;
+    return { data: result, text, exitCode: EXIT.needsConfirmation };
+  }
+  const lines = result.status === "dry_run" && result.diff
+    ? [
+      paintDiff(result.diff, style),
+      ...result.reasons?.map((reason) => style.yellow(`Needs confirmation: it ${reason}`)) ?? [],
+      style.dim("Dry run: nothing was changed."),
+    ]
+    : [describe(), ...result.op ? [style.dim(`Undo with: cabecao undo --op ${result.op}`)] : []];
+  const warnings = result.warnings.map((code) => `${style.yellow("Note")}: ${WARNINGS[code]}`);
+  return { data: result, text: [...lines, ...warnings].join("\n") };
+}
+
+/** Runs an operation as the CLI's caller, with the user's confirmations asked at the terminal. */
+export async function runOperation(
+  operation: Operation,
+  input: Record<string, unknown>,
+  cli: Cli,
+  yes = false,
+): Promise<Outcome> {
+  const { brain, caller, style, terminal } = cli;
+  const ask = async (question: Question): Promise<Answer> => {
+    if (yes) return "accept";
+    terminal.say(renderQuestion(question, style));
+    return await terminal.confirm("Go ahead?") ? "accept" : "decline";
+  };
+  const result = await perform(operation, input, {
+    brain,
+    caller: caller.kind === "user" ? { ...caller, ask } : caller,
+  });
+  if (operation.effect !== "write") {
+    return {
+      data: result,
+      text: cli.json ? "" : operation.render(result, style),
+      exitCode: operation.exitCode?.(result),
+    };
+  }
+  const outcome = result as WriteOutcome<object>;
+  return renderWrite(outcome, () => "op" in outcome ? operation.render(outcome, style) : "", style);
+}
+
+/** The command that an operation's definition implies. */
+export function operationCommand(operation: Operation): Command {
+  const reads = operation.effect === "read";
+  return {
+    name: operation.command ?? operation.name.replaceAll("_", "-"),
+    summary: operation.summary,
+    details: operation.guidance,
+    group: reads ? "Read" : "Write",
+    profile: operation.profile ?? (reads ? "search" : "write"),
+    examples: operation.examples,
+    ...specsOf(operation),
+    run: async (args: Args, cli: Cli) =>
+      await runOperation(operation, await gatherInput(operation, args, cli), cli, args.flag("yes")),
+  };
+}

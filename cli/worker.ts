@@ -1,0 +1,37 @@
+import type { Host, Remote } from "../core/host.ts";
+import { Problem } from "../core/problem.ts";
+import type { Launch } from "./launcher/launch.ts";
+import type { FromWorker, ToWorker } from "./launcher/worker_host.ts";
+import { recoverBrain, runCommand } from "./run.ts";
+
+const port = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
+const send = (message: FromWorker): void => port.postMessage(message);
+const waiting = new Map<number, PromiseWithResolvers<unknown>>();
+let lastCall = 0;
+
+function service<Service>(name: string): Remote<Service> {
+  return new Proxy({}, {
+    get: (_target, method: string) =>
+      method === "then" ? undefined : (...args: unknown[]): Promise<unknown> => {
+        const reply = Promise.withResolvers<unknown>();
+        waiting.set(++lastCall, reply);
+        send({ call: { id: lastCall, service: name, method, args } });
+        return reply.promise;
+      },
+  }) as Remote<Service>;
+}
+
+async function perform(launch: Launch): Promise<unknown> {
+  const host: Host = { ...launch.host, service };
+  if (launch.task === "probe") return await (await import("./probes.ts")).probe(launch);
+  return launch.task === "recover" ? await recoverBrain(launch, host) : await runCommand(launch, host);
+}
+
+port.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
+  if ("launch" in data) return send({ done: await perform(data.launch) });
+  const { resolve, reject } = waiting.get(data.id)!;
+  waiting.delete(data.id);
+  if (!data.problem) return resolve(data.value);
+  const { code, message, next_step, ...details } = data.problem;
+  reject(new Problem(code, message, next_step, details));
+};

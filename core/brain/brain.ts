@@ -1,0 +1,111 @@
+import { readText, statOf } from "../files.ts";
+import { Git } from "../git/git.ts";
+import type { History } from "../history/history.ts";
+import type { Host } from "../host.ts";
+import type { NoteIndex } from "../index/mod.ts";
+import { lockQueue, withFileLock } from "../lock.ts";
+import { type Day, today } from "../notes/mod.ts";
+import { Problem } from "../problem.ts";
+import { type BrainConfig, generatedPaths, parseConfig } from "./config.ts";
+import { CONFIG_FILE, STATE_DIR } from "./layout.ts";
+
+export interface BrainOptions {
+  /** True in servers, which watch the folder rather than walk it for each call. */
+  watch?: boolean;
+  onProgress?(done: number, total: number): void;
+  now?(): Date;
+}
+
+/** One brain on this machine. Opening it costs nothing: the index and the history load when first asked for. */
+export class Brain {
+  readonly git: Git;
+  #config?: { text: string; parsed: BrainConfig };
+  #index?: { scope: string; index: NoteIndex };
+  #history?: History;
+
+  /** `root` is a real path, with no symbolic link in it. */
+  constructor(readonly root: string, readonly host: Host, private readonly options: BrainOptions = {}) {
+    this.git = new Git(root, host);
+  }
+
+  /** Read afresh each time, so that a server follows edits to it. */
+  get config(): BrainConfig {
+    const path = `${this.root}/${CONFIG_FILE}`;
+    const text = statOf(path)?.isFile ? readText(path) : undefined;
+    if (text === undefined) {
+      throw new Problem("not_a_brain", `${this.root} has no ${CONFIG_FILE}.`, "Run `cabecao init --dir` on it.");
+    }
+    if (this.#config?.text !== text) this.#config = { text, parsed: parseConfig(text) };
+    return this.#config.parsed;
+  }
+
+  /** This machine's own folder in the brain, made again whenever it is found deleted. */
+  get stateDir(): string {
+    const folder = `${this.root}/${STATE_DIR}`;
+    if (statOf(folder)?.isSymlink) {
+      throw new Problem("unsafe_path", `${STATE_DIR} is a symbolic link.`, "Delete the link; no note is lost.");
+    }
+    if (!statOf(`${folder}/.gitignore`)?.size) {
+      try {
+        Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
+        Deno.writeTextFileSync(`${folder}/.gitignore`, "*\n");
+      } catch {
+        // A read-only brain can still be read. A write fails later, and names the cause.
+      }
+    }
+    return folder;
+  }
+
+  now(): Date {
+    return this.options.now?.() ?? new Date();
+  }
+
+  today(): Day {
+    return today(this.now());
+  }
+
+  /** The index, as fresh as the disk. */
+  async index(): Promise<NoteIndex> {
+    const { NoteIndex } = await import("../index/mod.ts");
+    const { config, root, stateDir, options: { watch = false, onProgress } } = this;
+    const scope = { noteDirs: config.noteDirs, generated: [...generatedPaths(config), ...config.scaffold] };
+    if (this.#index?.scope !== JSON.stringify(scope)) {
+      this.#index?.index.close();
+      this.#index = {
+        scope: JSON.stringify(scope),
+        index: new NoteIndex({ root, stateDir, scope, watch, onProgress }),
+      };
+    }
+    const { index } = this.#index;
+    await index.refresh();
+    return index;
+  }
+
+  /** The commits and their trailers, as fresh as HEAD. Needs a profile that may run git. */
+  async history(): Promise<History> {
+    const { History } = await import("../history/history.ts");
+    this.#history ??= new History(this);
+    await this.#history.refresh();
+    return this.#history;
+  }
+
+  markStale(paths: string[]): void {
+    this.#index?.index.markStale(paths);
+  }
+
+  /** Runs `work` as the brain's only writer among all processes. Not re-entrant. */
+  exclusively<Value>(work: () => Promise<Value>): Promise<Value> {
+    return withFileLock(`${this.stateDir}/writer`, work);
+  }
+
+  /** Returns once the writes that this process has begun are over. */
+  settled(): Promise<unknown> {
+    return lockQueue(`${this.root}/${STATE_DIR}/writer`);
+  }
+
+  close(): void {
+    this.#index?.index.close();
+    this.#history?.close();
+    this.#index = this.#history = undefined;
+  }
+}

@@ -1,0 +1,39 @@
+import type { NoteType } from "../notes/types.ts";
+
+export const CONFIG_FILE = ".cabecao.json";
+export const STATE_DIR = ".cabecao";
+/** Work that a crash may have cut short, inside STATE_DIR. Any entry here makes the next command recover first. */
+export const JOURNAL_DIR = "journal";
+export const DOT_CONTROL_FILES = [CONFIG_FILE, ".gitignore", ".gitattributes"];
+export const RULES = "memory/rules";
+export const ARCHIVE = "memory/_archive";
+export const RAW = "raw";
+
+export const TYPE_FOLDERS: Record<NoteType, string> = {
+  source: "wiki/sources",
+  concept: "wiki/concepts",
+  entity: "wiki/entities",
+  decision: "wiki/decisions",
+  synthesis: "wiki/syntheses",
+  rule: RULES,
+  preference: "memory/preferences",
+  gotcha: "memory/gotchas",
+  procedure: "memory/procedures",
+  fact: "memory/facts",
+  episode: "memory/episodes",
+  handoff: "memory/handoffs",
+};
+
+/** Ignores letter case, as two of the three file systems that a brain syncs to do. */
+export function liesIn(path: string, folder: string): boolean {
+  return folder === "." || path.normalize("NFC").toLowerCase().startsWith(`${folder.normalize("NFC").toLowerCase()}/`);
+}
+
+export function typeOfFolder(path: string): NoteType | undefined {
+  return (Object.keys(TYPE_FOLDERS) as NoteType[]).find((type) => liesIn(path, TYPE_FOLDERS[type]));
+}
+
+/** What a note counts as: its own `type` when that is one of ours, else its folder's. */
+export function kindOf(note: { path: string; type?: string }): NoteType | undefined {
+  return note.type && Object.hasOwn(TYPE_FOLDERS, note.type) ? note.type as NoteType : typeOfFolder(note.path);
+}

@@ -1,0 +1,126 @@
+import { encode, parentOf } from "../files.ts";
+import type { HostFacts } from "../host.ts";
+import { Problem } from "../problem.ts";
+
+export interface GitOptions {
+  input?: string | Uint8Array;
+  env?: Record<string, string>;
+  cwd?: string;
+  timeoutMs?: number;
+}
+
+export interface GitOutput {
+  code: number;
+  stdout: Uint8Array;
+  stderr: string;
+  timedOut: boolean;
+}
+
+/** Variables that would point git at another repository, and those that the sandbox refuses to pass on. */
+const WITHHELD =
+  /^(LD_|DYLD_|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|\w+_PATHSPECS|TRACE\w*)$)/;
+const SETTINGS = ["core.quotePath=false", "core.fsync=objects,reference", "core.filesRefLockTimeout=2000"]
+  .flatMap((setting) => ["-c", setting]);
+
+/** Runs the user's own git in one folder: never through a shell, never with a prompt, always with a time limit. */
+export class Git {
+  #env?: Record<string, string>;
+
+  constructor(readonly root: string, private readonly host: Pick<HostFacts, "git" | "env">) {}
+
+  spawn(args: string[], { env, cwd = this.root, input }: GitOptions = {}): Deno.ChildProcess {
+    if (!this.host.git) throw new Problem("git_failed", "git was not found on PATH.", "Install git, then try again.");
+    this.#env ??= {
+      ...Object.fromEntries(Object.entries(this.host.env).filter(([name]) => !WITHHELD.test(name))),
+      GIT_TERMINAL_PROMPT: "0",
+      GIT_OPTIONAL_LOCKS: "0",
+      GIT_LITERAL_PATHSPECS: "1",
+      // A brain whose .git is gone must not reach a repository further up.
+      GIT_CEILING_DIRECTORIES: parentOf(this.root),
+      LC_ALL: "C",
+    };
+    const child = new Deno.Command(this.host.git, {
+      args: [...SETTINGS, ...args],
+      cwd,
+      clearEnv: true,
+      env: { ...this.#env, ...env },
+      stdin: input === undefined ? "null" : "piped",
+      stdout: "piped",
+      stderr: "piped",
+    }).spawn();
+    if (input !== undefined) {
+      const writer = child.stdin.getWriter();
+      // A git that stops reading has failed, and its exit code says why.
+      writer.write(typeof input === "string" ? encode(input) : input).then(() => writer.close()).catch(() => {});
+    }
+    return child;
+  }
+
+  /** Gives the outcome, whatever the exit code. */
+  attempt(args: string[], options: GitOptions = {}): Promise<GitOutput> {
+    const child = this.spawn(args, options);
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        // A helper of git's may keep the pipes open, so the answer does not wait for them.
+        resolve({ code: -1, stdout: new Uint8Array(), stderr: "it did not finish in time", timedOut: true });
+        try {
+          child.kill();
+        } catch {
+          // git itself has ended already.
+        }
+      }, options.timeoutMs ?? 300_000);
+      child.output().then(
+        ({ code, stdout, stderr }) => resolve({ code, stdout, stderr: decode(stderr), timedOut: false }),
+        reject,
+      ).finally(() => clearTimeout(timer));
+    });
+  }
+
+  async bytes(args: string[], options?: GitOptions): Promise<Uint8Array> {
+    const output = await this.attempt(args, options);
+    if (output.code !== 0) throw gitProblem(args, output.stderr);
+    return output.stdout;
+  }
+
+  /** Standard output without its last line break. */
+  async text(args: string[], options?: GitOptions): Promise<string> {
+    return decode(await this.bytes(args, options)).replace(/\n$/, "");
+  }
+
+  /** For questions that git answers with "no" by failing. */
+  async maybe(args: string[], options?: GitOptions): Promise<string | undefined> {
+    const { code, stdout } = await this.attempt(args, options);
+    return code === 0 ? decode(stdout).replace(/\n$/, "") : undefined;
+  }
+
+  /** The records of a command run with `-z`. */
+  async records(args: string[], options?: GitOptions): Promise<string[]> {
+    return decode(await this.bytes(args, options)).split("\0").slice(0, -1);
+  }
+
+  head(): Promise<string | undefined> {
+    return this.maybe(["rev-parse", "--quiet", "--verify", "HEAD^{commit}"]);
+  }
+
+  async contains(commit: string, ancestor: string): Promise<boolean> {
+    return await this.maybe(["merge-base", "--is-ancestor", ancestor, commit]) !== undefined;
+  }
+}
+
+function decode(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
+/** Takes the user name, password or token out of every URL in the text. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/(:\/\/)[^\s/]*@/g, "$1");
+}
+
+export function gitProblem(args: string[], stderr: string): Problem {
+  if (/No space left|Disk quota exceeded|out of diskspace/i.test(stderr)) {
+    return new Problem("io_failed", "The disk is full. No note was lost.", "Free some space, then try again.");
+  }
+  const verb = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
+  const reason = withoutCredentials(stderr).trim().split("\n").slice(0, 4).join(" ").slice(0, 600);
+  return new Problem("git_failed", `git ${verb} failed: ${reason}`, "Run `cabecao doctor` to find the cause.");
+}

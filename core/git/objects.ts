@@ -1,0 +1,93 @@
+import { digest, encode } from "../files.ts";
+import type { Git } from "./git.ts";
+
+/** A path's place in a commit or in git's index. With no `blob`, the path is removed. */
+export interface TreeEntry {
+  path: string;
+  mode: string;
+  blob?: string;
+}
+
+export const STAND_IN_IDENTITY = { name: "cabecao", email: "cabecao@localhost.invalid" };
+
+/** The files that a commit has at these paths, or all of them. */
+export async function entriesAt(git: Git, commit: string, paths?: string[]): Promise<Map<string, TreeEntry>> {
+  // Many paths would overflow a command line.
+  const named = paths && paths.join("").length < 8_000 ? paths : [];
+  const records = await git.records(["ls-tree", "-r", "-z", commit, "--", ...named]);
+  return new Map(records.map((record) => {
+    const tab = record.indexOf("\t");
+    const [mode, , blob] = record.slice(0, tab).split(" ");
+    return [record.slice(tab + 1), { path: record.slice(tab + 1), mode, blob }];
+  }));
+}
+
+/** The content of many blobs from one process, as stored. */
+export async function readBlobs(git: Git, ids: Iterable<string>): Promise<Map<string, Uint8Array>> {
+  const wanted = [...new Set(ids)];
+  const blobs = new Map<string, Uint8Array>();
+  if (wanted.length === 0) return blobs;
+  const output = await git.bytes(["cat-file", "--batch=%(objectsize)"], { input: wanted.join("\n") + "\n" });
+  let at = 0;
+  for (const id of wanted) {
+    const start = output.indexOf(10, at) + 1;
+    const size = Number(new TextDecoder().decode(output.subarray(at, start)));
+    if (!Number.isNaN(size)) blobs.set(id, output.subarray(start, start + size));
+    at = Number.isNaN(size) ? start : start + size + 1;
+  }
+  return blobs;
+}
+
+/** Whether a blob holds exactly these bytes, without asking git. */
+export async function blobHolds(id: string | undefined, bytes: Uint8Array | undefined): Promise<boolean> {
+  if (!id || !bytes) return !id && !bytes;
+  const header = encode(`blob ${bytes.length}\0`);
+  const object = new Uint8Array(header.length + bytes.length);
+  object.set(header);
+  object.set(bytes, header.length);
+  return await digest(object, id.length === 40 ? "SHA-1" : "SHA-256") === id;
+}
+
+/** `Name <email>` as the user configured it. Git's own guess from the host name does not count. */
+export async function configuredIdentity(git: Git): Promise<string | undefined> {
+  return (await git.maybe(["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"]))?.match(/^.*>/)?.[0];
+}
+
+export function quotePath(path: string): string {
+  return `"${path.replace(/["\\\x00-\x1f]/g, (char) => `\\${char.charCodeAt(0).toString(8).padStart(3, "0")}`)}"`;
+}
+
+export interface NewCommit {
+  /** The first is the tree that `entries` apply to. */
+  parents: string[];
+  entries: TreeEntry[];
+  message: string;
+  identity: string | undefined;
+  date: Date;
+}
+
+/** Stores an unsigned commit and moves no ref. Only the folders of `entries` are read, whatever the brain's size. */
+export async function storeCommit(git: Git, { parents, entries, message, identity, date }: NewCommit): Promise<string> {
+  const offset = Math.abs(date.getTimezoneOffset());
+  const zone = (date.getTimezoneOffset() > 0 ? "-" : "+") +
+    String(Math.floor(offset / 60) * 100 + offset % 60).padStart(4, "0");
+  const who = identity ?? `${STAND_IN_IDENTITY.name} <${STAND_IN_IDENTITY.email}>`;
+  const script = [
+    "commit refs/cabecao/draft",
+    "mark :1",
+    `committer ${who} ${Math.floor(date.getTime() / 1000)} ${zone}`,
+    `data ${encode(message).length}`,
+    message,
+    ...parents.map((parent, at) => `${at === 0 ? "from" : "merge"} ${parent}`),
+    ...entries.filter(({ blob }) => !blob).map(({ path }) => `D ${quotePath(path)}`),
+    ...entries.filter(({ blob }) => blob).map(({ path, mode, blob }) => `M ${mode} ${blob} ${quotePath(path)}`),
+    "",
+    "get-mark :1",
+    // A branch reset to nothing is never written.
+    "reset refs/cabecao/draft",
+    "",
+    "done\n",
+  ].join("\n");
+  const unpacked = entries.length < 50 ? ["-c", "pack.compression=0"] : [];
+  return await git.text([...unpacked, "fast-import", "--quiet", "--done"], { input: script });
+}

@@ -1,0 +1,10 @@
+export type Modules<Export> = Record<string, () => Promise<{ default: Export }>>;
+
+/**
+ * A loader for each module in a folder, by file name; names that start with `_` are internals. The build replaces the
+ * callers of this function with static lists (scripts/_bake.ts), so adding a file is all that registering takes.
+ */
+export function modulesIn<Export>(folder: URL): Modules<Export> {
+  const names = [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => /^[^_].*\.ts$/.test(name));
+  return Object.fromEntries(names.sort().map((name) => [name.slice(0, -3), () => import(new URL(name, folder).href)]));
+}

@@ -1,0 +1,78 @@
+import type { Brain } from "../brain/brain.ts";
+import { LIMITS } from "../limits.ts";
+import { decodeNote, isMarkdown, type Note, parseNote, wikilinkTarget } from "../notes/mod.ts";
+import { locate } from "../policy/paths.ts";
+import { Problem } from "../problem.ts";
+
+export interface NoteFile {
+  path: string;
+  bytes: Uint8Array;
+  note: Note;
+}
+
+/** Reads a file that `locate` or the index has named. */
+export function loadNote({ root }: Brain, path: string): NoteFile {
+  if (Deno.statSync(`${root}/${path}`).size > LIMITS.noteBytes) {
+    throw new Problem("too_large", `${path} is over ${LIMITS.noteBytes / 2 ** 20} MB.`, "Split it in an editor.");
+  }
+  const bytes = Deno.readFileSync(`${root}/${path}`);
+  const text = decodeNote(bytes);
+  if (text === undefined) {
+    throw new Problem(
+      "invalid_note",
+      `${path} is not UTF-8 text, so it is left alone.`,
+      "Save it as UTF-8 in an editor.",
+    );
+  }
+  return { path, bytes, note: parseNote(path, text) };
+}
+
+async function notFound(brain: Brain, name: string): Promise<Problem> {
+  const similar = (await brain.index()).similarNames(name, 3);
+  const next = similar.length > 0 ? `Did you mean ${similar.join(", ")}?` : "Find it with `search` or `list`.";
+  return new Problem("not_found", `There is no note "${name.slice(0, 200)}".`, next, { suggestions: similar });
+}
+
+/** The path of the file that a path names, with or without `.md`. */
+export function fileNamed({ root }: Brain, path: string): string | undefined {
+  for (const candidate of isMarkdown(path) || path.startsWith(".") ? [path] : [`${path}.md`, path]) {
+    const found = locate(root, candidate);
+    if (found.kind === "file") return found.path;
+  }
+}
+
+/** Finds a note by path, id, wikilink, file name, title or alias. With several, the first is the one to use. */
+export async function findPaths(brain: Brain, reference: string): Promise<string[]> {
+  const name = wikilinkTarget(reference) ?? reference;
+  const exact = fileNamed(brain, name);
+  const bare = !name.includes("/") && !isMarkdown(name);
+  if (exact && !bare) return [exact];
+  const index = await brain.index();
+  const found = [
+    exact,
+    index.byId(name)?.path,
+    index.resolve({ target: name, syntax: "wiki" }, ""),
+    ...name.includes("/") ? [] : index.named(name.replace(/\.md$/i, "")).map(({ path }) => path),
+  ].filter((path) => path !== undefined).filter((path) => locate(brain.root, path).kind === "file");
+  if (found.length === 0) throw await notFound(brain, name);
+  return [...new Set(found)];
+}
+
+export async function requireNote(brain: Brain, reference: string): Promise<NoteFile> {
+  return loadNote(brain, (await findPaths(brain, reference))[0]);
+}
+
+/** For a change, where a guess among several notes would edit the wrong one. */
+export async function requireOnePath(brain: Brain, reference: string): Promise<string> {
+  const exact = fileNamed(brain, wikilinkTarget(reference) ?? reference);
+  if (exact) return exact;
+  // A full file name that is not there is a mistake, even when a note elsewhere has that name.
+  if (isMarkdown(reference)) throw await notFound(brain, reference);
+  const paths = await findPaths(brain, reference);
+  if (paths.length === 1) return paths[0];
+  throw new Problem(
+    "invalid_argument",
+    `"${reference}" names several notes.`,
+    `Give one of ${paths.slice(0, 8).join(", ")}.`,
+  );
+}

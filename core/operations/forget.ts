@@ -1,0 +1,39 @@
+import * as z from "zod";
+import { ARCHIVE, liesIn } from "../brain/layout.ts";
+import { isMarkdown } from "../notes/mod.ts";
+import { locate } from "../policy/paths.ts";
+import { Problem } from "../problem.ts";
+import { relocation } from "../write/plan.ts";
+import { writeOperation } from "./_define.ts";
+import { notePath } from "./_fields.ts";
+import { requireOnePath } from "./_find.ts";
+import { freePath } from "./_new_note.ts";
+
+export default writeOperation({
+  name: "forget",
+  summary: "Move a note to the archive, out of search and recall. Nothing is deleted.",
+  effect: "write",
+  destructive: true,
+  input: z.object({
+    id: z.string().optional().describe("The note's id or path"),
+    path: notePath.optional(),
+    reason: z.string().optional().describe("Why, for the history"),
+  }).refine(({ id, path }) => id ?? path, "Give the note's id or path."),
+  positional: ["id"],
+  examples: ['cabecao forget memory/gotchas/old-router.md --reason "The router is gone"'],
+  async plan({ id, path, reason }, { brain }) {
+    const from = await requireOnePath(brain, id ?? path!);
+    if (!isMarkdown(from)) throw new Problem("invalid_path", `${from} is not a note.`, "Name a Markdown file.");
+    if (liesIn(from, ARCHIVE)) return { changes: [], path: from, lines: [], result: { from } };
+    const wanted = locate(brain.root, `${ARCHIVE}/${from.replace(/^memory\//i, "")}`).path;
+    const file = { path: from, bytes: Deno.readFileSync(`${brain.root}/${from}`) };
+    return {
+      changes: relocation(file, freePath(brain, wanted.replace(/\.md$/i, ""))),
+      lines: [`forget ${from}${reason ? `: ${reason}` : ""}`],
+      elevated: [`forgets ${from}`],
+      result: { from },
+    };
+  },
+  render: ({ path, changed }, style) =>
+    changed ? `Archived as ${style.bold(path ?? "")}` : `${path} is in the archive already.`,
+});

@@ -1,0 +1,93 @@
+import * as z from "zod";
+import type { Brain } from "../brain/brain.ts";
+import { liesIn, RAW } from "../brain/layout.ts";
+import { encode } from "../files.ts";
+import type { NoteIndex } from "../index/mod.ts";
+import {
+  conflictOf,
+  isMarkdown,
+  linkKey,
+  LinkResolver,
+  linkTargetFor,
+  type Note,
+  retargetLinks,
+} from "../notes/mod.ts";
+import { Problem } from "../problem.ts";
+import { plural } from "../style.ts";
+import { type Change, edit, relocation } from "../write/plan.ts";
+import { noteIn } from "../write/revision.ts";
+import { writeOperation } from "./_define.ts";
+import { newPath } from "./_editing.ts";
+import { notePath } from "./_fields.ts";
+import { loadNote, requireOnePath } from "./_find.ts";
+
+const extensionOf = (path: string): string => path.match(/\.[^./]+$/)?.[0].toLowerCase() ?? "";
+
+function destination(brain: Brain, from: string, requested: string): string {
+  const named = requested.endsWith("/") ? requested + from.split("/").pop() : requested;
+  const whole = extensionOf(named) === "" && !named.startsWith(".") ? named + extensionOf(from) : named;
+  const { path, exists } = newPath(brain, whole);
+  if (exists) throw new Problem("already_exists", `${path} already exists.`, "Choose another name.");
+  if (extensionOf(path) === extensionOf(from) && !from.startsWith(".")) return path;
+  throw new Problem("invalid_path", "A move cannot change a file's kind.", `End the new name in ${extensionOf(from)}.`);
+}
+
+/**
+ * A note's text with every link leading where it did before the move: links to the moved file, links that its new name
+ * would capture, and the moved note's own relative links.
+ */
+function relinked(note: Note, index: NoteIndex, from: string, to: string): string {
+  const moved = (path: string): string => path === from ? to : path;
+  const keys = new Set([
+    linkKey(from),
+    linkKey(to),
+    ...note.path === from ? note.links.map(({ target }) => linkKey(target)) : [],
+  ]);
+  const future = new LinkResolver([to, ...[...keys].flatMap((key) => index.filesByKey(key)).map(moved)]);
+  return retargetLinks(note, (link) => {
+    const target = keys.has(linkKey(link.target)) ? index.resolve(link, note.path) : undefined;
+    if (target === undefined) return undefined;
+    const holds = future.resolve(link, moved(note.path)) === moved(target);
+    // A relative link that only Obsidian's search by name would still find is mended for other readers too.
+    const wentStale = link.syntax === "markdown" && (target === from || note.path === from);
+    return holds && !wentStale ? undefined : linkTargetFor(link, moved(note.path), moved(target), future);
+  });
+}
+
+export default writeOperation({
+  name: "move",
+  summary: "Rename or move a note, and rewrite every link to it.",
+  effect: "write",
+  destructive: true,
+  input: z.object({ from: notePath, to: notePath }),
+  positional: ["from", "to"],
+  examples: [
+    "cabecao move wiki/concepts/tea.md wiki/concepts/green-tea.md",
+    "cabecao move inbox/idea.md wiki/concepts/",
+  ],
+  async plan(input, { brain }) {
+    const from = await requireOnePath(brain, input.from);
+    const to = destination(brain, from, input.to);
+    const index = await brain.index();
+    const bytes = Deno.readFileSync(`${brain.root}/${from}`);
+    const note = liesIn(from, RAW) ? undefined : noteIn(from, bytes);
+    const rewrites: Change[] = [];
+    let keptInRaw = false;
+    for (const path of new Set([from, to].flatMap((one) => index.linkingByKey(linkKey(one))))) {
+      if (path === from || conflictOf(path) || !isMarkdown(path)) continue;
+      const file = loadNote(brain, path);
+      const text = relinked(file.note, index, from, to);
+      if (text === file.note.text) continue;
+      if (liesIn(path, RAW)) keptInRaw = true;
+      else rewrites.push({ ...edit(file, text), verbatim: true });
+    }
+    return {
+      changes: [...relocation({ path: from, bytes }, to, note && encode(relinked(note, index, from, to))), ...rewrites],
+      lines: [`move ${from} to ${to}`, ...rewrites.map(({ path }) => `relink ${path}`)],
+      warnings: keptInRaw ? ["raw_links_kept" as const] : [],
+      result: { from, to, notes_relinked: rewrites.length },
+    };
+  },
+  render: ({ from, to, notes_relinked }, style) =>
+    `Moved ${from} to ${style.bold(to)}, and mended links in ${plural(notes_relinked, "note")}.`,
+});

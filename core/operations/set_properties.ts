@@ -1,0 +1,30 @@
+import * as z from "zod";
+import { editFrontmatter } from "../notes/mod.ts";
+import { writeOperation } from "./_define.ts";
+import { editPlan, noteWithProperties, renderEdit, tidyProperties } from "./_editing.ts";
+import { notePath, properties } from "./_fields.ts";
+
+export default writeOperation({
+  name: "set_properties",
+  summary: "Set or remove frontmatter properties, and leave the rest as it is.",
+  effect: "write",
+  destructive: true,
+  idempotent: true,
+  input: z.object({
+    path: notePath,
+    set: properties.optional().describe("Values by name"),
+    remove: z.array(z.string()).optional().describe("Names to take out"),
+  })
+    .refine(({ set, remove }) => set ?? remove, "Give set or remove.")
+    .refine(
+      ({ set = {}, remove = [] }) => !remove.some((key) => Object.hasOwn(set, key)),
+      "A name is in both set and remove.",
+    ),
+  positional: ["path"],
+  examples: [`cabecao set-properties wiki/concepts/tea.md --set status=done --set 'tags=["drinks"]' --remove draft`],
+  async plan({ path, set = {}, remove }, { brain }) {
+    const file = await noteWithProperties(brain, path);
+    return editPlan(file, editFrontmatter(file.note.text, tidyProperties(set), remove), "set properties of");
+  },
+  render: renderEdit,
+});

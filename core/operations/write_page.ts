@@ -1,0 +1,83 @@
+import * as z from "zod";
+import type { Brain } from "../brain/brain.ts";
+import { typeOfFolder } from "../brain/layout.ts";
+import {
+  appendBlock,
+  composeNote,
+  editFrontmatter,
+  type Frontmatter,
+  isMarkdown,
+  parseNote,
+  replaceBody,
+} from "../notes/mod.ts";
+import { carriesProvenance } from "../policy/places.ts";
+import { Problem } from "../problem.ts";
+import { creation, type Plan } from "../write/plan.ts";
+import { writeOperation } from "./_define.ts";
+import {
+  changeLine,
+  editPlan,
+  newPath,
+  noteToEdit,
+  renderEdit,
+  requireHash,
+  requireNotePath,
+  requirePlainBody,
+  requireSameHead,
+  tidyProperties,
+} from "./_editing.ts";
+import { contentHash, notePath, properties } from "./_fields.ts";
+
+function createPlan(brain: Brain, path: string, content: string, frontmatter: Frontmatter): Plan<object> {
+  const implied = carriesProvenance(path, brain.config) && typeOfFolder(path);
+  const values = implied && !("type" in frontmatter) ? { type: implied, ...frontmatter } : frontmatter;
+  const text = Object.keys(values).length > 0 ? composeNote(values, content) : content;
+  return { changes: [creation(path, text)], lines: [changeLine("add", parseNote(path, text))], result: {} };
+}
+
+export default writeOperation({
+  name: "write_page",
+  command: "write",
+  summary: "Create a note at a path, append to it, or overwrite its body.",
+  effect: "write",
+  destructive: true,
+  input: z.object({
+    path: notePath,
+    content: z.string().describe("The body, without frontmatter"),
+    mode: z.enum(["create", "overwrite", "append"]).default("create"),
+    frontmatter: properties.optional().describe("Properties to set"),
+    content_hash: contentHash.optional().describe("From read; overwrite needs it"),
+  }),
+  positional: ["path", "content"],
+  content: "content",
+  examples: [
+    'cabecao write wiki/concepts/tea.md "Steep green tea at 75 °C." --frontmatter title=Tea',
+    'echo "Oolong takes 90 °C." | cabecao write wiki/concepts/tea.md --mode append',
+  ],
+  async plan({ path: requested, content, mode, frontmatter = {}, content_hash }, { brain }) {
+    const { path, exists } = newPath(brain, /\.[^/]*$|\/$|^$/.test(requested) ? requested : `${requested}.md`);
+    requireNotePath(path);
+    requirePlainBody(content);
+    const values = tidyProperties(frontmatter);
+    const hasValues = Object.keys(values).length > 0;
+    if (hasValues && !isMarkdown(path)) {
+      throw new Problem("invalid_argument", `${path} takes no frontmatter.`, "Send the content alone.");
+    }
+    if (!exists && (mode === "create" || (mode === "append" && !content_hash))) {
+      return createPlan(brain, path, content, values);
+    }
+    if (mode === "create") {
+      throw new Problem("already_exists", `${path} already exists.`, "Read it, then append, patch or overwrite.");
+    }
+    const file = await noteToEdit(brain, path, content_hash);
+    if (mode === "overwrite") requireHash(content_hash, "Overwriting");
+    const text = (mode === "append" ? appendBlock : replaceBody)(file.note.text, content);
+    requireSameHead(file.note, text);
+    return editPlan(
+      file,
+      hasValues ? editFrontmatter(text, values) : text,
+      mode === "append" ? "append to" : "rewrite",
+    );
+  },
+  render: renderEdit,
+});

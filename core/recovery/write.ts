@@ -1,0 +1,6 @@
+import type { Brain } from "../brain/brain.ts";
+import { asWriter } from "../write/writer.ts";
+
+export default function recoverWrite(brain: Brain): Promise<void> {
+  return asWriter(brain, () => Promise.resolve());
+}

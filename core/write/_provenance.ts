@@ -1,0 +1,147 @@
+import { ulid } from "ulid";
+import type { Brain } from "../brain/brain.ts";
+import { ARCHIVE, kindOf, liesIn, RAW, RULES } from "../brain/layout.ts";
+import { encode } from "../files.ts";
+import { hasBrokenYaml, sameValue } from "../merge/note.ts";
+import { editFrontmatter, type Frontmatter, type Note, parseNote, type Trust } from "../notes/mod.ts";
+import type { Caller } from "../policy/caller.ts";
+import { carriesProvenance } from "../policy/places.ts";
+import { Problem } from "../problem.ts";
+import type { Revision } from "./revision.ts";
+import type { Change, Warning } from "./plan.ts";
+
+export const PROVENANCE_KEYS = ["origin", "trust", "edited_by", "approved_by", "approved_at", "influenced_by"];
+/** What only cabecao sets when an agent writes. */
+export const RESERVED_KEYS = [...PROVENANCE_KEYS, "id", "created", "updated"];
+const TRUST_ORDER: Trust[] = ["low", "medium", "high"];
+const MAX_INFLUENCES = 50;
+
+export interface Stamping {
+  brain: Brain;
+  caller: Caller;
+  influences: string[];
+  approvedBy?: "user" | "policy";
+  warnings: Set<Warning>;
+}
+
+const lower = (one: Trust, other: Trust): Trust => TRUST_ORDER.indexOf(one) < TRUST_ORDER.indexOf(other) ? one : other;
+
+function reservedIn(note: Note | undefined): Frontmatter {
+  return Object.fromEntries(
+    Object.entries(note?.frontmatter ?? {}).filter(([key]) => RESERVED_KEYS.includes(key.toLowerCase())),
+  );
+}
+
+function statedTrust(note: Note | undefined): Trust | undefined {
+  const [, value] = Object.entries(note?.frontmatter ?? {}).find(([key]) => key.toLowerCase() === "trust") ?? [];
+  return TRUST_ORDER.find((trust) => trust === String(value).toLowerCase());
+}
+
+export function asksForHighTrust(was: Note | undefined, is: Note): boolean {
+  return statedTrust(is) === "high" && statedTrust(was) !== "high";
+}
+
+/** Puts the reserved keys back as they were, whatever an agent's text made of them. */
+function withoutForgery(was: Note | undefined, is: Note, warnings: Set<Warning>): string {
+  const sent = reservedIn(is);
+  // Broken YAML has no values to compare with, so those that its text spells out are the ones that it had.
+  const had = was && hasBrokenYaml(was)
+    ? Object.fromEntries(
+      Object.entries(sent).filter(([key, value]) => was.text.slice(0, was.bodyStart).includes(`\n${key}: ${value}`)),
+    )
+    : reservedIn(was);
+  const forged = Object.keys({ ...had, ...sent }).filter((key) => !sameValue(had[key], sent[key]));
+  if (forged.some((key) => key !== "trust" || !(key in sent))) warnings.add("provenance_ignored");
+  return forged.length === 0 ? is.text : editFrontmatter(is.text, had, forged.filter((key) => !(key in had)));
+}
+
+function trustAfter(clean: Note, { was, is }: Revision, isNew: boolean, { approvedBy, warnings }: Stamping): Trust {
+  const ceiling = !isNew && approvedBy === "user" ? "high" : "medium";
+  const earned = lower(clean.trust, ceiling);
+  const asked = statedTrust(is);
+  if (asked === undefined || asked === statedTrust(was)) return earned;
+  if (asked === "high" && approvedBy) return asked;
+  if (lower(asked, earned) !== asked) warnings.add("provenance_ignored");
+  return lower(asked, earned);
+}
+
+function agentMarks(clean: Note, revision: Revision, stamping: Stamping): Frontmatter {
+  const { caller, approvedBy, warnings } = stamping;
+  const { change, was, is } = revision;
+  const writer = `agent:${caller.client}`;
+  const marks: Frontmatter = {};
+  let trust = trustAfter(clean, revision, !was, stamping);
+  if (!was) marks.origin = writer;
+  else if (clean.origin !== writer || clean.editedBy) marks.edited_by = writer;
+  if (was && !clean.origin.startsWith("agent:")) warnings.add("provenance_changed");
+
+  const fresh = stamping.influences.filter((path) => path !== change.path).map((path) => `[[${path}]]`);
+  if (fresh.length > 0) {
+    const listed = [clean.frontmatter.influenced_by ?? []].flat();
+    marks.influenced_by = [...new Set([...listed, ...fresh])].slice(-MAX_INFLUENCES);
+    warnings.add("influenced");
+  }
+  const steersAgents = ["preference", "procedure"].includes(kindOf(clean) ?? "");
+  const accepted = approvedBy === "user" && asksForHighTrust(was, is!);
+  const becameOne = was !== undefined && kindOf(was) !== kindOf(clean) && clean.influencedBy.length > 0;
+  if (steersAgents && !accepted && (fresh.length > 0 || becameOne)) trust = "low";
+  if ((steersAgents && trust === "low") || (approvedBy === "policy" && liesIn(change.path, RULES))) {
+    warnings.add("awaiting_review");
+  }
+  return !was || trust !== clean.trust ? { ...marks, trust } : marks;
+}
+
+function approvalMarks({ brain, approvedBy }: Stamping): Frontmatter {
+  return approvedBy ? { approved_by: approvedBy, approved_at: brain.now().toISOString().replace(/\.\d+Z$/, "Z") } : {};
+}
+
+/** Sets values under the spelling that the note already uses for each key. */
+export function setMarks(note: Note, marks: Frontmatter, remove: string[] = []): string {
+  const spelled = (key: string): string =>
+    Object.keys(note.frontmatter).find((one) => one.toLowerCase() === key) ?? key;
+  const set = Object.fromEntries(Object.entries(marks).map(([key, value]) => [spelled(key), value]));
+  return editFrontmatter(note.text, set, remove.map(spelled).filter((key) => key in note.frontmatter && !(key in set)));
+}
+
+function stampedText(revision: Revision, is: Note, stamping: Stamping): string {
+  const { brain, caller, warnings } = stamping;
+  const { change: { path, ingestedFrom }, was } = revision;
+  const byAgent = caller.kind === "agent";
+  const clean = byAgent ? parseNote(path, withoutForgery(was, is, warnings)) : is;
+  const outside = !was && (ingestedFrom ?? (liesIn(path, RAW) && caller.client));
+  const day = brain.today();
+  const defaults = Object.entries({ id: ulid(), created: day, updated: day, origin: "human", trust: "high" });
+  const marks: Frontmatter = {
+    ...!was && Object.fromEntries(defaults.filter(([key]) => !(key in clean.frontmatter))),
+    ...was && clean.managed && { updated: day },
+    ...byAgent && { ...agentMarks(clean, revision, stamping), ...approvalMarks(stamping) },
+    ...outside && { origin: `ingest:${outside}`, trust: "low" },
+  };
+  // An approval covers the text that was approved, and not what an agent makes of it later.
+  return setMarks(clean, marks, byAgent ? ["approved_by", "approved_at"] : []);
+}
+
+/** The change as it will be saved: with who wrote it, how far it is trusted, and what influenced it. */
+export function stamp(revision: Revision, stamping: Stamping): Change {
+  const { change, was, is } = revision;
+  if (!is || !carriesProvenance(change.path, stamping.brain.config)) return change;
+  if (change.verbatim) {
+    // Outside content that leaves raw/ must not pass for the user's own.
+    const leavesRaw = change.movedFrom && was && was.trust !== is.trust && !liesIn(change.path, ARCHIVE) &&
+      was.trust === "low";
+    // Text that becomes a rule, or that policy alone let into one, must say on whose word.
+    const entersRules = liesIn(change.path, RULES) && (change.movedFrom || stamping.approvedBy === "policy");
+    const marks = {
+      ...leavesRaw && { origin: was.origin, trust: was.trust },
+      ...entersRules && approvalMarks(stamping),
+    };
+    return Object.keys(marks).length === 0 ? change : { ...change, after: encode(setMarks(is, marks)) };
+  }
+  if (hasBrokenYaml(is) && stamping.caller.kind === "user") return change;
+  const text = stampedText(revision, is, stamping);
+  const final = parseNote(change.path, text);
+  const known = new Set(was?.problems.map(({ message }) => message));
+  const fault = final.problems.find(({ message }) => !known.has(message));
+  if (fault) throw new Problem("invalid_argument", `${change.path}: ${fault.message}`, "Correct that property.");
+  return { ...change, after: encode(text) };
+}

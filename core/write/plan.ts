@@ -1,0 +1,74 @@
+import { encode } from "../files.ts";
+
+/** One file's bytes before and after. A missing side is a file that is not there. */
+export interface FileChange {
+  path: string;
+  before?: Uint8Array;
+  after?: Uint8Array;
+}
+
+export interface Change extends FileChange {
+  /** The path that this file had. The plan removes that one too. */
+  movedFrom?: string;
+  /** Nobody wrote this text now (a move, a link rewrite, an undo), so its provenance stays as it is. */
+  verbatim?: boolean;
+  /** Where outside content came from. */
+  ingestedFrom?: string;
+}
+
+export const WARNINGS = {
+  provenance_changed: "An agent changed a note that it did not create; the note now says so.",
+  provenance_ignored: "Provenance fields, id, created and updated are set by cabecao; the values sent were ignored.",
+  influenced: "Written after reading low-trust content, which influenced_by lists.",
+  awaiting_review: "It stays out of recall until the user accepts it in `cabecao review`.",
+  saved_meanwhile: "The file was saved by someone else during this write. Both texts were kept; see `status`.",
+  raw_links_kept: "Links in raw/ are never rewritten, so some there still name the old path.",
+} as const;
+export type Warning = keyof typeof WARNINGS;
+
+/** What an operation wants done. Making one touches nothing. */
+export interface Plan<Result extends object> {
+  /** Empty when there is nothing to do. */
+  changes: Change[];
+  /** The note that the operation is about. Defaults to the first change's. */
+  path?: string;
+  /** For the commit's body, such as `add gotcha: Title`. */
+  lines: string[];
+  result: Result;
+  warnings?: Warning[];
+  /** Why the operation needs confirming whatever it changes. */
+  elevated?: string[];
+  /** Set by undo: the operations taken back, and whether all are this agent's own, unconfirmed ones. */
+  reverts?: { ops: string[]; own: boolean };
+}
+
+export interface WriteReceipt {
+  status: "ok" | "dry_run";
+  op: string | null;
+  commit: string | null;
+  path: string | null;
+  /** Every file that changed. */
+  paths: string[];
+  id: string | null;
+  content_hash: string | null;
+  changed: boolean;
+  warnings: Warning[];
+  warning_details?: Partial<Record<Warning, string>>;
+  session_handle: string;
+  /** In a dry run: the change, and why the real call would have to be confirmed. */
+  diff?: string;
+  reasons?: string[];
+  truncated?: boolean;
+}
+
+export function creation(path: string, text: string): Change {
+  return { path, after: encode(text) };
+}
+
+export function edit(file: { path: string; bytes: Uint8Array }, text: string): Change {
+  return { path: file.path, before: file.bytes, after: encode(text) };
+}
+
+export function relocation(file: { path: string; bytes: Uint8Array }, to: string, after = file.bytes): Change[] {
+  return [{ path: to, after, movedFrom: file.path, verbatim: true }, { path: file.path, before: file.bytes }];
+}

@@ -1,0 +1,19 @@
+import type { Brain } from "../brain/brain.ts";
+import { JOURNAL_DIR, STATE_DIR } from "../brain/layout.ts";
+import { namesIn } from "../files.ts";
+import { recoveries } from "./_recoveries.ts";
+
+/**
+ * The default export of `core/recovery/<kind>.ts`, called for each journal entry named `<kind>` or `<kind>.anything`.
+ * The entry's owner may well be alive: a recovery takes the owner's lock, or finds it held, before it does anything.
+ */
+export type Recovery = (brain: Brain, entry: string) => Promise<void>;
+
+export async function recover(brain: Brain): Promise<void> {
+  const entries = namesIn(`${brain.root}/${STATE_DIR}/${JOURNAL_DIR}`);
+  // The write comes first: the others build on a work tree that matches HEAD.
+  for (const entry of entries.sort((a, b) => Number(b === "write") - Number(a === "write"))) {
+    const [kind] = entry.split(".");
+    if (Object.hasOwn(recoveries, kind)) await (await recoveries[kind]()).default(brain, entry);
+  }
+}

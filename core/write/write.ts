@@ -1,0 +1,181 @@
+// The one write path: plan, check, confirm, stamp, commit. No operation touches the disk or git itself.
+import { ulid } from "ulid";
+import { contentHash, sameBytes } from "../files.ts";
+import { LIMITS } from "../limits.ts";
+import type { Context } from "../operations/_define.ts";
+import { newSession, type Question } from "../policy/caller.ts";
+import { influencesOn, recordInfluences } from "../policy/influence.ts";
+import { requireWritable } from "../policy/modes.ts";
+import { issueToken, readToken, spendToken, type Token } from "../policy/tokens.ts";
+import { Problem } from "../problem.ts";
+import { loadScanner } from "../secrets/mod.ts";
+import { clipToTokens } from "../tokens.ts";
+import {
+  actionDigest,
+  type Approval,
+  type ConfirmationRequired,
+  confirmationRequired,
+  DECLINED,
+  type Declined,
+  judge,
+} from "./_approval.ts";
+import { checkPlan, refuseSecretsSent } from "./_checks.ts";
+import { elevatedReasons } from "./_elevation.ts";
+import { stamp } from "./_provenance.ts";
+import { noteIn, revisionsOf } from "./revision.ts";
+import { commitChanges } from "./commit.ts";
+import { unifiedDiff } from "./diff.ts";
+import { oneLine } from "./message.ts";
+import { type Change, type Plan, type Warning, WARNINGS, type WriteReceipt } from "./plan.ts";
+import { fileAt, Overtaken } from "./transaction.ts";
+import { asWriter, repositoryProblem } from "./writer.ts";
+
+export { PROVENANCE_KEYS, RESERVED_KEYS, setMarks } from "./_provenance.ts";
+export type { ConfirmationRequired, Declined };
+
+export interface WriteRequest<Result extends object> {
+  operation: string;
+  /** What the caller sent: it is scanned, and a token is bound to it. */
+  input: object;
+  plan(): Promise<Plan<Result>>;
+  session?: string;
+  token?: string;
+  dryRun?: boolean;
+  warnings?: Warning[];
+}
+
+export type Written<Result> = Result & WriteReceipt & { approval?: Approval };
+export type WriteOutcome<Result> = Written<Result> | ConfirmationRequired | Declined;
+
+interface Pending {
+  pending: { action: string; question: Question; token: Token; level: "confirm" | "approve" };
+}
+
+const MAX_ATTEMPTS = 8;
+const MAX_LISTED = 50;
+
+function boundedDiff(changes: Change[]): { diff: string; truncated?: true } {
+  const whole = unifiedDiff(changes);
+  const diff = clipToTokens(whole, LIMITS.replyTokens - 2_500);
+  if (diff === whole) return { diff };
+  return { diff: `${diff}\n… and ${whole.length - diff.length} more characters.\n`, truncated: true };
+}
+
+async function receiptFor<Result extends object>(
+  { brain }: Context,
+  plan: Plan<Result>,
+  changes: Change[],
+  warnings: Set<Warning>,
+  session: string,
+): Promise<Result & WriteReceipt> {
+  const path = plan.path ?? plan.changes[0]?.path ?? null;
+  const change = changes.find((one) => one.path === path);
+  const bytes = change ? change.after : path === null ? undefined : fileAt(brain.root, path);
+  return {
+    status: "ok",
+    op: null,
+    commit: null,
+    path,
+    paths: changes.slice(0, MAX_LISTED).map(({ path }) => path),
+    ...changes.length > MAX_LISTED && { truncated: true },
+    id: noteIn(path ?? "", bytes)?.id ?? null,
+    content_hash: bytes ? await contentHash(bytes) : null,
+    changed: false,
+    warnings: [...warnings],
+    ...warnings.size > 0 &&
+      { warning_details: Object.fromEntries([...warnings].map((code) => [code, WARNINGS[code]])) },
+    session_handle: session,
+    ...plan.result,
+  };
+}
+
+async function attempt<Result extends object>(
+  context: Context,
+  request: WriteRequest<Result>,
+  accepted: string | undefined,
+): Promise<Written<Result> | Declined | Pending> {
+  const { brain, caller } = context;
+  const { operation, input, dryRun } = request;
+  requireWritable(brain, caller);
+  const unready = repositoryProblem(brain.root);
+  if (unready) throw unready;
+  const token = request.token === undefined ? undefined : readToken(brain, request.token);
+  const scanner = await loadScanner(brain.root);
+  refuseSecretsSent(scanner, { ...input, session_handle: request.session }, caller);
+
+  const plan = await request.plan();
+  const revisions = revisionsOf(plan.changes.filter(({ before, after }) => !sameBytes(before, after)));
+  checkPlan(brain, caller, scanner, plan, revisions);
+  const session = request.session ?? newSession();
+  const warnings = new Set([...request.warnings ?? [], ...plan.warnings ?? []]);
+  const influences = influencesOn(brain, caller, request.session);
+  const stamped = (approvedBy?: "user" | "policy"): Change[] =>
+    revisions.map((revision) => stamp(revision, { brain, caller, influences, approvedBy, warnings }))
+      .filter(({ before, after }) => !sameBytes(before, after));
+
+  const reasons = revisions.length > 0 ? elevatedReasons(plan, revisions, brain.config, caller) : [];
+  if (dryRun || revisions.length === 0) {
+    const changes = stamped(reasons.length > 0 ? "user" : undefined);
+    const receipt = await receiptFor(context, plan, changes, warnings, session);
+    if (!dryRun) return receipt;
+    const unsaved = { status: "dry_run", id: null, content_hash: null } as const;
+    return { ...receipt, ...unsaved, ...boundedDiff(changes), reasons: reasons.slice(0, MAX_LISTED) };
+  }
+
+  const call = [operation, input, caller.client, caller.remoteUser ?? null, request.session ?? null];
+  const action = await actionDigest(call, plan, revisions);
+  const verdict = await judge(brain, caller, { operation, action, reasons, token, accepted });
+  if ("declined" in verdict) return DECLINED;
+  if ("ask" in verdict) {
+    const heading = plan.lines.slice(0, 10).map((line) => oneLine(line)).join("\n");
+    const question = {
+      summary: `${heading}\n\n${boundedDiff(stamped("user")).diff}`,
+      reasons: reasons.length > 0 ? reasons.slice(0, 20) : ["is a write, and in work-along mode you confirm each one"],
+    };
+    return { pending: { action, question, token: token ?? await issueToken(brain, action), level: verdict.ask } };
+  }
+
+  const approval = verdict.run;
+  const changes = stamped(approval && (approval === "policy" ? "policy" : "user"));
+  if (changes.length === 0) return await receiptFor(context, plan, changes, warnings, session);
+  const op = ulid();
+  const { commit, savedMeanwhile } = await commitChanges(brain, changes, {
+    action: operation,
+    lines: plan.lines,
+    fileCount: changes.length,
+    op,
+    session,
+    client: caller.client,
+    user: caller.remoteUser,
+    reverts: plan.reverts?.ops,
+    approved: approval,
+  });
+  if (token) spendToken(brain, token);
+  if (savedMeanwhile.length > 0) warnings.add("saved_meanwhile");
+  const ingested = changes.filter(({ ingestedFrom }) => ingestedFrom).map(({ path }) => path);
+  recordInfluences(brain, caller, session, new Set(ingested));
+  const receipt = await receiptFor(context, plan, commit ? changes : [], warnings, session);
+  return commit ? { ...receipt, op, commit, changed: true, ...approval && { approval } } : receipt;
+}
+
+export async function write<Result extends object>(
+  context: Context,
+  request: WriteRequest<Result>,
+): Promise<WriteOutcome<Result>> {
+  const { brain, caller } = context;
+  let accepted: string | undefined;
+  for (let tries = 0; tries < MAX_ATTEMPTS; tries++) {
+    try {
+      const step = await asWriter(brain, () => attempt(context, request, accepted));
+      if (!("pending" in step)) return step;
+      // The lock is free while the user thinks. The next attempt runs only if it comes to the very same action.
+      const answer = await caller.ask?.(step.pending.question) ?? "cancel";
+      if (answer === "decline") return DECLINED;
+      if (answer === "cancel") return confirmationRequired(brain, caller, step.pending);
+      accepted = step.pending.action;
+    } catch (error) {
+      if (!(error instanceof Overtaken)) throw error;
+    }
+  }
+  throw new Problem("conflict", "The files kept changing during this write, so it was not made.", "Try again.");
+}

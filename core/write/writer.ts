@@ -1,0 +1,105 @@
+import type { Brain } from "../brain/brain.ts";
+import { digest, readBytes, readText, removeAll, sleep, statOf } from "../files.ts";
+import { gitDirsOf } from "../git/git_dir.ts";
+import { entriesAt } from "../git/objects.ts";
+import { Problem } from "../problem.ts";
+import { GitIndex } from "./_git_index.ts";
+import { place } from "./_place.ts";
+import { fileAt, journalPaths, type JournalRecord, moveHead, syncFoldersOf } from "./transaction.ts";
+
+const UNFINISHED = [
+  ["rebase-merge", "rebase"],
+  ["rebase-apply", "rebase"],
+  ["MERGE_HEAD", "merge"],
+  ["CHERRY_PICK_HEAD", "cherry-pick"],
+  ["REVERT_HEAD", "revert"],
+];
+
+/** Runs `work` as the brain's only writer, once any write that a crash cut short is finished. */
+export function asWriter<Value>(brain: Brain, work: () => Promise<Value>): Promise<Value> {
+  return brain.exclusively(async () => {
+    await finishInterruptedWrite(brain);
+    return await work();
+  });
+}
+
+/** Why nothing can be committed now, if so. */
+export function repositoryProblem(root: string): Problem | undefined {
+  const { own } = gitDirsOf(root);
+  const head = readText(`${own}/HEAD`);
+  if (head === undefined) {
+    return new Problem("git_failed", "This brain has no git repository.", "Run `cabecao init --dir` on its folder.");
+  }
+  const [, verb] = UNFINISHED.find(([name]) => statOf(`${own}/${name}`)) ?? [];
+  if (verb) {
+    return new Problem(
+      "git_failed",
+      `The repository is in the middle of a git ${verb}, so nothing was changed.`,
+      `Finish it with \`git ${verb} --continue\`, or give it up with \`git ${verb} --abort\`.`,
+    );
+  }
+  if (!head.startsWith("ref:")) {
+    return new Problem("git_failed", "HEAD is detached: a commit now would be on no branch.", "Run `git switch -`.");
+  }
+}
+
+function readRecord(path: string): JournalRecord | undefined {
+  try {
+    return JSON.parse(readText(path) ?? "");
+  } catch {
+    // Missing or cut short: the crash came before anything was published.
+    return undefined;
+  }
+}
+
+/** Locks that a killed git left. A live git holds them for milliseconds, so those that outlast a wait are dead. */
+export async function removeDeadLocks(paths: string[]): Promise<void> {
+  const stamp = (path: string): number | undefined => statOf(path)?.mtime?.getTime();
+  const found = paths.map((path) => [path, stamp(path)] as const).filter(([, time]) => time !== undefined);
+  if (found.length > 0) await sleep(500);
+  for (const [path, time] of found) if (stamp(path) === time) removeAll(path);
+}
+
+async function finishInterruptedWrite(brain: Brain): Promise<void> {
+  const journal = journalPaths(brain);
+  const begun = statOf(journal.folder)?.mtime;
+  if (!begun) return;
+  const { root, git } = brain;
+  using index = new GitIndex(git);
+  await index.clearLeftovers(begun);
+  const record = readRecord(journal.record);
+  if (record) {
+    const { own, common } = gitDirsOf(root);
+    const branch = readText(`${own}/HEAD`)?.match(/^ref: (\S+)/)?.[1];
+    await removeDeadLocks([`${own}/HEAD.lock`, `${common}/${branch}.lock`, `${common}/reftable/tables.list.lock`]);
+    await index.lock();
+    // Forward, never back: a git that outlived its parent may be about to move HEAD itself.
+    if (await git.head() === record.parent) await moveHead(brain, record);
+    if (await git.contains("HEAD", record.commit)) {
+      await checkOut(brain, record, journal.files);
+      const present = await entriesAt(git, "HEAD", record.entries.map(({ path }) => path));
+      const entries = record.entries.map(({ path, mode }) => present.get(path) ?? { path, mode });
+      await index.prepare(entries, record.commit.length);
+      index.install();
+    }
+  }
+  removeAll(journal.record);
+  removeAll(journal.folder);
+}
+
+async function checkOut(brain: Brain, { files, parent }: JournalRecord, stage: string): Promise<void> {
+  for (const { path, before: hash, removed } of files.toSorted((a, b) => Number(b.removed) - Number(a.removed))) {
+    const staged = `${stage}/${path}`;
+    const after = removed ? undefined : readBytes(staged);
+    if (!removed && !after) continue;
+    let before = hash === undefined ? undefined : fileAt(brain.root, path);
+    // Edited since the crash: the old text, as a base to merge on, then comes from git.
+    if (before && await digest(before) !== hash) {
+      before = (await brain.git.attempt(["cat-file", "--filters", `${parent}:${path}`])).stdout;
+    }
+    await place(brain, { path, before, after }, staged);
+  }
+  const paths = files.map(({ path }) => path);
+  brain.markStale(paths);
+  await syncFoldersOf(brain.root, paths);
+}

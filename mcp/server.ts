@@ -1,0 +1,95 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import {
+  CallToolRequestSchema,
+  ErrorCode,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
+  ListToolsRequestSchema,
+  McpError,
+  ReadResourceRequestSchema,
+  type RequestId,
+} from "@modelcontextprotocol/sdk/types.js";
+import type { Brain } from "../core/brain/brain.ts";
+import type { Context } from "../core/operations/_define.ts";
+import { type Answer, type Caller, Connection, type Question } from "../core/policy/caller.ts";
+import { agentNamed } from "../core/policy/identity.ts";
+import { TOKEN_LIFE_MS } from "../core/policy/tokens.ts";
+import { toProblem } from "../core/problem.ts";
+import { VERSION } from "../core/version.ts";
+import { INSTRUCTIONS, PROMPTS } from "./guidance.ts";
+import { readResource, RESOURCES, TEMPLATES } from "./resources.ts";
+import { callTool, listTools } from "./tools.ts";
+
+export interface ServerOptions extends Pick<Caller, "ceilings" | "tie" | "remoteUser"> {
+  /** Overrides the name that the client gives itself. */
+  client?: string;
+}
+
+const RESOURCE_NOT_FOUND = -32002;
+
+async function elicit(
+  server: Server,
+  { summary, reasons }: Question,
+  request: { requestId: RequestId; signal: AbortSignal },
+): Promise<Answer> {
+  const message = `An agent asks to do something that ${reasons.join("; ")}.\n\n${summary}`;
+  try {
+    const { action } = await server.elicitInput(
+      { message, requestedSchema: { type: "object", properties: {} } },
+      { timeout: TOKEN_LIFE_MS, relatedRequestId: request.requestId, signal: request.signal },
+    );
+    return action;
+  } catch {
+    // No answer is no consent: the call falls back to a token.
+    return "cancel";
+  }
+}
+
+/** The server for one connection, on any transport. Its caller is always an agent. */
+export function createServer(brain: Brain, { client, ...limits }: ServerOptions = {}): Server {
+  const server = new Server({ name: "cabecao", version: VERSION }, {
+    capabilities: { tools: {}, resources: {}, prompts: {} },
+    instructions: INSTRUCTIONS,
+  });
+  const connection = new Connection();
+  const context = (ask?: Caller["ask"]): Context => ({
+    brain,
+    caller: {
+      ...agentNamed(client ?? server.getClientVersion()?.name ?? ""),
+      ...limits,
+      channel: "mcp",
+      connection,
+      ask,
+    },
+  });
+
+  server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: await listTools(context()) }));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
+    const ask = (question: Question): Promise<Answer> => elicit(server, question, request);
+    return callTool(params.name, params.arguments ?? {}, context(server.getClientCapabilities()?.elicitation && ask));
+  });
+  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: RESOURCES }));
+  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: TEMPLATES }));
+  server.setRequestHandler(ReadResourceRequestSchema, async ({ params }) => {
+    try {
+      return { contents: [await readResource(params.uri, context())] };
+    } catch (error) {
+      const problem = toProblem(error);
+      const code = problem.code === "not_found" ? RESOURCE_NOT_FOUND : ErrorCode.InvalidParams;
+      throw new McpError(code, `${problem.code}: ${problem.message}`, problem.toJSON());
+    }
+  });
+  server.setRequestHandler(
+    ListPromptsRequestSchema,
+    () => ({ prompts: PROMPTS.map(({ text: _text, ...prompt }) => prompt) }),
+  );
+  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => {
+    const prompt = PROMPTS.find(({ name }) => name === params.name);
+    if (!prompt) throw new McpError(ErrorCode.InvalidParams, "There is no such prompt.");
+    const content = { type: "text", text: prompt.text(params.arguments ?? {}) } as const;
+    return { description: prompt.description, messages: [{ role: "user", content }] };
+  });
+  return server;
+}

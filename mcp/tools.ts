@@ -1,0 +1,50 @@
+import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { Context, Operation } from "../core/operations/_define.ts";
+import { inputSchema } from "../core/operations/_input.ts";
+import { isOffered, perform } from "../core/perform.ts";
+import { Problem, toProblem } from "../core/problem.ts";
+import { operationModules } from "../core/registry.ts";
+
+function annotationsOf(operation: Operation): Tool["annotations"] {
+  if (operation.effect === "write") {
+    const { destructive, idempotent } = operation;
+    return {
+      readOnlyHint: false,
+      destructiveHint: destructive,
+      ...idempotent && { idempotentHint: true },
+      openWorldHint: false,
+    };
+  }
+  return { readOnlyHint: operation.effect === "read", openWorldHint: operation.openWorld ?? false };
+}
+
+export function describeTool(operation: Operation): Tool {
+  return {
+    name: operation.name,
+    description: [operation.summary, operation.guidance].filter(Boolean).join(" "),
+    inputSchema: { ...inputSchema(operation) },
+    annotations: annotationsOf(operation),
+  };
+}
+
+export async function listTools(context: Context): Promise<Tool[]> {
+  const modules = await Promise.all(Object.values(operationModules).map((load) => load()));
+  return modules.map((module) => module.default).filter((operation) => isOffered(operation, context)).map(describeTool);
+}
+
+/** A refusal is a result with `isError`, so that the model sees its code and next step. */
+export async function callTool(
+  name: string,
+  input: Record<string, unknown>,
+  context: Context,
+): Promise<CallToolResult> {
+  try {
+    if (!Object.hasOwn(operationModules, name)) {
+      throw new Problem("not_found", `There is no tool "${name.slice(0, 40)}".`, "List the tools.");
+    }
+    const result = await perform((await operationModules[name]()).default, input, context);
+    return { content: [{ type: "text", text: JSON.stringify(result) }] };
+  } catch (error) {
+    return { isError: true, content: [{ type: "text", text: JSON.stringify({ error: toProblem(error) }) }] };
+  }
+}

@@ -1,0 +1,3 @@
+summary: Reads the folders that it is given, and nothing else.
+brain: none
+read: ["argument:folder", "argument:paths"]

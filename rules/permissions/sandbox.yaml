@@ -1,0 +1,3 @@
+summary: Asks the launcher to try each profile.
+brain: optional
+services: [sandbox]

@@ -1,0 +1,4 @@
+summary: Reads the brain, and keeps its index.
+brain: required
+read: [brain, cache]
+write: [state]

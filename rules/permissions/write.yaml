@@ -1,0 +1,6 @@
+summary: Changes notes and commits them.
+brain: required
+read: [brain, cache, "argument:file"]
+write: [brain]
+run: [git]
+services: [terminal]

@@ -1,0 +1,49 @@
+// Some modules look at the source tree when they load. The bundle gets their values instead, through an import map.
+import { commandSpecs } from "../cli/_specs.ts";
+import { modulesIn } from "../core/modules_in.ts";
+import { embeddedRules } from "../core/rules/embedded.ts";
+import { VERSION } from "../core/version.ts";
+
+export const ROOT: URL = new URL("../", import.meta.url);
+
+/** The module that lists a folder, what it exports, and the folder. */
+const FOLDER_LISTS = [
+  ["core/registry.ts", "operationModules", "core/operations/"],
+  ["core/rules/kinds.ts", "ruleKinds", "core/rules/kinds/"],
+  ["core/write/_recoveries.ts", "recoveries", "core/recovery/"],
+  ["cli/_command_modules.ts", "commandModules", "cli/commands/"],
+  ["cli/launcher/_grants.ts", "grantModules", "cli/launcher/grants/"],
+  ["cli/launcher/_services.ts", "serviceModules", "cli/launcher/services/"],
+];
+
+function folderList(name: string, folder: URL): string {
+  const loaders = Object.keys(modulesIn(folder))
+    .map((key) => `${JSON.stringify(key)}: () => import(${JSON.stringify(new URL(`${key}.ts`, folder).href)})`);
+  return `export const ${name} = {${loaders.join(",\n")}};`;
+}
+
+/** As a string, since JSON parses faster than code and a kind that is never asked for is never parsed. */
+function jsonLiteral(value: unknown): string {
+  return JSON.stringify(JSON.stringify(value));
+}
+
+function rulesModule(): string {
+  const kinds = [...Deno.readDirSync(new URL("rules/", ROOT))].filter(({ isDirectory }) => isDirectory)
+    .map(({ name }) => `${JSON.stringify(name)}: ${jsonLiteral(embeddedRules(name))}`).sort();
+  return `const kinds = {${kinds.join(",\n")}};\nexport const embeddedRules = (kind) => JSON.parse(kinds[kind]);`;
+}
+
+/** Writes the stand-in modules to `folder`, and gives the import map entries that put them in place. */
+export function bake(folder: URL): Record<string, string> {
+  const modules = [
+    ...FOLDER_LISTS.map(([module, name, listed]) => [module, folderList(name, new URL(listed, ROOT))]),
+    ["core/rules/embedded.ts", rulesModule()],
+    ["core/version.ts", `export const VERSION = ${JSON.stringify(VERSION)};`],
+    ["cli/_specs.ts", `export const commandSpecs = JSON.parse(${jsonLiteral(commandSpecs)});`],
+  ];
+  return Object.fromEntries(modules.map(([module, code]) => {
+    const baked = new URL(module.replaceAll("/", "_").replace(/\.ts$/, ".js"), folder);
+    Deno.writeTextFileSync(baked, code);
+    return [new URL(module, ROOT).href, baked.href];
+  }));
+}

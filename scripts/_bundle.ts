@@ -1,0 +1,61 @@
+// What the portable build and the compiled one share: entry points, the bundle, and the outer permission flags.
+import { fileURLToPath, pathToFileURL } from "node:url";
+import project from "../deno.json" with { type: "json" };
+import { bake, ROOT } from "./_bake.ts";
+
+export const ENTRIES = { launcher: "main.js", worker: "cli/worker.js" };
+
+const SYSTEM_FOLDERS = {
+  unix: ["/bin", "/boot", "/etc", "/lib", "/sbin", "/usr/bin", "/usr/lib", "/usr/sbin", "/System"],
+  windows: ["C:\\Windows"],
+};
+const METADATA_HOSTS = [
+  "169.254.169.254",
+  "169.254.170.2",
+  "100.100.100.200",
+  "[fd00:ec2::254]",
+  "metadata.google.internal",
+];
+
+/** The most that any command may do. Each command's worker gets far less (rules/permissions/). */
+export function runtimeFlags({ windows, offline }: { windows: boolean; offline: boolean }): string[] {
+  return [
+    "--no-config",
+    "--no-lock",
+    "--no-prompt",
+    "--unstable-worker-options",
+    "--allow-read",
+    "--allow-write",
+    "--allow-env",
+    "--allow-run",
+    "--allow-sys=hostname,homedir,uid,gid,userInfo",
+    "--deny-ffi",
+    "--deny-import",
+    `--deny-write=${SYSTEM_FOLDERS[windows ? "windows" : "unix"].join(",")}`,
+    ...offline ? ["--deny-net"] : ["--allow-net", `--deny-net=${METADATA_HOSTS.join(",")}`],
+  ];
+}
+
+export async function deno(args: string[], options: Deno.CommandOptions = {}): Promise<void> {
+  const { success } = await new Deno.Command(Deno.execPath(), { args, cwd: ROOT, ...options }).spawn().status;
+  if (!success) throw new Error(`deno ${args[0]} failed.`);
+}
+
+/** Bundles the launcher and the worker, with rules and templates inside, into `outDir`. */
+export async function bundle(outDir: string): Promise<void> {
+  const scratch = Deno.makeTempDirSync({ prefix: "cabecao-build-" });
+  try {
+    const packages = Object.entries(project.imports)
+      .flatMap(([name, source]) => [[name, source], [`${name}/`, `${source.replace("npm:", "npm:/")}/`]]);
+    const imports = { ...Object.fromEntries(packages), ...bake(pathToFileURL(`${scratch}/`)) };
+    Deno.writeTextFileSync(`${scratch}/imports.json`, JSON.stringify({ imports }));
+    const sources = Object.values(ENTRIES).map((entry) => fileURLToPath(new URL(entry.replace(/js$/, "ts"), ROOT)));
+    // The browser builds of our packages need no `node:` module, each of which costs tens of milliseconds to load.
+    const options = ["--quiet", "--platform=browser", "--code-splitting", "--minify", `--outdir=${outDir}`];
+    await deno(["bundle", ...options, `--import-map=${scratch}/imports.json`, ...sources], {
+      env: { NO_COLOR: "1" },
+    });
+  } finally {
+    Deno.removeSync(scratch, { recursive: true });
+  }
+}
