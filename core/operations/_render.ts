@@ -1,3 +1,5 @@
+import { formatDate } from "../dates.ts";
+import type { EntrySummary } from "../history/summary.ts";
 import type { NoteSummary } from "../index/types.ts";
 import type { Style } from "../style.ts";
 
@@ -6,4 +8,16 @@ export function renderMarks({ type, origin, trust, edited_by, validity }: NoteSu
   const marks = [type, origin, edited_by && `edited by ${edited_by}`].filter(Boolean).join(" · ");
   const cautions = [trust === "low" && "low trust", validity !== "current" && validity.replaceAll("_", " ")];
   return [style.dim(marks), ...cautions.flatMap((caution) => caution ? style.yellow(caution) : [])].join(" ");
+}
+
+export function renderEntries(entries: EntrySummary[], style: Style): string[] {
+  const width = Math.max(...entries.map(({ actor }) => actor.length));
+  return entries.map(({ time, actor, op, commit, summary, approved, undone }) =>
+    [
+      style.dim(formatDate(new Date(time), "YYYY-MM-DD HH:mm")),
+      style.yellow((op ?? commit.slice(0, 12)).padEnd(26)),
+      (actor === "user" ? style.green : style.cyan)(actor.padEnd(width)),
+      summary + style.dim(`${approved ? ` (approved: ${approved})` : ""}${undone ? " (undone)" : ""}`),
+    ].join("  ")
+  );
 }

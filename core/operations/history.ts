@@ -1,17 +1,17 @@
 import * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
-import { formatDate } from "../dates.ts";
 import type { Entry, History, LoggedChange } from "../history/history.ts";
 import { diffOf, type EntrySummary, summarizeEntry } from "../history/summary.ts";
 import { LIMITS } from "../limits.ts";
 import { decodeNote, parseNote, type Trust } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem } from "../problem.ts";
-import { paintDiff, type Style } from "../style.ts";
+import { paintDiff } from "../style.ts";
 import { clipToTokens, takeWithin } from "../tokens.ts";
 import { operation } from "./_define.ts";
 import { notePath } from "./_fields.ts";
 import { findPaths } from "./_find.ts";
+import { renderEntries } from "./_render.ts";
 
 export interface HistoryResult {
   path: string | null;
@@ -70,18 +70,6 @@ async function atRevision(
     truncated: text !== wholeText || diff !== wholeDiff,
     ...text !== wholeText && { next_offset: offset + text.length },
   };
-}
-
-export function renderEntries(entries: HistoryResult["entries"], style: Style): string[] {
-  const width = Math.max(...entries.map(({ actor }) => actor.length));
-  return entries.map(({ time, actor, op, commit, summary, approved, undone }) =>
-    [
-      style.dim(formatDate(new Date(time), "YYYY-MM-DD HH:mm")),
-      style.yellow((op ?? commit.slice(0, 12)).padEnd(26)),
-      (actor === "user" ? style.green : style.cyan)(actor.padEnd(width)),
-      summary + style.dim(`${approved ? ` (approved: ${approved})` : ""}${undone ? " (undone)" : ""}`),
-    ].join("  ")
-  );
 }
 
 export default operation({

@@ -1,0 +1,49 @@
+import { type AuditEntry, readAudit } from "../../core/audit/log.ts";
+import { formatDate } from "../../core/dates.ts";
+import { parseDay } from "../../core/notes/mod.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Style } from "../../core/style.ts";
+import type { Command } from "../command.ts";
+
+const UNIT_MS: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+function sinceOf(text: string, now: Date): Date {
+  const [, count, unit] = text.toLowerCase().match(/^(\d{1,6}) ?([smhdw])$/) ?? [];
+  if (unit) return new Date(now.getTime() - Number(count) * UNIT_MS[unit]);
+  const moment = new Date(/^\d{4}-\d\d-\d\d[T ]\d/.test(text) ? text : `${parseDay(text)}T00:00`);
+  if (!Number.isNaN(moment.getTime())) return moment;
+  throw new Problem(
+    "usage",
+    "--since takes a length of time, a date or an ISO time.",
+    "Try 30m, 12h, 7d or 2026-03-14.",
+  );
+}
+
+function renderEntry(
+  { time, actor, tool, path, outcome, refusal, approval, host, status }: AuditEntry,
+  style: Style,
+): string {
+  const result = refusal ? style.red(refusal) : (outcome === "ok" ? style.green : style.yellow)(outcome);
+  const details = [path, host && `${host} ${status ?? ""}`, approval && `approved by ${approval}`].filter(Boolean);
+  return [style.dim(formatDate(new Date(time), "YYYY-MM-DD HH:mm:ss")), actor, style.bold(tool), result, ...details]
+    .join("  ");
+}
+
+export default {
+  name: "audit",
+  summary: "Show every call made on this machine: who, what, when and how it ended.",
+  group: "Oversee",
+  profile: "search",
+  options: [
+    { name: "since", value: "when", description: "Such as 30m, 12h, 7d or a date" },
+    { name: "limit", value: "n", description: "Only the last so many" },
+  ],
+  examples: ["cabecao audit --since 12h", "cabecao audit --json"],
+  run(args, { brain, style }) {
+    const since = args.text("since");
+    const all = readAudit(brain, since === undefined ? undefined : sinceOf(since, brain.now()));
+    const entries = all.slice(-(args.number("limit") || all.length));
+    const text = entries.map((entry) => renderEntry(entry, style)).join("\n") || "No calls.";
+    return Promise.resolve({ data: { entries, total: all.length }, text });
+  },
+} satisfies Command;

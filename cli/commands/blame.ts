@@ -1,0 +1,33 @@
+import { formatDate } from "../../core/dates.ts";
+import { blame } from "../../core/history/blame.ts";
+import { requireNote } from "../../core/operations/_find.ts";
+import { DATA_NOTICE } from "../../core/perform.ts";
+import { lowTrustIn, recordInfluences } from "../../core/policy/influence.ts";
+import type { Command } from "../command.ts";
+
+export default {
+  name: "blame",
+  summary: "Show who wrote each line of a note.",
+  group: "Oversee",
+  profile: "history",
+  audited: true,
+  arguments: [{ name: "note", description: "Its path, name or title", required: true }],
+  examples: ["cabecao blame wiki/concepts/tea.md"],
+  async run(args, { brain, caller, style }) {
+    const { path, note: { text, origin, trust, editedBy = null } } = await requireNote(brain, args.text("note")!);
+    const lines = await blame(brain, path, text);
+    const data = { path, origin, trust, edited_by: editedBy, lines, data_notice: DATA_NOTICE };
+    recordInfluences(brain, caller, undefined, lowTrustIn(data));
+
+    const width = lines.reduce((widest, { actor }) => Math.max(widest, actor.length), 0);
+    const rows = lines.map(({ line, text, actor, commit, time }, at) => {
+      const who = (actor === "user" ? style.green : style.cyan)(actor.padEnd(width));
+      const when = time ? `${formatDate(new Date(time), "YYYY-MM-DD")} ${commit?.slice(0, 7)}` : "not committed";
+      // The date stands once for a run of lines from one commit, so that the runs show.
+      const repeated = at > 0 && lines[at - 1].commit === commit;
+      const number = String(line).padStart(String(lines.length).length);
+      return `${who} ${style.dim(`${(repeated ? "" : when).padEnd(18)} ${number} │`)} ${text}`;
+    });
+    return { data, text: rows.join("\n") };
+  },
+} satisfies Command;

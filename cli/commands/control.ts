@@ -1,0 +1,117 @@
+import { agentNamed } from "../../core/policy/identity.ts";
+import {
+  isPaused,
+  type Mode,
+  MODE_NAMES,
+  modeOf,
+  MODES,
+  readModes,
+  setPaused,
+  writeModes,
+} from "../../core/policy/modes.ts";
+import { answerRequest, openRequests } from "../../core/policy/requests.ts";
+import { Problem } from "../../core/problem.ts";
+import { plural } from "../../core/style.ts";
+import type { Command } from "../command.ts";
+import { renderQuestion } from "../render_change.ts";
+import { requireUser } from "../run.ts";
+
+const mode: Command = {
+  name: "mode",
+  summary: "Show or set how much agents may do on this machine.",
+  details: "Only the user may set it.",
+  group: "Oversee",
+  profile: "control",
+  audited: true,
+  arguments: [{ name: "mode", description: "The mode to set", choices: [...MODE_NAMES, "default"] }],
+  options: [{ name: "client", value: "name", description: "For this client alone; `default` takes its own mode away" }],
+  examples: ["cabecao mode", "cabecao mode strict", "cabecao mode read-only --client cursor"],
+  async run(args, cli) {
+    const { brain, style } = cli;
+    const wanted = args.text("mode") as Mode | "default" | undefined;
+    const client = args.has("client") ? agentNamed(args.text("client")!).client : undefined;
+    const settings = readModes(brain);
+    if (wanted) {
+      requireUser(cli, "cabecao mode MODE");
+      if (client === undefined) settings.mode = wanted === "default" ? "standard" : wanted;
+      else if (wanted === "default") delete settings.clients[client];
+      else settings.clients = { ...settings.clients, [client]: wanted };
+      await writeModes(brain, settings);
+    }
+    const data = {
+      ...settings,
+      mode: client === undefined ? settings.mode : modeOf(brain, client),
+      paused: isPaused(brain),
+    };
+    const text = [
+      ...MODE_NAMES.map((name) => {
+        const row = `${name.padEnd(11)}${MODES[name].summary}`;
+        return name === settings.mode ? style.bold(`> ${row}`) : style.dim(`  ${row}`);
+      }),
+      ...Object.entries(settings.clients).map(([name, own]) => `${name} is in ${style.bold(own)} mode.`),
+      ...data.paused ? [style.yellow("Agents' writes are paused.")] : [],
+    ].join("\n");
+    return { data, text };
+  },
+};
+
+const pause: Command = {
+  name: "pause",
+  summary: "Stop every agent's writes at once, in running servers too.",
+  group: "Oversee",
+  profile: "control",
+  audited: true,
+  examples: ["cabecao pause"],
+  run(_args, { brain }) {
+    setPaused(brain, true);
+    return Promise.resolve({ data: { paused: true }, text: "Agents can read, but not write, until `cabecao resume`." });
+  },
+};
+
+const resume: Command = {
+  name: "resume",
+  summary: "Let agents write again after `pause`.",
+  group: "Oversee",
+  profile: "control",
+  userOnly: true,
+  examples: ["cabecao resume"],
+  run(_args, { brain }) {
+    setPaused(brain, false);
+    return Promise.resolve({ data: { paused: false }, text: "Agents can write again." });
+  },
+};
+
+const approve: Command = {
+  name: "approve",
+  summary: "Answer agents' requests for confirmation, as strict mode needs.",
+  group: "Oversee",
+  profile: "control",
+  userOnly: true,
+  arguments: [{ name: "token", description: "Only the request with this token" }],
+  examples: ["cabecao approve"],
+  async run(args, { brain, style, terminal }) {
+    const token = args.text("token");
+    const requests = openRequests(brain).filter(({ nonce }) => token?.includes(nonce) ?? true);
+    if (token !== undefined && requests.length === 0) {
+      throw new Problem(
+        "not_found",
+        "No open request has that token.",
+        "It lasts 5 minutes: have the agent ask again.",
+      );
+    }
+    const data = { approved: 0, declined: 0 };
+    for (const request of requests) {
+      terminal.say(`${style.cyan(`agent:${request.client}`)} asks:\n${renderQuestion(request, style)}`);
+      const yes = await terminal.confirm("Approve?");
+      answerRequest(brain, request.nonce, yes ? "accept" : "decline");
+      data[yes ? "approved" : "declined"]++;
+    }
+    const outcome = `Approved ${data.approved} of ${plural(requests.length, "request")}.`;
+    const text = requests.length === 0
+      ? "No agent is waiting."
+      : `${outcome}${data.approved ? " Tell the agent to try again." : ""}`;
+    return { data, text };
+  },
+};
+
+export default [mode, pause, resume, approve];

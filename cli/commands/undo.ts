@@ -1,0 +1,19 @@
+import { summarizeEntry } from "../../core/history/summary.ts";
+import { renderEntries } from "../../core/operations/_render.ts";
+import undo from "../../core/operations/undo.ts";
+import type { Command } from "../command.ts";
+import { operationCommand } from "../operation_command.ts";
+
+const derived = operationCommand(undo);
+
+export default {
+  ...derived,
+  options: [...derived.options ?? [], { name: "list", description: "Show the latest operations, and undo nothing" }],
+  async run(args, cli) {
+    if (!args.flag("list")) return await derived.run(args, cli);
+    const history = await cli.brain.history();
+    const operations = history.entries({ operations: true, session: args.text("session") }).take(20).toArray()
+      .map((entry) => summarizeEntry(history, entry));
+    return { data: { operations }, text: renderEntries(operations, cli.style).join("\n") || "No operations yet." };
+  },
+} satisfies Command;

@@ -1,0 +1,62 @@
+import type { Brain } from "../brain/brain.ts";
+import { actorOf, type Entry, type History } from "./history.ts";
+
+export interface BlamedLine {
+  line: number;
+  text: string;
+  actor: string;
+  /** Null for a line that is not committed yet. */
+  commit: string | null;
+  op: string | null;
+  time: string | null;
+}
+
+interface Authored {
+  text: string;
+  entry?: Entry;
+  /** The file's path in that commit. */
+  path: string;
+}
+
+const MOST_UNDOS = 8;
+
+async function authorsAt(
+  brain: Brain,
+  history: History,
+  path: string,
+  revision: string[],
+  depth = 0,
+): Promise<Authored[] | undefined> {
+  const report = await brain.git.maybe(["blame", "--line-porcelain", "--no-textconv", ...revision, "--", path]);
+  if (report === undefined) return undefined;
+  const entries = new Map<string, Entry | undefined>();
+  const lines = [...report.matchAll(/(?:^|\n)([0-9a-f]{40,64}) \d+ \d+[^]*?\nfilename ([^\n]*)\n\t([^\n]*)/g)]
+    .map(([, commit, file, text]): Authored => ({
+      text: text.replace(/\r$/, ""),
+      entry: entries.getOrInsertComputed(commit, () => history.find(commit)),
+      path: file.startsWith('"') ? path : file,
+    }));
+  // An undo writes nothing of its own: a line that it brought back is its first author's.
+  for (const [undo, restored] of Map.groupBy(lines, ({ entry }) => entry)) {
+    if (!undo?.reverts.length || depth >= MOST_UNDOS) continue;
+    const [oldest] = undo.reverts.flatMap((op) => history.find(op) ?? []).sort((a, b) => a.seq - b.seq);
+    const earlier = oldest && await authorsAt(brain, history, restored[0].path, [`${oldest.commit}^`], depth + 1);
+    const byText = new Map(earlier?.map(({ text, entry }) => [text, entry]));
+    for (const line of restored) line.entry = byText.get(line.text) ?? line.entry;
+  }
+  return lines;
+}
+
+/** Who wrote each line of a note as it is on disk. `text` serves for a note that git does not have yet. */
+export async function blame(brain: Brain, path: string, text: string): Promise<BlamedLine[]> {
+  const uncommitted = (): Authored[] => text.replace(/\r?\n$/, "").split(/\r?\n/).map((text) => ({ text, path }));
+  const lines = await authorsAt(brain, await brain.history(), path, []) ?? uncommitted();
+  return lines.map(({ text, entry }, at) => ({
+    line: at + 1,
+    text,
+    actor: entry ? actorOf(entry) : "user",
+    commit: entry?.commit ?? null,
+    op: entry?.op ?? null,
+    time: entry ? new Date(entry.time * 1000).toISOString() : null,
+  }));
+}
