@@ -1,0 +1,126 @@
+import { audited } from "../../core/audit/log.ts";
+import { Brain } from "../../core/brain/brain.ts";
+import { CONFIG_FILE } from "../../core/brain/layout.ts";
+import { readText, statOf } from "../../core/files.ts";
+import { formatBaseline, parseBaseline } from "../../core/lint/baseline.ts";
+import {
+  brainTarget,
+  fails,
+  lintFolder,
+  type LintOptions,
+  type LintResult,
+  type LintTarget,
+  SEVERITIES,
+  type Severity,
+} from "../../core/lint/mod.ts";
+import { renderReport } from "../../core/lint/render.ts";
+import { today } from "../../core/notes/mod.ts";
+import { scope as scopeField } from "../../core/operations/_fields.ts";
+import { Problem } from "../../core/problem.ts";
+import { plural } from "../../core/style.ts";
+import type { Args } from "../args.ts";
+import type { Cli, Command, Outcome } from "../command.ts";
+import { formatGithub } from "../lint/github.ts";
+import { formatSarif } from "../lint/sarif.ts";
+import { repositoryPrefix, writesBaseline } from "../lint/target.ts";
+import { EXIT } from "../output.ts";
+
+const DEFAULT_LIMIT = 100;
+
+function targetOf(cli: Cli): LintTarget {
+  const root = cli.paths.folder[0] ?? (cli.hasBrain ? cli.brain.root : cli.host.cwd);
+  return statOf(`${root}/${CONFIG_FILE}`) ? brainTarget(new Brain(root, cli.host)) : { root, today: today() };
+}
+
+function optionsOf(args: Args, format: string): LintOptions {
+  const scope = scopeField.optional().safeParse(args.text("scope"));
+  if (!scope.success) throw new Problem("usage", "--scope takes global or project:<name>.", "Correct the value.");
+  return {
+    rules: [...args.list("rule"), ...args.list("rules")],
+    scope: scope.data,
+    ignore: args.list("ignore"),
+    limit: Math.ceil(args.number("limit") ?? (format === "text" ? DEFAULT_LIMIT : 0)),
+  };
+}
+
+/** Accepts all that is found now, so the run that writes a baseline reports what the next one will. */
+async function writeBaseline(file: string, target: LintTarget, options: LintOptions): Promise<LintResult> {
+  const { report, rules } = await lintFolder(target, { ...options, limit: 0 });
+  Deno.writeTextFileSync(file, formatBaseline(report.findings));
+  const counts = { error: 0, warning: 0, info: 0 };
+  return { rules, report: { ...report, findings: [], counts, by_rule: {}, total: 0, baselined: report.total } };
+}
+
+async function run(args: Args, cli: Cli): Promise<Outcome> {
+  const format = args.text("format") ?? "text";
+  const [file] = cli.paths.baseline;
+  if (args.flag("update-baseline") && !file) {
+    throw new Problem("usage", "--update-baseline needs --baseline FILE.", "Name the file.");
+  }
+  const target = targetOf(cli);
+  const saved = file && readText(file);
+  // Parsed even when it is to be replaced: a mistyped name must not overwrite some other file.
+  const baseline = saved ? parseBaseline(saved, args.text("baseline")!) : undefined;
+  const writes = writesBaseline(args, saved !== undefined);
+  const options = optionsOf(args, format);
+  const lint = (): Promise<LintResult> =>
+    writes
+      ? writeBaseline(file, target, options)
+      : lintFolder(target, { ...options, baseline, withSource: format === "text" && !cli.json });
+  const isOwnBrain = cli.hasBrain && !args.has("folder");
+  const result = await (isOwnBrain ? audited({ brain: cli.brain, caller: cli.caller }, "lint", {}, lint) : lint());
+
+  const { report } = result;
+  const data = { ...report, ...writes && { baseline_written: true } };
+  const exitCode = fails(report, (args.text("fail-on") ?? "error") as Severity) ? EXIT.failed : EXIT.done;
+  const written = writes
+    ? `Wrote the baseline ${args.text("baseline")} with ${plural(report.baselined, "finding")}.\n`
+    : "";
+  const prefix = repositoryPrefix(target.root, args.text("folder"), cli.host);
+  if (cli.json) return { data, exitCode };
+  if (format === "json") return { raw: `${JSON.stringify({ ok: true, command: "lint", data })}\n`, exitCode };
+  if (format === "sarif") return { raw: formatSarif(result, prefix), exitCode };
+  if (format === "github") return { raw: written + formatGithub(report, prefix), exitCode };
+  return { text: written + renderReport(report, cli.style), exitCode };
+}
+
+export default {
+  name: "lint",
+  summary: "Check any folder of Markdown for broken links, invalid frontmatter, secrets and more.",
+  details: "It needs no init, git or configuration, and writes nothing in the folder. `rules list` names the checks.",
+  group: "Check",
+  profile: "lint",
+  arguments: [{ name: "folder", description: "The top of the vault (default: the brain, else the current folder)" }],
+  options: [
+    { name: "rule", value: "id", repeatable: true, description: "Run only these rules" },
+    { name: "rules", value: "id", repeatable: true, hidden: true, description: "The same as --rule" },
+    {
+      name: "format",
+      value: "name",
+      choices: ["text", "json", "github", "sarif"],
+      description: "How to print findings",
+    },
+    {
+      name: "fail-on",
+      value: "severity",
+      choices: SEVERITIES,
+      description: "Exit 1 from this severity up (default: error)",
+    },
+    {
+      name: "limit",
+      value: "n",
+      description:
+        `How many findings to print, 0 for all (default: ${DEFAULT_LIMIT}; all for a --format other than text)`,
+    },
+    { name: "baseline", value: "file", description: "Leave out the findings in this file. If it is missing, write it" },
+    { name: "update-baseline", description: "Write the baseline again, accepting all that is found now" },
+    { name: "ignore", value: "glob", repeatable: true, description: "Report nothing in these files or folders" },
+    { name: "scope", value: "scope", description: "Only notes of global or project:<name>" },
+  ],
+  examples: [
+    "cabecao lint ~/vault",
+    "cabecao lint --rule broken_link --ignore Templates",
+    "cabecao lint . --baseline .lint-baseline.json --fail-on warning --format github",
+  ],
+  run,
+} satisfies Command;

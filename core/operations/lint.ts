@@ -1,0 +1,33 @@
+import * as z from "zod";
+import { LIMITS } from "../limits.ts";
+import { renderReport } from "../lint/render.ts";
+import { takeWithin } from "../tokens.ts";
+import { operation } from "./_define.ts";
+import { scope } from "./_fields.ts";
+
+/** More than this could never fit in a reply. */
+const MOST_FINDINGS = 200;
+
+export default operation({
+  name: "lint",
+  summary: "Find broken links, invalid frontmatter, secrets, contradictions and stale notes.",
+  effect: "read",
+  profile: "history",
+  input: z.object({
+    rules: z.array(z.string()).optional().describe("Rule ids, such as broken_link"),
+    scope: scope.optional(),
+    limit: z.int().min(0).optional(),
+  }),
+  examples: ["cabecao lint"],
+  async run({ rules, scope, limit }, { brain }) {
+    const { brainTarget, lintFolder } = await import("../lint/mod.ts");
+    const options = { rules, scope, limit: Math.min(limit || MOST_FINDINGS, MOST_FINDINGS) };
+    const { report } = await lintFolder(brainTarget(brain), options);
+    const findings = takeWithin(report.findings, LIMITS.replyTokens * (limit === undefined ? 1 : 2));
+    const notChecked = takeWithin(report.not_checked, LIMITS.replyTokens / 4);
+    const truncated = findings.length < report.total || notChecked.length < report.not_checked.length;
+    const next_step = "Ask for one rule of by_rule, or mend these and ask again. `cabecao lint --limit 0` prints all.";
+    return { ...report, findings, not_checked: notChecked, truncated, ...truncated && { next_step } };
+  },
+  render: renderReport,
+});

@@ -1,0 +1,5 @@
+summary: Reads one folder. Only for a brain does it run git, and a baseline is the one file that it may create.
+brain: optional
+read: [lint_target, "argument:folder", "argument:baseline"]
+write: [lint_target]
+run: [lint_target]
