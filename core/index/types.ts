@@ -1,4 +1,4 @@
-import type { Day, Link, Trust, Validity } from "../notes/types.ts";
+import type { Day, Fact, Link, Trust, Validity } from "../notes/types.ts";
 
 /** Which files of a folder are notes. Any other file outside dot-folders can still be a link's target. */
 export interface IndexScope {
@@ -6,6 +6,16 @@ export interface IndexScope {
   noteDirs: string[];
   /** Paths left out of search, graph and lint: the catalog and the log. */
   generated: string[];
+}
+
+export interface IndexOptions {
+  root: string;
+  /** The only place that the index writes to. */
+  stateDir: string;
+  scope: IndexScope;
+  /** True in a server: follow file events instead of looking at every file on every refresh. */
+  watch: boolean;
+  onProgress?: (done: number, total: number) => void;
 }
 
 /** What the index knows of a note without opening its file. */
@@ -58,6 +68,11 @@ export interface NoteFilter {
   currentOn?: Day;
   /** Archived notes are left out unless this is set or `folder` lies in the archive. */
   includeArchived?: boolean;
+  /** Only notes last changed on or after this day, by `updated`, else `created`, else the file's time. */
+  since?: Day;
+  openTasks?: boolean;
+  /** Properties and a value that each must hold, whatever its case. `null` asks that it have none. */
+  where?: [key: string, value: string | null][];
 }
 
 export interface Backlink extends Pick<Link, "line" | "property"> {
@@ -78,4 +93,9 @@ export interface IndexCounts {
   brokenLinks: number;
   byType: Record<string, number>;
   conflictCopies: string[];
+}
+
+export interface FactRow {
+  row: NoteRow;
+  fact: Fact;
 }

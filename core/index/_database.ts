@@ -1,0 +1,131 @@
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { WORD_SYMBOLS } from "./words.ts";
+
+/** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
+const VERSION = 1;
+
+const SCHEMA = `
+  CREATE TABLE meta (signature TEXT, generation TEXT, notes INTEGER, length INTEGER);
+  CREATE TABLE files (
+    folder TEXT, name TEXT, key TEXT NOT NULL, stamp TEXT NOT NULL, kind TEXT NOT NULL, conflict INTEGER NOT NULL,
+    problem TEXT, message TEXT, path TEXT AS (folder || name), PRIMARY KEY (folder, name)
+  ) WITHOUT ROWID;
+  CREATE INDEX files_by_key ON files (key, kind);
+  CREATE TABLE notes (
+    n INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, id TEXT, managed INTEGER, type TEXT, title TEXT, scope TEXT,
+    origin TEXT, trust TEXT, editedBy TEXT, approvedBy TEXT, influenced INTEGER, private INTEGER, archived INTEGER,
+    created TEXT, updated TEXT, validFrom TEXT, validUntil TEXT, ownUntil TEXT, supersededBy TEXT, modifiedMs REAL,
+    changed TEXT, openTasks INTEGER
+  );
+  CREATE INDEX notes_by_id ON notes (id COLLATE NOCASE) WHERE id IS NOT NULL;
+  CREATE INDEX notes_by_type ON notes (type, changed, modifiedMs) WHERE type IS NOT NULL;
+  CREATE INDEX notes_by_age ON notes (changed, modifiedMs);
+  CREATE TABLE labels (n INTEGER, kind TEXT, value TEXT, PRIMARY KEY (n, kind, value)) WITHOUT ROWID;
+  CREATE INDEX labels_by_value ON labels (kind, value);
+  CREATE TABLE links (
+    n INTEGER, position INTEGER, key TEXT, target TEXT, syntax TEXT, line INTEGER, property TEXT,
+    PRIMARY KEY (n, position)
+  ) WITHOUT ROWID;
+  CREATE INDEX links_by_key ON links (key);
+  CREATE INDEX supersessions ON links (key, property) WHERE property IN ('supersedes', 'superseded_by');
+  CREATE TABLE facts (
+    n INTEGER PRIMARY KEY, subject TEXT, predicate TEXT, object TEXT, subjectKey TEXT, objectKey TEXT
+  );
+  CREATE INDEX facts_by_subject ON facts (subjectKey);
+  CREATE INDEX facts_by_object ON facts (objectKey);
+  CREATE TABLE sources (n INTEGER PRIMARY KEY, properties TEXT, headings TEXT, bodyStart INTEGER, text TEXT);
+  CREATE TABLE texts (n INTEGER PRIMARY KEY, length INTEGER, names TEXT, details TEXT, body TEXT);
+  CREATE TABLE vocabulary (word TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE VIRTUAL TABLE postings USING fts5(
+    words, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '${WORD_SYMBOLS}'"
+  );
+`;
+
+const TABLES = [...SCHEMA.matchAll(/TABLE (\w+)/g)].map((match) => match[1]);
+
+/** A connection that prepares each statement once. */
+export class Database {
+  readonly #connection: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+
+  constructor(file: string) {
+    this.#connection = new DatabaseSync(file);
+    try {
+      // The index is disposable, so no write waits for the disk; damage is met by a rebuild.
+      this.#connection.exec(`PRAGMA busy_timeout = 50; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+        PRAGMA cache_size = -12000; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 8000000`);
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#prepare(sql).all(...values) as Row[];
+  }
+
+  get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
+    return this.#prepare(sql).get(...values) as Row | undefined;
+  }
+
+  /** The value of a query that selects one JSON text: by far the quickest way to move many rows. */
+  json<Value>(sql: string, ...values: SQLInputValue[]): Value {
+    return JSON.parse(Object.values(this.get<Record<string, string>>(sql, ...values)!)[0]);
+  }
+
+  /** Returns the id of the last row inserted. */
+  run(sql: string, ...values: SQLInputValue[]): number {
+    return Number(this.#prepare(sql).run(...values).lastInsertRowid);
+  }
+
+  transaction<Result>(mode: "DEFERRED" | "IMMEDIATE", work: () => Result): Result {
+    if (this.#connection.isTransaction) return work();
+    this.run(`BEGIN ${mode}`);
+    try {
+      const result = work();
+      this.run("COMMIT");
+      return result;
+    } finally {
+      if (this.#connection.isTransaction) this.#connection.exec("ROLLBACK");
+    }
+  }
+
+  /** Empties the tables unless they were made by this version for this scope. Returns a mark of their last emptying. */
+  adopt(scope: string): string {
+    const signature = `${VERSION} ${scope}`;
+    return this.#generation(signature) ??
+      this.transaction("IMMEDIATE", () => this.#generation(signature) ?? this.reset(scope));
+  }
+
+  reset(scope: string): string {
+    const generation = crypto.randomUUID();
+    this.transaction("IMMEDIATE", () => {
+      this.#connection.exec(TABLES.map((table) => `DROP TABLE IF EXISTS ${table};`).join("") + SCHEMA);
+      this.run("INSERT INTO meta VALUES (?, ?, 0, 0)", `${VERSION} ${scope}`, generation);
+    });
+    return generation;
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+
+  #generation(signature: string): string | undefined {
+    if (!this.get("SELECT 1 FROM sqlite_schema WHERE name = 'meta'")) return undefined;
+    return this.get<{ generation: string }>("SELECT generation FROM meta WHERE signature = ?", signature)?.generation;
+  }
+
+  #prepare(sql: string): StatementSync {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, statement = this.#connection.prepare(sql));
+    return statement;
+  }
+}
+
+/** What to do about an error: wait for another process, do without the disk, or start again. Not SQLite's: nothing. */
+export function remedyFor(error: unknown): "wait" | "memory" | "rebuild" | undefined {
+  if (!(error instanceof Error) || (error as { code?: string }).code !== "ERR_SQLITE_ERROR") return undefined;
+  // Deno passes on SQLite's fixed message for each result code, but not the code.
+  if (/is locked|locking protocol/.test(error.message)) return "wait";
+  return /readonly|unable to open|disk is full|permission denied/.test(error.message) ? "memory" : "rebuild";
+}

@@ -1,0 +1,78 @@
+import { baseName, foldName, linkKey, parseDay, wikilinkTarget } from "../notes/mod.ts";
+import type { Day, Note } from "../notes/types.ts";
+import { words } from "./words.ts";
+
+/** Properties that are searched as names, or that say nothing of what a note is about. */
+const UNSEARCHED = new Set(
+  `id title aliases tags origin trust edited_by approved_by approved_at influenced_by private created updated confirmed
+  valid_from valid_until expires_at supersedes superseded_by cssclasses session`.split(/\s+/),
+);
+
+const MONTHS = [
+  "january janeiro enero",
+  "february fevereiro febrero",
+  "march marco marzo",
+  "april abril",
+  "may maio mayo",
+  "june junho junio",
+  "july julho julio",
+  "august agosto",
+  "september setembro septiembre",
+  "october outubro octubre",
+  "november novembro noviembre",
+  "december dezembro diciembre",
+].map((names) => names.split(" "));
+
+/** The folded names that a note answers to. */
+export function namesOf(note: Note): string[] {
+  return [...new Set([baseName(note.path), note.title, ...note.aliases].map((name) => foldName(name.trim())))];
+}
+
+export function wordsOf(note: Note): Record<"names" | "details" | "body", string[]> {
+  // A file name that only repeats the title must not count twice.
+  const title = new Set(words(note.title));
+  const fileName = words(baseName(note.path)).filter((word) => !title.has(word));
+  const values = Object.entries(note.frontmatter).flatMap(([key, value]) => UNSEARCHED.has(key) ? [] : leaves(value));
+  const day = note.created ?? parseDay(note.frontmatter.date) ?? parseDay(baseName(note.path).slice(0, 10));
+  return {
+    names: words([note.title, ...note.aliases, ...note.tags].join("\n")).concat(
+      fileName.length ? ["\n"] : [],
+      fileName,
+    ),
+    details: words([note.path.slice(0, note.path.lastIndexOf("/") + 1), ...values].join("\n"))
+      .concat(day ? spelledOut(day) : []),
+    body: words(note.body),
+  };
+}
+
+/** Each property's values in the form that `list` compares. */
+export function propertiesOf(note: Note): Record<string, string[]> {
+  return Object.fromEntries(
+    Object.entries(note.frontmatter).map(([key, value]) => [foldName(key), leaves(value).map(comparable)]),
+  );
+}
+
+/** A value without its case or link brackets. */
+export function comparable(value: string): string {
+  return foldName(nameIn(value));
+}
+
+/** The target of a wikilink, or the text itself. */
+export function nameIn(value: string): string {
+  return (wikilinkTarget(value) ?? value).trim();
+}
+
+export function entityKey(value: string): string {
+  return linkKey(nameIn(value));
+}
+
+function leaves(value: unknown): string[] {
+  if (value === null || value === undefined) return [];
+  return typeof value === "object" ? Object.values(value).flatMap(leaves) : [String(value)];
+}
+
+/** Lets "in May 2023" and "2023-05-08" both find a note of that day. */
+function spelledOut(day: Day): string[] {
+  const [year, month, date] = day.split("-");
+  return ["\n", String(Number(date)), ...MONTHS[Number(month) - 1], year, `${year}-${month}`, `${month}-${date}`];
+}

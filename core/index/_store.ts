@@ -1,0 +1,228 @@
+import { Problem } from "../problem.ts";
+import { Database, remedyFor } from "./_database.ts";
+import { lstat, scan, type Suspects, suspectTree } from "./_scan.ts";
+import { Watcher } from "./_watcher.ts";
+import { isReachedPlainly, Writer } from "./_writer.ts";
+import type { IndexOptions } from "./types.ts";
+
+/** How long one transaction keeps other processes, and this one's event loop, waiting. */
+const BATCH_MS = 250;
+const LOCK_WAIT_MS = 120_000;
+/** A watcher misses some changes, such as those made from another machine on a network drive. */
+const RESCAN_MS = 60_000;
+const MOST_WATCH_FAILURES = 3;
+
+/** Keeps the database open, sound and in step with the disk. */
+export class Store {
+  readonly #options: IndexOptions;
+  readonly #file: string;
+  readonly #scope: string;
+  #database?: Database;
+  #inMemory = false;
+  #inode?: number | null;
+  #generation?: string;
+  #watcher?: Watcher;
+  #watchFailures = 0;
+  /** When every file must be looked at again; zero for now. */
+  #rescanAt = 0;
+  #stale = new Set<string>();
+  readonly #newFolders = new Set<string>();
+  #running: Promise<void> = Promise.resolve();
+  #queued?: Promise<void>;
+
+  constructor(options: IndexOptions) {
+    this.#options = options;
+    this.#file = `${options.stateDir}/index.db`;
+    this.#scope = JSON.stringify([options.scope.noteDirs, options.scope.generated]);
+  }
+
+  /** A call made during a refresh waits for the next one, which all such calls share. */
+  refresh(): Promise<void> {
+    return this.#queued ??= this.#running = this.#running.catch(() => {}).then(async () => {
+      this.#queued = undefined;
+      await this.#collectChanges();
+      for (const _pause of this.#catchUp()) await new Promise((resume) => setTimeout(resume));
+    });
+  }
+
+  async rebuild(): Promise<void> {
+    await this.#running.catch(() => {});
+    for (const _pause of this.#persist(() => this.#reset())) await new Promise((resume) => setTimeout(resume));
+    await this.refresh();
+  }
+
+  markStale(paths: string[]): void {
+    for (const path of paths) if (!/(^|\/)\./.test(path)) this.#stale.add(path);
+  }
+
+  /** Runs queries on one snapshot. Damage that only they come upon is repaired on the spot. */
+  read<Result>(query: (database: Database) => Result): Result {
+    const attempt = (): Result => {
+      const database = this.#database ?? this.#open();
+      return database.transaction("DEFERRED", () => query(database));
+    };
+    try {
+      return attempt();
+    } catch (error) {
+      this.#recover(error);
+      Array.from(this.#catchUp());
+      return attempt();
+    }
+  }
+
+  close(): void {
+    this.#watcher?.close();
+    this.#watcher = undefined;
+    this.#disconnect();
+  }
+
+  async #collectChanges(): Promise<void> {
+    if (!this.#options.watch || this.#watchFailures >= MOST_WATCH_FAILURES) return void (this.#rescanAt = 0);
+    const changes = await this.#watcher?.changes();
+    if (changes) {
+      this.#watchFailures = 0;
+      return this.markStale(changes);
+    }
+    this.#rescanAt = 0;
+    if (this.#watcher?.silent) this.#watchFailures++;
+    this.#watcher?.close();
+    this.#watcher = undefined;
+    try {
+      if (this.#watchFailures < MOST_WATCH_FAILURES) {
+        this.#watcher = new Watcher(this.#options.root, this.#options.stateDir);
+      }
+    } catch {
+      this.#watchFailures++;
+    }
+  }
+
+  #catchUp(): Generator<void> {
+    return this.#persist(() => this.#synchronize());
+  }
+
+  /** Repeats the work until it gets past other processes' locks and any damage. */
+  *#persist(work: () => Iterable<void>): Generator<void> {
+    const deadline = Date.now() + LOCK_WAIT_MS;
+    for (let repairs = 0;;) {
+      try {
+        return yield* work();
+      } catch (error) {
+        if (remedyFor(error) !== "wait" && ++repairs > 3) throw error;
+        if (remedyFor(error) === "wait" && Date.now() > deadline) throw lockedProblem();
+        this.#recover(error);
+        yield;
+      }
+    }
+  }
+
+  #reset(): [] {
+    this.#open().reset(this.#scope);
+    return [];
+  }
+
+  *#synchronize(): Generator<void> {
+    const { root, scope } = this.#options;
+    const database = this.#open();
+    const generation = database.adopt(this.#scope);
+    const stale = this.#stale;
+    const everything = generation !== this.#generation || Date.now() >= this.#rescanAt;
+    // Should anything below throw, the next attempt looks at every file.
+    this.#generation = undefined;
+    this.#stale = new Set();
+    const suspects: Suspects = new Map();
+    if (everything) {
+      const started = Date.now();
+      yield* scan(database, root, scope, "", suspects);
+      this.#rescanAt = Date.now() + Math.max(RESCAN_MS, (Date.now() - started) * 200);
+    } else for (const path of stale) yield* this.#examine(database, path, suspects);
+    yield* this.#apply(database, suspects);
+    this.#generation = generation;
+    // Another process emptied the tables meanwhile.
+    if (suspects.size && database.adopt(this.#scope) !== generation) yield* this.#synchronize();
+  }
+
+  *#examine(database: Database, path: string, suspects: Suspects): Generator<void> {
+    const { root, scope } = this.#options;
+    if (!suspects.has(path)) suspects.set(path, false);
+    if (!lstat(`${root}/${path}`)?.isDirectory || !isReachedPlainly(root, path)) {
+      return suspectTree(database, `${path}/`, suspects);
+    }
+    const before = suspects.size;
+    yield* scan(database, root, scope, `${path}/`, suspects);
+    // The system starts to watch a new folder a moment after it reports it, so look there once more next time.
+    if (this.#newFolders.delete(path) && suspects.size === before) return;
+    this.#newFolders.add(path);
+    this.#stale.add(path);
+  }
+
+  *#apply(database: Database, suspects: Suspects): Generator<void> {
+    const { root, scope, onProgress } = this.#options;
+    const paths = [...suspects.keys()].sort();
+    let deadline = Date.now() + LOCK_WAIT_MS;
+    for (let done = 0; done < paths.length;) {
+      try {
+        done = database.transaction("IMMEDIATE", () => {
+          const writer = new Writer(database, root, scope);
+          const until = performance.now() + BATCH_MS;
+          let next = done;
+          do writer.update(paths[next], suspects.get(paths[next])!); while (
+            ++next < paths.length && performance.now() < until
+          );
+          writer.finish();
+          return next;
+        });
+        deadline = Date.now() + LOCK_WAIT_MS;
+        onProgress?.(done, paths.length);
+      } catch (error) {
+        if (remedyFor(error) !== "wait" || Date.now() > deadline) throw error;
+      }
+      if (done < paths.length) yield;
+    }
+  }
+
+  #open(): Database {
+    if (this.#inMemory) return this.#database ??= new Database(":memory:");
+    const info = lstat(this.#file);
+    if (this.#database && info?.ino === this.#inode) return this.#database;
+    this.#disconnect();
+    try {
+      if (info && !info.isFile) Deno.removeSync(this.#file, { recursive: true });
+      if (!info) Deno.mkdirSync(this.#options.stateDir, { recursive: true });
+      this.#database = new Database(this.#file);
+    } catch (error) {
+      if (remedyFor(error)) throw error;
+      this.#inMemory = true;
+      return this.#open();
+    }
+    this.#inode = lstat(this.#file)?.ino;
+    return this.#database;
+  }
+
+  #recover(error: unknown): void {
+    const remedy = remedyFor(error);
+    if (!remedy) throw error;
+    if (remedy === "wait") return;
+    const replaced = this.#database && lstat(this.#file)?.ino !== this.#inode;
+    this.#disconnect();
+    if (replaced || this.#inMemory) return;
+    if (remedy === "memory") return void (this.#inMemory = true);
+    try {
+      for (const file of [`${this.#file}-wal`, `${this.#file}-shm`, this.#file]) if (lstat(file)) Deno.removeSync(file);
+    } catch (failure) {
+      this.#inMemory = !(failure instanceof Deno.errors.NotFound);
+    }
+  }
+
+  #disconnect(): void {
+    this.#database?.close();
+    this.#database = this.#generation = undefined;
+  }
+}
+
+function lockedProblem(): Problem {
+  return new Problem(
+    "locked",
+    "Another process has held the search index for two minutes.",
+    "End the cabecao process that is stuck, or delete .cabecao/index.db, then try again.",
+  );
+}

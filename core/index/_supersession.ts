@@ -1,0 +1,64 @@
+import { today } from "../notes/mod.ts";
+import type { Day } from "../notes/types.ts";
+import type { Database } from "./_database.ts";
+import { linksTo, resolver, selectLinks } from "./_links.ts";
+import { selectRows } from "./_rows.ts";
+import type { NoteRow } from "./types.ts";
+
+const RULES = "memory/rules/";
+/** Spelled as in the `supersessions` index, which SQLite uses only then. */
+const SUPERSESSION = "property IN ('supersedes', 'superseded_by')";
+
+/** Works out again who supersedes the notes that have, or point at, one of these link keys. */
+export function settleSupersessions(database: Database, keys: Set<string>): void {
+  const affected = database.json<string[]>(
+    `WITH touched (key) AS (SELECT value FROM json_each(?))
+    SELECT json_group_array(path) FROM (
+      SELECT notes.path FROM touched CROSS JOIN files USING (key) CROSS JOIN notes ON notes.path = files.path
+      WHERE supersededBy IS NOT NULL
+        OR EXISTS (SELECT 1 FROM links WHERE links.key = touched.key AND ${SUPERSESSION})
+        OR EXISTS (SELECT 1 FROM links WHERE links.n = notes.n AND property = 'superseded_by')
+      UNION
+      SELECT path FROM touched CROSS JOIN links USING (key) CROSS JOIN notes USING (n)
+      WHERE ${SUPERSESSION} AND property = 'superseded_by')`,
+    JSON.stringify([...keys]),
+  );
+  for (const path of affected) {
+    const [first] = successorsOf(database, path).map((row) => [startOf(row), row.path]).sort();
+    database.run(
+      "UPDATE notes SET supersededBy = ?2, validUntil = coalesce(min(ownUntil, ?1), ownUntil, ?1) WHERE path = ?3",
+      ...(first ?? [null, null]),
+      path,
+    );
+  }
+}
+
+function successorsOf(database: Database, path: string): NoteRow[] {
+  const rowsAt = (at: string | undefined): NoteRow[] => at ? selectRows(database, "WHERE path = ?", at) : [];
+  const [old] = rowsAt(path);
+  const resolve = resolver(database);
+  const named = selectLinks(database, "path = ? AND property = 'superseded_by'", path)
+    .flatMap((link) => rowsAt(resolve(link, path)));
+  // Outside content does not get to retire a trusted note on its own word.
+  const claiming = linksTo(database, path, `${SUPERSESSION} AND property = 'supersedes'`)
+    .flatMap((link) => rowsAt(link.path)).filter((row) => row.trust !== "low" || old.trust === "low");
+  return [...named, ...claiming].filter((row) => row.path !== path && maySupersede(row, old));
+}
+
+function maySupersede(successor: NoteRow, old: NoteRow): boolean {
+  if (binds(old)) return binds(successor);
+  return !isRule(old) || isRule(successor);
+}
+
+function isRule(row: NoteRow): boolean {
+  return row.path.startsWith(RULES) || (row.managed && row.type === "rule");
+}
+
+/** A rule that the user wrote or approved. */
+function binds(row: NoteRow): boolean {
+  return row.path.startsWith(RULES) && (row.origin === "human" || row.approvedBy === "user");
+}
+
+function startOf(row: NoteRow): Day {
+  return row.validFrom ?? row.created ?? row.updated ?? today(new Date(row.modifiedMs));
+}

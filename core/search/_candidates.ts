@@ -1,0 +1,53 @@
+import { type NoteFilter, type NoteRow, postingNote, type TextReader } from "../index/mod.ts";
+import { phrasePattern } from "./_query.ts";
+
+/** A filter that so few notes pass is worked out first, rather than tried on each match. */
+const FEW_NOTES = 3_000;
+
+/** The best-scoring notes that pass the filter and hold every phrase. Uses up `scores`. */
+export function bestCandidates(
+  reader: TextReader,
+  scores: Float32Array,
+  filter: NoteFilter,
+  phrases: string[][],
+  wanted: number,
+): [number, NoteRow][] {
+  const narrow = filter.types?.length || filter.tags?.length || filter.folder;
+  const allowed = narrow ? reader.fewPassing(filter, FEW_NOTES) : undefined;
+  if (allowed) keepOnly(scores, allowed);
+  for (const word of new Set(phrases.flat())) keepOnly(scores, reader.postings(word).map(postingNote));
+  const patterns = phrases.map(phrasePattern);
+  const holdsPhrases = (n: number): boolean => {
+    const { names, details, body } = reader.words(n);
+    return patterns.every((pattern) => pattern.test(body) || pattern.test(names) || pattern.test(details));
+  };
+
+  const found: [number, NoteRow][] = [];
+  for (let batch = wanted; found.length < wanted; batch *= 4) {
+    const numbers = takeBest(scores, batch);
+    found.push(...reader.rows(patterns.length ? numbers.filter(holdsPhrases) : numbers, filter, wanted - found.length));
+    if (numbers.length < batch) break;
+  }
+  return found;
+}
+
+function keepOnly(scores: Float32Array, numbers: number[]): void {
+  const kept = numbers.map((n) => scores[n]);
+  scores.fill(0);
+  numbers.forEach((n, at) => scores[n] = kept[at]);
+}
+
+/** Takes out the `count` highest scores without sorting them all. Of equals, the note indexed last comes first. */
+function takeBest(scores: Float32Array, count: number): number[] {
+  let best: number[] = [];
+  let floor = 0;
+  const trim = (): number[] => best.sort((a, b) => scores[b] - scores[a] || b - a).slice(0, count);
+  for (let n = scores.length - 1; n > 0; n--) {
+    if (scores[n] <= floor || best.push(n) < count * 2) continue;
+    best = trim();
+    floor = scores[best[count - 1]];
+  }
+  best = trim();
+  for (const n of best) scores[n] = 0;
+  return best;
+}

@@ -1,0 +1,44 @@
+import type { NoteIndex, NoteRow, TextReader } from "../index/mod.ts";
+import { parseQuery } from "./_query.ts";
+import { type Correction, type Ranked, rankNotes, type SearchRequest } from "./_ranking.ts";
+import { type Excerpt, excerpt } from "./_snippet.ts";
+
+export { terms } from "./_query.ts";
+export type { Correction, Ranked, SearchRequest };
+
+export type Hit = Ranked & Excerpt;
+
+export interface SearchResult {
+  hits: Hit[];
+  /** Words that no note holds, and what was searched for instead. */
+  corrections: Correction[];
+  /** True when no note holds the quoted words as they stand, so they were searched for one by one. */
+  phrasesIgnored: boolean;
+}
+
+/** The best notes for a typed query, each with its best passage. */
+export function search(index: NoteIndex, request: SearchRequest): SearchResult {
+  return index.readText((reader) => {
+    const { ranked, corrections, phrasesIgnored } = rankNotes(reader, parseQuery(request.query, true), request);
+    return { hits: ranked.map((hit) => withExcerpt(reader, hit)), corrections, phrasesIgnored };
+  });
+}
+
+/**
+ * The best notes for any text, even a whole note: quotation marks ask for nothing here. Scores share one scale across
+ * queries and come with `coverage`, so another score can be blended in.
+ */
+export function rank(index: NoteIndex, request: SearchRequest): Ranked[] {
+  return index.readText((reader) => rankNotes(reader, parseQuery(request.query, false), request).ranked);
+}
+
+/** Makes a hit of a note that was found by other means, with its opening as the snippet. */
+export function hitFor(index: NoteIndex, row: NoteRow, score: number): Hit {
+  return index.readText((reader) => withExcerpt(reader, { row, score, coverage: 0 }));
+}
+
+function withExcerpt(reader: TextReader, hit: Ranked): Hit {
+  const n = reader.numberOf(hit.row.path);
+  if (n === undefined) return { ...hit, headingPath: [], snippet: "" };
+  return { ...hit, ...excerpt(reader.source(n), reader.words(n).body, hit.passageStart) };
+}
