@@ -4,7 +4,9 @@ select: facts
 where:
   note.live: true
   validity: current
-  not: { predicate: [uses, knows, likes] } # These take several values.
+  not:
+    # These take several values. `remember` reads the same list.
+    predicate: [uses, knows, likes, dislikes, has, owns, speaks, depends_on, works_on, related_to, member_of]
 group_by: [subject, predicate, scope]
 assert: { distinct.object: 1 }
 at: object
