@@ -16,12 +16,14 @@ interface Part extends Span {
 const BREAK = "\n\0\n";
 const SHORTEST_TEXT = 12;
 /** A run of base64 or hex digits, with its further lines when it is wrapped. */
-const DIGIT_RUN = /(?<![\w+/-])[\w+/-]{16}[\w+/-]*(?:(?<=[\w+/-]{40})\r?\n[ \t>]{0,40}[\w+/-]+){0,100000}/g;
+const DIGIT_RUN = /[\w+/-]+(?:(?<=[\w+/-]{40})\r?\n[ \t>]{0,40}[\w+/-]+){0,100000}/y;
+const IS_DIGIT = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w+/-]/.test(String.fromCharCode(code))));
+const SHORTEST_RUN = 16;
 /** Encoded text is dense in capitals. Words, paths and slugs, which are most long runs, are not. */
 const BASE64_LIKE = /[A-Z](?:[^A-Z]{0,7}[A-Z]){4}/;
 const HEX_RUN = /[0-9a-f]{24}[0-9a-f]*/gi;
 /** Bytes written one by one: `67 68`, `67:68`, `\x67\x68`. Only a dump of text starts so. */
-const HEX_DUMP = /(?:\\x[2-7][0-9a-fA-F]){12,4096}|\b[2-7][0-9a-fA-F](?:[ :][02-7][0-9a-fA-F]){11,4096}/g;
+const HEX_DUMP = /(?:\\x[2-7][0-9a-fA-F]){12,4096}|[2-7][0-9a-fA-F](?:[ :][02-7][0-9a-fA-F]){11,4096}/g;
 /** Percent-encoding, the backslash that editors put before `_` in Markdown, and characters of no width. */
 const ESCAPE = /(?:%[0-9a-fA-F]{2}){1,4096}|\\[_/-]|[\u00ad\u200b-\u200d\u2060\ufeff]/g;
 const READABLE = /[^\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]+/g;
@@ -54,14 +56,28 @@ export function decodeParts(text: string): Decoded | undefined {
 }
 
 function* digitParts(text: string): Generator<Part> {
-  for (const { 0: run, index } of text.matchAll(DIGIT_RUN)) {
+  for (let index = nextRun(text, 0); index >= 0;) {
+    DIGIT_RUN.lastIndex = index;
+    const [run] = DIGIT_RUN.exec(text)!;
     const readings = readingsOf(run.includes("\n") ? run.replace(/[\s>]/g, "") : run);
     if (readings.length) yield* readableParts(readings, { start: index, end: index + run.length });
+    index = nextRun(text, index + run.length);
   }
   for (const { 0: run, index } of text.matchAll(HEX_DUMP)) {
     const bytes = Uint8Array.fromHex(run.replace(/\\x|[ :]/g, ""));
     yield* readableParts([bytes], { start: index, end: index + run.length });
   }
+}
+
+/** Reads each window from its end, so one space skips the whole window and most of a text is never looked at. */
+function nextRun(text: string, from: number): number {
+  while (from + SHORTEST_RUN <= text.length) {
+    let at = from + SHORTEST_RUN - 1;
+    while (at >= from && text.charCodeAt(at) < 128 && IS_DIGIT[text.charCodeAt(at)]) at--;
+    if (at < from) return from;
+    from = at + 1;
+  }
+  return -1;
 }
 
 /** A run may begin with something else, such as a path, so every alignment is tried. */

@@ -9,7 +9,7 @@ export interface Span {
 
 export interface Detector {
   id: string;
-  /** In lower case. With none, the detector runs on all text. */
+  /** With none, the detector runs on all text. */
   keywords: string[];
   generic: boolean;
   find(text: string): Span[];
@@ -26,7 +26,7 @@ export function detector(id: string, rule: SecretRule, compile: (source: string)
     (!rule.check || CHECKS[rule.check](value, label));
   return {
     id,
-    keywords: (rule.keywords ?? []).map((keyword) => keyword.toLowerCase()),
+    keywords: rule.keywords ?? [],
     generic: rule.generic ?? false,
     find(text: string): Span[] {
       const spans: Span[] = [];
@@ -35,24 +35,5 @@ export function detector(id: string, rule: SecretRule, compile: (source: string)
       }
       return spans;
     },
-  };
-}
-
-/** Picks the detectors whose keywords a text holds, in one pass however many there are. */
-export function keywordFilter(detectors: Detector[]): (text: string) => Detector[] {
-  const keywords = [...new Set(detectors.flatMap(({ keywords }) => keywords))].sort().reverse();
-  // In reverse order a keyword comes before its own prefixes, so a hit is the longest keyword at that place.
-  const anyKeyword = new RegExp(keywords.map((keyword) => RegExp.escape(keyword)).join("|") || "(?!)", "g");
-  return (text) => {
-    const lower = text.toLowerCase();
-    const hits = new Set<string>();
-    for (let hit = anyKeyword.exec(lower); hit; hit = anyKeyword.exec(lower)) {
-      hits.add(hit[0]);
-      anyKeyword.lastIndex = hit.index + 1;
-    }
-    const seen = [...hits];
-    return detectors.filter(({ keywords }) =>
-      !keywords.length || keywords.some((keyword) => seen.some((hit) => hit.startsWith(keyword)))
-    );
   };
 }

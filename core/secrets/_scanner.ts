@@ -1,6 +1,7 @@
 import { type Line, lineFinder } from "../rules/lines.ts";
 import { decodeParts } from "./_decode.ts";
-import { type Detector, keywordFilter, type Span } from "./_detector.ts";
+import type { Detector, Span } from "./_detector.ts";
+import { keywordFilter } from "./_keywords.ts";
 
 /** Where a secret is. `line` and `column` count from 1; `start` and `end` are offsets into the text. */
 export interface SecretFind {
@@ -87,7 +88,11 @@ function bestOfOverlaps(candidates: Candidate[]): Candidate[] {
   let groupEnd = 0;
   const closeGroup = (): void => {
     const best = group.reduce((rank, candidate) => Math.min(rank, candidate.rank), Infinity);
-    const distinct = new Map(group.filter(({ rank }) => rank === best).map((one) => [`${one.start} ${one.rule}`, one]));
+    const distinct = new Map<string, Candidate>();
+    for (const candidate of group.filter(({ rank }) => rank === best)) {
+      const key = best < GENERIC_RANK ? `${candidate.start} ${candidate.rule}` : "generic";
+      if (!distinct.has(key)) distinct.set(key, candidate);
+    }
     for (const candidate of distinct.values()) kept.push(candidate);
     // The last one stands for the rest of the group too, so that redacting leaves no tail of a wider match.
     if (distinct.size) kept[kept.length - 1].end = groupEnd;
@@ -102,9 +107,13 @@ function bestOfOverlaps(candidates: Candidate[]): Candidate[] {
   return kept;
 }
 
+export function decoderFor(bytes: Uint8Array): TextDecoder {
+  return new TextDecoder(ENCODING_BY_MARK[bytes.subarray(0, 2).toHex()]);
+}
+
 /** A large attachment does not fit in one string. Windows overlap, so a secret on a border is seen whole. */
 function scanInWindows(bytes: Uint8Array, scan: (text: string) => SecretFind[]): SecretFind[] {
-  const decoder = new TextDecoder(ENCODING_BY_MARK[bytes.subarray(0, 2).toHex()]);
+  const decoder = decoderFor(bytes);
   if (bytes.length <= WINDOW_BYTES) return scan(decoder.decode(bytes));
 
   const finds: SecretFind[] = [];

@@ -23,19 +23,20 @@ const TEMPLATE = /^(?:[<[{].*[>\]}]$|<[a-z_-]+$|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$
 const MASK = /x{5}|X{5}|\*{3}|\.{3}|[…•]|^[xX*#._-]+$/;
 const STAND_IN =
   /example|exemplo|placeholder|redacted|change[-_]?(?:me|it|this)|replace[-_]?(?:me|this|with)|(?:^|[-_])(?:your|dummy|fake|sample|insert)[-_]|[-_](?:here|aqui)$/i;
-const COUNTING = /^(?:abc(?:def?)?|xyz|0?123(?:4(?:5(?:6(?:7(?:8(?:90?)?)?)?)?)?)?|456|789|[-_])+$|abcdefgh|12345678/i;
+const COUNTING = /^(?:abc(?:def?)?|xyz|0?123(?:4(?:5(?:6(?:7(?:8(?:90?)?)?)?)?)?)?|456|789|[-_])+$|abc-?def|12345678/i;
+const NAME_OF_A_VALUE = /^[A-Z]+(?:_[A-Z]+)+$|^(?:[a-z]+[-_])+(?:password|secret|token|senha)$/;
 const FILLER_WORDS = new Set(
   ("a access admin an api app auth bar baz client da database db de do foo here key meu minha my new old p pass " +
     "passphrase passwd password pw pwd real root secret secure senha seu some strong sua super test the token top " +
     "user username usuario value very word your").split(" "),
 );
 const FILLER_RUN =
-  /^(?:my|your|some|the|test|super|top|db|user|admin|sua|minha)*(?:secret|pass(?:word|wd|phrase)?|senha|token)+$/i;
+  /^(?:my|your|some|the|test|super|top|db|user|admin|auth|sua|minha)*(?:secret|pass(?:word|wd|phrase)?|senha|token)+$/i;
 
 function isPlaceholder(whole: string): boolean {
   const value = whole.slice(0, JUDGED_LENGTH);
-  if (TEMPLATE.test(value) || MASK.test(value) || STAND_IN.test(value) || COUNTING.test(value)) return true;
-  if (new Set(value).size < 3 || FILLER_RUN.test(value)) return true;
+  if ([TEMPLATE, MASK, STAND_IN, COUNTING, NAME_OF_A_VALUE].some((shape) => shape.test(value))) return true;
+  if (new Set(value).size < 3 || FILLER_RUN.test(value.replace(/^([a-z]+)123$/, "$1"))) return true;
   return /^[A-Za-z_ -]+$/.test(value) && piecesOf(value).every((word) => FILLER_WORDS.has(word.toLowerCase()));
 }
 
@@ -58,18 +59,21 @@ function looksRandom(whole: string): boolean {
     piece.length >= 3 && /[aeiouy]/i.test(piece) && !/[^aeiouy]{5}|q[^ul]|[jvxz][^aeiouytpc]/i.test(piece) &&
       !(isMixedCase && /^[A-Z]+$/.test(piece));
   const letters = pieces.join("").length;
-  return letters >= 8 && pieces.filter(isWord).join("").length < letters * 0.7;
+  const scraps = pieces.filter((piece) => !isWord(piece));
+  return letters >= 8 && scraps.join("").length > letters * (isMixedCase && scraps.length > 1 ? 0.2 : 0.3);
 }
 
 const IDENTIFIER = /^(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-7][0-9A-HJKMNP-TV-Z]{25})$/i;
 const LOCATION =
   /^(?:[a-z][a-z\d+]*:\/\/|arn:|urn:|~\/|\.\.?\/|[A-Z]:\\|\[\[|\/[a-z._-]+\/)|^[\w.+-]+@[a-z\d-]+(?:\.[a-z]{2,})+$|^[\w/.-]+\.(?:json|pem|key|txt|ya?ml|md|env|[jt]s|p12|gpg|kdbx)$/;
 const HASHED = /^\$(?:2[aby]|argon2\w*|[156y]|scrypt|pbkdf2[\w-]*)\$|^(?:bcrypt|env|sha\d+|file|vault|ENC)[:[]/;
-const NUMBER_OR_DATE = /^[v^~<>=]*\d+(?:[.,:/-]\d+)+(?:[-T][\w.:]+)?$|^\d+(?:[-–+]\d*)*-?[a-z]+(?:-[a-z]+)*$/;
+const NUMBER_OR_DATE =
+  /^[v^~<>=]*\d+(?:[.,:/-]\d+)+(?:[-T][\w.:]+)?$|^\d+(?:[-–+]\d*)*(?:[a-z]{1,5}|[-+][a-z]+|-[QHW]\d+)(?:-[a-z]+)*$/;
 /** Digits that belong to the name of a technology, and say nothing of a password. */
 const TECHNICAL_TERM =
   /(?:base|sha|md|utf|aes|rsa|[hre]s|ed|x|u?int|float|bytes|oauth|argon|pbkdf|pkcs|erc|wpa|ipv|fido|ec|rfc|iso)[-_#]?\d{1,5}(?!\d)(?:id)?|\b(?:k8s|s3|2fa|i18n|1password|auth0)\b|(?<![a-z])v\d(?!\d)/gi;
-const CALL_OR_MEMBER = /^[!&*@$]?([A-Za-z_$][\w$]*)(?:[([<]|\??\.[A-Za-z_$]|::|->)/;
+const CALL_OR_MEMBER = /^[!&*@$]?[A-Za-z_$][\w$]*(?:[([<]|\??\.[A-Za-z_$]|::|->)/;
+const SLUG = /^(?=.*(?:^|[-_.])[a-z]{3,}(?:[-_.]|$)|.{1,11}$)[a-z\d]{1,10}(?:[-_.][a-z\d]{1,10})+$/;
 const PASSWORD_LABEL = /pass|pwd|senha|\bpw\b|\bpin\b|密码/i;
 const FUNCTION_WORDS = /\b(?:the|an?|of|to|is|are|be|for|your|you|not|must|in|and|or|de|da|do|para|pass\w*|senha)\b/;
 
@@ -77,14 +81,14 @@ const FUNCTION_WORDS = /\b(?:the|an?|of|to|is|are|be|for|your|you|not|must|in|an
 function looksLikeCredential(whole: string, label: string): boolean {
   const value = whole.slice(0, JUDGED_LENGTH).normalize("NFC");
   if (isPlaceholder(value) || [IDENTIFIER, LOCATION, HASHED].some((shape) => shape.test(value))) return false;
-  if (/[^\0-\u024f]/.test(value)) return false;
+  if (/[^\0-\u024f\ufffd]/.test(value)) return false;
   const isPassword = PASSWORD_LABEL.test(label);
   if (isPassword && /^[a-zà-ú]{3,}(?:[ -][a-zà-ú]{3,}){3,}$/.test(value)) return !FUNCTION_WORDS.test(value);
+  if (isPassword && /^[a-z]{18,}$/.test(value)) return true;
   if (/\s/.test(value)) return false;
   if (/^\d+$/.test(value)) return isPassword || value.length >= 20;
   if (NUMBER_OR_DATE.test(value) && !looksRandom(value.replace(/^\d+/, ""))) return false;
-  const receiver = CALL_OR_MEMBER.exec(value)?.[1];
-  if (receiver && !looksRandom(receiver) && !/\d\d|[!@#%]./.test(value) && !looksRandom(value)) return false;
+  if (isCode(value) || !isPassword && SLUG.test(value)) return false;
 
   const plain = value.replace(TECHNICAL_TERM, "");
   if (looksRandom(plain) && looksRandom(value)) return true;
@@ -93,6 +97,12 @@ function looksLikeCredential(whole: string, label: string): boolean {
   if (!/[a-z]/i.test(plain) || /^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(value)) return false;
   if (isPassword) return hasDigit || hasSymbol;
   return hasDigit && (hasSymbol || /\d{3}|\d\D+\d/.test(plain) && !/^[a-z\d]+(?:[-_./:][a-z\d]+)+$/.test(value));
+}
+
+/** A call, a member or a type, unless it has the marks of a password that happens to hold a dot or a bracket. */
+function isCode(value: string): boolean {
+  if (/^[a-z_]+\(\d+\)?$/i.test(value)) return true;
+  return CALL_OR_MEMBER.test(value) && !/[!@#%].|\)\w|\.\w*\d{3}/.test(value) && !looksRandom(value);
 }
 
 function passesLuhn(value: string): boolean {

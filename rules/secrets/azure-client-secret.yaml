@@ -1,6 +1,6 @@
 message: Microsoft Entra client secret
-keywords: ["q~"]
-pattern: '(?<![A-Za-z0-9])(?<secret>[\w~.]{3}\dQ~[\w~.-]{31,34})'
+keywords: ["7q~", "8q~"]
+pattern: '(?<![A-Za-z0-9])(?<secret>[\w~.]{3}[78]Q~[\w~.-]{31,34})'
 min_entropy: 3
 check: not_placeholder
 examples:

@@ -1,0 +1,7 @@
+import { USER_RULES_FOLDER } from "../../../core/rules/files.ts";
+import type { Launch } from "../launch.ts";
+import ruleRoots from "../services/rule_roots.ts";
+
+export default function userRules(launch: Launch): string[] {
+  return [`${ruleRoots.rulesRoot(launch)}/${USER_RULES_FOLDER}`];
+}

@@ -1,0 +1,48 @@
+// Only the launcher may look at the folders above a path, to find whose rules apply to it.
+import { CONFIG_FILE } from "../../../core/brain/layout.ts";
+import { parentOf, statOf } from "../../../core/files.ts";
+import { Problem } from "../../../core/problem.ts";
+import { USER_RULES_FOLDER } from "../../../core/rules/files.ts";
+import type { ScanTarget } from "../../../core/secrets/folder.ts";
+import { Args } from "../../args.ts";
+import type { Launch } from "../launch.ts";
+import { absolutePath, locateBrain } from "../machine.ts";
+
+/** The nearest folder that has rules or is a brain. The search ends at the top of a repository. */
+function rootAbove(path: string): string | undefined {
+  for (let at = path; at !== ""; at = parentOf(at)) {
+    if (statOf(`${at}/${USER_RULES_FOLDER}`) || statOf(`${at}/${CONFIG_FILE}`)) return at;
+    if (statOf(`${at}/.git`)) return undefined;
+  }
+}
+
+/** With no path given: a brain that was named, else the rules or brain around here, else the default, else here. */
+function defaultFolder({ brainFlag, host }: Launch): string {
+  const isNamed = brainFlag !== undefined || host.env.CABECAO_BRAIN;
+  return (isNamed ? undefined : rootAbove(host.cwd)) ?? locateBrain(brainFlag, host) ?? host.cwd;
+}
+
+function scanTargets(launch: Launch): ScanTarget[] {
+  const given = new Args(launch.args).list("paths");
+  const typed = new Map(
+    (given.length ? given : [defaultFolder(launch)]).map((one) => [absolutePath(one, launch.host), one]),
+  );
+  return [...typed].map(([path, name]) => {
+    const isFolder = statOf(path)?.isDirectory;
+    const shown = isFolder && (typed.size === 1 || name === ".") ? "" : name.replace(/^\.\/|[\\/]+$/g, "");
+    const folder = isFolder ? path : parentOf(path);
+    return { path, shown, root: rootAbove(folder) ?? folder };
+  });
+}
+
+function rulesRoot(launch: Launch): string {
+  const dir = new Args(launch.args).text("dir");
+  if (dir === undefined) return defaultFolder(launch);
+  const folder = absolutePath(dir, launch.host);
+  if (statOf(folder)?.isDirectory) return rootAbove(folder) ?? folder;
+  throw new Problem("not_found", `There is no folder at ${dir}.`, `Name the folder that holds ${USER_RULES_FOLDER}.`);
+}
+
+const ruleRoots = { scanTargets, rulesRoot };
+export type RuleRoots = typeof ruleRoots;
+export default ruleRoots;
