@@ -105,7 +105,14 @@ const common = {
 const names = { name: "names", description: "Kinds or rule ids (default: all)", variadic: true };
 
 export default [
-  { ...common, name: "rules", summary: "List, test and explain rules", examples: ["cabecao rules"], run: list },
+  {
+    ...common,
+    name: "rules",
+    options: [],
+    summary: "List, test and explain rules",
+    examples: ["cabecao rules"],
+    run: list,
+  },
   {
     ...common,
     name: "rules list",
