@@ -2,7 +2,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlit
 import { WORD_SYMBOLS } from "./words.ts";
 
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
-const VERSION = 1;
+const VERSION = 2;
 
 const SCHEMA = `
   CREATE TABLE meta (signature TEXT, generation TEXT, notes INTEGER, length INTEGER);
@@ -19,6 +19,7 @@ const SCHEMA = `
   );
   CREATE INDEX notes_by_id ON notes (id COLLATE NOCASE) WHERE id IS NOT NULL;
   CREATE INDEX notes_by_type ON notes (type, changed, modifiedMs) WHERE type IS NOT NULL;
+  CREATE INDEX notes_by_successor ON notes (supersededBy) WHERE supersededBy IS NOT NULL;
   CREATE INDEX notes_by_age ON notes (changed, modifiedMs);
   CREATE TABLE labels (n INTEGER, kind TEXT, value TEXT, PRIMARY KEY (n, kind, value)) WITHOUT ROWID;
   CREATE INDEX labels_by_value ON labels (kind, value);

@@ -35,7 +35,7 @@ export function resolver(database: Database): Resolver {
 export function selectLinks(database: Database, condition: string, ...values: string[]): StoredLink[] {
   const rows = database.json<[string, string, Link["syntax"], number, string | null][]>(
     `SELECT json_group_array(json_array(path, target, syntax, line, property))
-      FROM links JOIN notes USING (n) WHERE ${condition}`,
+      FROM (SELECT path, target, syntax, line, property FROM links JOIN notes USING (n) WHERE ${condition})`,
     ...values,
   );
   return rows.map(([path, target, syntax, line, property]) => ({

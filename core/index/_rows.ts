@@ -92,9 +92,9 @@ function folderPrefix(database: Database, folder: string): string {
   }
   // Steps from each folder to the next, so that no file is visited.
   const folders = database.json<string[]>(`
-    WITH RECURSIVE each (name) AS (
-      SELECT '' UNION ALL SELECT (SELECT min(folder) FROM files WHERE folder > name) FROM each WHERE name IS NOT NULL
-    ) SELECT json_group_array(name) FROM each WHERE name IS NOT NULL`);
+    WITH RECURSIVE steps (step) AS (
+      SELECT '' UNION ALL SELECT (SELECT min(folder) FROM files WHERE folder > step) FROM steps WHERE step IS NOT NULL
+    ) SELECT json_group_array(step) FROM steps WHERE step IS NOT NULL`);
   const match = folders.find((candidate) => foldName(candidate).startsWith(foldName(prefix)));
   return match ? `${match.split("/", prefix.split("/").length - 1).join("/")}/` : prefix;
 }

@@ -14,6 +14,7 @@ const MOST_WATCH_FAILURES = 3;
 
 /** Keeps the database open, sound and in step with the disk. */
 export class Store {
+  startedEmpty = false;
   readonly #options: IndexOptions;
   readonly #file: string;
   readonly #scope: string;
@@ -77,20 +78,14 @@ export class Store {
   }
 
   async #collectChanges(): Promise<void> {
-    if (!this.#options.watch || this.#watchFailures >= MOST_WATCH_FAILURES) return void (this.#rescanAt = 0);
-    const changes = await this.#watcher?.changes();
-    if (changes) {
-      this.#watchFailures = 0;
-      return this.markStale(changes);
-    }
+    const changes = await this.#watcher?.changes() ?? "ended";
+    if (Array.isArray(changes)) return this.markStale(changes);
     this.#rescanAt = 0;
-    if (this.#watcher?.silent) this.#watchFailures++;
-    this.#watcher?.close();
+    if (changes === "late") return;
     this.#watcher = undefined;
+    if (!this.#options.watch || this.#watchFailures >= MOST_WATCH_FAILURES) return;
     try {
-      if (this.#watchFailures < MOST_WATCH_FAILURES) {
-        this.#watcher = new Watcher(this.#options.root, this.#options.stateDir);
-      }
+      this.#watcher = new Watcher(this.#options.root, this.#options.stateDir);
     } catch {
       this.#watchFailures++;
     }
@@ -124,6 +119,7 @@ export class Store {
     const { root, scope } = this.#options;
     const database = this.#open();
     const generation = database.adopt(this.#scope);
+    this.startedEmpty = !database.get("SELECT 1 FROM files");
     const stale = this.#stale;
     const everything = generation !== this.#generation || Date.now() >= this.#rescanAt;
     // Should anything below throw, the next attempt looks at every file.
@@ -187,7 +183,6 @@ export class Store {
     this.#disconnect();
     try {
       if (info && !info.isFile) Deno.removeSync(this.#file, { recursive: true });
-      if (!info) Deno.mkdirSync(this.#options.stateDir, { recursive: true });
       this.#database = new Database(this.#file);
     } catch (error) {
       if (remedyFor(error)) throw error;

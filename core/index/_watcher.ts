@@ -1,22 +1,32 @@
+import { lstat } from "./_scan.ts";
+
 const MARKER_WAIT_MS = 500;
 const MOST_PENDING_PATHS = 20_000;
+
+interface Marker {
+  name: string;
+  /** The streams that have yet to report it. */
+  silent: Set<Deno.FsWatcher>;
+  arrived(): void;
+}
 
 /**
  * Tells a server which paths changed, so that it need not look at every file on every call.
  *
  * Events come late, so `changes` first makes a marker file and waits for that file's event: all earlier ones have then
- * arrived. The root is watched apart from its folders so that the churn in `.git` is never seen.
+ * arrived. The root is watched apart from its folders, so that the churn in `.git` and in the index is never seen.
+ *
+ * The runtime opens each path that it reports, and so stalls on a named pipe. Starting or closing a stream would then
+ * block for ever, so neither is done while a marker is overdue.
  */
 export class Watcher {
-  /** True once a marker's event has failed to come. */
-  silent = false;
   readonly #root: string;
   readonly #markers: string;
   readonly #folders: Set<string>;
   readonly #streams: Deno.FsWatcher[] = [];
   #changed = new Set<string>();
-  #lost = false;
-  #awaited?: { marker: string; streams: Set<Deno.FsWatcher>; arrived: () => void };
+  #incomplete = false;
+  #marker?: Marker;
 
   /** Throws where the system cannot watch. */
   constructor(root: string, stateDir: string) {
@@ -29,78 +39,79 @@ export class Watcher {
       this.#folders = new Set(entries.map((entry) => entry.name));
       this.#listen(entries.map((entry) => `${this.#root}/${entry.name}`), true);
     } catch (error) {
-      this.close();
+      this.#closeStreams();
       throw error;
     }
   }
 
-  /** The paths touched since the last call, or nothing when this watcher can no longer tell and must be replaced. */
-  async changes(): Promise<string[] | undefined> {
-    if (this.#lost || !await this.#caughtUp() || this.#lost) return undefined;
+  /** The paths touched since the last call; `late` when that cannot be told now, `ended` when it never can again. */
+  async changes(): Promise<string[] | "late" | "ended"> {
+    const outcome = await this.#catchUp();
+    if (outcome === "late") return outcome;
     const changed = [...this.#changed];
     this.#changed = new Set();
-    return changed.some((path) => !path.includes("/") && this.#isTopFolder(path)) ? undefined : changed;
+    if (outcome === "ready" && !this.#incomplete && !changed.some((path) => this.#isTopFolder(path))) return changed;
+    this.#closeStreams();
+    return "ended";
   }
 
-  close(): void {
-    this.#lost = true;
+  async close(): Promise<void> {
+    if (await this.#catchUp() !== "late") this.#closeStreams();
+  }
+
+  #closeStreams(): void {
     for (const stream of this.#streams.splice(0)) stream.close();
   }
 
-  #isTopFolder(name: string): boolean {
-    try {
-      return this.#folders.has(name) || Deno.lstatSync(`${this.#root}/${name}`).isDirectory;
-    } catch {
-      return false;
-    }
+  #isTopFolder(path: string): boolean {
+    return !path.includes("/") && (this.#folders.has(path) || lstat(`${this.#root}/${path}`)?.isDirectory === true);
   }
 
-  #caughtUp(): Promise<boolean> {
-    const marker = crypto.randomUUID();
+  #catchUp(): Promise<"ready" | "late" | "ended"> {
+    if (this.#marker?.silent.size) return Promise.resolve("late");
+    const name = crypto.randomUUID();
     try {
-      Deno.openSync(`${this.#markers}/${marker}`, { write: true, createNew: true }).close();
-      Deno.removeSync(`${this.#markers}/${marker}`);
+      Deno.openSync(`${this.#markers}/${name}`, { write: true, createNew: true }).close();
+      Deno.removeSync(`${this.#markers}/${name}`);
     } catch {
-      return Promise.resolve(false);
+      return Promise.resolve("ended");
     }
     return new Promise((resolve) => {
-      const timer = setTimeout(() => {
-        this.silent = true;
-        resolve(false);
-      }, MARKER_WAIT_MS);
+      const timer = setTimeout(() => resolve("late"), MARKER_WAIT_MS);
       const arrived = (): void => {
         clearTimeout(timer);
-        resolve(true);
+        resolve("ready");
       };
-      this.#awaited = { marker, streams: new Set(this.#streams), arrived };
+      this.#marker = { name, silent: new Set(this.#streams), arrived };
     });
   }
 
   #listen(paths: string[], recursive: boolean): void {
-    const stream = Deno.watchFs([...paths, this.#markers], { recursive });
+    const stream = Deno.watchFs([this.#markers, ...paths], { recursive });
     this.#streams.push(stream);
-    const lose = (): void => {
-      this.#lost = true;
-      this.#awaited?.arrived();
-    };
-    (async () => {
-      for await (const event of stream) {
-        if (event.flag === "rescan" || this.#changed.size > MOST_PENDING_PATHS) return;
-        for (const path of event.paths) this.#note(path, stream);
-      }
-    })().then(() => this.#forget(stream), () => this.#forget(stream)).then(lose);
+    this.#follow(stream).catch(() => this.#giveUp(stream));
   }
 
-  /** Leaving the loop has closed the stream already. */
-  #forget(stream: Deno.FsWatcher): void {
-    if (this.#streams.includes(stream)) this.#streams.splice(this.#streams.indexOf(stream), 1);
+  async #follow(stream: Deno.FsWatcher): Promise<void> {
+    for await (const event of stream) {
+      if (event.flag === "rescan" || this.#changed.size > MOST_PENDING_PATHS) this.#giveUp(stream);
+      else for (const path of event.paths) this.#note(path, stream);
+    }
+  }
+
+  /** Events were lost, and the marker's may be among them. */
+  #giveUp(stream: Deno.FsWatcher): void {
+    this.#incomplete = true;
+    this.#heardFrom(stream);
+  }
+
+  #heardFrom(stream: Deno.FsWatcher): void {
+    if (this.#marker?.silent.delete(stream) && this.#marker.silent.size === 0) this.#marker.arrived();
   }
 
   #note(absolute: string, stream: Deno.FsWatcher): void {
-    const awaited = this.#awaited;
-    if (awaited && absolute.endsWith(awaited.marker)) {
-      if (awaited.streams.delete(stream) && awaited.streams.size === 0) awaited.arrived();
-    } else if (absolute === this.#root) this.#lost = true;
+    if (this.#marker && absolute.endsWith(this.#marker.name)) this.#heardFrom(stream);
+    else if (absolute === this.#root || absolute === this.#markers) this.#giveUp(stream);
     else if (absolute.startsWith(this.#root) && !absolute.startsWith(this.#markers)) {
       const relative = absolute.slice(this.#root.length + 1);
       const path = Deno.build.os === "windows" ? relative.replaceAll("\\", "/") : relative;

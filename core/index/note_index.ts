@@ -25,6 +25,11 @@ export class NoteIndex {
     return this.#store.refresh();
   }
 
+  /** True when the last refresh started from nothing. */
+  get isNew(): boolean {
+    return this.#store.startedEmpty;
+  }
+
   /** Forgets everything and reads every note again. */
   rebuild(): Promise<void> {
     return this.#store.rebuild();
@@ -62,6 +67,16 @@ export class NoteIndex {
     });
   }
 
+  /** Those of these exact paths that are notes and pass the filter. */
+  notesAt(paths: string[], filter: NoteFilter): Map<string, NoteRow> {
+    return this.#store.read((database) => {
+      const { sql, values } = conditionFor(database, filter);
+      const clauses = `WHERE path IN (SELECT value FROM json_each(?)) AND ${sql}`;
+      const rows = selectRows(database, clauses, JSON.stringify(paths), ...values);
+      return new Map(rows.map((row) => [row.path, row]));
+    });
+  }
+
   count(filter: NoteFilter): number {
     return this.#store.read((database) => {
       const { sql, values } = conditionFor(database, filter);
@@ -72,6 +87,13 @@ export class NoteIndex {
   /** By file name, title or alias. */
   named(name: string): NoteRow[] {
     return this.#store.read((database) => notesNamed(database, name));
+  }
+
+  /** Paths of the notes that have any of these folded names. */
+  namedAny(names: string[]): string[] {
+    const sql = `SELECT json_group_array(DISTINCT path) FROM labels CROSS JOIN notes USING (n)
+      WHERE kind = 'name' AND value IN (SELECT value FROM json_each(?))`;
+    return this.#store.read((database) => database.json(sql, JSON.stringify(names)));
   }
 
   /** A note's file name, title and aliases, folded. */
@@ -129,6 +151,17 @@ export class NoteIndex {
     });
   }
 
+  /** A few of the paths that a note links to or is linked from, at a cost that does not grow with their number. */
+  someNeighbours(path: string, most: number): string[] {
+    return this.#store.read((database) => {
+      const resolve = resolver(database);
+      const targets = selectLinks(database, `path = ? LIMIT ${most}`, path).flatMap((link) =>
+        resolve(link, path) ?? []
+      );
+      return [...targets, ...linksTo(database, path, `NOT archived LIMIT ${most}`).map((link) => link.path)];
+    });
+  }
+
   /** From other notes outside the archive, by path and line. */
   backlinks(path: string, limit?: number): { links: Backlink[]; total: number } {
     const all = this.#store.read((database) => linksTo(database, path, "NOT archived"))
@@ -141,6 +174,12 @@ export class NoteIndex {
   linkingByKey(key: string): string[] {
     const sql = "SELECT json_group_array(DISTINCT path) FROM links JOIN notes USING (n) WHERE key = ?";
     return this.#store.read((database) => database.json<string[]>(sql, key)).sort();
+  }
+
+  /** The notes that this one replaced, latest first. */
+  supersededBy(path: string): string[] {
+    const clauses = "WHERE supersededBy = ? ORDER BY coalesce(validFrom, created) DESC, path";
+    return this.#store.read((database) => selectRows(database, clauses, path)).map((row) => row.path);
   }
 
   facts(wanted: Partial<Fact>): FactRow[] {

@@ -61,7 +61,7 @@ export class Lexicon {
     for (const form of irregularForms(word)) if (form !== word) weights.set(form, VARIANT_WEIGHT);
     languages.forEach((language, order) => {
       const stem = language.stem(word);
-      if (languages === OTHER_LANGUAGES && stem.length < 4) return;
+      if (languages === OTHER_LANGUAGES && word.length < 5) return;
       // A stem may end in a letter that some of its words lack: "happi", "hope".
       const start = language === ENGLISH && stem.length > 2 ? stem.replace(/(?<=...)[eil]$|(?<=..)i$/, "") : stem;
       for (const other of this.reader.wordsStarting(start, stem.length + (stem.length < 4 ? 5 : 9))) {

@@ -1,5 +1,6 @@
 import type { NoteIndex, NoteRow, TextReader } from "../index/mod.ts";
-import { parseQuery } from "./_query.ts";
+import { bestCandidates } from "./_candidates.ts";
+import { parseQuery, plainWords } from "./_query.ts";
 import { type Correction, type Ranked, rankNotes, type SearchRequest } from "./_ranking.ts";
 import { type Excerpt, excerpt } from "./_snippet.ts";
 
@@ -30,6 +31,16 @@ export function search(index: NoteIndex, request: SearchRequest): SearchResult {
  */
 export function rank(index: NoteIndex, request: SearchRequest): Ranked[] {
   return index.readText((reader) => rankNotes(reader, parseQuery(request.query, false), request).ranked);
+}
+
+/** Up to `limit` notes that hold these words in this order. */
+export function holding(index: NoteIndex, text: string, limit: number): NoteRow[] {
+  const phrase = plainWords(text);
+  if (phrase.length === 0) return [];
+  return index.readText((reader) => {
+    const everyNote = new Float32Array(reader.lastNumber + 1).fill(1);
+    return bestCandidates(reader, everyNote, {}, [phrase], limit).map(([, row]) => row);
+  });
 }
 
 /** Makes a hit of a note that was found by other means, with its opening as the snippet. */

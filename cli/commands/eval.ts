@@ -1,0 +1,57 @@
+import { Problem } from "../../core/problem.ts";
+import { JUDGED_HITS, meanScores, parseQuestions, scoreRanking } from "../../core/search/evaluation.ts";
+import { search } from "../../core/search/mod.ts";
+import { plural } from "../../core/style.ts";
+import type { Command } from "../command.ts";
+import { readAllText } from "../operation_input.ts";
+
+const MOST_LISTED = 20;
+
+async function readQueries(name: string, path: string): Promise<string> {
+  const file = await Deno.open(path).catch(() => undefined);
+  if (file?.statSync().isDirectory === false) return await readAllText(file.readable, name);
+  throw new Problem("not_found", `There is no file ${name} to read.`, "Name a file with one JSON object a line.");
+}
+
+export default {
+  name: "eval",
+  summary: "Measure how well search finds the notes that you expect.",
+  details: 'Each line of the file is {"query": "...", "expected": ["path.md"]}, with an optional "kind" to group by.',
+  group: "Check",
+  profile: "eval",
+  arguments: [{ name: "file", description: "Queries and their expected notes, as JSON Lines", required: true }],
+  examples: ["cabecao eval queries.jsonl"],
+  async run(args, { brain, paths, style, progress }) {
+    const name = args.text("file")!;
+    const questions = parseQuestions(await readQueries(name, paths.file[0]), name);
+    const index = await brain.index();
+    const day = brain.today();
+    const results = questions.map(({ query, expected, kind }, done) => {
+      progress("Searching", done, questions.length);
+      const found = search(index, { query, limit: JUDGED_HITS, day }).hits.map(({ row }) => row.path);
+      return { query, kind, ...scoreRanking(found, expected) };
+    });
+    const kinds = [...Map.groupBy(results.filter(({ kind }) => kind), ({ kind }) => kind!)]
+      .map(([kind, group]) => ({ kind, ...meanScores(group) }));
+    const missed = results.filter((result) => result.mrr_at_10 === 0).map(({ query }) => query);
+    const unknown = [...new Set(questions.flatMap(({ expected }) => expected))].filter((path) => !index.note(path));
+    const all = meanScores(results);
+
+    const line = (label: string, { queries, recall_at_5, mrr_at_10, ndcg_at_10 }: typeof all): string =>
+      `${label}${plural(queries, "query", "queries")}: recall@5 ${recall_at_5.toFixed(3)}, ` +
+      `MRR@10 ${mrr_at_10.toFixed(3)}, nDCG@10 ${ndcg_at_10.toFixed(3)}`;
+    const some = (heading: string, items: string[]): string[] =>
+      items.length > 0
+        ? ["", style.yellow(`${heading} (${items.length}):`), ...items.slice(0, MOST_LISTED).map((item) => `  ${item}`)]
+        : [];
+    return {
+      data: { ...all, kinds, missed, unknown_paths: unknown },
+      text: [
+        style.bold(line("", all)),
+        ...kinds.map((scores) => line(`  ${scores.kind}, `, scores)),
+        ...some("Found nothing expected", missed),
+        ...some("Expected, but not notes of this brain", unknown),
+      ].join("\n"),
+    };
+  },
+} satisfies Command;

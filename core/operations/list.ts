@@ -1,0 +1,52 @@
+import * as z from "zod";
+import { operation } from "./_define.ts";
+import { day, types } from "./_fields.ts";
+import {
+  brief,
+  checkedFolder,
+  limitField,
+  offsetField,
+  page,
+  renderPaging,
+  tagFilter,
+  whereFilter,
+} from "./_listing.ts";
+import { renderMarks } from "./_render.ts";
+
+export default operation({
+  name: "list",
+  summary: "List notes, newest first.",
+  effect: "read",
+  input: z.object({
+    folder: z.string().optional(),
+    types: types.optional(),
+    tags: tagFilter.optional(),
+    where: whereFilter.optional().describe("Frontmatter values"),
+    since: day.optional().describe("Changed since this date"),
+    open_tasks: z.boolean().optional(),
+    limit: limitField(50, 100_000),
+    offset: offsetField,
+  }),
+  positional: ["folder"],
+  examples: [
+    "cabecao list wiki/concepts",
+    "cabecao list --where status=draft --since 2026-01-01",
+    "cabecao list --open-tasks",
+  ],
+  async run({ folder, open_tasks, limit, offset = 0, ...rest }, { brain, caller }) {
+    const filter = { ...rest, folder: checkedFolder(brain, folder), openTasks: open_tasks || undefined };
+    const index = await brain.index();
+    const today = brain.today();
+    const unbounded = caller.kind === "user";
+    // No more than this fit a bounded reply.
+    const rows = index.notes(filter, unbounded ? limit : Math.min(limit, 200), offset);
+    const shown = rows.map((row) => ({ ...brief(row, today), updated: row.updated ?? row.created }));
+    const [notes, paging] = page(shown, offset, index.count(filter), unbounded);
+    return { notes, ...paging };
+  },
+  render: (result, style) =>
+    [
+      ...result.notes.map((note) => `${style.cyan(note.path)}  ${style.bold(note.title)}  ${renderMarks(note, style)}`),
+      ...renderPaging(result, style),
+    ].join("\n") || "No note matches.",
+});
