@@ -69,6 +69,7 @@ Deno.test("scan --history names the first commit of each secret, on any branch",
   const commits = async (path) => (await history(path)).secrets.map(({ path, commit }) => [path, commit]);
   assert.deepEqual(await commits("brain"), [[".", told], ["笔记/a b.md", first], ["side.md", side]]);
   assert.deepEqual(await commits("brain/笔记"), [[".", told], ["a b.md", first]]);
+  assert.deepEqual((await commits("brain/笔记/a b.md")).at(-1), ["brain/笔记/a b.md", first]);
 
   machine.git("clone", "-q", "--depth=1", `file://${machine.root}`, "../shallow");
   assert.match((await history("shallow")).unchecked[0].reason, /shallow/);

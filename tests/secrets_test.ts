@@ -33,10 +33,11 @@ Deno.test("the place of a find is the same however the file is saved", () => {
   assert.deepEqual(places(scanner.scanBytes(utf16, { honourAllow: true })), expected);
 });
 
-Deno.test("a Portuguese sentence is read with composed, decomposed and Latin-1 accents", () => {
+Deno.test("a Portuguese sentence is read with composed, decomposed and Latin-1 accents, and no-break spaces", () => {
   const sentence = fillPlaceholders("A senha do banco é Ipê{{random:4:digits}}!");
   assert.deepEqual(rules(sentence), ["password-in-sentence"]);
   assert.deepEqual(rules(sentence.normalize("NFD")), ["password-in-sentence"]);
+  assert.deepEqual(rules(sentence.replaceAll(" ", "\u00a0")), ["password-in-sentence"]);
   const latin1 = Uint8Array.from(sentence, (one) => one.charCodeAt(0));
   assert.equal(scanner.scanBytes(latin1, { honourAllow: true }).length, 1);
 });

@@ -21,7 +21,9 @@ const IS_DIGIT = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w+/-]/.
 const SHORTEST_RUN = 16;
 /** Encoded text is dense in capitals. Words, paths and slugs, which are most long runs, are not. */
 const BASE64_LIKE = /[A-Z](?:[^A-Z]{0,7}[A-Z]){4}/;
-const HEX_RUN = /[0-9a-f]{24}[0-9a-f]*/gi;
+/** Hex of printable ASCII, which a hash almost never holds for this long. */
+const HEX_TEXT = /(?:[2-7][0-9a-f]){12}/i;
+const HEX_RUN = /[0-9a-f]{24,}/gi;
 /** Bytes written one by one: `67 68`, `67:68`, `\x67\x68`. Only a dump of text starts so. */
 const HEX_DUMP = /(?:\\x[2-7][0-9a-fA-F]){12,4096}|[2-7][0-9a-fA-F](?:[ :][02-7][0-9a-fA-F]){11,4096}/g;
 /** Percent-encoding, the backslash that editors put before `_` in Markdown, and characters of no width. */
@@ -83,7 +85,7 @@ function nextRun(text: string, from: number): number {
 /** A run may begin with something else, such as a path, so every alignment is tried. */
 function readingsOf(run: string): Uint8Array[] {
   const readings: Uint8Array[] = [];
-  for (const hex of run.match(HEX_RUN) ?? []) {
+  for (const hex of HEX_TEXT.test(run) ? run.match(HEX_RUN)! : []) {
     for (const skip of [0, 1]) readings.push(Uint8Array.fromHex(hex.slice(skip, skip + (hex.length - skip & ~1))));
   }
   if (!BASE64_LIKE.test(run) || !/[a-z]/.test(run)) return readings;

@@ -43,7 +43,9 @@ const WINDOW_OVERLAP = 16 * 1024;
 export function createScanner(detectors: Detector[]): Scanner {
   const detectorsFor = keywordFilter(detectors);
 
-  function candidatesIn(text: string, layer: number): Candidate[] {
+  function candidatesIn(written: string, layer: number): Candidate[] {
+    // Text pasted from a page has no-break spaces. The swap keeps every offset.
+    const text = written.replaceAll("\u00a0", " ");
     const plain = detectorsFor(text).flatMap(({ id, generic, find }) =>
       find(text).map((span) => ({ ...span, rule: id, rank: layer + (generic ? GENERIC_RANK : 0) }))
     );

@@ -1,6 +1,6 @@
 message: Secret assigned to a name that says so
 keywords: [pass, pwd, senha, secret, segredo, token, credential, key, chave, "密码"]
-pattern: '(?i)(?:pass(?:word|wd|phrase)|(?<![a-z])pwd|(?<=[a-z]_)pass|senha|secret|segredo|token|credentials?|(?:api|access|private|secret|signing|encryption|master|auth|license)[ _.-]?key|chave[ _-](?:d[ae][ _-])?(?:api|acesso|secreta)|密码)(?<!(?:page|next|continuation|cursor|sync|csrf|xsrf|design|publickey)[_-]?token|\.svg\?token)(?!(?<=\btoken)\W{1,4}[0-9a-f]{40}\b)(?:[_-](?:prod|production|dev|staging|live|test|value|base|admin|root|db|banco|wifi|\d))?(?:\\?["''`]|\*\*|__|\])?[ \t\u00a0]{0,20}(?:=>|:=|::|[:：]|(?<= )\|(?= )|=(?! \w{1,40}=\w)|>(?<=<[\w:]{3,40}>)(?=[^<\n]{6,200}</))(?:\*\*|__)?[ \t\u00a0]{0,20}(?:\\?["''`“‘]|\*\*)?(?<secret>(?<=["“])[^"”\s][^"”\r\n]{5,199}(?=["”])|(?<=[''‘])[^''’\s][^''’\r\n]{5,199}(?=[''’])|(?<=`)[^`\s][^`\r\n]{5,199}(?=`)|[^\s"''`“‘*=>|](?:(?![&;]\w{1,30}=|</|\\n|\)?\]\()[^\s"''`”’,，。]){5,511}(?<![.;:?)\]}|\\>]|\*\*|\*(?=\*)))'
+pattern: '(?i)(?:pass(?:word|wd|phrase)|pwd(?<![a-z]pwd)|pass(?<=[a-z]_pass)|senha|secret|segredo|token|credentials?|key(?<=(?:api|access|private|secret|signing|encryption|master|auth|license)[ _.-]?key)|chave[ _-](?:d[ae][ _-])?(?:api|acesso|secreta)|密码)(?<!(?:page|next|continuation|cursor|sync|csrf|xsrf|design|publickey)[_-]?token|\.svg\?token)(?!(?<=\btoken)\W{1,4}[0-9a-f]{40}\b)(?:[_-](?:prod|production|dev|staging|live|test|value|base|admin|root|db|banco|wifi|\d))?(?:\\?["''`]|\*\*|__|\])?[ \t]{0,20}(?:=>|:=|::|[:：]|(?<= )\|(?= )|=(?! \w{1,40}=\w)|>(?<=<[\w:]{3,40}>)(?=[^<\n]{6,200}</))(?:\*\*|__)?[ \t]{0,20}(?:\\?["''`“‘]|\*\*)?(?<secret>(?<=["“])[^"”\s][^"”\r\n]{5,199}(?=["”])|(?<=[''‘])[^''’\s][^''’\r\n]{5,199}(?=[''’])|(?<=`)[^`\s][^`\r\n]{5,199}(?=`)|[^\s"''`“‘*=>|](?:(?![&;]\w{1,30}=|</|\\n|\)?\]\()[^\s"''`”’,，。]){5,511}(?<![.;:?)\]}|\\>]|\*\*|\*(?=\*)))'
 check: credential
 generic: true
 examples:
@@ -37,5 +37,6 @@ examples:
     - "{{repeat:p:1}}assword = \"violet anchor drift meadow\""
     - "API key: {{random:32}}"
     - "{{repeat:p:1}}assword: hunter2"
+    - "{{repeat:密:1}}码：Tulip#2031"
     - "<password>{{random:14}}</password>"
     - "| Password | {{random:14}} |"

@@ -1,6 +1,6 @@
 message: Key or token stated in a sentence
 keywords: [key, token, secret, chave, segredo]
-pattern: '(?i)\b(?:(?:api|access|secret|private|license)[ _-]key|token|secret|segredo|chave d[ae] (?:api|acesso))(?: (?:for|of|to|d[aeo]|para)(?: [\w.-]{1,30}){1,4}?)? (?:is|é|e\u0301):? ["''`]?(?<secret>[\w+/=-]{16,512})'
+pattern: '(?i)(?:key(?<=(?:api|access|secret|private|license)[ _-]key)|token|secret|segredo|chave d[ae] (?:api|acesso))(?: (?:for|of|to|d[aeo]|para)(?: [\w.-]{1,30}){1,4}?)? (?:is|é|e\u0301):? ["''`]?(?<secret>[\w+/=-]{16,512})'
 allow:
   - "^[0-9a-f]{40}$"
 check: credential
