@@ -49,6 +49,8 @@ Deno.test("a broken rule stops the scanner, with its file, line and cause", asyn
     ["message: x\npattern: 'a(?=b)'\n", /:2: .*lookahead/],
     ["message: x\npattern: 'a*'\n", /:2: The pattern matches empty text/],
     ["message: x\npattern: '(a{1000}){1000}'\n", /:2: /],
+    ["```yaml\n" + RULE + "```", /:1: This is a Markdown code fence/],
+    [RULE.replace("pattern: ", "pattern:\u00a0"), /:3: .*no-break space/],
     ["", /:1: A rule is a list/],
     [`k0: &k0 [a]\n${bomb}`, /alias/],
     ["message: &a [*a]", /nests too deeply/],

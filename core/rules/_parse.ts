@@ -4,9 +4,18 @@ import type { RuleError, RuleFile } from "./files.ts";
 
 const MAX_DEPTH = 40;
 const MAX_VALUES = 20_000;
+/** What copying from a page leaves behind, and the parser's own errors would not name. */
+const PASTING_SLIPS: [RegExp, string][] = [
+  [/^```/m, "This is a Markdown code fence. Keep only the lines inside it."],
+  [/^(?: *(?:\w+:|-))?\u00a0/m, "This line has a no-break space. Retype it as an ordinary space."],
+];
 
 export function parseRule(file: RuleFile): { data: Record<string, unknown> } | { error: RuleError } {
   const fail = (offset: number, message: string): { error: RuleError } => ({ error: errorOn(file, offset, message) });
+  for (const [slip, message] of PASTING_SLIPS) {
+    const at = yamlOf(file).search(slip);
+    if (at >= 0) return fail(at, message);
+  }
   try {
     const document = parseDocument(yamlOf(file), { prettyErrors: false, logLevel: "error" });
     const [fault] = [...document.errors, ...document.warnings];
