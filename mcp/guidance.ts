@@ -1,3 +1,4 @@
+// @ts-types="@modelcontextprotocol/sdk/types"
 import type { Prompt } from "@modelcontextprotocol/sdk/types.js";
 
 export const INSTRUCTIONS = `This is the user's second brain: Markdown notes in their git repository.

@@ -1,3 +1,4 @@
+// @ts-types="@modelcontextprotocol/sdk/types"
 import type { Resource, ResourceTemplate, TextResourceContents } from "@modelcontextprotocol/sdk/types.js";
 import { GUIDE } from "../core/brain/guide.ts";
 import type { NoteSummary } from "../core/index/types.ts";

@@ -1,5 +1,8 @@
+// @ts-types="@modelcontextprotocol/sdk/server"
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
+// @ts-types="@modelcontextprotocol/sdk/shared/transport"
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+// @ts-types="@modelcontextprotocol/sdk/types"
 import {
   ErrorCode,
   type JSONRPCMessage,

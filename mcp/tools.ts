@@ -1,3 +1,4 @@
+// @ts-types="@modelcontextprotocol/sdk/types"
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
 import type { Context, Operation } from "../core/operations/_define.ts";
 import { inputSchema } from "../core/operations/_input.ts";
