@@ -66,7 +66,7 @@ export function benchLint(notes: number): LintFigures {
       const lint = timed(home, "lint", vault);
       figures.findings = Number(lint.data.total);
       figures.lintMs = Math.min(figures.lintMs, lint.ms);
-      figures.firstIndexMs = Math.min(figures.firstIndexMs, timed(home, "search", word(500)).ms);
+      figures.firstIndexMs = Math.min(figures.firstIndexMs, timed(home, "read", `0/${titleOf(0)}.md`).ms);
     }
     return figures;
   } finally {
