@@ -219,6 +219,7 @@ Deno.test("hostile patterns and long lines finish", async () => {
   const report = await lint({ "a.md": "[[x]] word ".repeat(30_000), "word.md": "x" }, { limit: 5, withSource: true });
   assert.deepEqual([report.total, report.findings.length, report.truncated], [30_001, 5, true]);
   assert.ok(JSON.stringify(report).length < 4000);
+  assert.equal((await lint({ "a.md": "[[#a#b]]\n# b\n".repeat(40_000) }, { limit: 1 })).total, 40_000);
 });
 
 Deno.test("globs agree with their regular expressions", async () => {

@@ -39,6 +39,7 @@ Deno.test("a frontmatter edit keeps the style it finds", () => {
 });
 
 Deno.test("an edit that cannot be made safely is refused", () => {
+  assert.throws(() => editFrontmatter("---\ra: 1\r---\r", { b: 1 }), { code: "invalid_note" });
   assert.throws(() => editFrontmatter("---\na: [\n---\n", { b: 1 }), { code: "invalid_note" });
   assert.throws(() => editFrontmatter("---\na: &x 1\nb: *x\n---\n", { a: 2 }), { code: "invalid_note" });
   assert.throws(() => editFrontmatter("", { a: "x".repeat(70_000) }), { code: "too_large" });
@@ -93,6 +94,8 @@ Deno.test("a patch is literal, single, and blind to line endings and Unicode for
   assert.equal(patchText("a\r\nb\r\nc", "a\nb", "$&\n$1"), "$&\r\n$1\r\nc");
   assert.equal(patchText("e\u0301 cafe\u0301 é", "café", "tea"), "e\u0301 tea é");
   assert.equal(patchText("café cafe", "cafe", "x"), "café x");
+  const run = "a".repeat(200_000);
+  assert.equal(patchText(`${run}${run}b${run}`, `${run}b${run}`, "!"), `${run}!`);
   assert.throws(() => patchText("aaa", "aa", ""), { code: "ambiguous_patch" });
   assert.throws(() => patchText("x\n\nx", "x", ""), { message: /lines 1, 3/ });
   assert.throws(() => patchText("a\nOne\nb", "one\nc", ""), { code: "patch_not_found", message: /line 2/ });
@@ -160,6 +163,8 @@ Deno.test("links resolve by exact path, own folder, then shortest path, in any o
     ]);
     for (const target of ["i", "b/m", "../n", "./m", "/m", "Vue"]) assert.equal(wiki(target), undefined, target);
     assert.equal(resolver.resolve({ target: "n.md", syntax: "markdown" }, "a/m.md"), "a/n.md");
+    resolver.add("no break.md");
+    assert.equal(wiki("No\u00a0break"), "no break.md");
     resolver.remove("n.md");
     assert.equal(wiki("n"), "a/n.md");
   }

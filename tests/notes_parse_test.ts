@@ -151,6 +151,8 @@ Deno.test("frontmatter that cannot be read is a problem with a line", () => {
     ["\uFEFFx", "---\n---", "---\r\na: 1\r\n---\r\n", "---\n\ntext", "a\n---\nb\n---"].map(startsWithFrontmatter),
     [true, true, true, false, false],
   );
+  assert.match(parse("---\rprivate: true\r---\r").problems[0].message, /carriage return/);
+  assert.match(parse("---\na: 1\nb:\u00a02\n---\n").problems[0].message, /no-break space/);
   assert.equal(decodeNote(Uint8Array.of(0x63, 0xe9)), undefined);
   assert.equal(decodeNote(Uint8Array.of(0xef, 0xbb, 0xbf, 0x61)), "\uFEFFa");
 });

@@ -84,7 +84,7 @@ export class Describer {
       const value = read(field);
       const texts = stringsOf((value as { path?: unknown } | null | undefined)?.path ?? value);
       const shown = texts.slice(0, MOST_LISTED).map((text) =>
-        around(this.#clearFrom(row.path, text), 0).replace(/\s+/g, " ")
+        around(this.#clearFrom(row.path, text), 0).replace(/[\t\r\n]+/g, " ")
       );
       return shown.join(", ") + (texts.length > MOST_LISTED ? ` and ${texts.length - MOST_LISTED} more` : "");
     });

@@ -26,6 +26,7 @@ export class Vault {
   changes: Change[] = [];
   readonly #destinations = new Map<NoteRow, (string | undefined)[]>();
   readonly #secrets = new Map<string, SecretFind[]>();
+  readonly #exists = new Map<string, boolean>();
   #linkCounts?: Map<string, number>;
   #supersededOn?: Map<NoteRow, Day>;
   #byName?: Map<string, NoteRow[]>;
@@ -56,7 +57,7 @@ export class Vault {
       if (!/^\.{0,2}$/.test(part)) parts.push(part);
     }
     const path = parts.join("/") || ".";
-    return this.source.exists?.(path) ? path : undefined;
+    return this.#exists.getOrInsertComputed(path, () => this.source.exists?.(path) ?? false) ? path : undefined;
   }
 
   /** The other notes that a note links to. */

@@ -57,16 +57,29 @@ function originalOffsets(text: string, offsets: number[]): (number | undefined)[
   });
 }
 
+/** Knuth-Morris-Pratt, overlaps included. `indexOf` takes the product of the two lengths on repetitive text. */
+function* matchStarts(haystack: string, needle: string): Generator<number> {
+  const borders = new Int32Array(needle.length);
+  function advance(matched: number, code: number): number {
+    while (matched > 0 && needle.charCodeAt(matched) !== code) matched = borders[matched - 1];
+    return needle.charCodeAt(matched) === code ? matched + 1 : 0;
+  }
+  for (let at = 1; at < needle.length; at++) borders[at] = advance(borders[at - 1], needle.charCodeAt(at));
+  for (let at = 0, matched = 0; at < haystack.length; at++) {
+    matched = advance(matched, haystack.charCodeAt(at));
+    if (matched === needle.length) yield at + 1 - matched;
+  }
+}
+
 const MOST_MATCHES = 10;
 
 /** Matches that would part a letter from its accent, or a Korean syllable from its last letter, do not count. */
 function occurrences(text: string, old: string): Span[] {
   const haystack = decomposed(text);
   const needle = decomposed(old);
-  const starts = [];
-  for (let at = -1; starts.length <= MOST_MATCHES && (at = haystack.indexOf(needle, at + 1)) !== -1;) {
-    if (!/[\u0300-\u036f\u1160-\u11ff\u3099\u309a]/.test(haystack.charAt(at + needle.length))) starts.push(at);
-  }
+  const starts = matchStarts(haystack, needle)
+    .filter((at) => !/[\u0300-\u036f\u1160-\u11ff\u3099\u309a]/.test(haystack.charAt(at + needle.length)))
+    .take(MOST_MATCHES + 1).toArray();
   const ends = originalOffsets(text, starts.map((start) => start + needle.length));
   return originalOffsets(text, starts).flatMap((start, n) => {
     const end = ends[n];

@@ -1,7 +1,7 @@
 import { isMap, isNode, isScalar, isSeq, type Node, type Pair, type YAMLMap, type YAMLSeq } from "yaml";
 import { Problem } from "../problem.ts";
 import { parseFlatYaml } from "./_flat_yaml.ts";
-import { splitFrontmatter } from "./_frontmatter.ts";
+import { LONE_CR_FAULT, LONE_CR_FRONTMATTER, splitFrontmatter } from "./_frontmatter.ts";
 import { foldName } from "./_names.ts";
 import { isOwnKey } from "./_properties.ts";
 import { applySplices, lineCounter, lineEndingOf, nextLineStart, type Span, type Splice } from "./_text.ts";
@@ -190,6 +190,7 @@ export function editFrontmatter(text: string, set: Frontmatter, remove: string[]
   const { bom, yaml, yamlStart } = splitFrontmatter(text);
   const ending = lineEndingOf(text);
   try {
+    if (LONE_CR_FRONTMATTER.test(text)) throw new YamlFault(LONE_CR_FAULT);
     const edited = editYaml(yaml ?? "", ending, set, remove);
     if (yaml !== undefined) return text.slice(0, yamlStart) + edited + text.slice(yamlStart + yaml.length);
     return edited === "" ? text : `${bom}---${ending}${edited}---${ending}${text.slice(bom.length)}`;

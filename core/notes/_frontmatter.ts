@@ -26,6 +26,10 @@ export function splitFrontmatter(text: string): Split {
   return { bom, yamlStart: bom.length, bodyStart: bom.length };
 }
 
+/** Frontmatter saved with the line endings of classic Mac OS, which must not pass for a note that has none. */
+export const LONE_CR_FRONTMATTER = /^\uFEFF?---[ \t]*\r(?!\n)/;
+export const LONE_CR_FAULT = "its lines end in a lone carriage return, not in LF or CRLF";
+
 /** Whether content, put at the top of a file, would be more than body. A lone horizontal rule is body. */
 export function startsWithFrontmatter(content: string): boolean {
   return splitFrontmatter(content).bodyStart > 0;

@@ -1,7 +1,7 @@
 import { mask, scanBlocks } from "./_blocks.ts";
 import { parseDay } from "./_days.ts";
 import { parseFlatYaml } from "./_flat_yaml.ts";
-import { splitFrontmatter } from "./_frontmatter.ts";
+import { LONE_CR_FAULT, LONE_CR_FRONTMATTER, splitFrontmatter } from "./_frontmatter.ts";
 import { scanInline } from "./_inline.ts";
 import { baseName, foldName } from "./_names.ts";
 import { ORIGIN, schemaFaults, stringsOf, textOf, TRUST_LEVELS, ULID } from "./_properties.ts";
@@ -23,14 +23,17 @@ export function decodeNote(bytes: Uint8Array): string | undefined {
   }
 }
 
+function unreadable(why: string, line: number): NoteProblem {
+  return { kind: "syntax", message: `The frontmatter cannot be read: ${why}.`, line };
+}
+
 function readYaml(yaml: string, problems: NoteProblem[]): ParsedYaml | undefined {
   try {
     checkSize(yaml);
     return parseFlatYaml(yaml) ?? parseFullYaml(yaml);
   } catch (error) {
     if (!(error instanceof YamlFault)) throw error;
-    const line = 1 + lineCounter(yaml)(Math.min(error.offset, yaml.length - 1));
-    problems.push({ kind: "syntax", message: `The frontmatter cannot be read: ${error.message}.`, line });
+    problems.push(unreadable(error.message, 1 + lineCounter(yaml)(Math.min(error.offset, yaml.length - 1))));
   }
 }
 
@@ -102,7 +105,7 @@ function factOf(properties: Map<string, unknown>): Fact | undefined {
 /** Never throws: what cannot be read is in `problems`. */
 export function parseNote(path: string, text: string): Note {
   const { yaml = "", yamlStart, bodyStart } = splitFrontmatter(text);
-  const problems: NoteProblem[] = [];
+  const problems = LONE_CR_FRONTMATTER.test(text) ? [unreadable(LONE_CR_FAULT, 1)] : [];
   const parsed = yaml ? readYaml(yaml, problems) : undefined;
   const frontmatter = parsed?.values ?? {};
   const properties = byLowerCaseKey(frontmatter);

@@ -3,9 +3,14 @@ import type { Link } from "./types.ts";
 
 type Target = Pick<Link, "target" | "syntax">;
 
+/** Obsidian reads a no-break space in a path as a plain one. */
+function foldPath(path: string): string {
+  return foldName(path).replace(/[\u00a0\u202f]/g, " ");
+}
+
 /** What a file and every link that could lead to it have in common. */
 export function linkKey(targetOrPath: string): string {
-  return foldName(baseName(targetOrPath));
+  return foldPath(baseName(targetOrPath));
 }
 
 /** Applies `.` and `..`. Undefined when the path leaves the root. */
@@ -48,9 +53,9 @@ export function resolveLink(
   if (target === "") return fromPath;
   const paths = candidates(linkKey(target));
   if (paths.length === 0) return undefined;
-  const folded = paths.map(foldName);
+  const folded = paths.map(foldPath);
   function pick(name: string, test: (path: string, name: string) => boolean): string | undefined {
-    const wanted = foldName(name);
+    const wanted = foldPath(name);
     return shortest(paths.filter((_, n) => test(folded[n], `${wanted}.md`)), name) ??
       shortest(paths.filter((_, n) => wanted.includes(".") && test(folded[n], wanted)), name);
   }

@@ -4,6 +4,9 @@ import type { Heading, Note } from "./types.ts";
 
 type Outline = Pick<Heading, "level" | "text">;
 
+/** A heading's name is repeated in the path of each one under it, so only this much of it counts there. */
+const LONGEST_KEY = 100;
+
 /** Headings match as in Obsidian: punctuation and repeated spaces do not count. Nor do the hyphens of a web slug. */
 function looseKey(text: string): string {
   return foldName(text).replace(/[\s!-/:-@[-`{-~\p{P}]+/gu, "") || text.trim();
@@ -27,27 +30,33 @@ function matchPath<Item extends Outline>(headings: Item[], parts: string[], key:
   });
 }
 
+/** Every way to name each heading by way of some of those above it. With six levels there are at most 32. */
+function headingPaths(headings: Outline[]): Set<string> {
+  const paths = new Set<string>();
+  const open: { level: number; prefixes: string[] }[] = [{ level: 0, prefixes: [""] }];
+  for (const { level, text } of headings) {
+    while (open.at(-1)!.level >= level) open.pop();
+    const { prefixes } = open.at(-1)!;
+    const key = looseKey(text).slice(0, LONGEST_KEY);
+    const own = prefixes.map((prefix) => `${prefix}\n${key}`);
+    for (const path of own) paths.add(path);
+    open.push({ level, prefixes: prefixes.concat(own) });
+  }
+  return paths;
+}
+
 /** Prepares a note for many questions about its anchors. */
 export function anchorTest(note: { headings: Outline[]; blockIds: string[] }): (anchor: string) => boolean {
   const blocks = new Set(note.blockIds.map(foldName));
-  const levels: { level: number; key: string }[] = [];
-  /** For each heading's name, the names above each heading that has it. */
-  const ancestors = new Map<string, string[][]>();
-  for (const { level, text } of note.headings) {
-    while (levels.length > 0 && levels.at(-1)!.level >= level) levels.pop();
-    const key = looseKey(text);
-    ancestors.getOrInsert(key, []).push(levels.map((above) => above.key));
-    levels.push({ level, key });
-  }
+  const names = new Set(note.headings.map(({ text }) => looseKey(text)));
+  let paths: Set<string> | undefined;
   return (anchor) => {
     if (anchor.startsWith("^")) return blocks.has(foldName(anchor.slice(1)));
-    if (ancestors.has(looseKey(anchor))) return true;
-    const parts = anchor.split("#").filter((part) => part.trim()).map(looseKey);
-    const last = parts.pop();
-    if (last === undefined) return true;
-    return (ancestors.get(last) ?? []).some((above) =>
-      above.reduce((matched, key) => matched + Number(key === parts[matched]), 0) === parts.length
-    );
+    if (names.has(looseKey(anchor))) return true;
+    if (!anchor.includes("#")) return false;
+    const parts = anchor.split("#").filter((part) => part.trim());
+    const path = parts.map((part) => `\n${looseKey(part).slice(0, LONGEST_KEY)}`).join("");
+    return path === "" || (paths ??= headingPaths(note.headings)).has(path);
   };
 }
 

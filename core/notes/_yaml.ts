@@ -78,6 +78,9 @@ function checkNodes(document: Document): void {
 /** Throws a YamlFault unless the text is a mapping, or empty, and within the limits. */
 export function loadYaml(yaml: string): { document: Document; values: Frontmatter } {
   checkSize(yaml);
+  // The package makes an Error of every fault, and a broken block can have tens of thousands.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
     const document = parseDocument(yaml, {
       schema: "core",
@@ -90,6 +93,10 @@ export function loadYaml(yaml: string): { document: Document; values: Frontmatte
     const exhausted = document.errors.some((error) => error.code === "RESOURCE_EXHAUSTION");
     if (exhausted) throw tooDeep();
     const [error] = document.errors;
+    const oddSpace = /(?::|^ *-?)\u00a0/m.exec(yaml);
+    if (oddSpace && (error || !isMap(document.contents))) {
+      throw new YamlFault("a no-break space stands where YAML needs a plain one", oddSpace.index);
+    }
     // What follows a colon is a quotation from the note, which could be a secret.
     if (error) throw new YamlFault(error.message.replace(/: .*/s, "").slice(0, 120), error.pos[0]);
     if (document.contents && !isMap(document.contents)) throw new YamlFault("it is not a set of `key: value` lines");
@@ -103,6 +110,8 @@ export function loadYaml(yaml: string): { document: Document; values: Frontmatte
     throw /excessive/i.test(String(error))
       ? tooManyAliases()
       : new YamlFault("a value starts with * but names no anchor");
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 
