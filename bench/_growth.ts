@@ -1,0 +1,74 @@
+// What must stay quick as a brain grows: a long history, and a note that everything links to.
+import { ulid } from "ulid";
+import { estimateTokens } from "../core/tokens.ts";
+import { BIN, firstIndex, newBrain, writeAndFind } from "./_cabecao.ts";
+import { median, type Place, run, startServer, timed, timeEach, turns } from "./_measure.ts";
+import { duration, printTable, RATIO_HEADER, ratioRow } from "./_table.ts";
+
+const HISTORY_NOTES = 100;
+const BACKLINKS = 5_000;
+
+/** Lays down operations as cabecao would have committed them, each rewriting one of the notes. */
+async function addHistory(brain: Place, operations: number): Promise<void> {
+  const start = Math.floor(Date.now() / 1_000) - operations - 60;
+  const data = (text: string): string => `data ${text.length}\n${text}\n`;
+  const commits = turns(operations).map((n) => {
+    const trailers = { Op: ulid((start + n) * 1_000), Session: `session-${n >> 4}`, Machine: "bench", Client: "bench" };
+    const message = `vault backup\n\nupdate note: ${n % HISTORY_NOTES}\n\n` +
+      Object.entries(trailers).map(([name, value]) => `Cabecao-${name}: ${value}\n`).join("");
+    return `commit refs/heads/main\ncommitter Bench <bench@example.invalid> ${start + n} +0000\n${data(message)}` +
+      `${n === 0 ? "from refs/heads/main^0\n" : ""}M 100644 inline wiki/${n % HISTORY_NOTES}.md\n${
+        data(`Version ${n}.\n`)
+      }`;
+  });
+  await run(["git", "fast-import", "--quiet"], brain, commits.join(""));
+  await run(["git", "reset", "-q", "--hard"], brain);
+}
+
+export async function historySuite(scratch: string): Promise<void> {
+  const sides = [];
+  for (const operations of [100, 50_000]) {
+    const brain = await newBrain(scratch, turns(HISTORY_NOTES).map((n) => [`wiki/${n}.md`, "First version.\n"]));
+    await addHistory(brain, operations);
+    const server = await startServer([BIN, "mcp"], brain);
+    const firstMs = await timed(() => server.call("history", { path: "wiki/0.md" }));
+    sides.push({ server, firstMs, write: [] as number[], history: [] as number[], undo: [] as number[] });
+  }
+  for (const turn of turns(15)) {
+    for (const { server, write, history, undo } of sides) {
+      write.push(await timed(() => writeAndFind(server, turn)));
+      history.push(await timed(() => server.call("history", { path: `wiki/${turn}.md` })));
+      undo.push(await timed(() => server.call("undo", {})));
+    }
+  }
+  const [short, long] = sides;
+  await Promise.all(sides.map(({ server }) => server.close()));
+  printTable("50,000 operations in the history", [
+    RATIO_HEADER,
+    ...(["write", "history", "undo"] as const).map((name) =>
+      ratioRow(name, median(long[name]), "with 100", median(short[name]), 2)
+    ),
+    ratioRow("The first `history` on a machine", long.firstMs, "with 100", short.firstMs),
+  ]);
+}
+
+export async function backlinksSuite(scratch: string): Promise<void> {
+  const spokes = turns(BACKLINKS).map((
+    n,
+  ): [string, string] => [`wiki/${n % 10}/spoke-${n}.md`, `Part ${n} of [[hub]].\n`]);
+  const { server } = await firstIndex(await newBrain(scratch, [["wiki/hub.md", "The centre.\n"], ...spokes]));
+  const calls: [string, Record<string, unknown>][] = [
+    ["read", { path: "wiki/hub.md" }],
+    ["search", { query: "hub" }],
+    ["graph", { node: "hub" }],
+    ["graph", { node: "hub", depth: 2 }],
+  ];
+  const rows = [];
+  for (const [tool, input] of calls) {
+    const tokens = estimateTokens(await server.call(tool, input));
+    const times = await timeEach(turns(9), () => server.call(tool, input));
+    rows.push([`${tool} ${JSON.stringify(input)}`, duration(median(times)), String(tokens)]);
+  }
+  await server.close();
+  printTable("A note with 5,000 backlinks", [["Call", "Median", "Tokens in the reply"], ...rows]);
+}
