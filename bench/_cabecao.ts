@@ -1,5 +1,6 @@
 // Measures the built executable, through the official MCP client and its command line.
 import { fileURLToPath } from "node:url";
+import { removeAll } from "../core/files.ts";
 import { median, newHome, type Place, run, type Server, startServer, timed, timeEach, turns } from "./_measure.ts";
 import { type Notes, writeNotes } from "./_notes.ts";
 import type { Figures, Queries } from "./_types.ts";
@@ -27,9 +28,7 @@ export async function newBrain(scratch: string, notes: Notes): Promise<Place> {
 
 /** With no index: the start of the program, the whole index and one answer. */
 export async function firstIndex(brain: Place): Promise<{ ms: number; server: Server }> {
-  for (const { name } of [...Deno.readDirSync(`${brain.cwd}/.cabecao`)]) {
-    if (name.startsWith("index.db")) Deno.removeSync(`${brain.cwd}/.cabecao/${name}`);
-  }
+  removeAll(`${brain.cwd}/.cabecao`);
   const server = await startServer([BIN, "mcp"], brain);
   return { ms: server.startMs + await timed(() => server.call("search", { query: "note" })), server };
 }

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { removeAll } from "../core/files.ts";
 import { BIN, measureCabecao, newBrain, type OurFigures } from "./_cabecao.ts";
 import { backlinksSuite, historySuite } from "./_growth.ts";
 import { installBasicMemory, installNpmPeers } from "./_install.ts";
@@ -87,7 +88,7 @@ async function floorSuite(settings: Settings): Promise<void> {
   const script = fileURLToPath(new URL("_bare_fts5.ts", import.meta.url));
   const [ours, bare]: number[][] = [[], []];
   for (const turn of turns(3)) {
-    Deno.removeSync(`${brain.cwd}/.cabecao`, { recursive: true });
+    removeAll(`${brain.cwd}/.cabecao`);
     ours.push(await timed(() => run([BIN, "reindex"], brain)));
     const load = [Deno.execPath(), "run", "-A", "--no-config", script, brain.cwd, `${brain.env.HOME}/${turn}.db`];
     bare.push(await timed(() => run(load, brain)));
