@@ -24,6 +24,10 @@ function service<Service>(name: string): Remote<Service> {
 async function perform(launch: Launch): Promise<unknown> {
   const host: Host = { ...launch.host, service };
   if (launch.task === "probe") return await (await import("./probes.ts")).probe(launch);
+  if (launch.task === "register") {
+    const { installFoundClients } = await import("../core/clients/mod.ts");
+    return await installFoundClients(host, { brain: launch.brain, keepBrain: launch.args["keep-brain"] === true });
+  }
   return launch.task === "recover" ? await recoverBrain(launch, host) : await runCommand(launch, host);
 }
 

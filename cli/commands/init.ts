@@ -1,6 +1,8 @@
-import { initBrain } from "../../core/brain/init.ts";
+import { initBrain, type InitResult } from "../../core/brain/init.ts";
+import type { ClientChange } from "../../core/clients/mod.ts";
 import type { Command } from "../command.ts";
 import type initService from "../launcher/services/init.ts";
+import { renderChanges } from "../setup.ts";
 
 const DONE = {
   created: "Made a new brain in",
@@ -8,6 +10,19 @@ const DONE = {
   adopted: "Adopted the notes, all unchanged, in",
   existing: "There is a brain already in",
 };
+
+function firstSteps({ dir, default: isDefault }: InitResult, clients: ClientChange[]): string[] {
+  const where = isDefault ? "" : ` --brain ${JSON.stringify(dir)}`;
+  const serving = clients.find(({ action, error }) => isDefault ? !error : action === "added");
+  return [
+    "Try:",
+    `  cabecao remember "I prefer short answers" --type preference${where}`,
+    `  cabecao recall${where}`,
+    serving
+      ? `Then restart ${serving.title}, and ask it: "What does cabecao remember about me?"`
+      : `To let an agent use it: cabecao install-client NAME${where}`,
+  ];
+}
 
 export default {
   name: "init",
@@ -25,18 +40,22 @@ export default {
     "cabecao init --dir ~/Obsidian/Notes",
     "cabecao init git@example.com:me/brain.git --machine laptop",
   ],
-  async run(args, { host, style }) {
-    const target = await host.service<typeof initService>("init").target();
-    const result = await initBrain(host, target, { url: args.text("url"), machine: args.text("machine") });
-    const where = result.default ? "" : ` --brain ${JSON.stringify(result.dir)}`;
+  async run(args, cli) {
+    const { host, style } = cli;
+    const launcher = host.service<typeof initService>("init");
+    const result = await initBrain(host, await launcher.target(), {
+      url: args.text("url"),
+      machine: args.text("machine"),
+    });
+    // A second brain does not take the clients away from the first.
+    const clients = args.flag("no-clients") ? [] : await launcher.registerClients(!result.default);
     const text = [
       `${DONE[result.action]} ${style.bold(result.dir)}`,
       ...result.warnings.map((warning) => `${style.yellow("Note")}: ${warning}`),
+      ...clients.length > 0 ? ["", "MCP clients:", ...renderChanges(clients, cli)] : [],
       "",
-      "Try:",
-      `  cabecao remember "I prefer short answers" --type preference${where}`,
-      `  cabecao recall${where}`,
+      ...firstSteps(result, clients),
     ].join("\n");
-    return { data: result, text };
+    return { data: { ...result, clients }, text };
   },
 } satisfies Command;

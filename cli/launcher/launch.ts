@@ -13,7 +13,7 @@ import { runWorker } from "./worker_host.ts";
 
 /** Everything that a worker is told. */
 export interface Launch {
-  task: "command" | "recover" | "probe";
+  task: "command" | "recover" | "probe" | "register";
   command: string;
   source: RoutedSpec["source"];
   profile: string;

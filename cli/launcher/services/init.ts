@@ -1,14 +1,21 @@
 import type { InitTarget } from "../../../core/brain/init.ts";
 import { CONFIG_FILE } from "../../../core/brain/layout.ts";
 import { readSettings } from "../../../core/brain/settings.ts";
+import type { ClientChange } from "../../../core/clients/mod.ts";
 import { parentOf, statOf } from "../../../core/files.ts";
 import { Args } from "../../args.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath } from "../machine.ts";
+import { runWorker } from "../worker_host.ts";
+
+function folderOf({ args, brainFlag, host }: Launch): string {
+  return absolutePath(new Args(args).text("dir") ?? brainFlag ?? "~/cabecao", host);
+}
 
 export default {
-  target({ args, brainFlag, host }: Launch): InitTarget {
-    const dir = absolutePath(new Args(args).text("dir") ?? brainFlag ?? "~/cabecao", host);
+  target(launch: Launch): InitTarget {
+    const { host } = launch;
+    const dir = folderOf(launch);
     const upwards = [dir];
     while (parentOf(upwards.at(-1)!) !== "") upwards.push(parentOf(upwards.at(-1)!));
     const { defaultBrain } = readSettings(host.configDir);
@@ -19,5 +26,11 @@ export default {
       enclosingRepository: upwards.slice(1).find((folder) => folder !== host.home && statOf(`${folder}/.git`)),
       defaultExists: Boolean(defaultBrain && statOf(`${absolutePath(defaultBrain, host)}/${CONFIG_FILE}`)),
     };
+  },
+
+  /** In a worker of its own, so that the one that handles a remote's content never sees a client's settings. */
+  registerClients(launch: Launch, keepBrain: boolean): Promise<ClientChange[]> {
+    const args = { "keep-brain": keepBrain };
+    return runWorker({ ...launch, task: "register", profile: "install-client", brain: folderOf(launch), args });
   },
 };

@@ -1,0 +1,13 @@
+import { parentOf } from "../../../core/files.ts";
+import type { Launch } from "../launch.ts";
+import type { Access } from "../profile.ts";
+import clients, { exists } from "../services/clients.ts";
+
+/** Each client's settings file and its backups. Its folder, which may hold a login, only while that is missing. */
+export default function clientFiles(launch: Launch, access: Access): string[] {
+  return clients.places(launch).flatMap(({ file: { path, target, draft, backups, nextBackup } }) =>
+    access === "read"
+      ? [path, target, draft, ...backups]
+      : [target, draft, nextBackup, ...exists(parentOf(target)) ? [] : [parentOf(target)]]
+  );
+}

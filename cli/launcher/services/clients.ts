@@ -1,0 +1,47 @@
+import { type ClientPlace, clientRules, type ForeignFile, SKILL_NAMES } from "../../../core/clients/places.ts";
+import { parentOf, statOf } from "../../../core/files.ts";
+import type { HostFacts } from "../../../core/host.ts";
+import type { Launch } from "../launch.ts";
+import { absolutePath, findProgram, osFolder } from "../machine.ts";
+
+/** A folder that is closed to this user must not stop the other clients. The worker reports it. */
+function unlessClosed<Value>(attempt: () => Value): Value | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
+  }
+}
+
+export function exists(path: string): boolean {
+  return unlessClosed(() => statOf(path)) !== undefined;
+}
+
+function expand(template: string, { home, env, cwd }: HostFacts): string {
+  const values: Record<string, string> = { ...env, APP_SETTINGS: parentOf(osFolder("config", home, env)) };
+  const path = template.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name, fallback) => values[name] || fallback)
+    .replace(/^~(?=$|[\\/])/, () => home);
+  return /^([a-z]:)?[\\/]/i.test(path) ? path : `${cwd}/${path}`;
+}
+
+function foreignFile(path: string, host: HostFacts): ForeignFile {
+  const target = unlessClosed(() => absolutePath(path, host)) ?? path;
+  const backups: string[] = [];
+  const next = (): string => `${path}${backups.length > 0 ? `.${backups.length}` : ""}.bak`;
+  while (exists(next())) backups.push(next());
+  return { path, target, draft: `${target}.cabecao-${Deno.pid}.tmp`, backups, nextBackup: next() };
+}
+
+export default {
+  places({ host }: Launch): ClientPlace[] {
+    return [...clientRules()].map(([id, { files, signs = [], programs = [], skills }]) => {
+      const candidates = files.map((file) => expand(file, host));
+      return {
+        id,
+        found: signs.some((sign) => exists(expand(sign, host))) || programs.some((name) => findProgram(name, host.env)),
+        file: foreignFile(candidates.find(exists) ?? candidates.at(-1)!, host),
+        skills: skills ? SKILL_NAMES.map((name) => foreignFile(`${expand(skills, host)}/${name}/SKILL.md`, host)) : [],
+      };
+    });
+  },
+};
