@@ -41,6 +41,26 @@ export async function deno(args: string[], options: Deno.CommandOptions = {}): P
   if (!success) throw new Error(`deno ${args[0]} failed.`);
 }
 
+/** An import map does not reach inside npm packages, so this is done on the bundle. */
+async function relinkCommander(outDir: string): Promise<void> {
+  const runtime = "commander-runtime.js";
+  await deno([
+    "bundle",
+    "--quiet",
+    "--platform=browser",
+    "--minify",
+    `--output=${outDir}/${runtime}`,
+    "scripts/_commander_runtime.ts",
+  ]);
+  const launcher = `${outDir}/${ENTRIES.launcher}`;
+  const code = Deno.readTextFileSync(launcher);
+  const imported = [...code.matchAll(/from"node:(\w+)"/g)].map(([, name]) => name).join();
+  if (imported !== "events,child_process,path,fs,process,util,util") {
+    throw new Error(`Only Commander may import node: modules in the launcher, which imports ${imported}.`);
+  }
+  Deno.writeTextFileSync(launcher, code.replace(/from"node:\w+"/g, `from"./${runtime}"`));
+}
+
 /** Bundles the launcher and the worker, with rules and templates inside, into `outDir`. */
 export async function bundle(outDir: string): Promise<void> {
   const scratch = Deno.makeTempDirSync({ prefix: "cabecao-build-" });
@@ -55,6 +75,7 @@ export async function bundle(outDir: string): Promise<void> {
     await deno(["bundle", ...options, `--import-map=${scratch}/imports.json`, ...sources], {
       env: { NO_COLOR: "1" },
     });
+    await relinkCommander(outDir);
   } finally {
     Deno.removeSync(scratch, { recursive: true });
   }
