@@ -41,6 +41,8 @@ export interface Tie {
   session: string;
   /** Throws when the job may not make this call. */
   admit(operation: string, input: Record<string, unknown>): void;
+  /** Throws once the job is over. Every write asks again under the writer lock. */
+  requireOpen(): void;
   /** Whether the user allowed this operation's elevated changes beforehand. If not, no token helps. */
   allowsElevated(operation: string, reasons: string[]): boolean;
 }

@@ -13,7 +13,8 @@ export interface CommitFacts {
   /** Who was signed in to `serve`. */
   user?: string;
   reverts?: string[];
-  approved?: string;
+  /** Several when commits were joined. */
+  approved?: string | string[];
 }
 
 const MAX_LINES = 200;
@@ -43,7 +44,7 @@ export function commitMessage(brain: Brain, facts: CommitFacts): string {
     ["Client", facts.client],
     ["User", facts.user],
     ...(facts.reverts ?? []).map((op) => ["Reverts", op]),
-    ["Approved", facts.approved],
+    ...[facts.approved].flat().map((how) => ["Approved", how]),
   ].flatMap(([name, value]) => value ? `Cabecao-${name}: ${oneLine(value)}` : []);
   return [subject || facts.action, lines.join("\n"), trailers.join("\n")].filter(Boolean).join("\n\n") + "\n";
 }
