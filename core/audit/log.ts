@@ -53,11 +53,11 @@ export function recordAudit({ brain, caller }: Context, facts: Omit<AuditEntry, 
   }
 }
 
-/** A path that a failed call named is logged only when the scanner finds nothing in it. */
+/** What a failed call named may be a title, or hold a secret. It is logged only when it is a plain path. */
 async function loggablePath({ root }: Brain, input: object): Promise<string | undefined> {
-  const { path, from } = input as { path?: unknown; from?: unknown };
-  const named = path ?? from;
-  if (typeof named !== "string" || named.length > 300) return undefined;
+  const { path, from, id } = input as Record<string, unknown>;
+  const named = path ?? from ?? id;
+  if (typeof named !== "string" || named.length > 300 || !/\.md$|^[./]/i.test(named)) return undefined;
   const scanner = await (await import("../secrets/mod.ts")).loadScanner(root).catch(() => undefined);
   return scanner?.scan(named, { honourAllow: false }).length === 0 ? named : undefined;
 }

@@ -75,7 +75,7 @@ export default writeOperation({
     );
     const title = oneLine(input.title ?? "") || property(original, "title") ||
       original.headings[0]?.text.slice(0, 200) ||
-      (input.path ? baseName(input.path) : titleFrom(body));
+      (input.path ? baseName(input.path).replace(/\.(txt|text|markdown|html?)$/i, "") : titleFrom(body));
     const source = input.source ?? property(original, "source");
     const stem = `${RAW}/articles/${slugOf(title)}`;
     const earlier = locate(brain.root, `${stem}.md`);

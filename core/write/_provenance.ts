@@ -55,6 +55,16 @@ function withoutForgery(was: Note | undefined, is: Note, warnings: Set<Warning>)
   return forged.length === 0 ? is.text : editFrontmatter(is.text, had, forged.filter((key) => !(key in had)));
 }
 
+/** With the reserved keys ignored, such an edit is no edit, and must not mark the note as edited. */
+function onlyForges(was: Note, is: Note): boolean {
+  if (was.body !== is.body || hasBrokenYaml(was) || (statedTrust(is) ?? statedTrust(was)) !== statedTrust(was)) {
+    return false;
+  }
+  const rest = (note: Note): string =>
+    editFrontmatter(note.text, {}, Object.keys(reservedIn(note))).replace(/^(\ufeff?)---\r?\n---\r?\n/, "$1");
+  return rest(was) === rest(is);
+}
+
 function trustAfter(clean: Note, { was, is }: Revision, isNew: boolean, { approvedBy, warnings }: Stamping): Trust {
   const ceiling = !isNew && approvedBy === "user" ? "high" : "medium";
   const earned = lower(clean.trust, ceiling);
@@ -138,6 +148,10 @@ export function stamp(revision: Revision, stamping: Stamping): Change {
     return Object.keys(marks).length === 0 ? change : { ...change, after: encode(setMarks(is, marks)) };
   }
   if (hasBrokenYaml(is) && stamping.caller.kind === "user") return change;
+  if (was && stamping.caller.kind === "agent" && onlyForges(was, is)) {
+    stamping.warnings.add("provenance_ignored");
+    return { ...change, after: change.before };
+  }
   const text = stampedText(revision, is, stamping);
   const final = parseNote(change.path, text);
   const known = new Set(was?.problems.map(({ message }) => message));
