@@ -2,7 +2,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlit
 import { WORD_SYMBOLS } from "./words.ts";
 
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
-const VERSION = 2;
+const VERSION = 4;
 
 const SCHEMA = `
   CREATE TABLE meta (signature TEXT, generation TEXT, notes INTEGER, length INTEGER);
@@ -34,15 +34,21 @@ const SCHEMA = `
   );
   CREATE INDEX facts_by_subject ON facts (subjectKey);
   CREATE INDEX facts_by_object ON facts (objectKey);
-  CREATE TABLE sources (n INTEGER PRIMARY KEY, properties TEXT, headings TEXT, bodyStart INTEGER, text TEXT);
-  CREATE TABLE texts (n INTEGER PRIMARY KEY, length INTEGER, names TEXT, details TEXT, body TEXT);
+  CREATE TABLE texts (
+    n INTEGER PRIMARY KEY, length INTEGER, head TEXT, properties TEXT, names TEXT, details TEXT, headings TEXT,
+    body TEXT
+  );
   CREATE TABLE vocabulary (word TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE VIRTUAL TABLE postings USING fts5(
     words, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '${WORD_SYMBOLS}'"
   );
+  INSERT INTO postings (postings, rank) VALUES ('hashsize', 8000000), ('automerge', 8);
 `;
 
 const TABLES = [...SCHEMA.matchAll(/TABLE (\w+)/g)].map((match) => match[1]);
+
+/** The runtime counts, since its Unicode tables decide what a word is. */
+const signatureFor = (scope: string): string => `${VERSION} ${Deno.version.v8} ${scope}`;
 
 /** A connection that prepares each statement once. */
 export class Database {
@@ -53,8 +59,9 @@ export class Database {
     this.#connection = new DatabaseSync(file);
     try {
       // The index is disposable, so no write waits for the disk; damage is met by a rebuild.
-      this.#connection.exec(`PRAGMA busy_timeout = 50; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-        PRAGMA cache_size = -12000; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 8000000`);
+      this.#connection.exec(`PRAGMA busy_timeout = 50; PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;
+        PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 1000;
+        PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 24000000`);
     } catch (error) {
       this.close();
       throw error;
@@ -93,7 +100,7 @@ export class Database {
 
   /** Empties the tables unless they were made by this version for this scope. Returns a mark of their last emptying. */
   adopt(scope: string): string {
-    const signature = `${VERSION} ${scope}`;
+    const signature = signatureFor(scope);
     return this.#generation(signature) ??
       this.transaction("IMMEDIATE", () => this.#generation(signature) ?? this.reset(scope));
   }
@@ -102,7 +109,7 @@ export class Database {
     const generation = crypto.randomUUID();
     this.transaction("IMMEDIATE", () => {
       this.#connection.exec(TABLES.map((table) => `DROP TABLE IF EXISTS ${table};`).join("") + SCHEMA);
-      this.run("INSERT INTO meta VALUES (?, ?, 0, 0)", `${VERSION} ${scope}`, generation);
+      this.run("INSERT INTO meta VALUES (?, ?, 0, 0)", signatureFor(scope), generation);
     });
     return generation;
   }

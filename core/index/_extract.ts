@@ -1,12 +1,15 @@
 import { baseName, foldName, linkKey, parseDay, wikilinkTarget } from "../notes/mod.ts";
 import type { Day, Note } from "../notes/types.ts";
-import { words } from "./words.ts";
+import { fold } from "./words.ts";
 
 /** Properties that are searched as names, or that say nothing of what a note is about. */
 const UNSEARCHED = new Set(
   `id title aliases tags origin trust edited_by approved_by approved_at influenced_by private created updated confirmed
   valid_from valid_until expires_at supersedes superseded_by cssclasses session`.split(/\s+/),
 );
+
+/** No phrase runs across it. */
+const PARAGRAPH = "\n\n";
 
 const MONTHS = [
   "january janeiro enero",
@@ -21,28 +24,25 @@ const MONTHS = [
   "october outubro octubre",
   "november novembro noviembre",
   "december dezembro diciembre",
-].map((names) => names.split(" "));
+];
 
 /** The folded names that a note answers to. */
 export function namesOf(note: Note): string[] {
   return [...new Set([baseName(note.path), note.title, ...note.aliases].map((name) => foldName(name.trim())))];
 }
 
-export function wordsOf(note: Note): Record<"names" | "details" | "body", string[]> {
+export function namesText(note: Note): string {
   // A file name that only repeats the title must not count twice.
-  const title = new Set(words(note.title));
-  const fileName = words(baseName(note.path)).filter((word) => !title.has(word));
+  const plain = (name: string): string => fold(name).replace(/[-_,.:?! ]+/g, " ").trim();
+  const fileName = `${plain(note.title)} `.startsWith(`${plain(baseName(note.path))} `) ? "" : baseName(note.path);
+  return [note.title, ...note.aliases, ...note.tags, fileName].join(PARAGRAPH);
+}
+
+export function detailsText(note: Note): string {
   const values = Object.entries(note.frontmatter).flatMap(([key, value]) => UNSEARCHED.has(key) ? [] : leaves(value));
   const day = note.created ?? parseDay(note.frontmatter.date) ?? parseDay(baseName(note.path).slice(0, 10));
-  return {
-    names: words([note.title, ...note.aliases, ...note.tags].join("\n")).concat(
-      fileName.length ? ["\n"] : [],
-      fileName,
-    ),
-    details: words([note.path.slice(0, note.path.lastIndexOf("/") + 1), ...values].join("\n"))
-      .concat(day ? spelledOut(day) : []),
-    body: words(note.body),
-  };
+  const folder = note.path.slice(0, note.path.lastIndexOf("/") + 1);
+  return [folder, ...values, day ? spelledOut(day) : ""].join(PARAGRAPH);
 }
 
 /** Each property's values in the form that `list` compares. */
@@ -72,7 +72,6 @@ function leaves(value: unknown): string[] {
 }
 
 /** Lets "in May 2023" and "2023-05-08" both find a note of that day. */
-function spelledOut(day: Day): string[] {
-  const [year, month, date] = day.split("-");
-  return ["\n", String(Number(date)), ...MONTHS[Number(month) - 1], year, `${year}-${month}`, `${month}-${date}`];
+function spelledOut(day: Day): string {
+  return `${Number(day.slice(8))} ${MONTHS[Number(day.slice(5, 7)) - 1]} ${day}`;
 }

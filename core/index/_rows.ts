@@ -76,8 +76,8 @@ export function conditionFor(database: Database, filter: NoteFilter): Condition 
   if (filter.since) add("changed >= ?", filter.since);
   if (filter.openTasks !== undefined) add("(openTasks > 0) = ?", +filter.openTasks);
   for (const [key, value] of filter.where ?? []) {
-    const held = `EXISTS (SELECT 1 FROM sources, json_each(properties) AS property, json_each(property.value) AS item
-      WHERE sources.n = notes.n AND property.key = ?`;
+    const held = `EXISTS (SELECT 1 FROM texts, json_each(properties) AS property, json_each(property.value) AS item
+      WHERE texts.n = notes.n AND property.key = ?`;
     if (value === null) add(`NOT ${held})`, foldName(key));
     else add(`${held} AND item.value = ?)`, foldName(key), comparable(value));
   }

@@ -2,11 +2,14 @@ import { Problem } from "../problem.ts";
 import { Database, remedyFor } from "./_database.ts";
 import { lstat, scan, type Suspects, suspectTree } from "./_scan.ts";
 import { Watcher } from "./_watcher.ts";
+import { WordCounter } from "./_word_counter.ts";
 import { isReachedPlainly, Writer } from "./_writer.ts";
 import type { IndexOptions } from "./types.ts";
 
 /** How long one transaction keeps other processes, and this one's event loop, waiting. */
-const BATCH_MS = 250;
+const BATCH_MS = 400;
+/** How many words are remembered from one transaction to the next. */
+const MOST_COUNTED_WORDS = 120_000;
 const LOCK_WAIT_MS = 120_000;
 /** A watcher misses some changes, such as those made from another machine on a network drive. */
 const RESCAN_MS = 60_000;
@@ -155,10 +158,12 @@ export class Store {
     const { root, scope, onProgress } = this.#options;
     const paths = [...suspects.keys()].sort();
     let deadline = Date.now() + LOCK_WAIT_MS;
+    let counter = new WordCounter();
     for (let done = 0; done < paths.length;) {
+      if (counter.size > MOST_COUNTED_WORDS) counter = new WordCounter();
       try {
         done = database.transaction("IMMEDIATE", () => {
-          const writer = new Writer(database, root, scope);
+          const writer = new Writer(database, root, scope, counter);
           const until = performance.now() + BATCH_MS;
           let next = done;
           do writer.update(paths[next], suspects.get(paths[next])!); while (
@@ -171,6 +176,7 @@ export class Store {
         onProgress?.(done, paths.length);
       } catch (error) {
         if (remedyFor(error) !== "wait" || Date.now() > deadline) throw error;
+        counter = new WordCounter();
       }
       if (done < paths.length) yield;
     }

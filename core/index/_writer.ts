@@ -2,11 +2,12 @@ import { LIMITS } from "../limits.ts";
 import { conflictOf, decodeNote, foldName, isMarkdown, linkKey, parseNote, today } from "../notes/mod.ts";
 import type { Note } from "../notes/types.ts";
 import type { Database } from "./_database.ts";
-import { entityKey, namesOf, propertiesOf, wordsOf } from "./_extract.ts";
-import { PostingsWriter } from "./_postings.ts";
+import { detailsText, entityKey, namesOf, namesText, propertiesOf } from "./_extract.ts";
+import { type NoteTexts, PostingsWriter } from "./_postings.ts";
 import { ARCHIVE } from "./_rows.ts";
 import { isNotePath, listFolder, lstat, stampOf, STAMPS } from "./_scan.ts";
 import { settleSupersessions } from "./_supersession.ts";
+import type { WordCounter } from "./_word_counter.ts";
 import type { FileProblem, IndexScope } from "./types.ts";
 
 /** Change times count whole seconds, or two on FAT. A stamp younger than this may hide a second edit. */
@@ -28,8 +29,8 @@ export class Writer {
   /** Link keys of the notes whose supersession may have changed. */
   readonly #touched = new Set<string>();
 
-  constructor(readonly database: Database, readonly root: string, readonly scope: IndexScope) {
-    this.#postings = new PostingsWriter(database);
+  constructor(readonly database: Database, readonly root: string, readonly scope: IndexScope, counter: WordCounter) {
+    this.#postings = new PostingsWriter(database, counter);
   }
 
   /** At most once for each path. */
@@ -79,7 +80,7 @@ export class Writer {
   }
 
   #holds(path: string, text: string, modifiedMs: number): boolean {
-    const sql = "SELECT 1 FROM notes JOIN sources USING (n) WHERE path = ? AND modifiedMs = ? AND text = ?";
+    const sql = "SELECT 1 FROM notes JOIN texts USING (n) WHERE path = ? AND modifiedMs = ? AND head || body = ?";
     return this.database.get(sql, path, modifiedMs, storable(text)) !== undefined;
   }
 
@@ -124,11 +125,17 @@ export class Writer {
       database.run(sql, n, subject, predicate, object, entityKey(subject), entityKey(object));
     }
     const headings = note.headings.map(({ level, text, start }) => [level, text, start - note.bodyStart]);
+    const [head, names, details, body] = [
+      note.text.slice(0, note.bodyStart),
+      namesText(note),
+      detailsText(note),
+      note.body,
+    ].map(storable);
+    const length = this.#postings.add(n, { names, details, body });
     database.run(
-      "INSERT INTO sources VALUES (?, ?, ?, ?, ?)",
-      ...[n, JSON.stringify(propertiesOf(note)), JSON.stringify(headings), note.bodyStart, storable(note.text)],
+      "INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      ...[n, length, head, JSON.stringify(propertiesOf(note)), names, details, JSON.stringify(headings), body],
     );
-    this.#postings.add(n, wordsOf(note));
   }
 
   #remove(path: string): void {
@@ -139,8 +146,11 @@ export class Writer {
     if (n === undefined) return;
     const superseded = "SELECT json_group_array(key) FROM links WHERE n = ? AND property = 'supersedes'";
     for (const key of database.json<string[]>(superseded, n)) this.#touched.add(key);
-    for (const table of ["labels", "links", "facts", "sources"]) database.run(`DELETE FROM ${table} WHERE n = ?`, n);
-    this.#postings.remove(n);
+    for (const table of ["labels", "links", "facts"]) database.run(`DELETE FROM ${table} WHERE n = ?`, n);
+    this.#postings.remove(
+      n,
+      database.get<NoteTexts>("DELETE FROM texts WHERE n = ? RETURNING names, details, body", n)!,
+    );
   }
 }
 
@@ -158,7 +168,7 @@ export function isReachedPlainly(root: string, path: string): boolean {
 
 /** SQLite ends a text at its first NUL. */
 function storable(text: string): string {
-  return text.replaceAll("\0", " ");
+  return text.replaceAll("\0", " ").toWellFormed();
 }
 
 function split(path: string): [folder: string, name: string] {
@@ -186,11 +196,10 @@ function readText(file: string, size: number): { text: string; trouble?: Trouble
     return { text: "", trouble: { kind: "too_large", message } };
   }
   try {
-    const bytes = Deno.readFileSync(file);
-    const text = decodeNote(bytes);
-    if (text !== undefined) return { text };
+    const text = Deno.readTextFileSync(file);
+    if (!text.includes("\ufffd") || decodeNote(Deno.readFileSync(file)) !== undefined) return { text };
     const message = "It is not UTF-8, so only its plain letters are searched and it is never rewritten.";
-    return { text: new TextDecoder().decode(bytes), trouble: { kind: "not_utf8", message } };
+    return { text, trouble: { kind: "not_utf8", message } };
   } catch (error) {
     return { text: "", trouble: { kind: "unreadable", message: `It could not be read (${(error as Error).name}).` } };
   }

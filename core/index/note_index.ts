@@ -104,7 +104,7 @@ export class NoteIndex {
 
   /** Paths of the notes whose names come closest, for "did you mean". */
   similarNames(name: string, limit: number): string[] {
-    const tokenize = (text: string): string[] => words(text).filter((word) => word !== "\n" && !isPair(word));
+    const tokenize = (text: string): string[] => words(text).filter((word) => !isPair(word));
     const wanted = tokenize(baseName(name)).slice(0, 8);
     // A word with one slip keeps its start or its end, which is enough to leave most of a large brain unread.
     const pieces = wanted.flatMap((word) =>

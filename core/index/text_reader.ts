@@ -1,14 +1,16 @@
 import type { Database } from "./_database.ts";
 import { notesNamed } from "./_facts.ts";
-import type { NoteWords } from "./_postings.ts";
+import type { NoteTexts } from "./_postings.ts";
 import { conditionFor, type PackedRow, ROW, selectRows, toRow } from "./_rows.ts";
 import type { NoteFilter, NoteRow } from "./types.ts";
 
-export interface NoteSource {
-  body: string;
-  /** Offsets are in the body. */
-  headings: [level: number, text: string, start: number][];
+export interface StoredNote extends NoteTexts {
+  /** In words. */
+  length: number;
 }
+
+/** Offsets are in the body. */
+export type StoredHeading = [level: number, text: string, start: number];
 
 /** What search reads of the index. Notes go by their numbers, which hold only while the reader does. */
 export class TextReader {
@@ -32,7 +34,7 @@ export class TextReader {
   /** The vocabulary keeps the words of deleted notes until the next rebuild: only `postings` says which are in use. */
   wordsStarting(prefix: string, longest: number): string[] {
     const sql = `SELECT json_group_array(word) FROM vocabulary
-      WHERE word >= ? AND word < ? AND length(word) <= ? AND word NOT GLOB '*[_./:~-]*'`;
+      WHERE word >= ? AND word < ? AND length(word) <= ? AND word NOT GLOB '*[_./:-]*'`;
     return this.#database.json(sql, prefix, `${prefix}\u{10ffff}`, longest);
   }
 
@@ -72,16 +74,11 @@ export class TextReader {
     return notesNamed(this.#database, name);
   }
 
-  words(n: number): NoteWords {
+  texts(n: number): StoredNote {
     return this.#database.get("SELECT length, names, details, body FROM texts WHERE n = ?", n)!;
   }
 
-  source(n: number): NoteSource {
-    const sql = "SELECT headings, bodyStart, text FROM sources WHERE n = ?";
-    const { headings, bodyStart, text } = this.#database.get<{ headings: string; bodyStart: number; text: string }>(
-      sql,
-      n,
-    )!;
-    return { body: text.slice(bodyStart), headings: JSON.parse(headings) };
+  headings(n: number): StoredHeading[] {
+    return this.#database.json("SELECT headings FROM texts WHERE n = ?", n);
   }
 }

@@ -1,18 +1,18 @@
 /** The one place where text is cut into words, for notes and queries alike. */
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
-const DICTIONARY = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}${DICTIONARY}]]`;
-
-// Most text needs only the first, which is far cheaper to compile and to run.
-const PLAIN_RUN = /[a-z0-9]{1,64}(?:(?:\+\+|#)(?![a-z]))?|\n/g;
-const ANY_RUN = String.raw`${LETTER}{1,64}(?:(?:\+\+|#)(?![a-z]))?|\n|\p{Extended_Pictographic}` +
-  `|([${UNSPACED}]{1,500})|([${DICTIONARY}]{1,500})`;
-const BEYOND_PLAIN = /[^\0-\x7f\u2010-\u2027«»§°±·×]/;
-
-const JOINERS = "-_./:";
 /** Every character but letters and digits that a word can hold. */
-export const WORD_SYMBOLS = `${JOINERS}~+#`;
+export const WORD_SYMBOLS = "-_./:+#";
+/** A longer run of letters is cut into pieces. */
+const LONGEST_WORD = 64;
+const LONGEST_DICTIONARY_RUN = 500;
+
+const GAP = 1, JOINER = 2, LETTER = 3, ALONE = 4, UNSPACED = 5, DICTIONARY = 6;
+const KINDS: [number, string][] = [
+  [ALONE, String.raw`\p{Extended_Pictographic}`],
+  [UNSPACED, String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]`],
+  [DICTIONARY, String.raw`[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`],
+  [LETTER, String.raw`(?!\p{Variation_Selector})[\p{L}\p{N}\p{Mn}\p{Mc}]`],
+];
 
 const PLAIN_LETTERS: Record<string, string> = {
   "ß": "ss",
@@ -26,7 +26,8 @@ const PLAIN_LETTERS: Record<string, string> = {
   "\u2010": "-",
 };
 
-let anyRun: RegExp | undefined;
+const kindByCode = new Uint8Array(0x110000);
+let kindPatterns: [number, RegExp][] | undefined;
 let segmenter: Intl.Segmenter | undefined;
 
 /** Drops case, accents, optional vowel points and English clitics. Line breaks stay. */
@@ -35,51 +36,120 @@ export function fold(text: string): string {
     .replace(/[\u0300-\u036f\u0591-\u05bd\u064b-\u0655\u0640\u00ad]/g, "")
     .replace(/[ßæœøłđıς\u2010]/g, (letter) => PLAIN_LETTERS[letter])
     .normalize("NFC");
+  if (!lower.includes("'") && !lower.includes("’")) return lower;
   return lower.replace(/['’](?<=[a-z].)(?:s|t|d|m|ll|re|ve)\b/g, "");
 }
 
+const kindOf = (code: number): number => kindByCode[code] || learnKind(code);
+
+function learnKind(code: number): number {
+  const character = String.fromCodePoint(code);
+  // Unicode patterns take milliseconds to compile, which a plain query should not pay.
+  if (code < 128) {
+    return kindByCode[code] = /[a-z0-9]/i.test(character) ? LETTER : "-_./:".includes(character) ? JOINER : GAP;
+  }
+  kindPatterns ??= KINDS.map(([kind, source]) => [kind, new RegExp(source, "u")]);
+  return kindByCode[code] = kindPatterns.find(([, pattern]) => pattern.test(character))?.[0] ?? GAP;
+}
+
+const kindAt = (text: string, at: number): number => at < text.length ? kindOf(text.codePointAt(at)!) : GAP;
+const after = (text: string, at: number): number => at + (text.codePointAt(at)! > 0xffff ? 2 : 1);
+
+function endOfRun(text: string, start: number, kind: number, longest: number): number {
+  const limit = Math.min(text.length, start + longest);
+  let end = start;
+  while (end < limit) {
+    const code = text.codePointAt(end)!;
+    if (kindOf(code) !== kind) break;
+    end += code > 0xffff ? 2 : 1;
+  }
+  return end;
+}
+
+/** Takes in the `++` of `c++` and the `#` of `c#`. */
+function endOfSymbols(text: string, at: number): number {
+  if (text.charCodeAt(at) === 0x20) return at;
+  const end = text[at] === "#" ? at + 1 : text[at] === "+" && text[at + 1] === "+" ? at + 2 : at;
+  return end === at || (text[end] >= "a" && text[end] <= "z") ? at : end;
+}
+
 /**
- * The folded words of a text in order, with "\n" for each line break.
+ * Gives the place of each word of a folded text, in order.
  *
  * Between two parts that touch stands their pair: `tray.ini` gives `tray`, `tray.ini`, `ini`, and `图书` gives `图`,
- * `图~书`, `书`. Pairs make identifiers match exactly, and find words in scripts that have no spaces.
+ * `图书`, `书`. Pairs make identifiers match exactly, and find words in scripts that have no spaces.
  */
-export function words(text: string): string[] {
-  const folded = fold(text);
-  const runs = BEYOND_PLAIN.test(folded) ? anyRun ??= new RegExp(ANY_RUN, "gv") : PLAIN_RUN;
-  const found: string[] = [];
-  let previousEnd = -2;
-  runs.lastIndex = 0;
-  for (let run = runs.exec(folded); run; run = runs.exec(folded)) {
-    if (run[1]) pushCharacters(run[1], found);
-    else if (run[2]) found.push(...dictionaryWords(run[2]));
-    else if (run[0] === "\n") found.push("\n");
-    else {
-      if (run.index === previousEnd + 1 && JOINERS.includes(folded[previousEnd])) {
-        found.push(found[found.length - 1] + folded[previousEnd] + run[0]);
+export function eachWord(folded: string, visit: (start: number, end: number) => void): void {
+  /** The start of the word before, when it pairs with this one. */
+  let partner = -1;
+  for (let at = 0, end; at < folded.length; at = end) {
+    const kind = kindAt(folded, at);
+    if (kind === LETTER || kind === UNSPACED) {
+      end = kind === LETTER ? endOfSymbols(folded, endOfRun(folded, at, LETTER, LONGEST_WORD)) : after(folded, at);
+      if (partner >= 0) visit(partner, end);
+      visit(at, end);
+      const next = kindAt(folded, end);
+      const pairs = kind === LETTER ? next === JOINER && kindAt(folded, end + 1) === LETTER : next === UNSPACED;
+      partner = pairs ? at : -1;
+    } else if (kind === DICTIONARY) {
+      end = endOfRun(folded, at, DICTIONARY, LONGEST_DICTIONARY_RUN);
+      for (const { index, segment } of dictionaryWords(folded.slice(at, end))) {
+        visit(at + index, at + index + segment.length);
       }
-      found.push(run[0]);
-      previousEnd = runs.lastIndex;
+    } else {
+      end = after(folded, at);
+      if (kind === ALONE) visit(at, end);
     }
   }
+}
+
+export function words(text: string): string[] {
+  const folded = fold(text);
+  const found: string[] = [];
+  eachWord(folded, (start, end) => found.push(folded.slice(start, end)));
   return found;
 }
 
-export function isPair(word: string): boolean {
-  return /[-_./:~]/.test(word);
+/** Like `indexOf`, for a whole word in folded text. */
+export function indexOfWord(folded: string, word: string, from: number): number {
+  let at = folded.indexOf(word, from);
+  while (at >= 0 && !isWhole(folded, at, at + word.length)) at = folded.indexOf(word, at + word.length);
+  return at;
 }
 
-/** The words that the runtime's dictionaries see in unspaced text. */
-export function dictionaryWords(run: string): string[] {
-  segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" });
-  return [...segmenter.segment(run)].filter((part) => part.isWordLike).map((part) => part.segment);
+function isWhole(folded: string, start: number, end: number): boolean {
+  if (kindAt(folded, start) !== LETTER || end - start >= LONGEST_WORD) return true;
+  const endsInSymbol = "+#".includes(folded[end - 1]);
+  return (start === 0 || kindAt(folded, start - 1) !== LETTER) &&
+    (endsInSymbol || (kindAt(folded, end) !== LETTER && endOfSymbols(folded, end) === end));
 }
 
-function pushCharacters(run: string, found: string[]): void {
-  let previous = "";
-  for (const character of run) {
-    if (previous) found.push(`${previous}~${character}`);
-    found.push(character);
-    previous = character;
+/** Whether the words follow one another in one paragraph, with nothing but spaces and punctuation between. */
+export function holdsPhrase(folded: string, [first, ...rest]: string[]): boolean {
+  for (let start = indexOfWord(folded, first, 0); start >= 0; start = indexOfWord(folded, first, start + 1)) {
+    let at = start + first.length;
+    const follows = (word: string): boolean => {
+      for (let breaks = 0; at < folded.length && kindAt(folded, at) <= JOINER; at++) {
+        if (folded[at] === "\n" && ++breaks > 1) return false;
+      }
+      return folded.startsWith(word, at) && isWhole(folded, at, at += word.length);
+    };
+    if (rest.every(follows)) return true;
   }
+  return false;
+}
+
+/** True for Chinese, Japanese and Korean. */
+export function isUnspaced(word: string): boolean {
+  return kindAt(word, 0) === UNSPACED;
+}
+
+export function isPair(word: string): boolean {
+  return isUnspaced(word) ? after(word, 0) < word.length : /[-_./:]/.test(word);
+}
+
+/** The words that the runtime's dictionaries see in text without spaces. */
+export function dictionaryWords(run: string): Intl.SegmentData[] {
+  segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" });
+  return [...segmenter.segment(run)].filter((part) => part.isWordLike);
 }

@@ -35,7 +35,7 @@ export default operation({
     const on = as_of ?? brain.today();
     const all = neighborsOf(index, {
       path: row.path,
-      body: index.readText((reader) => reader.source(reader.numberOf(row.path)!).body),
+      body: index.readText((reader) => reader.texts(reader.numberOf(row.path)!).body),
       depth,
       relations: [...RELATIONS, ...brain.config.relations],
       only: relation_types.flatMap((name) => foldName(name).trim().split(/\s*,\s*/))

@@ -1,5 +1,4 @@
-import { type NoteFilter, type NoteRow, postingNote, type TextReader } from "../index/mod.ts";
-import { phrasePattern } from "./_query.ts";
+import { fold, holdsPhrase, type NoteFilter, type NoteRow, postingNote, type TextReader } from "../index/mod.ts";
 
 /** A filter that so few notes pass is worked out first, rather than tried on each match. */
 const FEW_NOTES = 3_000;
@@ -16,16 +15,16 @@ export function bestCandidates(
   const allowed = narrow ? reader.fewPassing(filter, FEW_NOTES) : undefined;
   if (allowed) keepOnly(scores, allowed);
   for (const word of new Set(phrases.flat())) keepOnly(scores, reader.postings(word).map(postingNote));
-  const patterns = phrases.map(phrasePattern);
   const holdsPhrases = (n: number): boolean => {
-    const { names, details, body } = reader.words(n);
-    return patterns.every((pattern) => pattern.test(body) || pattern.test(names) || pattern.test(details));
+    const { names, details, body } = reader.texts(n);
+    const folded = [body, names, details].map(fold);
+    return phrases.every((phrase) => folded.some((text) => holdsPhrase(text, phrase)));
   };
 
   const found: [number, NoteRow][] = [];
   for (let batch = wanted; found.length < wanted; batch *= 4) {
     const numbers = takeBest(scores, batch);
-    found.push(...reader.rows(patterns.length ? numbers.filter(holdsPhrases) : numbers, filter, wanted - found.length));
+    found.push(...reader.rows(phrases.length ? numbers.filter(holdsPhrases) : numbers, filter, wanted - found.length));
     if (numbers.length < batch) break;
   }
   return found;

@@ -1,12 +1,10 @@
-import { dictionaryWords, fold, isPair, words } from "../index/mod.ts";
+import { dictionaryWords, fold, isPair, isUnspaced, words } from "../index/mod.ts";
 import { ENGLISH, isStopWord, type Language, languageOf } from "./_languages.ts";
 
 /** A longer query, such as a whole note, is cut down to the words that it repeats most. */
 const MOST_WORDS = 64;
 const LONGEST_QUERY = 20_000;
 const MOST_PHRASES = 8;
-
-const UNSPACED = /^[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u{20000}-\u{3ffff}]/u;
 
 export interface Query {
   text: string;
@@ -23,25 +21,25 @@ export interface Query {
 
 /** The terms of a text, for comparing it with another: folded, stemmed, and without stop words. */
 export function terms(text: string): string[] {
-  return words(text).filter((word) => word !== "\n" && !isStopWord(word)).map(ENGLISH.stem);
+  return words(text).filter((word) => !isStopWord(word)).map(ENGLISH.stem);
 }
 
 /** The words of a text as a phrase compares them. */
 export function plainWords(text: string): string[] {
-  return words(text).filter((word) => word !== "\n" && !isPair(word));
+  return words(text).filter((word) => !isPair(word));
 }
 
 /** `quotes` is off for text that was not typed as a query, where quotation marks ask for nothing. */
 export function parseQuery(whole: string, quotes: boolean): Query {
   const text = whole.slice(0, LONGEST_QUERY);
-  const all = words(text).filter((word) => word !== "\n");
+  const all = words(text);
   const pieces = quotes ? text.split(/["“”]/) : [text];
   const isQuoted = (at: number): boolean => at % 2 === 1 && at < pieces.length - 1;
   const phrases = pieces.filter((_, at) => isQuoted(at)).map(plainWords).filter((phrase) => phrase.length > 0);
   const single = standaloneCharacters(text, all);
   const acronyms = new Set(/[a-z]/.test(text) ? text.match(/\b[A-Z]{2,}\b/g)?.map(fold) : []);
   const telling = all.filter((word) =>
-    word.length <= 2 && UNSPACED.test(word) && !single.has(word) ? false : !isStopWord(word) || acronyms.has(word)
+    isUnspaced(word) && !isPair(word) && !single.has(word) ? false : !isStopWord(word) || acronyms.has(word)
   );
   return {
     text,
@@ -55,8 +53,8 @@ export function parseQuery(whole: string, quotes: boolean): Query {
 
 /** Unspaced text is matched by pairs of characters. These are the single ones that may be words by themselves. */
 function standaloneCharacters(text: string, all: string[]): Set<string> {
-  if (!all.some((word) => UNSPACED.test(word))) return new Set();
-  const found = dictionaryWords(fold(text.slice(0, 1_000)));
+  if (!all.some(isUnspaced)) return new Set();
+  const found = dictionaryWords(fold(text.slice(0, 1_000))).map(({ segment }) => segment);
   // One Korean syllable and a particle, as in 책을.
   const stems = found.filter((word) => /^[가-힣](?:[은는이가을를의에도와과로만]|에서|으로)$/.test(word)).map((word) =>
     word[0]
@@ -69,9 +67,4 @@ function mostRepeated(all: string[]): string[] {
   if (groups.size <= MOST_WORDS) return [...groups.keys()];
   const ranked = [...groups].sort((a, b) => b[1].length - a[1].length || b[0].length - a[0].length);
   return ranked.slice(0, MOST_WORDS).map(([word]) => word);
-}
-
-/** Finds a phrase in stored words, across a line break and whatever joins its parts. */
-export function phrasePattern(phrase: string[]): RegExp {
-  return new RegExp(` ${phrase.map(RegExp.escape).join(String.raw` (?:\n |\S+[-_./:~]\S+ )?`)} `);
 }

@@ -57,7 +57,7 @@ export function rankNotes(reader: TextReader, query: Query, request: SearchReque
     paths.length ? reader.rows(paths.flatMap((path) => reader.numberOf(path) ?? []), request, paths.length) : [];
   const read = ([n, row]: [number, NoteRow]): Ranked => ({
     row,
-    ...readClosely(reader.words(n), terms, reader.meanLength),
+    ...readClosely(reader.texts(n), terms, reader.meanLength),
   });
   const found = new Map(candidates.map((candidate) => [candidate[1].path, read(candidate)]));
   const include = (path: string): Ranked | undefined => {

@@ -1,13 +1,21 @@
-import { NAME_WEIGHT, type NoteWords, postingCount, postingLength, postingNote } from "../index/mod.ts";
+import {
+  fold,
+  indexOfWord,
+  NAME_WEIGHT,
+  postingCount,
+  postingLength,
+  postingNote,
+  type StoredNote,
+} from "../index/mod.ts";
 import type { Term } from "./_terms.ts";
 
 /** BM25's usual k1 and b. */
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
-/** In characters of stored words: a sentence or two. */
+/** In characters: a sentence or two. */
 const PASSAGE_LENGTH = 200;
 /** Room for a stop word or two between terms that still stand together. */
-const NEIGHBOUR_GAP = 12;
+const NEIGHBOUR_GAP = 13;
 const NEIGHBOUR_WEIGHT = 0.5;
 const HIGHEST_SUM = 2 * (1 + SATURATION) + NEIGHBOUR_WEIGHT;
 /** Keeps one enormous note from holding up a search. */
@@ -45,12 +53,12 @@ export interface Reading {
   score: number;
   /** The share of the query that the note holds, rare words counting for more. */
   coverage: number;
-  /** Where the best passage starts in the body's words; absent when only names or properties match. */
+  /** Where the best passage starts in the folded body; absent when only names or properties match. */
   passageStart?: number;
 }
 
 /** The second pass: reads a note's words, and scores the whole, its best passage, and words that stand together. */
-export function readClosely(note: NoteWords, terms: Term[], meanLength: number): Reading {
+export function readClosely(note: StoredNote, terms: Term[], meanLength: number): Reading {
   const inBody = occurrences(note.body, terms);
   const inNames = occurrences(note.names, terms);
   const outsideBody = terms.map(() => 0);
@@ -73,17 +81,15 @@ export function readClosely(note: NoteWords, terms: Term[], meanLength: number):
 }
 
 function occurrences(text: string, terms: Term[]): Occurrence[] {
+  const folded = fold(text);
   const found: Occurrence[] = [];
   terms.forEach(({ forms }, term) => {
     const most = found.length + MOST_OCCURRENCES;
     for (const { word, weight } of forms) {
-      const needle = `${word} `;
-      for (
-        let at = text.indexOf(needle);
-        at >= 0 && found.length < most;
-        at = text.indexOf(needle, at + needle.length)
-      ) {
-        if (text[at - 1] === " ") found.push({ term, weight, start: at, end: at + needle.length });
+      let start = indexOfWord(folded, word, 0);
+      while (start >= 0 && found.length < most) {
+        found.push({ term, weight, start, end: start + word.length });
+        start = indexOfWord(folded, word, start + word.length);
       }
     }
   });

@@ -51,5 +51,5 @@ export function hitFor(index: NoteIndex, row: NoteRow, score: number): Hit {
 function withExcerpt(reader: TextReader, hit: Ranked): Hit {
   const n = reader.numberOf(hit.row.path);
   if (n === undefined) return { ...hit, headingPath: [], snippet: "" };
-  return { ...hit, ...excerpt(reader.source(n), reader.words(n).body, hit.passageStart) };
+  return { ...hit, ...excerpt(reader.texts(n).body, reader.headings(n), hit.passageStart) };
 }
