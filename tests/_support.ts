@@ -46,6 +46,7 @@ export class Machine {
       NO_COLOR: "1",
       GIT_CONFIG_NOSYSTEM: "1",
       LANG: "C.UTF-8",
+      ...Deno.build.os === "windows" && { USERPROFILE: this.home, SYSTEMROOT: Deno.env.get("SYSTEMROOT") },
     };
     lay(this.home, {
       ".gitconfig": "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n",

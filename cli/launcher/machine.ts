@@ -1,10 +1,11 @@
 import { plainName, readSettings } from "../../core/brain/settings.ts";
 import { CONFIG_FILE } from "../../core/brain/layout.ts";
-import { parentOf, statOf, unlessMissing } from "../../core/files.ts";
+import { parentOf, statOf } from "../../core/files.ts";
 import type { HostFacts } from "../../core/host.ts";
 import { Problem } from "../../core/problem.ts";
 
 const WINDOWS = Deno.build.os === "windows";
+const ABSOLUTE = WINDOWS ? /^([a-z]:)?\//i : /^\//;
 type Env = Record<string, string>;
 
 /** The OS's folder for settings or for downloads, plus `cabecao`. */
@@ -17,37 +18,65 @@ export function osFolder(kind: "config" | "cache", home: string, env: Env): stri
   return `${env[config ? "XDG_CONFIG_HOME" : "XDG_CACHE_HOME"] || `${home}/.${kind}`}/cabecao`;
 }
 
-/** Expands `~`, which MCP clients pass on as it is, and resolves links in the part of the path that exists. */
+/** Paths are compared and split with `/` everywhere, which Windows takes as well. */
+function withSlashes(path: string): string {
+  return WINDOWS ? path.replaceAll("\\", "/") : path;
+}
+
+/** Undefined when the path is missing, or in a folder that is closed to this user: whoever opens it reports that. */
+function attempt<Value>(look: () => Value): Value | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+export function exists(path: string): boolean {
+  return attempt(() => Deno.lstatSync(path)) !== undefined;
+}
+
+/** Expands `~`, which MCP clients pass on as it is, and starts a relative path from the current folder. */
+export function wholePath(path: string, host: Pick<HostFacts, "cwd" | "home">): string {
+  const expanded = withSlashes(path).replace(/^~(?=$|\/)/, () => host.home);
+  return ABSOLUTE.test(expanded) ? expanded : `${host.cwd}/${expanded}`;
+}
+
+/** The whole path, with the links resolved in the part of it that exists. */
 export function absolutePath(path: string, host: Pick<HostFacts, "cwd" | "home">): string {
-  const expanded = path.replace(/^~(?=$|[\\/])/, () => host.home);
-  const whole = (WINDOWS ? /^([a-z]:)?[\\/]/i : /^\//).test(expanded) ? expanded : `${host.cwd}/${expanded}`;
-  const real = unlessMissing(() => Deno.realPathSync(whole));
-  if (real) return real;
+  const whole = wholePath(path, host);
+  const real = attempt(() => Deno.realPathSync(whole));
+  if (real) return withSlashes(real);
   const trimmed = whole.replace(/\/+$/, "");
   const parent = parentOf(trimmed);
-  if (parent === "") return trimmed;
+  // `C:` alone would mean that drive's current folder.
+  if (!ABSOLUTE.test(parent)) return trimmed;
   return `${absolutePath(parent, host).replace(/\/$/, "")}/${trimmed.slice(parent.length + 1)}`;
 }
 
 /** Relative entries of PATH are skipped: a program in the current folder may have come with someone's notes. */
 export function findProgram(name: string, env: Env): string | undefined {
-  const folders = (env.PATH ?? env.Path ?? "/usr/local/bin:/usr/bin:/bin").split(WINDOWS ? ";" : ":");
-  for (const folder of folders.filter((entry) => /^([a-z]:)?[\\/]/i.test(entry))) {
+  const folders = (env.PATH ?? "/usr/local/bin:/usr/bin:/bin").split(WINDOWS ? ";" : ":")
+    .map((entry) => WINDOWS ? withSlashes(entry).replaceAll('"', "") : entry);
+  for (const folder of folders.filter((entry) => ABSOLUTE.test(entry))) {
     for (const ending of WINDOWS ? [".exe", ".cmd"] : [""]) {
-      try {
-        const { isFile, mode } = Deno.statSync(`${folder}/${name}${ending}`);
-        if (isFile && (WINDOWS || (mode ?? 0) & 0o111)) return `${folder}/${name}${ending}`;
-      } catch {
-        // Missing, or in a folder that is closed to this user.
-      }
+      const path = `${folder}/${name}${ending}`;
+      const { isFile, mode } = attempt(() => Deno.statSync(path)) ?? {};
+      if (isFile && (WINDOWS || (mode ?? 0) & 0o111)) return path;
     }
   }
 }
 
-export function describeHost(mainUrl: string): HostFacts {
+/** Windows ignores the case of a variable's name, so there each is given in capitals. */
+function environment(): Env {
   const env = Deno.env.toObject();
-  const cwd = Deno.cwd();
-  const home = (WINDOWS ? env.USERPROFILE : env.HOME) || cwd;
+  return WINDOWS ? Object.fromEntries(Object.entries(env).map(([name, value]) => [name.toUpperCase(), value])) : env;
+}
+
+export function describeHost(mainUrl: string): HostFacts {
+  const env = environment();
+  const cwd = withSlashes(Deno.cwd());
+  const home = absolutePath((WINDOWS ? env.USERPROFILE : env.HOME) || cwd, { cwd, home: cwd });
   const configDir = absolutePath(env.CABECAO_CONFIG_DIR || osFolder("config", home, env), { cwd, home });
   const cacheDir = absolutePath(env.CABECAO_CACHE_DIR || osFolder("cache", home, env), { cwd, home });
   const hostname = Deno.hostname();
@@ -85,6 +114,8 @@ export function openTerminal(): Deno.FsFile | undefined {
 }
 
 export function hasTerminal(): boolean {
+  // Windows gives a hidden console to a program that an application starts, so a console alone proves nothing.
+  if (WINDOWS && ![Deno.stdin, Deno.stdout, Deno.stderr].some((stream) => stream.isTerminal())) return false;
   using terminal = openTerminal();
   return terminal !== undefined;
 }

@@ -1,7 +1,8 @@
 import { parentOf } from "../../../core/files.ts";
 import type { Launch } from "../launch.ts";
+import { exists } from "../machine.ts";
 import type { Access } from "../profile.ts";
-import clients, { exists } from "../services/clients.ts";
+import clients from "../services/clients.ts";
 
 /** Each client's settings file and its backups. Its folder, which may hold a login, only while that is missing. */
 export default function clientFiles(launch: Launch, access: Access): string[] {

@@ -1,31 +1,17 @@
 import { type ClientPlace, clientRules, type ForeignFile, SKILL_NAMES } from "../../../core/clients/places.ts";
-import { parentOf, statOf } from "../../../core/files.ts";
+import { parentOf } from "../../../core/files.ts";
 import type { HostFacts } from "../../../core/host.ts";
 import type { Launch } from "../launch.ts";
-import { absolutePath, findProgram, osFolder } from "../machine.ts";
-
-/** A folder that is closed to this user must not stop the other clients. The worker reports it. */
-function unlessClosed<Value>(attempt: () => Value): Value | undefined {
-  try {
-    return attempt();
-  } catch {
-    return undefined;
-  }
-}
-
-export function exists(path: string): boolean {
-  return unlessClosed(() => statOf(path)) !== undefined;
-}
+import { absolutePath, exists, findProgram, osFolder, wholePath } from "../machine.ts";
 
 function expand(template: string, { home, env, cwd }: HostFacts): string {
   const values: Record<string, string> = { ...env, APP_SETTINGS: parentOf(osFolder("config", home, env)) };
-  const path = template.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name, fallback) => values[name] || fallback)
-    .replace(/^~(?=$|[\\/])/, () => home);
-  return /^([a-z]:)?[\\/]/i.test(path) ? path : `${cwd}/${path}`;
+  const path = template.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name, fallback) => values[name] || fallback);
+  return wholePath(path, { home, cwd });
 }
 
 function foreignFile(path: string, host: HostFacts): ForeignFile {
-  const target = unlessClosed(() => absolutePath(path, host)) ?? path;
+  const target = absolutePath(path, host);
   const backups: string[] = [];
   const next = (): string => `${path}${backups.length > 0 ? `.${backups.length}` : ""}.bak`;
   while (exists(next())) backups.push(next());
