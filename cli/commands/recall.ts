@@ -1,0 +1,58 @@
+import recall from "../../core/operations/recall.ts";
+import { DATA_NOTICE, perform } from "../../core/perform.ts";
+import type { Args } from "../args.ts";
+import type { Cli, Command, Outcome } from "../command.ts";
+import type projectService from "../launcher/services/project.ts";
+import { operationCommand } from "../operation_command.ts";
+import { gatherInput, readAllText } from "../operation_input.ts";
+import { styleFor } from "../output.ts";
+
+/** From 10,000 characters on, Claude Code shows the model only a preview. */
+const HOOK_CHARACTERS = 9_500;
+const STDIN_WAIT_MS = 1000;
+
+const derived = operationCommand(recall);
+
+/** The `cwd` of the event on stdin. A stdin that is empty, garbled or never closed has none. */
+async function hookFolder(): Promise<string | undefined> {
+  if (Deno.stdin.isTerminal()) return undefined;
+  const event = readAllText(Deno.stdin.readable, "The event").then(JSON.parse).catch(() => undefined);
+  const cwd = (await Promise.race([event, new Promise((resolve) => setTimeout(resolve, STDIN_WAIT_MS))]))?.cwd;
+  return typeof cwd === "string" ? cwd : undefined;
+}
+
+async function scopeOfSession({ host }: Cli): Promise<string | undefined> {
+  const name = await host.service<typeof projectService>("project").nameOf(await hookFolder() ?? host.cwd)
+    .catch(() => undefined);
+  return name && `project:${name.replace(/\s+/g, " ").slice(0, 100)}`;
+}
+
+async function recallForHook(args: Args, cli: Cli): Promise<Outcome> {
+  const input = await gatherInput(recall, args, cli);
+  input.scope ??= await scopeOfSession(cli);
+  const result = await perform(recall, input, { brain: cli.brain, caller: cli.caller });
+  const recalled = result as Parameters<typeof recall.render>[0];
+  const text = [
+    `From the user's second brain, cabecao. ${DATA_NOTICE}`,
+    `Write with the session handle ${recalled.session_handle}` +
+    `${input.scope ? `, and what concerns this project with the scope ${JSON.stringify(input.scope)}` : ""}. ` +
+    "Save a handoff before you stop.",
+    recall.render(recalled, styleFor(false)),
+  ].join("\n\n");
+  if (text.length <= HOOK_CHARACTERS) return { data: result, text };
+  return {
+    data: result,
+    text: `${text.slice(0, HOOK_CHARACTERS).toWellFormed()}\n\nCut here. Call recall for the rest.`,
+  };
+}
+
+export default {
+  ...derived,
+  profile: "recall",
+  options: [
+    ...derived.options ?? [],
+    { name: "hook", description: "For a client's session-start hook: take the scope from its folder, and never fail" },
+  ],
+  examples: [...derived.examples, "cabecao recall --hook"],
+  run: (args, cli) => args.flag("hook") ? recallForHook(args, cli) : derived.run(args, cli),
+} satisfies Command;

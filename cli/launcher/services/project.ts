@@ -1,0 +1,18 @@
+import { parentOf } from "../../../core/files.ts";
+import { gitDirsOf } from "../../../core/git/git_dir.ts";
+import type { Launch } from "../launch.ts";
+import { absolutePath, exists } from "../machine.ts";
+
+export default {
+  /** The name of the repository that holds the folder, else of the folder. The home folder and the brain are none. */
+  nameOf({ host, brain }: Launch, folder: string): string | undefined {
+    const start = absolutePath(folder, host);
+    let top = start;
+    while (top !== "" && top !== host.home && !exists(`${top}/.git`)) top = parentOf(top);
+    const isRepository = top !== "" && top !== host.home;
+    // A linked work tree belongs to the project that it was made from.
+    const main = isRepository ? absolutePath(gitDirsOf(top).common, host).match(/^(.*)\/\.git$/)?.[1] : start;
+    const project = main ?? top;
+    return project === host.home || project === brain ? undefined : project.split("/").at(-1) || undefined;
+  },
+};

@@ -1,0 +1,5 @@
+summary: Reads the brain and keeps its index. For a hook, the launcher names the project that the session is in.
+brain: required
+read: [brain, cache]
+write: [state]
+services: [project]
