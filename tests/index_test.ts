@@ -254,3 +254,19 @@ Deno.test("after any edits the index equals one built from nothing", async () =>
   });
   await fc.assert(property, { seed: 7, numRuns: 25 });
 });
+
+Deno.test("once a note has settled, a scan reads it again only when it changes", async () => {
+  using vault = await indexed({ "wiki/a.md": "walrus", "wiki/b.md": "", "wiki/map.png": "" });
+  Deno.utimeSync(`${vault.root}/wiki/a.md`, 1e9, 1e9);
+  await new Promise((resume) => setTimeout(resume, 2_200));
+  await vault.index.refresh();
+  const looked: number[] = [];
+  const index = new NoteIndex({ ...vault.options, onProgress: (done) => looked.push(done) });
+  await index.refresh();
+  assert.deepEqual(looked, []);
+  vault.write("wiki/a.md", "badger");
+  Deno.utimeSync(`${vault.root}/wiki/a.md`, 1e9, 1e9);
+  await index.refresh();
+  index.close();
+  assert.deepEqual([looked, vault.paths("badger")], [[1], ["wiki/a.md"]]);
+});

@@ -2,12 +2,12 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlit
 import { WORD_SYMBOLS } from "./words.ts";
 
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
-const VERSION = 4;
+const VERSION = 5;
 
 const SCHEMA = `
   CREATE TABLE meta (signature TEXT, generation TEXT, notes INTEGER, length INTEGER);
   CREATE TABLE files (
-    folder TEXT, name TEXT, key TEXT NOT NULL, stamp TEXT NOT NULL, kind TEXT NOT NULL, conflict INTEGER NOT NULL,
+    folder TEXT, name TEXT, key TEXT NOT NULL, stamp INTEGER NOT NULL, kind TEXT NOT NULL, conflict INTEGER NOT NULL,
     problem TEXT, message TEXT, path TEXT AS (folder || name), PRIMARY KEY (folder, name)
   ) WITHOUT ROWID;
   CREATE INDEX files_by_key ON files (key, kind);

@@ -122,13 +122,13 @@ export class Store {
     const { root, scope } = this.#options;
     const database = this.#open();
     const generation = database.adopt(this.#scope);
-    this.startedEmpty = !database.get("SELECT 1 FROM files");
     const stale = this.#stale;
     const everything = generation !== this.#generation || Date.now() >= this.#rescanAt;
     // Should anything below throw, the next attempt looks at every file.
     this.#generation = undefined;
     this.#stale = new Set();
     const suspects: Suspects = new Map();
+    this.startedEmpty = everything && !database.get("SELECT 1 FROM files");
     if (everything) {
       const started = Date.now();
       yield* scan(database, root, scope, "", suspects);

@@ -5,19 +5,18 @@ import type { Database } from "./_database.ts";
 import { detailsText, entityKey, namesOf, namesText, propertiesOf } from "./_extract.ts";
 import { type NoteTexts, PostingsWriter } from "./_postings.ts";
 import { ARCHIVE } from "./_rows.ts";
-import { isNotePath, listFolder, lstat, stampOf, STAMPS } from "./_scan.ts";
+import { isNotePath, listFolder, lstat, MARKS, stampOf, UNSETTLED } from "./_scan.ts";
 import { settleSupersessions } from "./_supersession.ts";
 import type { WordCounter } from "./_word_counter.ts";
 import type { FileProblem, IndexScope } from "./types.ts";
 
 /** Change times count whole seconds, or two on FAT. A stamp younger than this may hide a second edit. */
 const UNSETTLED_MS = 2_100;
-const UNSETTLED = "?";
 
 type Trouble = Pick<FileProblem, "kind" | "message">;
 
 interface Entry {
-  stamp: string;
+  stamp: number;
   /** `other` can be neither searched nor linked to. */
   kind: "note" | "attachment" | "other";
   trouble?: Trouble;
@@ -36,12 +35,12 @@ export class Writer {
   /** At most once for each path. */
   update(path: string, listed: boolean): void {
     const info = listed || isReachedPlainly(this.root, path) ? lstat(`${this.root}/${path}`) : undefined;
-    const stored = this.database.get<{ stamp: string; problem: string | null }>(
+    const stored = this.database.get<{ stamp: number; problem: string | null }>(
       "SELECT stamp, problem FROM files WHERE folder = ? AND name = ?",
       ...split(path),
     );
     if (info?.isFile && isNotePath(path, this.scope)) {
-      if (stored?.stamp !== stampOf(info)) this.#updateNote(path, info, stored);
+      if (stored?.stamp !== stampOf(split(path)[1], info)) this.#updateNote(path, info, stored);
       return;
     }
     const entry = info && otherEntry(this.root, path, info);
@@ -59,7 +58,7 @@ export class Writer {
     const modifiedMs = info.mtime?.getTime() ?? 0;
     const stamp = Math.abs(Date.now() - (info.ctime?.getTime() ?? modifiedMs)) < UNSETTLED_MS
       ? UNSETTLED
-      : stampOf(info);
+      : stampOf(split(path)[1], info);
     let { text, trouble } = readText(`${this.root}/${path}`, info.size);
     if (stored && !stored.problem && !trouble && this.#holds(path, text, modifiedMs)) {
       this.database.run("UPDATE files SET stamp = ? WHERE folder = ? AND name = ?", stamp, ...split(path));
@@ -177,17 +176,20 @@ function split(path: string): [folder: string, name: string] {
 }
 
 function otherEntry(root: string, path: string, info: Deno.FileInfo): Entry | undefined {
-  if (info.isFile) return { stamp: STAMPS.attachment, kind: "attachment" };
-  const other = (stamp: string, kind: Trouble["kind"], message: string): Entry => (
-    { stamp, kind: "other", trouble: { kind, message } }
+  const [, name] = split(path);
+  if (info.isFile) return { stamp: stampOf(name, MARKS.attachment), kind: "attachment" };
+  const other = (mark: number, kind: Trouble["kind"], message: string): Entry => (
+    { stamp: stampOf(name, mark), kind: "other", trouble: { kind, message } }
   );
-  if (info.isSymlink) return other(STAMPS.link, "symbolic_link", "It is a symbolic link, which is never followed.");
+  if (info.isSymlink) return other(MARKS.link, "symbolic_link", "It is a symbolic link, which is never followed.");
   if (info.isDirectory) {
-    return listFolder(`${root}/${path}`) ? undefined : other("d", "unreadable", "The folder could not be read.");
+    return listFolder(`${root}/${path}`)
+      ? undefined
+      : other(MARKS.folder, "unreadable", "The folder could not be read.");
   }
   return isMarkdown(path)
-    ? other(STAMPS.special, "unreadable", "It is not a regular file.")
-    : { stamp: STAMPS.special, kind: "other" };
+    ? other(MARKS.special, "unreadable", "It is not a regular file.")
+    : { stamp: stampOf(name, MARKS.special), kind: "other" };
 }
 
 function readText(file: string, size: number): { text: string; trouble?: Trouble } {
