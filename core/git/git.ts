@@ -1,4 +1,4 @@
-import { encode, parentOf } from "../files.ts";
+import { encode, parentOf, readText } from "../files.ts";
 import type { HostFacts } from "../host.ts";
 import { Problem } from "../problem.ts";
 
@@ -98,8 +98,11 @@ export class Git {
     return decode(await this.bytes(args, options)).split("\0").slice(0, -1);
   }
 
-  head(): Promise<string | undefined> {
-    return this.maybe(["rev-parse", "--quiet", "--verify", "HEAD^{commit}"]);
+  /** Undefined on a branch with no commit. The branch's own file usually says, which saves starting a process. */
+  async head(): Promise<string | undefined> {
+    const branch = readText(`${this.root}/.git/HEAD`)?.match(/^ref: (refs\/heads\/\S+)/)?.[1];
+    const loose = branch && readText(`${this.root}/.git/${branch}`)?.match(/^([0-9a-f]{40,64})\n/)?.[1];
+    return loose ?? await this.maybe(["rev-parse", "--quiet", "--verify", "HEAD^{commit}"]);
   }
 
   async contains(commit: string, ancestor: string): Promise<boolean> {

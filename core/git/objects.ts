@@ -8,6 +8,9 @@ export interface TreeEntry {
   blob?: string;
 }
 
+const IDENTITY_LIFE_MS = 10_000;
+const identities = new WeakMap<Git, { identity: string; until: number }>();
+
 export const STAND_IN_IDENTITY = { name: "cabecao", email: "cabecao@localhost.invalid" };
 
 /** The files that a commit has at these paths, or all of them. */
@@ -50,7 +53,11 @@ export async function blobHolds(id: string | undefined, bytes: Uint8Array | unde
 
 /** `Name <email>` as the user configured it. Git's own guess from the host name does not count. */
 export async function configuredIdentity(git: Git): Promise<string | undefined> {
-  return (await git.maybe(["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"]))?.match(/^.*>/)?.[0];
+  const known = identities.get(git);
+  if (known && Date.now() < known.until) return known.identity;
+  const identity = (await git.maybe(["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"]))?.match(/^.*>/)?.[0];
+  if (identity) identities.set(git, { identity, until: Date.now() + IDENTITY_LIFE_MS });
+  return identity;
 }
 
 export function quotePath(path: string): string {
@@ -88,6 +95,7 @@ export async function storeCommit(git: Git, { parents, entries, message, identit
     "",
     "done\n",
   ].join("\n");
-  const unpacked = entries.length < 50 ? ["-c", "pack.compression=0"] : [];
-  return await git.text([...unpacked, "fast-import", "--quiet", "--done"], { input: script });
+  // A folder's listing is mostly hashes, which cost time to compress and barely shrink. `git gc` packs them later.
+  const unpacked = entries.length < 50 ? ["-c", "pack.compression=0", "-c", "core.looseCompression=0"] : [];
+  return await git.text([...unpacked, "fast-import", "--quiet", "--done", "--depth=0"], { input: script });
 }

@@ -10,9 +10,24 @@ export interface Located {
 }
 
 const MAX_PATH = 1_024;
+const LISTING_LIFE_MS = 20;
 
 function unsafe(why: string): Problem {
   return new Problem("unsafe_path", `That path ${why}.`, "Give a path inside the brain, such as wiki/concepts/tea.md.");
+}
+
+const listings = new Map<string, { changed?: number; until: number; names: string[] }>();
+
+/** One write asks about its folder several times in an instant, and a folder may hold a whole vault. */
+function twinsIn(folder: string, name: string): string[] {
+  const changed = statOf(folder)?.mtime?.getTime();
+  for (const [listed, { until }] of listings) if (until < performance.now()) listings.delete(listed);
+  if (!listings.has(folder) || listings.get(folder)?.changed !== changed) {
+    listings.set(folder, { changed, names: namesIn(folder), until: performance.now() + LISTING_LIFE_MS });
+  }
+  const folded = foldName(name);
+  const mayMatch = (entry: string): boolean => entry.length === folded.length || /[^\0-\x7f]/.test(entry);
+  return listings.get(folder)!.names.filter((entry) => mayMatch(entry) && foldName(entry) === folded).sort();
 }
 
 /** The entry of `folder` that has this name: exactly, else in another Unicode form, else in another letter case. */
@@ -28,8 +43,7 @@ function entryNamed(folder: string, name: string): { name: string; info?: Deno.F
       info,
     };
   }
-  const folded = foldName(name);
-  const twins = namesIn(folder).filter((entry) => foldName(entry) === folded).sort();
+  const twins = twinsIn(folder, name);
   const twin = twins.find((entry) => entry.normalize() === name.normalize()) ?? twins[0];
   return twin === undefined ? { name } : { name: twin, info: statOf(`${folder}/${twin}`) };
 }
