@@ -5,6 +5,8 @@ export const LIMITS = {
   ingestBytes: 4 * 1024 * 1024,
   frontmatterBytes: 64 * 1024,
   frontmatterDepth: 20,
+  /** Replies show no more of a title than this. */
+  titleCharacters: 500,
   /** A larger note is listed and reported, but not indexed. */
   noteBytes: 8 * 1024 * 1024,
   /** What a reply may cost unless the caller asks for more. */

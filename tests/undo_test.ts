@@ -63,6 +63,14 @@ Deno.test("undo follows a note that was moved, and carries edits back with a mov
   assert.match(old.diff, /-Middle\n\+Centre/);
 });
 
+Deno.test("history follows a move that rewrote most of a short note", async () => {
+  await using machine = await tempBrain({ "a.md": "[[a]]\n", "shelf/b.md": "B\n" });
+  const { ok } = await machine.connect();
+  await ok("move", { from: "a.md", to: "renamed.md" });
+  assert.equal((await ok("move", { from: "renamed.md", to: "shelf" })).path, "shelf/renamed.md");
+  assert.equal((await ok("history", { path: "shelf/renamed.md" })).entries.length, 3);
+});
+
 Deno.test("undo works on another machine, and after this one's state is deleted or damaged", async () => {
   await using machine = await tempBrain({ "a.md": "Mine.\n" });
   const { ok } = await machine.connect();

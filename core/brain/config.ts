@@ -14,7 +14,7 @@ const schema = z.looseObject({
   schemaVersion: z.int().min(1).default(SCHEMA_VERSION),
   noteDirs: z.array(folder).min(1).default(["wiki", "memory", "raw"]),
   /** The catalog's name, or whether to keep one as `index.md`. */
-  indexMd: z.union([z.boolean(), rootNote, z.looseObject({})]).default(true),
+  indexMd: z.union([z.boolean(), rootNote]).catch(true),
   logMd: rootNote.default("log.md"),
   /** Files that `init` added to an adopted vault: not the user's notes, so not searched. */
   scaffold: z.array(rootNote).default([]),
@@ -35,7 +35,10 @@ export function parseConfig(text: string): BrainConfig {
     new Problem("invalid_config", `${CONFIG_FILE} ${why}.`, `Correct it, or run \`git checkout -- ${CONFIG_FILE}\`.`);
   let data: { schemaVersion?: unknown } | null;
   try {
-    data = JSON.parse(text.replace(/^\ufeff/, ""));
+    data = JSON.parse(
+      text.replace(/^\ufeff/, ""),
+      (key, value) => value === null && key in schema.shape ? undefined : value,
+    );
   } catch {
     throw invalid("is not valid JSON");
   }

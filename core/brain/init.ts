@@ -188,6 +188,8 @@ export async function initBrain(
   if (firstMissing) cleanUp.defer(() => removeAll(firstMissing));
   if (!statOf(`${dir}/${STATE_DIR}`)) cleanUp.defer(() => removeAll(`${dir}/${STATE_DIR}`));
   Deno.mkdirSync(dir, { recursive: true });
+  // Made now, so that settings which cannot be saved stop it before the brain is touched.
+  if (!statOf(host.configDir)) cleanUp.defer(() => removeAll(host.configDir));
   Deno.mkdirSync(host.configDir, { recursive: true });
   const brain = new Brain(dir, { ...host, machine });
   const warnings: string[] = [];

@@ -4,7 +4,7 @@ import { deleteDatabase, isCorruption, openDatabase } from "../database.ts";
 import { statOf } from "../files.ts";
 import { withFileLock } from "../lock.ts";
 import { USER_CLIENTS } from "../policy/identity.ts";
-import { type LoggedChange, type LoggedCommit, readLog } from "./_log.ts";
+import { type LoggedChange, type LoggedCommit, readLog } from "./log.ts";
 
 export type { LoggedChange };
 

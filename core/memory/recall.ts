@@ -7,6 +7,8 @@ import { clipToTokens, estimateTokens } from "../tokens.ts";
 
 export interface RecalledNote extends NoteSummary {
   content: string;
+  /** Written after its writer had read low-trust content. */
+  influenced?: true;
   truncated?: true;
 }
 
@@ -102,7 +104,7 @@ export async function recall(
   const taken: Record<Group, RecalledNote[]> = { rules: [], handoff: [], preferences: [], gotchas: [], memories: [] };
   let [left, count, cut] = [budget, 0, false];
   for (const [group, row] of all) {
-    const summary = summarize(row, day);
+    const summary = { ...summarize(row, day), ...row.influenced && { influenced: true as const } };
     const whole = bodyOf(brain, row.path);
     if (whole === undefined) continue;
     // One long note must not starve those after it. Rules alone are never held to a share.

@@ -1,3 +1,4 @@
+import { LIMITS } from "../limits.ts";
 import { mask, scanBlocks } from "./_blocks.ts";
 import { parseDay } from "./_days.ts";
 import { parseFlatYaml } from "./_flat_yaml.ts";
@@ -137,7 +138,7 @@ export function parseNote(path: string, text: string): Note {
     managed,
     id: managed ? id.toUpperCase() : undefined,
     type: property("type")?.toLowerCase(),
-    title: (property("title") ?? baseName(path)).normalize(),
+    title: (property("title") ?? baseName(path)).slice(0, LIMITS.titleCharacters).toWellFormed().normalize(),
     scope: lowerPrefix(property("scope")),
     aliases: distinctNames(stringsOf(properties.get("aliases"))),
     tags: distinctNames(propertyTags(properties.get("tags")).concat(inline.tags)),

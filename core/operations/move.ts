@@ -12,6 +12,7 @@ import {
   type Note,
   retargetLinks,
 } from "../notes/mod.ts";
+import { locate } from "../policy/paths.ts";
 import { Problem } from "../problem.ts";
 import { plural } from "../style.ts";
 import { type Change, edit, relocation } from "../write/plan.ts";
@@ -24,7 +25,9 @@ import { loadNote, requireOnePath } from "./_find.ts";
 const extensionOf = (path: string): string => path.match(/\.[^./]+$/)?.[0].toLowerCase() ?? "";
 
 function destination(brain: Brain, from: string, requested: string): string {
-  const named = requested.endsWith("/") ? requested + from.split("/").pop() : requested;
+  const folder = requested.replace(/(?<=.)\/$/, "");
+  const intoFolder = folder !== requested || locate(brain.root, folder).kind === "folder";
+  const named = intoFolder ? `${folder}/${from.split("/").pop()}` : requested;
   const whole = extensionOf(named) === "" && !named.startsWith(".") ? named + extensionOf(from) : named;
   const { path, exists } = newPath(brain, whole);
   if (exists) throw new Problem("already_exists", `${path} already exists.`, "Choose another name.");

@@ -1,5 +1,5 @@
 import { type BrainConfig, catalogPath } from "../brain/config.ts";
-import { CONFIG_FILE, DOT_CONTROL_FILES, liesIn } from "../brain/layout.ts";
+import { CONFIG_FILE, DOT_CONTROL_FILES, liesIn, RULES } from "../brain/layout.ts";
 import { parentOf, statOf } from "../files.ts";
 import { conflictOf, foldName, isMarkdown, portabilityProblem } from "../notes/mod.ts";
 import { Problem } from "../problem.ts";
@@ -27,7 +27,8 @@ export function isControlFile(path: string, config: BrainConfig): boolean {
 
 /** Control and instruction files are read whole by other programs, so they get no frontmatter of ours. */
 export function carriesProvenance(path: string, config: BrainConfig): boolean {
-  return isMarkdown(path) && !isInstructionFile(path) && !isControlFile(path, config);
+  // Unmarked, a file among the rules would pass for the user's own.
+  return isMarkdown(path) && (liesIn(path, RULES) || !(isInstructionFile(path) || isControlFile(path, config)));
 }
 
 /** Refuses the places that no confirmation opens. */

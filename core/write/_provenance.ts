@@ -95,7 +95,8 @@ function agentMarks(clean: Note, revision: Revision, stamping: Stamping): Frontm
   const accepted = approvedBy === "user" && asksForHighTrust(was, is!);
   const becameOne = was !== undefined && kindOf(was) !== kindOf(clean) && clean.influencedBy.length > 0;
   if (steersAgents && !accepted && (fresh.length > 0 || becameOne)) trust = "low";
-  if ((steersAgents && trust === "low") || (approvedBy === "policy" && liesIn(change.path, RULES))) {
+  const heldBack = trust === "low" || (clean.influencedBy.length > 0 && approvedBy !== "user");
+  if ((steersAgents && heldBack) || (approvedBy === "policy" && liesIn(change.path, RULES))) {
     warnings.add("awaiting_review");
   }
   return !was || trust !== clean.trust ? { ...marks, trust } : marks;
