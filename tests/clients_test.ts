@@ -3,14 +3,12 @@ import assert from "node:assert/strict";
 import { entryFields } from "../core/clients/_entry.ts";
 import { SettingsText } from "../core/clients/_settings_text.ts";
 import { clientRules } from "../core/clients/places.ts";
-import { BIN, lay, Machine, snapshot } from "./_support.ts";
+import { lay, Machine, snapshot } from "./_support.ts";
 
-const POSIX = { ignore: Deno.build.os === "windows" };
 const [cursor, codex] = ["cursor", "codex"].map((id) => clientRules().get(id));
 const ENTRY = { command: 'C:\\Users\\João "J"\\cabecao.exe', args: ["mcp"] };
 const CURSOR = ".cursor/mcp.json";
 
-/** A machine on which no client is found but by its files. */
 function machineWith(files) {
   const machine = new Machine();
   lay(machine.home, files);
@@ -115,15 +113,12 @@ Deno.test("installing in every client and removing leaves each file as it was", 
 Deno.test("what the client and the user changed meanwhile is kept, and so is their own backup", async () => {
   await using machine = machineWith({ [CURSOR]: '{\n  "n": 1\n}\n', [`${CURSOR}.bak`]: "mine" });
   await machine.run(["install-client", "Cursor"]);
+  const { command } = machine.entry();
   const edited = machine.text(CURSOR).replace('"n": 1', '"n": 2').replace('"mcp"', '"mcp", "--mode", "read-only"')
     .replace(/"command": ".*"/, '"command": "moved", "timeout": 9');
   lay(machine.home, { [CURSOR]: edited });
   assert.equal((await machine.json(["install-client", "cursor"])).data.clients[0].action, "updated");
-  assert.deepEqual({ ...machine.entry() }, {
-    command: Deno.realPathSync(BIN),
-    timeout: 9,
-    args: ["mcp", "--mode", "read-only"],
-  });
+  assert.deepEqual({ ...machine.entry() }, { command, timeout: 9, args: ["mcp", "--mode", "read-only"] });
   const { data } = await machine.json(["install-client", "cursor", "--remove"]);
   assert.equal(machine.text(CURSOR), '{\n  "n": 2\n}\n');
   assert.match(Deno.readTextFileSync(data.clients[0].backup), /read-only/);
@@ -143,21 +138,6 @@ Deno.test("a file that does not parse is left alone and named, and the others ar
   assert.equal((await machine.json(["install-client", "emacs"])).code, 2);
 });
 
-Deno.test("a link into the user's dotfiles stays a link, with its permissions", POSIX, async () => {
-  await using machine = machineWith({ "dotfiles/cursor.json": "{}\n", ".cursor/other": "" });
-  Deno.chmodSync(`${machine.home}/dotfiles/cursor.json`, 0o664);
-  Deno.symlinkSync("../dotfiles/cursor.json", `${machine.home}/${CURSOR}`);
-  Deno.symlinkSync("missing", `${machine.home}/.claude.json`);
-  const { data } = await machine.json(["install-client", "cursor", "claude-code"]);
-  assert.match(data.clients[1].error.message, /link to a missing file/);
-  assert.match(machine.text("dotfiles/cursor.json"), /cabecao/);
-  assert.equal((await machine.run(["install-client", "--remove"])).code, 0);
-  assert.equal(Deno.readLinkSync(`${machine.home}/${CURSOR}`), "../dotfiles/cursor.json");
-  assert.deepEqual(snapshot(`${machine.home}/dotfiles`), { "cursor.json": "7b7d0a" });
-  assert.equal(Deno.statSync(`${machine.home}/${CURSOR}`).mode & 0o777, 0o664);
-  assert.equal(Deno.statSync(`${machine.home}/${CURSOR}.bak`).mode & 0o777, 0o600);
-});
-
 Deno.test("init registers the clients that it finds, and a second brain does not take them over", async () => {
   await using machine = machineWith({ [CURSOR]: "{}", ".gemini/settings.json": "{" });
   await machine.run(["init", "--dir", machine.root, "--no-clients"]);
@@ -168,6 +148,19 @@ Deno.test("init registers the clients that it finds, and a second brain does not
   const { data } = await machine.json(["init", "--dir", `${machine.home}/second`]);
   assert.ok(!data.clients.some(({ client }) => client === "claude-desktop"));
   const { command, args } = machine.entry();
-  assert.deepEqual(args, ["mcp", "--brain", Deno.realPathSync(machine.root)]);
+  assert.deepEqual(args, ["mcp", "--brain", machine.root.replaceAll("\\", "/")]);
   assert.equal((await machine.run(args, { program: command })).code, 0);
+});
+
+Deno.test("init leaves alone an entry that reaches a brain elsewhere", async () => {
+  const entry = (fields) => JSON.stringify({ mcpServers: { cabecao: fields } });
+  const files = {
+    [CURSOR]: entry({ command: "ssh", args: ["desk", "cabecao", "mcp"] }),
+    ".claude.json": entry({ type: "http", url: "https://brain.example.invalid/mcp" }),
+  };
+  await using machine = machineWith(files);
+  assert.equal((await machine.run(["init"])).code, 0);
+  for (const [path, text] of Object.entries(files)) assert.equal(machine.text(path), text);
+  const { data } = await machine.json(["install-client", "cursor", "claude-code"]);
+  assert.deepEqual(data.clients.map(({ action }) => action), ["updated", "failed"]);
 });

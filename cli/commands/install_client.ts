@@ -47,7 +47,7 @@ export default {
     if (clients.some(({ action }) => ["added", "updated", "removed"].includes(action))) {
       lines.push("Restart a client that is running.");
     }
-    if (!brain && !removing) lines.push("There is no brain to serve yet. Run `cabecao init`.");
+    if (!removing) lines.unshift(brain ? `Brain: ${brain}` : "There is no brain to serve yet. Run `cabecao init`.");
     return { data: { clients }, text: lines.join("\n"), exitCode: exitCodeOf(clients) };
   },
 } satisfies Command;

@@ -1,7 +1,9 @@
 import type { HostFacts } from "../host.ts";
+import { Problem } from "../problem.ts";
 import { changeOf, type FileChange } from "./_change.ts";
-import { commandLineOf, entryFields } from "./_entry.ts";
+import { commandLineOf, entryFields, programWords } from "./_entry.ts";
 import { backUp, readExactly, requireWritable, rewrite } from "./_foreign_file.ts";
+import type { Table } from "./_format.ts";
 import { SettingsText } from "./_settings_text.ts";
 import type { ForeignFile } from "./places.ts";
 import type { ClientRule } from "./schema.ts";
@@ -10,17 +12,33 @@ export interface Registration {
   brain?: string;
   /** An entry that is there goes on serving the brain that it serves. */
   keepBrain?: boolean;
+  /** The user did not ask for this client, so an entry that goes through some other program, such as ssh, stays. */
+  unasked?: boolean;
+}
+
+function requireReplaceable(entry: Table, unasked: boolean): void {
+  const { program } = commandLineOf(entry);
+  if (program.length === 0 && Object.keys(entry).some((key) => /url$/i.test(key))) {
+    throw new Problem("already_exists", "Its cabecao entry is a remote server.", "To replace it, --remove it first.");
+  }
+  const last = program.at(-1) ?? "cabecao";
+  const isCabecao = /(^|[\\/])cabecao[^\\/]*$/i.test(last) && program.length <= programWords(last).length;
+  if (unasked && !isCabecao) {
+    const next = "To replace it, run `cabecao install-client`.";
+    throw new Problem("already_exists", "Its cabecao entry starts another program.", next);
+  }
 }
 
 export function register(
   rule: ClientRule,
   file: ForeignFile,
   host: HostFacts,
-  { brain, keepBrain }: Registration,
+  { brain, keepBrain, unasked = false }: Registration,
 ): Promise<FileChange> {
   return changeOf(file.path, async () => {
     const text = readExactly(file.target);
     const before = new SettingsText(rule, text ?? "");
+    if (before.entry) requireReplaceable(before.entry, unasked);
     const after = before.withEntry(
       entryFields(rule, host, before.entry && keepBrain ? undefined : brain, before.entry),
     );

@@ -66,7 +66,8 @@ export function installClients(host: Host, clients: Client[], registration: Regi
 }
 
 export async function installFoundClients(host: Host, registration: Registration): Promise<ClientChange[]> {
-  return await installClients(host, (await knownClients(host)).filter(({ found }) => found), registration);
+  const found = (await knownClients(host)).filter(({ found }) => found);
+  return await installClients(host, found, { ...registration, unasked: true });
 }
 
 export function removeClients(clients: Client[], dryRun = false): Promise<ClientChange[]> {
