@@ -3,21 +3,46 @@ import { printable, write } from "./output.ts";
 const QUIET_MS = 1000;
 const REDRAW_MS = 100;
 
-/** One line on stderr that appears only at a terminal, and only once the work has taken a while. */
-export class Progress {
-  #nextDraw = performance.now() + QUIET_MS;
+/** One line on stderr that appears only at a terminal, and only once the work has taken a second. */
+export class Progress implements Disposable {
+  readonly #timer?: ReturnType<typeof setInterval>;
+  #line = "Working…";
+  #started = performance.now();
+  #nextDraw = this.#started + QUIET_MS;
   #visible = false;
 
+  constructor(private readonly enabled: boolean) {
+    // Work that reports nothing, such as a wait for git, still shows that it is alive.
+    if (enabled) this.#timer = setInterval(() => this.#draw(), 250);
+  }
+
   show(label: string, done?: number, total?: number): void {
-    if (performance.now() < this.#nextDraw || !Deno.stderr.isTerminal()) return;
-    this.#nextDraw = performance.now() + REDRAW_MS;
-    const counts = [done, total].filter((count) => count !== undefined).map((count) => count.toLocaleString("en"));
-    write(Deno.stderr, `\r${printable(label)}… ${counts.join(" of ")}\x1b[K`);
+    const counts = [done, total].filter((count) => count !== undefined).join(" of ");
+    this.#line = done !== undefined && done === total ? "Working…" : `${label}… ${counts}`.trim();
+    this.#draw();
+  }
+
+  #draw(): void {
+    const now = performance.now();
+    if (!this.enabled || now < this.#nextDraw) return;
+    this.#nextDraw = now + REDRAW_MS;
+    write(Deno.stderr, `\r${printable(this.#line)} (${Math.round((now - this.#started) / 1000)} s)\x1b[K`);
     this.#visible = true;
   }
 
-  clear(): void {
+  /** Takes the line away until `restart`, so that other text has the screen. */
+  hold(): void {
     if (this.#visible) write(Deno.stderr, "\r\x1b[K");
-    this.#visible = false;
+    [this.#visible, this.#nextDraw] = [false, Infinity];
+  }
+
+  restart(): void {
+    this.#started = performance.now();
+    this.#nextDraw = this.#started + QUIET_MS;
+  }
+
+  [Symbol.dispose](): void {
+    this.hold();
+    clearInterval(this.#timer);
   }
 }

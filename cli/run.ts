@@ -39,7 +39,9 @@ function print({ data, text, raw }: Outcome, { json, command }: Launch): void {
 
 /** Runs one command inside the worker, prints its outcome, and gives the exit code. */
 export async function runCommand(launch: Launch, host: Host): Promise<number> {
-  const progress = new Progress();
+  // A server waits for ever, and a program that reads JSON from a terminal wants nothing else there.
+  const serves = /^(mcp|serve)\b/.test(launch.command);
+  using progress = new Progress(Deno.stderr.isTerminal() && !serves && !launch.json && launch.host.env.TERM !== "dumb");
   const onProgress = (done: number, total: number): void => progress.show("Indexing", done, total);
   const brain = launch.brain === undefined ? undefined : new Brain(launch.brain, host, { onProgress });
   const caller: Caller = { ...launch.identity, channel: "cli" };
@@ -55,7 +57,7 @@ export async function runCommand(launch: Launch, host: Host): Promise<number> {
     as: launch.as,
     json: launch.json,
     style: styleFor(launch.colour),
-    terminal: new Terminal(host),
+    terminal: new Terminal(host, progress),
     progress: (label, done, total) => progress.show(label, done, total),
   };
   try {
@@ -66,11 +68,11 @@ export async function runCommand(launch: Launch, host: Host): Promise<number> {
     };
     const logged = brain && (command.userOnly || command.audited);
     const outcome = await (logged ? audited({ brain, caller }, command.name, {}, run) : run());
-    progress.clear();
+    progress.hold();
     print(outcome, launch);
     return outcome.exitCode ?? EXIT.done;
   } catch (error) {
-    progress.clear();
+    progress.hold();
     return reportProblem(
       toProblem(error),
       launch.command,

@@ -1,19 +1,32 @@
-import type { Host } from "../core/host.ts";
+import type { Host, Remote } from "../core/host.ts";
 import type terminalService from "./launcher/services/terminal.ts";
 import { printable, printLine, write } from "./output.ts";
+import type { Progress } from "./progress.ts";
 
 /** Questions for the user. Answers come from the controlling terminal, never from stdin. */
 export class Terminal {
-  constructor(private readonly host: Host) {}
+  constructor(private readonly host: Host, private readonly progress: Progress) {}
 
   say(text: string): void {
+    this.progress.hold();
     printLine(Deno.stderr, text || " ");
+    this.progress.restart();
+  }
+
+  async #prompt(
+    question: string,
+    listen: (keyboard: Remote<typeof terminalService>) => Promise<string | undefined>,
+  ): Promise<string | undefined> {
+    this.progress.hold();
+    write(Deno.stderr, printable(`${question} `));
+    const answer = await listen(this.host.service("terminal"));
+    this.progress.restart();
+    return answer;
   }
 
   /** A line of text, or undefined when the user ends the input. A hidden answer is not echoed. */
   ask(question: string, { hidden = false }: { hidden?: boolean } = {}): Promise<string | undefined> {
-    write(Deno.stderr, printable(`${question} `));
-    return this.host.service<typeof terminalService>("terminal").line(hidden);
+    return this.#prompt(question, (keyboard) => keyboard.line(hidden));
   }
 
   async confirm(question: string): Promise<boolean> {
@@ -22,8 +35,7 @@ export class Terminal {
 
   /** One of `keys`, with no Enter. Undefined on Ctrl-C, Ctrl-D or a closed terminal. */
   async choose(question: string, keys: string): Promise<string | undefined> {
-    write(Deno.stderr, printable(`${question} `));
-    const key = await this.host.service<typeof terminalService>("terminal").key(keys);
+    const key = await this.#prompt(question, (keyboard) => keyboard.key(keys));
     write(Deno.stderr, `${key ?? ""}\n`);
     return key;
   }
