@@ -7,6 +7,8 @@ export interface GitOptions {
   env?: Record<string, string>;
   cwd?: string;
   timeoutMs?: number;
+  /** In a session of its own: it has no terminal to ask at, and a signal to our process group passes it by. */
+  detached?: boolean;
 }
 
 export interface GitOutput {
@@ -28,7 +30,7 @@ export class Git {
 
   constructor(readonly root: string, private readonly host: Pick<HostFacts, "git" | "env">) {}
 
-  spawn(args: string[], { env, cwd = this.root, input }: GitOptions = {}): Deno.ChildProcess {
+  spawn(args: string[], { env, cwd = this.root, input, detached }: GitOptions = {}): Deno.ChildProcess {
     if (!this.host.git) throw new Problem("git_failed", "git was not found on PATH.", "Install git, then try again.");
     this.#env ??= {
       ...Object.fromEntries(Object.entries(this.host.env).filter(([name]) => !WITHHELD.test(name))),
@@ -42,6 +44,7 @@ export class Git {
     const child = new Deno.Command(this.host.git, {
       args: [...SETTINGS, ...args],
       cwd,
+      detached,
       clearEnv: true,
       env: { ...this.#env, ...env },
       stdin: input === undefined ? "null" : "piped",

@@ -16,9 +16,8 @@ interface Version {
 const BATCH_BYTES = 32 * 1024 * 1024;
 const LARGEST_BLOB = 500 * 1024 * 1024;
 /** Each setting that could hide a change from the listing is spelled out, whatever the user's configuration says. */
-const LOG = ("-c log.diffMerges=separate -c log.follow=false log --exclude=*cabecao/vectors --all --full-history " +
-  "--date-order --reverse --root -m --raw -z --no-abbrev --no-renames --no-color --no-show-signature --relative " +
-  "--encoding=UTF-8 --format=%H%n%B").split(" ");
+const LOG = ("-c log.diffMerges=separate -c log.follow=false log --full-history --date-order --reverse --root --raw " +
+  "-z --no-abbrev --no-renames --no-color --no-show-signature --relative --encoding=UTF-8 --format=%H%n%B").split(" ");
 
 /** The folder may be anywhere inside its repository, and a partial clone must not fetch what it lacks. */
 class EnclosingGit extends Git {
@@ -45,12 +44,36 @@ export async function scanHistory(
     report.unchecked.push({ path: target.shown || ".", reason });
   }
   const isFolder = folder === target.path;
-  const records = await git.records([...LOG, "--", isFolder ? "." : target.path.slice(folder.length + 1)]);
-  const { versions, messages } = parseLog(records, (path) => isFolder ? joinShown(target.shown, path) : target.shown);
+  const range = [
+    "-m",
+    "--exclude=*cabecao/vectors",
+    "--all",
+    "--",
+    isFolder ? "." : target.path.slice(folder.length + 1),
+  ];
+  await scanCommits(git, range, scanner, report, (path) => isFolder ? joinShown(target.shown, path) : target.shown);
+}
+
+/** The same for the commits that `git log` lists for `range`. Gives the blobs that hold a secret. */
+export async function scanCommits(
+  git: Git,
+  range: string[],
+  scanner: Scanner,
+  report: ScanReport,
+  show: (path: string) => string = (path) => path,
+): Promise<Set<string>> {
+  const { versions, messages } = parseLog(await git.records([...LOG, ...range]), show);
 
   for (const [commit, message] of messages) {
     for (const { line, column, rule } of scanner.scan(message, { honourAllow: true })) {
-      report.secrets.push({ path: target.shown || ".", line, column, rule, in: "commit_message", commit });
+      report.secrets.push({
+        path: show("").replace(/\/$/, "") || ".",
+        line,
+        column,
+        rule,
+        in: "commit_message",
+        commit,
+      });
     }
   }
   for (const [path, [{ commit }]] of Map.groupBy(versions, ({ path }) => path)) {
@@ -59,7 +82,8 @@ export async function scanHistory(
     }
   }
   const reported = new Set<string>();
-  for await (const [{ commit, path }, bytes] of contentsOf(git, versions, report)) {
+  const tainted = new Set<string>();
+  for await (const [{ commit, path, blob }, bytes] of contentsOf(git, versions, report)) {
     report.files++;
     report.bytes += bytes.length;
     let text: string | undefined;
@@ -68,8 +92,10 @@ export async function scanHistory(
       const identity = `${path}\0${rule}\0${text.slice(start, end)}`;
       if (!reported.has(identity)) report.secrets.push({ path, line, column, rule, commit });
       reported.add(identity);
+      tainted.add(blob);
     }
   }
+  return tainted;
 }
 
 /** Records are a commit (id, then message), or a change (`:modes ids status`) followed by its path. */
@@ -83,7 +109,9 @@ function parseLog(
   for (let at = 0; at < records.length; at++) {
     const record = records[at].trimStart();
     if (record.startsWith(":")) {
-      const [, mode, , blob] = record.split(" ");
+      // A merge's combined record has a mode and an id for each parent before its own.
+      const fields = record.split(" ");
+      const [mode, blob] = [fields[(fields.length - 3) / 2], fields[fields.length - 2]];
       const path = show(records[++at]);
       const key = `${blob} ${path}`;
       if (mode.startsWith("100") && !versions.has(key)) versions.set(key, { commit, path, blob });

@@ -1,4 +1,4 @@
-import { readText, removeAll, sleep, statOf } from "../files.ts";
+import { namesIn, parentOf, readText, removeAll, sleep, statOf } from "../files.ts";
 import type { Git } from "../git/git.ts";
 import { gitDirsOf } from "../git/git_dir.ts";
 import type { TreeEntry } from "../git/objects.ts";
@@ -6,6 +6,13 @@ import { Problem } from "../problem.ts";
 
 const OUR_MARK = "cabecao\n";
 const WAIT_MS = 4_000;
+const DRAFT = "cabecao-index";
+
+/** Input for `git update-index -z --index-info`, removals first. */
+export function indexInfo(entries: TreeEntry[], idLength = 40): string {
+  return entries.toSorted((a, b) => Number(Boolean(a.blob)) - Number(Boolean(b.blob)))
+    .map(({ path, mode, blob }) => `${blob ? `${mode} ${blob}` : `0 ${"0".repeat(idLength)}`}\t${path}\0`).join("");
+}
 
 /**
  * Git's index, held under git's own lock for a whole write, so that a `git commit` cannot come between our commit and
@@ -19,7 +26,9 @@ export class GitIndex implements Disposable {
 
   constructor(private readonly git: Git) {
     const { own } = gitDirsOf(git.root);
-    [this.#index, this.#lock, this.#draft] = [`${own}/index`, `${own}/index.lock`, `${own}/cabecao-index`];
+    [this.#index, this.#lock] = [`${own}/index`, `${own}/index.lock`];
+    // Never the same twice: a git that outlived a killed process may still be writing the last one.
+    this.#draft = `${own}/${DRAFT}-${crypto.randomUUID()}`;
   }
 
   async lock(): Promise<void> {
@@ -50,17 +59,27 @@ export class GitIndex implements Disposable {
   }
 
   /** Prepares the index with these entries changed and all others, staged ones included, as they are. */
-  async prepare(entries: TreeEntry[], idLength: number): Promise<void> {
-    this.#dropDraft();
+  prepare(entries: TreeEntry[], idLength: number): Promise<void> {
+    return this.#draftWith(["-z", "--index-info"], indexInfo(entries, idLength));
+  }
+
+  /** Only saves time later, so it gives way to any other program. */
+  async refresh(): Promise<void> {
+    if (statOf(this.#lock)) return;
+    await this.lock();
+    await this.#draftWith(["-q", "--unmerged", "--ignore-submodules", "--refresh"]);
+    this.install();
+  }
+
+  async #draftWith(args: string[], input?: string): Promise<void> {
     const info = statOf(this.#index);
     if (info) {
       Deno.copyFileSync(this.#index, this.#draft);
       // Git compares files with the index's own time to notice edits made within one second.
       Deno.utimeSync(this.#draft, info.mtime!, info.mtime!);
     }
-    const input = entries.toSorted((a, b) => Number(Boolean(a.blob)) - Number(Boolean(b.blob)))
-      .map(({ path, mode, blob }) => `${blob ? `${mode} ${blob}` : `0 ${"0".repeat(idLength)}`}\t${path}\0`).join("");
-    await this.git.bytes(["update-index", "-z", "--index-info"], { input, env: { GIT_INDEX_FILE: this.#draft } });
+    const env = { GIT_INDEX_FILE: this.#draft };
+    await this.git.bytes(["-c", "core.fsync=index", "update-index", ...args], { input, env });
   }
 
   install(): void {
@@ -75,17 +94,15 @@ export class GitIndex implements Disposable {
     };
     if (isOurs()) await sleep(500);
     if (isOurs() || readText(this.#lock) === OUR_MARK) removeAll(this.#lock);
-    this.#dropDraft();
-  }
-
-  #dropDraft(): void {
-    removeAll(this.#draft);
-    removeAll(`${this.#draft}.lock`);
+    const folder = parentOf(this.#index);
+    for (const name of namesIn(folder)) {
+      if (name.startsWith(DRAFT) || name.startsWith("fast_import_crash_")) removeAll(`${folder}/${name}`);
+    }
   }
 
   [Symbol.dispose](): void {
     if (!this.#held) return;
-    this.#dropDraft();
+    removeAll(this.#draft);
     removeAll(this.#lock);
   }
 }

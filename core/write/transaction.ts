@@ -11,10 +11,13 @@ import {
   syncFolder,
   writeDurably,
 } from "../files.ts";
+import { foldName } from "../notes/mod.ts";
 import { quotePath, type TreeEntry } from "../git/objects.ts";
-import { GitIndex } from "./_git_index.ts";
-import { place } from "./_place.ts";
+import { GitIndex, indexInfo } from "./_git_index.ts";
+import { contentAt, obstacleTo, place } from "./_place.ts";
 import type { FileChange } from "./plan.ts";
+
+export { contentAt, indexInfo, obstacleTo };
 
 /** What a crash leaves for the next command: enough to finish the checkout of a commit. */
 export interface JournalRecord {
@@ -22,6 +25,8 @@ export interface JournalRecord {
   parent?: string;
   commit: string;
   entries: TreeEntry[];
+  /** The journal's folder of new contents. Each file leaves it as it is put in place. */
+  stage: string;
   /** `before` is the SHA-256 of the bytes that the file had. */
   files: { path: string; before?: string; removed: boolean }[];
 }
@@ -29,9 +34,9 @@ export interface JournalRecord {
 /** A file or HEAD changed after the plan was made. Nothing was done; plan again. */
 export class Overtaken extends Error {}
 
-export function journalPaths(brain: Brain): { folder: string; record: string; files: string } {
+export function journalPaths(brain: Brain): { folder: string; record: string } {
   const folder = `${brain.stateDir}/${JOURNAL_DIR}/write`;
-  return { folder, record: `${folder}/record.json`, files: `${folder}/files` };
+  return { folder, record: `${folder}/record.json` };
 }
 
 /** Like Promise.all, but a failure waits for the others, so that no git process outlives the clean-up. */
@@ -46,10 +51,29 @@ async function inBatches<Item>(items: Item[], work: (item: Item) => Promise<void
   for (let at = 0; at < items.length; at += 64) await together(items.slice(at, at + 64).map(work));
 }
 
-export function syncFoldersOf(root: string, paths: string[]): Promise<void> {
+/** The root, and every folder that one of the paths lies in. */
+export function foldersOf(paths: Iterable<string>): Set<string> {
   const folders = new Set([""]);
   for (const path of paths) for (let at = parentOf(path); at; at = parentOf(at)) folders.add(at);
-  return inBatches([...folders], (folder) => syncFolder(`${root}/${folder}`));
+  return folders;
+}
+
+function syncFoldersOf(root: string, paths: string[]): Promise<void> {
+  return inBatches([...foldersOf(paths)], (folder) => syncFolder(`${root}/${folder}`));
+}
+
+/** Brings the work tree up to a commit, removals first. Gives the files that someone saved meanwhile. */
+export async function placeAll(brain: Brain, changes: FileChange[], stage: string): Promise<string[]> {
+  const savedMeanwhile: string[] = [];
+  for (const group of [changes.filter(({ after }) => !after), changes.filter(({ after }) => after)]) {
+    await inBatches(group, async (change) => {
+      if (!await place(brain, change, `${stage}/${change.path}`)) savedMeanwhile.push(change.path);
+    });
+  }
+  const paths = changes.map(({ path }) => path);
+  brain.markStale(paths);
+  await syncFoldersOf(brain.root, paths);
+  return savedMeanwhile;
 }
 
 /**
@@ -58,27 +82,61 @@ export function syncFoldersOf(root: string, paths: string[]): Promise<void> {
  */
 export class Transaction implements Disposable {
   readonly #journal: ReturnType<typeof journalPaths>;
+  /** Never the same twice: a git that outlived a killed process may still be writing to the last one. */
+  readonly #stage = crypto.randomUUID().slice(0, 8);
+  /** The changes that alter the work tree. The others only record what is already there. */
+  readonly #altering: FileChange[];
   #unfinished = false;
 
-  constructor(private readonly brain: Brain, private readonly changes: FileChange[]) {
+  constructor(private readonly brain: Brain, private readonly changes: FileChange[] = []) {
     this.#journal = journalPaths(brain);
-    Deno.mkdirSync(this.#journal.files, { recursive: true });
+    this.#altering = changes.filter(({ before, after }) => !sameBytes(before, after));
+    Deno.mkdirSync(this.#files, { recursive: true });
   }
 
-  /** The changes that alter the work tree. The others only record what is already there. */
-  get #altering(): FileChange[] {
-    return this.changes.filter(({ before, after }) => !sameBytes(before, after));
+  get #files(): string {
+    return `${this.#journal.folder}/${this.#stage}`;
   }
 
-  /** Writes the new contents aside, with the permissions of the files that they replace. */
+  /** A file for `GIT_INDEX_FILE`, which goes when the transaction does. */
+  get scratchIndex(): string {
+    return `${this.#files}.index`;
+  }
+
+  /** Gives a staged file the permissions of the one that it replaces, but for the bits in `own`. */
+  #keepPermissions(path: string, own = 0): void {
+    const old = statOf(`${this.brain.root}/${path}`);
+    if (!old?.isFile || !old.mode || Deno.build.os === "windows") return;
+    const staged = `${this.#files}/${path}`;
+    Deno.chmodSync(staged, (old.mode & 0o777 & ~own) | (Deno.statSync(staged).mode! & own));
+  }
+
+  /** Writes the new contents aside. */
   stage(): Promise<void> {
     return inBatches(this.changes, async ({ path, after }) => {
       if (!after) return;
-      const staged = `${this.#journal.files}/${path}`;
+      const staged = `${this.#files}/${path}`;
       Deno.mkdirSync(parentOf(staged), { recursive: true });
       await writeDurably(staged, after);
-      const info = statOf(`${this.brain.root}/${path}`);
-      if (info?.isFile && info.mode && Deno.build.os !== "windows") Deno.chmodSync(staged, info.mode & 0o777);
+      this.#keepPermissions(path);
+    });
+  }
+
+  /** Has git write these entries aside as a checkout would: filters, line endings, links and executable bits. */
+  async stageEntries(entries: (TreeEntry & { before?: Uint8Array })[]): Promise<void> {
+    const { git } = this.brain;
+    const env = { GIT_INDEX_FILE: this.scratchIndex };
+    await git.bytes(["update-index", "-z", "--index-info"], {
+      input: indexInfo(entries.filter(({ blob }) => blob)),
+      env,
+    });
+    await git.bytes(["checkout-index", "--all", `--prefix=${this.#files}/`], { env });
+    await inBatches(entries, async ({ path, blob, before }) => {
+      this.#altering.push({ path, before, after: blob ? contentAt(this.#files, path) : undefined });
+      if (!blob || !Deno.lstatSync(`${this.#files}/${path}`).isFile) return;
+      using file = Deno.openSync(`${this.#files}/${path}`, { write: true });
+      await file.syncData();
+      this.#keepPermissions(path, 0o111);
     });
   }
 
@@ -86,10 +144,8 @@ export class Transaction implements Disposable {
   async storeBlobs(paths: string[], filters: boolean): Promise<Map<string, string>> {
     if (paths.length === 0) return new Map();
     const { root, git } = this.brain;
-    const { files } = this.#journal;
-    const folders = new Set([""]);
-    for (const path of paths) for (let at = parentOf(path); at; at = parentOf(at)) folders.add(at);
-    for (const attributes of [...folders].map((folder) => `${folder}/.gitattributes`)) {
+    const files = this.#files;
+    for (const attributes of [...foldersOf(paths)].map((folder) => `${folder}/.gitattributes`)) {
       if (statOf(`${root}/${attributes}`)?.isFile && !statOf(`${files}/${attributes}`)) {
         Deno.copyFileSync(`${root}/${attributes}`, `${files}/${attributes}`);
       }
@@ -124,22 +180,21 @@ export class Transaction implements Disposable {
     const files = await Promise.all(altering.map(async ({ path, before, after }) => (
       { path, before: before && await digest(before), removed: !after }
     )));
-    const record: JournalRecord = { parent, commit, entries, files };
+    const record: JournalRecord = { parent, commit, entries, stage: this.#stage, files };
     await together([
       writeDurably(this.#journal.record, encode(JSON.stringify(record))),
-      syncFoldersOf(this.#journal.folder, altering.map(({ path }) => `files/${path}`)),
+      syncFoldersOf(this.#journal.folder, altering.map(({ path }) => `${this.#stage}/${path}`)),
     ]);
-    if (altering.some(({ path, before }) => !sameBytes(fileAt(root, path), before))) throw new Overtaken();
+    const isRespelled = respelledIn(altering.filter(({ after }) => !after));
+    const changed = altering.find(({ path, before }) =>
+      !isRespelled(path) && !sameBytes(contentAt(root, path), before)
+    );
+    if (changed) throw new Overtaken(changed.path);
     await moveHead(this.brain, record);
 
     this.#unfinished = true;
-    const savedMeanwhile: string[] = [];
-    for (const change of altering.toSorted((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)))) {
-      if (!await place(this.brain, change, `${this.#journal.files}/${change.path}`)) savedMeanwhile.push(change.path);
-    }
+    const savedMeanwhile = await placeAll(this.brain, altering, this.#files);
     index.install();
-    this.brain.markStale(altering.map(({ path }) => path));
-    await syncFoldersOf(root, altering.map(({ path }) => path));
     this.#unfinished = false;
     return { commit, savedMeanwhile };
   }
@@ -150,6 +205,19 @@ export class Transaction implements Disposable {
     removeAll(this.#journal.record);
     removeAll(this.#journal.folder);
   }
+}
+
+/** Whether a path is a removed one in other letter case. Many file systems show the old file under both. */
+export function respelledIn(removed: { path: string }[]): (path: string) => boolean {
+  const spellings = new Map(removed.map(({ path }) => [foldName(path), path]));
+  return (path) => (spellings.get(foldName(path)) ?? path) !== path;
+}
+
+/** Has git note the times of the files that were written for it, or each `git status` would read them again. */
+export async function refreshIndex(brain: Brain): Promise<void> {
+  using _journal = new Transaction(brain);
+  using index = new GitIndex(brain.git);
+  await index.refresh();
 }
 
 export function fileAt(root: string, path: string): Uint8Array | undefined {

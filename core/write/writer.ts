@@ -1,11 +1,12 @@
 import type { Brain } from "../brain/brain.ts";
-import { digest, readBytes, readText, removeAll, sleep, statOf } from "../files.ts";
+import { digest, readText, removeAll, sleep, statOf } from "../files.ts";
 import { gitDirsOf } from "../git/git_dir.ts";
 import { entriesAt } from "../git/objects.ts";
 import { Problem } from "../problem.ts";
 import { GitIndex } from "./_git_index.ts";
-import { place } from "./_place.ts";
-import { fileAt, journalPaths, type JournalRecord, moveHead, syncFoldersOf } from "./transaction.ts";
+import { contentAt } from "./_place.ts";
+import type { FileChange } from "./plan.ts";
+import { journalPaths, type JournalRecord, moveHead, placeAll } from "./transaction.ts";
 
 const UNFINISHED = [
   ["rebase-merge", "rebase"],
@@ -74,9 +75,10 @@ async function finishInterruptedWrite(brain: Brain): Promise<void> {
     await removeDeadLocks([`${own}/HEAD.lock`, `${common}/${branch}.lock`, `${common}/reftable/tables.list.lock`]);
     await index.lock();
     // Forward, never back: a git that outlived its parent may be about to move HEAD itself.
-    if (await git.head() === record.parent) await moveHead(brain, record);
+    const whole = await git.maybe(["cat-file", "-e", record.commit]) !== undefined;
+    if (whole && await git.head() === record.parent) await moveHead(brain, record);
     if (await git.contains("HEAD", record.commit)) {
-      await checkOut(brain, record, journal.files);
+      await checkOut(brain, record, `${journal.folder}/${record.stage}`);
       const present = await entriesAt(git, "HEAD", record.entries.map(({ path }) => path));
       const entries = record.entries.map(({ path, mode }) => present.get(path) ?? { path, mode });
       await index.prepare(entries, record.commit.length);
@@ -88,18 +90,18 @@ async function finishInterruptedWrite(brain: Brain): Promise<void> {
 }
 
 async function checkOut(brain: Brain, { files, parent }: JournalRecord, stage: string): Promise<void> {
-  for (const { path, before: hash, removed } of files.toSorted((a, b) => Number(b.removed) - Number(a.removed))) {
-    const staged = `${stage}/${path}`;
-    const after = removed ? undefined : readBytes(staged);
-    if (!removed && !after) continue;
-    let before = hash === undefined ? undefined : fileAt(brain.root, path);
+  // Removals come first, so one file in place shows that they are over.
+  const removalsDone = files.some(({ path, removed }) => !removed && !statOf(`${stage}/${path}`));
+  const changes: FileChange[] = [];
+  for (const { path, before: hash, removed } of files) {
+    const after = removed ? undefined : contentAt(stage, path);
+    if (removed ? removalsDone : !after) continue;
+    let before = hash === undefined ? undefined : contentAt(brain.root, path);
     // Edited since the crash: the old text, as a base to merge on, then comes from git.
     if (before && await digest(before) !== hash) {
       before = (await brain.git.attempt(["cat-file", "--filters", `${parent}:${path}`])).stdout;
     }
-    await place(brain, { path, before, after }, staged);
+    changes.push({ path, before, after });
   }
-  const paths = files.map(({ path }) => path);
-  brain.markStale(paths);
-  await syncFoldersOf(brain.root, paths);
+  await placeAll(brain, changes, stage);
 }
