@@ -1,26 +1,53 @@
 import type { Brain } from "../brain/brain.ts";
-import { withoutCredentials } from "./git.ts";
+import type { Git } from "./git.ts";
+import type { TreeEntry } from "./objects.ts";
 
-/** Where the brain stands against its remote, as of the last fetch. Nothing here touches the network. */
-export interface RepositoryState {
-  branch: string | null;
-  remote: string | null;
-  ahead: number | null;
-  behind: number | null;
-  uncommitted: number;
+/** A path at which HEAD, git's index and the work tree do not all agree. */
+export interface Difference {
+  path: string;
+  committed?: TreeEntry;
+  staged?: TreeEntry;
+  untracked?: boolean;
 }
 
-export async function repositoryState({ git }: Brain): Promise<RepositoryState> {
-  const [status = "", remote] = await Promise.all([
-    git.maybe(["status", "--porcelain=v2", "--branch", "--untracked-files=all", "--no-renames"]),
-    git.maybe(["ls-remote", "--get-url"]),
-  ]);
-  const [, ahead, behind] = status.match(/^# branch\.ab \+(\d+) -(\d+)$/m) ?? [];
-  return {
-    branch: status.match(/^# branch\.head (.+)$/m)?.[1] ?? null,
-    remote: remote ? withoutCredentials(remote) : null,
-    ahead: ahead ? Number(ahead) : null,
-    behind: behind ? Number(behind) : null,
-    uncommitted: status.match(/^[12u?] /gm)?.length ?? 0,
-  };
+/** One `git status`. `ahead` and `behind` are as of the last fetch: nothing here touches the network. */
+export interface WorkTree {
+  head?: string;
+  branch?: string;
+  ahead?: number;
+  behind?: number;
+  differences: Difference[];
+  /** Paths that git left with conflict markers. */
+  unmerged: string[];
+}
+
+const STATUS = "status --porcelain=v2 -z --branch --untracked-files=all --no-renames --ignore-submodules=dirty".split(
+  " ",
+);
+
+export async function readWorkTree({ git }: Pick<Brain, "git">): Promise<WorkTree> {
+  const headers = new Map<string, string>();
+  const differences = new Map<string, Difference>();
+  const unmerged: string[] = [];
+  for (const record of await git.records(STATUS)) {
+    const fields = record.split(" ");
+    const rest = (from: number): string => fields.slice(from).join(" ");
+    if (fields[0] === "#") headers.set(fields[1], rest(2));
+    if (fields[0] === "u") unmerged.push(rest(10));
+    if (fields[0] === "?") differences.set(rest(1), { ...differences.get(rest(1)), path: rest(1), untracked: true });
+    if (fields[0] !== "1") continue;
+    const path = rest(8);
+    const [committed, staged] = [3, 4].map((at) =>
+      Number(fields[at]) ? { path, mode: fields[at], blob: fields[at + 3] } : undefined
+    );
+    differences.set(path, { path, committed, staged });
+  }
+  const [ahead, behind] = headers.get("branch.ab")?.split(" ").map((count) => Math.abs(Number(count))) ?? [];
+  const [head, branch] = [headers.get("branch.oid"), headers.get("branch.head")]
+    .map((value) => /^\((initial|detached)\)$/.test(value ?? "") ? undefined : value);
+  return { head, branch, ahead, behind, differences: [...differences.values()], unmerged };
+}
+
+export async function countCommits(git: Git, tip: string, without: string | undefined): Promise<number> {
+  return Number(await git.text(["rev-list", "--count", tip, ...without ? [`^${without}`] : [], "--"]));
 }

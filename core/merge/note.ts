@@ -1,13 +1,22 @@
 import { encode, sameBytes } from "../files.ts";
-import { decodeNote, editFrontmatter, type Frontmatter, isMarkdown, type Note, parseNote } from "../notes/mod.ts";
+import {
+  decodeNote,
+  editFrontmatter,
+  type Frontmatter,
+  isMarkdown,
+  type Note,
+  parseDay,
+  parseNote,
+} from "../notes/mod.ts";
 import { mergeLines } from "./lines.ts";
 
-const CLASH = Symbol("clash");
-const TRUST_ORDER = ["low", "medium", "high"];
+export const CLASH = Symbol("clash");
+export const TRUST_ORDER = ["low", "medium", "high"];
 
 export const sameValue = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
 
-function mergeValue(key: string, base: unknown, ours: unknown, theirs: unknown): unknown {
+/** One value, three ways. `CLASH` when each side set it to something else. */
+export function mergeValue(key: string, base: unknown, ours: unknown, theirs: unknown): unknown {
   if (sameValue(base, theirs) || sameValue(ours, theirs)) return ours;
   if (sameValue(base, ours)) return theirs;
   if (ours === undefined || theirs === undefined) return ours ?? theirs;
@@ -20,8 +29,12 @@ function mergeValue(key: string, base: unknown, ours: unknown, theirs: unknown):
     ];
   }
   const [mine, yours] = [String(ours), String(theirs)];
-  if (["updated", "confirmed", "approved_at"].includes(key)) return mine > yours ? ours : theirs;
-  if (key === "trust") return TRUST_ORDER.indexOf(mine) < TRUST_ORDER.indexOf(yours) ? ours : theirs;
+  if (["updated", "confirmed", "approved_at"].includes(key)) {
+    return `${parseDay(ours)} ${mine}` > `${parseDay(theirs)} ${yours}` ? ours : theirs;
+  }
+  if (key === "trust") {
+    return TRUST_ORDER.indexOf(mine.toLowerCase()) < TRUST_ORDER.indexOf(yours.toLowerCase()) ? ours : theirs;
+  }
   // Two agents edited it. Either name is true, and history has both.
   return key === "edited_by" ? ours : CLASH;
 }
@@ -35,7 +48,7 @@ function mergeHeads(base: Note, ours: Note, theirs: Note): string | undefined {
 
   const wanted: Frontmatter = {};
   for (const key of new Set([...Object.keys(ours.frontmatter), ...Object.keys(theirs.frontmatter)])) {
-    const value = mergeValue(key, base.frontmatter[key], ours.frontmatter[key], theirs.frontmatter[key]);
+    const value = mergeValue(key.toLowerCase(), base.frontmatter[key], ours.frontmatter[key], theirs.frontmatter[key]);
     if (value === CLASH) return undefined;
     if (value !== undefined) wanted[key] = value;
   }

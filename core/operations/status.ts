@@ -1,13 +1,14 @@
 import * as z from "zod";
-import { type RepositoryState, repositoryState } from "../git/state.ts";
+import { formatDate } from "../dates.ts";
 import { isPaused, modeOf } from "../policy/modes.ts";
 import { plural } from "../style.ts";
+import { type SyncState, syncState } from "../sync/state.ts";
 import { repositoryProblem } from "../write/writer.ts";
 import { operation } from "./_define.ts";
 
 const MAX_LISTED = 25;
 
-function renderSync({ remote, ahead, behind, uncommitted }: RepositoryState): string {
+function renderSync({ remote, ahead, behind, uncommitted }: SyncState): string {
   const waiting = [
     uncommitted > 0 && plural(uncommitted, "uncommitted file"),
     ahead && `${plural(ahead, "commit")} to push`,
@@ -24,7 +25,7 @@ export default operation({
   input: z.object({}),
   examples: ["cabecao status", "cabecao status --json"],
   async run(_input, { brain, caller }) {
-    const [index, sync] = await Promise.all([brain.index(), repositoryState(brain)]);
+    const [index, sync] = await Promise.all([brain.index(), syncState(brain)]);
     const { notes, attachments, links, brokenLinks, byType, conflictCopies } = index.counts();
     const unready = repositoryProblem(brain.root);
     const problems = [
@@ -64,6 +65,16 @@ export default operation({
       ),
       row("Links", `${counts.links.toLocaleString("en")}, ${broken_links.toLocaleString("en")} broken`),
       row("Sync", renderSync(sync)),
+      ...sync.last
+        ? [
+          row(
+            "Last",
+            `${formatDate(new Date(sync.last.time), "YYYY-MM-DD HH:mm")}  ${
+              sync.last.status === "ok" ? sync.last.message : style.yellow(sync.last.message)
+            }`,
+          ),
+        ]
+        : [],
       row("Agents", paused ? style.yellow("paused") : `${mode} mode`),
       ...conflicts.map((path) => row("Conflict", style.yellow(path))),
       ...problems.map(({ path, message }) => row("Problem", `${style.yellow(path)}: ${message}`)),

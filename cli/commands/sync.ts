@@ -1,0 +1,56 @@
+import sync from "../../core/operations/sync.ts";
+import { requireWritable } from "../../core/policy/modes.ts";
+import { toProblem } from "../../core/problem.ts";
+import { syncBrain } from "../../core/sync/mod.ts";
+import { appendSyncLog, syncLogPath } from "../../core/sync/report.ts";
+import type { Cli, Command, Outcome } from "../command.ts";
+import type detachService from "../launcher/services/detach_sync.ts";
+import { operationCommand, runOperation } from "../operation_command.ts";
+import { requireUser } from "../run.ts";
+
+/** With nobody waiting, a sync takes its turn: the one that is running may have passed the latest writes. */
+const UNATTENDED_WAIT_MS = 120_000;
+
+async function detach({ brain, caller, host }: Cli): Promise<Outcome> {
+  // The new process has no terminal, so it is an agent's whoever starts it.
+  requireWritable(brain, { ...caller, kind: "agent" });
+  const pid = await host.service<typeof detachService>("detach_sync").start();
+  const log = syncLogPath(brain);
+  return {
+    data: { status: "ok", detached: true, pid, log },
+    text: `Syncing in the background. The result goes to ${log}`,
+  };
+}
+
+export default {
+  ...operationCommand(sync),
+  group: "Sync",
+  details: "Plain git with your own credentials, and never a prompt. Exits with 1 when blocked, offline or failed.",
+  options: [
+    { name: "detach", description: "Sync in the background, with --log, and return at once" },
+    { name: "log", description: "Also add the result to .cabecao/sync.log" },
+    { name: "hook", description: "For a client's session hook: like --detach, but silent, and it never fails" },
+    {
+      name: "repair",
+      description: "For the user: rewrite unpushed commits that hold a secret, from the cleaned files",
+    },
+  ],
+  async run(args, cli) {
+    const [repair, logged] = [args.flag("repair"), args.flag("log")];
+    if (args.flag("hook") && !repair) return await detach(cli).then(({ data }) => ({ data }), () => ({}));
+    if (args.flag("detach") && !repair) return await detach(cli);
+    const options = { repair, waitMs: logged ? UNATTENDED_WAIT_MS : undefined };
+    const run = (): ReturnType<typeof syncBrain> => {
+      if (repair) requireUser(cli, "cabecao sync --repair");
+      return syncBrain(cli.brain, options);
+    };
+    try {
+      const outcome = await runOperation({ ...sync, run }, {}, cli);
+      if (logged) appendSyncLog(cli.brain, outcome.data!);
+      return outcome;
+    } catch (error) {
+      if (logged) appendSyncLog(cli.brain, { status: "error", ...toProblem(error).toJSON() });
+      throw error;
+    }
+  },
+} satisfies Command;

@@ -1,0 +1,111 @@
+// Bringing the catalog and the log up to date, in one commit.
+import type { Brain } from "../brain/brain.ts";
+import { catalogPath } from "../brain/config.ts";
+import { CONFIG_FILE } from "../brain/layout.ts";
+import { encode, namesIn, readText, sameBytes, statOf } from "../files.ts";
+import { entriesAt } from "../git/objects.ts";
+import { readLog } from "../history/log.ts";
+import { isFile, type Tree } from "../merge/trees.ts";
+import { conflictOf, decodeNote, foldName, lineEndingOf } from "../notes/mod.ts";
+import { loadScanner, redact } from "../secrets/mod.ts";
+import type { FileChange } from "../write/plan.ts";
+import { fileAt, Transaction } from "../write/transaction.ts";
+import { makeCommit, SYNC_TRAILER, syncMessage } from "./_commits.ts";
+import { type Generated, isAdopted, isMarked, LOG_HEADER, logLine, renderCatalog } from "./_generated.ts";
+import type { Tally } from "./report.ts";
+
+/** An earlier Cabeção left no mark. Its catalog came, with text in it, in the commit that made the brain. */
+async function cameWithBrain({ git }: Brain, path: string): Promise<boolean> {
+  const added = await git.text(["log", "--format=%H", "--no-show-signature", "--diff-filter=A", "--", CONFIG_FILE]);
+  return Number(await git.maybe(["cat-file", "-s", `${added.split("\n").at(-1)}:${path}`])) > 0;
+}
+
+async function isTheUsers(brain: Brain, path: string, kind: Generated): Promise<boolean> {
+  if (namesIn(brain.root).some((name) => name !== path && foldName(name) === foldName(path))) return true;
+  const bytes = fileAt(brain.root, path);
+  if (!bytes) return statOf(`${brain.root}/${path}`) !== undefined;
+  if (decodeNote(bytes) === undefined) return true;
+  if (isMarked(bytes, kind)) return false;
+  // The log is only ever added to, so nothing in it can be lost.
+  return isAdopted(brain.config) || (kind === "catalog" && !await cameWithBrain(brain, path));
+}
+
+async function freeName(brain: Brain, path: string, kind: Generated): Promise<string> {
+  return await isTheUsers(brain, path, kind) ? await freeName(brain, `cabecao-${path}`, kind) : path;
+}
+
+/** Only committed notes count: a file that git ignores is on one machine alone. */
+async function catalogText(brain: Brain, tree: Tree): Promise<string> {
+  const committed = new Set(tree.values().filter(isFile).map(({ path }) => path.normalize()));
+  const notes = (await brain.index()).notes({});
+  return renderCatalog(
+    notes.filter((note) => committed.has(note.path.normalize()) && !note.private && !conflictOf(note.path)),
+  );
+}
+
+async function newLogLines({ git }: Brain, log: string, head: string, since: string): Promise<string> {
+  const logged = new Set(log.match(/[\w-]{16,}/g));
+  const commits = await readLog(git, ["--no-renames", head, ...since ? [`^${since}`] : []]);
+  return commits.filter(({ op }) => op && !logged.has(op)).map(logLine).join("");
+}
+
+async function plan(brain: Brain, tree: Tree, head: string, since: string, tally: Tally): Promise<FileChange[]> {
+  const { root, config } = brain;
+  const scanner = await loadScanner(root);
+  // A title that the user allowed in its note has no such mark here, and would block every push.
+  const safe = (text: string): string => redact(text, scanner.scan(text, { honourAllow: false }));
+  const changes: FileChange[] = [];
+  const moved: Record<string, string> = {};
+  const files = [["catalog", "indexMd", catalogPath(config)], ["log", "logMd", config.logMd]] as const;
+  for (const [kind, setting, wanted] of files) {
+    if (wanted === undefined) continue;
+    const path = await freeName(brain, wanted, kind);
+    if (path !== wanted) {
+      moved[setting] = path;
+      tally.warnings.push(`${wanted} is a file of yours, so the ${kind} is now ${path}.`);
+    }
+    const before = fileAt(root, path);
+    const old = before ? decodeNote(before)! : "";
+    const fresh = safe(
+      kind === "catalog" ? await catalogText(brain, tree) : await newLogLines(brain, old, head, since),
+    );
+    if (fresh === "" && (kind === "log" || !before)) continue;
+    const start = kind === "catalog" ? "" : old === "" ? LOG_HEADER : old.endsWith("\n") ? "" : "\n";
+    changes.push({
+      path,
+      before,
+      after: encode((kind === "log" ? old : "") + (start + fresh).replaceAll("\n", lineEndingOf(old))),
+    });
+  }
+  if (Object.keys(moved).length > 0) {
+    const settings = { ...JSON.parse(readText(`${root}/${CONFIG_FILE}`)!), ...moved };
+    changes.push({
+      path: CONFIG_FILE,
+      before: fileAt(root, CONFIG_FILE),
+      after: encode(JSON.stringify(settings, null, 2) + "\n"),
+    });
+  }
+  return changes.filter(({ before, after }) => !sameBytes(before, after));
+}
+
+/** Gives HEAD. Needs `asWriter`, with outside edits committed; throws `Overtaken` to be tried again. */
+export async function updateCatalog(brain: Brain, head: string, tally: Tally): Promise<string> {
+  const { git } = brain;
+  const since = await git.text(["rev-list", "-1", `--grep=^${SYNC_TRAILER}: catalog$`, head, "--"]);
+  // Whichever machine made it has the last word, so two that disagree cannot answer each other for ever.
+  if (since === head) return head;
+  const tree = await entriesAt(git, head);
+  const planned = await plan(brain, tree, head, since, tally);
+  const input = planned.map(({ path }) => `./${path}\0`).join("");
+  const ignored = input &&
+    await git.maybe(["check-ignore", "-z", "--stdin"], { input, env: { GIT_LITERAL_PATHSPECS: "0" } });
+  const changes = planned.filter(({ path }) => !ignored?.includes(`./${path}\0`));
+  if (changes.length === 0) return head;
+
+  using transaction = new Transaction(brain, changes);
+  await transaction.stage();
+  const blobs = await transaction.storeBlobs(changes.map(({ path }) => path), true);
+  const entries = [...blobs].map(([path, blob]) => ({ path, mode: tree.get(path)?.mode ?? "100644", blob }));
+  const message = syncMessage(brain, "catalog", entries.map(({ path }) => `update ${path}`), entries.length);
+  return (await transaction.publish(head, entries, () => makeCommit(brain, [head], entries, message))).commit;
+}

@@ -1,0 +1,12 @@
+import type { Brain } from "../brain/brain.ts";
+import type { Remote } from "./remote.ts";
+
+/** Something else that travels with the notes, such as another branch. */
+export interface Companion {
+  /** Starts the warning that its failure gives. */
+  name: string;
+  /** Called by every sync, idle ones too, once the main branch is in step. The writer's lock is free. */
+  run(brain: Brain, remote: Remote): Promise<void>;
+}
+
+export const companions: Companion[] = [];
