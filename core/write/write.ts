@@ -1,15 +1,13 @@
 // The one write path: plan, check, confirm, stamp, commit. No operation touches the disk or git itself.
 import { ulid } from "ulid";
-import { contentHash, sameBytes } from "../files.ts";
-import { LIMITS } from "../limits.ts";
+import { sameBytes } from "../files.ts";
 import type { Context } from "../operations/_define.ts";
 import { newSession, type Question } from "../policy/caller.ts";
-import { influencesOn, recordInfluences } from "../policy/influence.ts";
+import { influencesOn, lowTrustIn, recordInfluences } from "../policy/influence.ts";
 import { requireWritable } from "../policy/modes.ts";
 import { issueToken, readToken, spendToken, type Token } from "../policy/tokens.ts";
 import { Problem } from "../problem.ts";
 import { loadScanner } from "../secrets/mod.ts";
-import { clipToTokens } from "../tokens.ts";
 import {
   actionDigest,
   type Approval,
@@ -22,12 +20,12 @@ import {
 import { checkPlan, refuseSecretsSent } from "./_checks.ts";
 import { elevatedReasons } from "./_elevation.ts";
 import { stamp } from "./_provenance.ts";
-import { noteIn, revisionsOf } from "./revision.ts";
+import { boundedDiff, receiptFor } from "./_receipt.ts";
+import { revisionsOf } from "./revision.ts";
 import { commitChanges } from "./commit.ts";
-import { unifiedDiff } from "./diff.ts";
 import { oneLine } from "./message.ts";
-import { type Change, type Plan, type Warning, WARNINGS, type WriteReceipt } from "./plan.ts";
-import { fileAt, Overtaken } from "./transaction.ts";
+import type { Change, Plan, Warning, WriteReceipt } from "./plan.ts";
+import { Overtaken } from "./transaction.ts";
 import { asWriter, repositoryProblem } from "./writer.ts";
 
 export { PROVENANCE_KEYS, RESERVED_KEYS, setMarks } from "./_provenance.ts";
@@ -52,42 +50,7 @@ interface Pending {
 }
 
 const MAX_ATTEMPTS = 8;
-const MAX_LISTED = 50;
-
-function boundedDiff(changes: Change[]): { diff: string; truncated?: true } {
-  const whole = unifiedDiff(changes);
-  const diff = clipToTokens(whole, LIMITS.replyTokens - 2_500);
-  if (diff === whole) return { diff };
-  return { diff: `${diff}\n… and ${whole.length - diff.length} more characters.\n`, truncated: true };
-}
-
-async function receiptFor<Result extends object>(
-  { brain }: Context,
-  plan: Plan<Result>,
-  changes: Change[],
-  warnings: Set<Warning>,
-  session: string,
-): Promise<Result & WriteReceipt> {
-  const path = plan.path ?? plan.changes[0]?.path ?? null;
-  const change = changes.find((one) => one.path === path);
-  const bytes = change ? change.after : path === null ? undefined : fileAt(brain.root, path);
-  return {
-    status: "ok",
-    op: null,
-    commit: null,
-    path,
-    paths: changes.slice(0, MAX_LISTED).map(({ path }) => path),
-    ...changes.length > MAX_LISTED && { truncated: true },
-    id: noteIn(path ?? "", bytes)?.id ?? null,
-    content_hash: bytes ? await contentHash(bytes) : null,
-    changed: false,
-    warnings: [...warnings],
-    ...warnings.size > 0 &&
-      { warning_details: Object.fromEntries([...warnings].map((code) => [code, WARNINGS[code]])) },
-    session_handle: session,
-    ...plan.result,
-  };
-}
+const MAX_REASONS = 20;
 
 async function attempt<Result extends object>(
   context: Context,
@@ -118,8 +81,15 @@ async function attempt<Result extends object>(
     const changes = stamped(reasons.length > 0 ? "user" : undefined);
     const receipt = await receiptFor(context, plan, changes, warnings, session);
     if (!dryRun) return receipt;
+    // A diff shows the text around a change, so it counts as reading.
+    recordInfluences(
+      brain,
+      caller,
+      request.session,
+      lowTrustIn(revisions.map(({ was }) => ({ path: was?.path, trust: was?.trust }))),
+    );
     const unsaved = { status: "dry_run", id: null, content_hash: null } as const;
-    return { ...receipt, ...unsaved, ...boundedDiff(changes), reasons: reasons.slice(0, MAX_LISTED) };
+    return { ...receipt, ...unsaved, ...boundedDiff(changes), reasons: reasons };
   }
 
   const call = [operation, input, caller.client, caller.remoteUser ?? null, request.session ?? null];
@@ -130,7 +100,7 @@ async function attempt<Result extends object>(
     const heading = plan.lines.slice(0, 10).map((line) => oneLine(line)).join("\n");
     const question = {
       summary: `${heading}\n\n${boundedDiff(stamped("user")).diff}`,
-      reasons: reasons.length > 0 ? reasons.slice(0, 20) : ["is a write, and in work-along mode you confirm each one"],
+      reasons: reasons.length > 0 ? reasons : ["is a write, and in work-along mode you confirm each one"],
     };
     return { pending: { action, question, token: token ?? await issueToken(brain, action), level: verdict.ask } };
   }
@@ -138,6 +108,10 @@ async function attempt<Result extends object>(
   const approval = verdict.run;
   const changes = stamped(approval && (approval === "policy" ? "policy" : "user"));
   if (changes.length === 0) return await receiptFor(context, plan, changes, warnings, session);
+  // Before the commit, so that nothing after it can make a saved write look failed.
+  if (token) spendToken(brain, token);
+  const ingested = changes.filter(({ ingestedFrom }) => ingestedFrom).map(({ path }) => path);
+  recordInfluences(brain, caller, session, new Set(ingested));
   const op = ulid();
   const { commit, savedMeanwhile } = await commitChanges(brain, changes, {
     action: operation,
@@ -150,10 +124,7 @@ async function attempt<Result extends object>(
     reverts: plan.reverts?.ops,
     approved: approval,
   });
-  if (token) spendToken(brain, token);
   if (savedMeanwhile.length > 0) warnings.add("saved_meanwhile");
-  const ingested = changes.filter(({ ingestedFrom }) => ingestedFrom).map(({ path }) => path);
-  recordInfluences(brain, caller, session, new Set(ingested));
   const receipt = await receiptFor(context, plan, commit ? changes : [], warnings, session);
   return commit ? { ...receipt, op, commit, changed: true, ...approval && { approval } } : receipt;
 }
