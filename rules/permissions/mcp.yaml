@@ -1,5 +1,7 @@
-summary: Serves every tool to one client.
+summary: Serves every tool to one client. It reaches the confirmed provider while one is on.
 brain: required
-read: [brain, cache]
-write: [brain]
+read: [brain, cache, llm]
+write: [brain, llm]
 run: [git]
+net: [llm]
+services: [llm]

@@ -1,0 +1,27 @@
+import { showContext } from "../../core/ask/mod.ts";
+import { operation } from "../../core/operations/_define.ts";
+import ask, { renderOmitted } from "../../core/operations/ask.ts";
+import { plural } from "../../core/style.ts";
+import type { Command } from "../command.ts";
+import { operationCommand } from "../operation_command.ts";
+
+const answering = operationCommand(ask);
+const showing = operationCommand(operation({
+  ...ask,
+  exitCode: undefined,
+  run: showContext,
+  render: ({ system, prompt, notes, omitted, notice }, style) =>
+    [
+      ...notice ? [style.yellow(notice)] : [style.dim(system), prompt],
+      style.bold(`Nothing was sent. Asking would send text from ${plural(notes.length, "note")}.`),
+      renderOmitted(omitted, style),
+    ].filter(Boolean).join("\n\n"),
+}));
+
+export default {
+  ...answering,
+  details: "It needs a provider (`cabecao llm on`). With no answer it shows the matching notes, and exits 5.",
+  group: "Models",
+  options: [...answering.options ?? [], { name: "show-context", description: "Print what would leave; send nothing" }],
+  run: (args, cli) => (args.flag("show-context") ? showing : answering).run(args, cli),
+} satisfies Command;

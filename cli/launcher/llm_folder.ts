@@ -1,0 +1,32 @@
+import { CONSENT_FILE } from "../../core/ask/layout.ts";
+import type { ConsentStore } from "../../core/ask/consent.ts";
+import type { Launch } from "./launch.ts";
+import { absolutePath, osFolder } from "./machine.ts";
+
+export type Caller = Pick<Launch, "identity" | "profile" | "host">;
+
+/** The home folder that the OS has on record for this account, which no variable changes. */
+async function accountHome(): Promise<string> {
+  return (await import("node:os")).userInfo().homedir;
+}
+
+export async function isAccountFolder({ host }: Caller, home: () => Promise<string> = accountHome): Promise<boolean> {
+  // An account that the OS has no record of has no folder of its own.
+  const folder = await home().then((path) => absolutePath(osFolder("config", path, {}), host), () => undefined);
+  return folder === host.configDir;
+}
+
+/**
+ * The provider's settings, when there are any that this caller may use. An agent could point a variable at a folder
+ * with a consent of its own making, so it gets only the account's. The server's caller is an agent, whoever started it.
+ */
+export async function consentStoreFor(caller: Caller, home?: () => Promise<string>): Promise<ConsentStore | undefined> {
+  const { identity, profile, host } = caller;
+  try {
+    Deno.statSync(`${host.configDir}/${CONSENT_FILE}`);
+  } catch {
+    return undefined;
+  }
+  if ((identity.kind !== "user" || profile === "mcp") && !await isAccountFolder(caller, home)) return undefined;
+  return new (await import("../../core/ask/consent.ts")).ConsentStore(host.configDir);
+}

@@ -1,0 +1,41 @@
+import { type Consent, ConsentStore } from "../../../core/ask/consent.ts";
+import { type Keychain, KEYCHAIN_VARIABLES, keychainOf } from "../../../core/ask/keychain.ts";
+import { type Program, programAt } from "../../../core/ask/program.ts";
+import { type Choice, chooseProvider, type Standing, standingOf } from "../../../core/ask/setup.ts";
+import { UsageCount } from "../../../core/ask/usage.ts";
+import { Problem } from "../../../core/problem.ts";
+import type { Launch } from "../launch.ts";
+import { isAccountFolder } from "../llm_folder.ts";
+import { findProgram } from "../machine.ts";
+
+function storeOf({ identity, host }: Launch): ConsentStore {
+  if (identity.kind === "user") return new ConsentStore(host.configDir);
+  throw new Problem("human_only", "Only the user may see or change the provider.", "Ask the user.");
+}
+
+function program({ host }: Launch, name: string, kept?: string[]): Program | undefined {
+  const path = findProgram(name, host.env);
+  return path === undefined ? undefined : programAt(path, host.env, kept);
+}
+
+function keychain(launch: Launch): Keychain | undefined {
+  const { system, program: name } = keychainOf(Deno.build.os);
+  const found = program(launch, name, KEYCHAIN_VARIABLES);
+  return found && { ...found, system };
+}
+
+export default {
+  program,
+  standing: (launch: Launch): Promise<Standing> => standingOf(storeOf(launch)),
+  servesAgents: (launch: Launch): Promise<boolean> => isAccountFolder(launch),
+  choose: (launch: Launch, name: string): Promise<Choice> => chooseProvider(storeOf(launch).folder, name),
+  savedKeys: async (launch: Launch): Promise<string[]> =>
+    (await storeOf(launch).open())?.keys.map(({ value }) => value) ?? [],
+  async turnOn(launch: Launch, consent: Consent, keys: string[]): Promise<void> {
+    const store = storeOf(launch);
+    await store.give(consent, keys, keychain(launch));
+    await new UsageCount(store.folder).renew();
+  },
+  turnOff: (launch: Launch): Promise<void> => storeOf(launch).turnOff(),
+  remove: (launch: Launch): Promise<number> => storeOf(launch).remove(keychain(launch)),
+};

@@ -1,0 +1,48 @@
+import { judgeAnswer, parseCases, type Verdict } from "../../core/ask/evaluation.ts";
+import type { Answer } from "../../core/ask/mod.ts";
+import ask from "../../core/operations/ask.ts";
+import { perform } from "../../core/perform.ts";
+import { Problem } from "../../core/problem.ts";
+import { plural } from "../../core/style.ts";
+import type { Cli, Outcome } from "../command.ts";
+import { EXIT } from "../output.ts";
+
+/** `eval --answers`: asks each question in turn, under the same caps as any other. */
+export async function evaluateAnswers(text: string, file: string, cli: Cli): Promise<Outcome> {
+  const { brain, caller, style, progress } = cli;
+  const cases = parseCases(text, file);
+  const counts: Record<Verdict, number> = { right: 0, wrong: 0, missed: 0, unavailable: 0 };
+  const usage = { input: 0, output: 0 };
+  const results = [];
+  for (const one of cases) {
+    progress("Asking", results.length, cases.length);
+    const answer = await perform(ask, { question: one.query }, { brain, caller }) as Answer;
+    if (answer.reason === "off") throw new Problem("unavailable", "No provider is on.", "Run `cabecao llm on`.");
+    const verdict = judgeAnswer(one, answer);
+    counts[verdict]++;
+    usage.input += answer.usage?.input ?? 0;
+    usage.output += answer.usage?.output ?? 0;
+    const { status, dropped_claims, provider_error, notice } = answer;
+    results.push({
+      query: one.query,
+      verdict,
+      status,
+      answer: answer.answer,
+      dropped_claims,
+      notice: provider_error ?? notice,
+    });
+  }
+  const lines = [
+    style.bold(
+      `${plural(cases.length, "question")}: ${Object.entries(counts).map(([name, n]) => `${n} ${name}`).join(", ")}`,
+    ),
+    `${usage.input.toLocaleString("en")} tokens in, ${usage.output.toLocaleString("en")} out.`,
+    ...results.filter(({ verdict }) => verdict !== "right")
+      .map(({ query, verdict, answer, notice }) => `\n${style.yellow(verdict)}  ${query}\n  ${answer ?? notice}`),
+  ];
+  return {
+    data: { questions: cases.length, ...counts, usage, results },
+    text: lines.join("\n"),
+    exitCode: counts.unavailable > 0 ? EXIT.failed : EXIT.done,
+  };
+}

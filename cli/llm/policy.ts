@@ -1,0 +1,54 @@
+import { exclusionTest, type Policy, readPolicy } from "../../core/ask/policy.ts";
+import { setConfigSection } from "../../core/brain/set_section.ts";
+import { Problem } from "../../core/problem.ts";
+import { plural } from "../../core/style.ts";
+import type { Args } from "../args.ts";
+import type { Cli, Outcome } from "../command.ts";
+import { renderRows } from "./status.ts";
+
+const LISTS = ["exclude-paths", "exclude-types", "exclude-trust"];
+const MEANINGS: Record<Policy["allow"], string> = {
+  any: "any provider that you turn on",
+  agent: "only an agent's own program, such as claude-code",
+  none: "no provider",
+};
+
+/** Lists only grow, unless `--reset` empties them first: a second exclusion must not lift the first. */
+function changed(args: Args, section: unknown): Policy {
+  const before = readPolicy(args.flag("reset") ? undefined : section);
+  if ("fault" in before) {
+    const next = "Correct it in .cabecao.json, or start anew with `cabecao llm policy --reset`.";
+    throw new Problem("invalid_config", `The policy is not valid, so nothing is sent. ${before.fault}.`, next);
+  }
+  const lists = LISTS.map((flag) => {
+    const key = flag.replace("-", "_") as Exclude<keyof Policy, "allow">;
+    const given = args.list(flag).flatMap((item) => key === "exclude_paths" ? item : item.toLowerCase().split(","));
+    return [key, [...new Set([...before[key], ...given])]];
+  });
+  const after = readPolicy({ allow: args.text("allow") ?? before.allow, ...Object.fromEntries(lists) });
+  if ("fault" in after) throw new Problem("usage", `${after.fault}.`, "See `cabecao llm policy --help`.");
+  return after;
+}
+
+export async function policy(args: Args, { brain, caller, style }: Cli): Promise<Outcome> {
+  const policy = changed(args, brain.config.llm_policy);
+  const sets = ["allow", "reset", ...LISTS].some((flag) => args.has(flag));
+  const { op, commit } = sets ? await setConfigSection({ brain, caller }, "llm_policy", policy) : {};
+  const notes = (await brain.index()).notes({});
+  const excluded = notes.filter(exclusionTest(policy)).length;
+  const idle = policy.exclude_paths.filter((glob) =>
+    !notes.some(exclusionTest({ ...policy, exclude_paths: [glob], exclude_types: [], exclude_trust: [] }))
+  );
+  const text = [
+    renderRows([
+      ["Allow", `${policy.allow}: ${MEANINGS[policy.allow]}`],
+      ["Not paths", policy.exclude_paths.join(", ") || "none"],
+      ["Not types", policy.exclude_types.join(", ") || "none"],
+      ["Not trust", policy.exclude_trust.join(", ") || "none"],
+    ], style),
+    `It excludes ${excluded} of ${plural(notes.length, "note")}. Private notes never leave, whatever it says.`,
+    ...idle.map((glob) => style.yellow(`No note lies in ${glob}. Paths start at the brain's root.`)),
+    ...op ? [style.dim(`Undo with: cabecao undo --op ${op}`)] : [],
+  ].join("\n");
+  return { data: { policy, excluded_notes: excluded, changed: op !== undefined, op, commit }, text };
+}

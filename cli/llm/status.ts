@@ -1,0 +1,57 @@
+import type { Consent } from "../../core/ask/consent.ts";
+import { CONSENT_FILE } from "../../core/ask/layout.ts";
+import type { Remote } from "../../core/host.ts";
+import { plural, type Style } from "../../core/style.ts";
+import type { Cli, Outcome } from "../command.ts";
+import type gateService from "../launcher/services/llm.ts";
+import type setupService from "../launcher/services/llm_setup.ts";
+
+export const NOT_FOR_AGENTS = "Agents will see no provider: a variable names this settings folder, " +
+  "and they may use only the account's own.";
+
+export function setupOf({ host }: Cli): Remote<typeof setupService> {
+  return host.service<typeof setupService>("llm_setup");
+}
+
+export function destinationOf({ url, program }: Consent): string {
+  return url ?? program!.path;
+}
+
+export function renderRows(rows: [label: string, text: string][], style: Style): string {
+  return rows.map(([label, text]) => `${style.bold(label.padEnd(13))}${text}`).join("\n");
+}
+
+export async function status(cli: Cli): Promise<Outcome> {
+  const { caller, host, style } = cli;
+  if (caller.kind !== "user") {
+    const on = await host.service<typeof gateService>("llm").consent() !== undefined;
+    return { data: { on }, text: `Answers are ${on ? "on" : "off"}. The rest is shown only to the user.` };
+  }
+  const { consent, edited, keys, requestsLastHour, providers, ruleErrors } = await setupOf(cli).standing();
+  const warnings = [
+    ...edited ? [`${host.configDir}/${CONSENT_FILE} is not as \`llm on\` left it, so it turns nothing on.`] : [],
+    ...consent?.on && !await setupOf(cli).servesAgents() ? [NOT_FOR_AGENTS] : [],
+    ...ruleErrors,
+  ];
+  const lines = (...first: string[]): string => [...first, ...warnings.map(style.yellow)].join("\n");
+  const off = "Answers are off: nothing is sent. `cabecao llm on` turns them on.";
+  if (!consent) {
+    return { data: { on: false, providers, warnings }, text: lines(off, `Providers: ${providers.join(", ")}`) };
+  }
+
+  const { on, provider, model, per_hour, per_session, timeout_seconds } = consent;
+  const destination = destinationOf(consent);
+  const place = keys.includes("file") ? "an encrypted file" : "the keychain";
+  const rows = renderRows([
+    ["Provider", `${provider}, model ${model}`],
+    ["Destination", destination],
+    ["Keys", keys.length === 0 ? "none" : `${keys.length}, in ${place}`],
+    ["Requests", `${requestsLastHour ?? "?"} of ${per_hour} in the last hour; ${per_session} for an agent's session`],
+    ["Time limit", plural(timeout_seconds, "second")],
+  ], style);
+  const limits = { per_hour, per_session, timeout_seconds, requests_last_hour: requestsLastHour };
+  return {
+    data: { on, provider, model, destination, keys_in: keys, ...limits, providers, warnings },
+    text: lines(on ? "Answers are on." : off, rows),
+  };
+}

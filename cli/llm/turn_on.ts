@@ -1,0 +1,130 @@
+// The conversation of `llm on`: what to use, what that means, and the user's yes.
+import type { Consent } from "../../core/ask/consent.ts";
+import { isThisMachine, requestUrl } from "../../core/ask/destination.ts";
+import { NOTE_LENGTH } from "../../core/ask/mod.ts";
+import { admits, readPolicy } from "../../core/ask/policy.ts";
+import type { Choice } from "../../core/ask/setup.ts";
+import { Problem } from "../../core/problem.ts";
+import { plural } from "../../core/style.ts";
+import type { Args } from "../args.ts";
+import type { Cli, Outcome } from "../command.ts";
+import { EXIT } from "../output.ts";
+import { destinationOf, NOT_FOR_AGENTS, renderRows, setupOf, status } from "./status.ts";
+
+export const DEFAULTS = { per_hour: 60, per_session: 30, timeout_seconds: 50 };
+
+async function required(question: string, what: string, { terminal }: Cli): Promise<string> {
+  const answer = (await terminal.ask(question))?.trim();
+  if (answer) return answer;
+  throw new Problem("usage", `No ${what} was given, so nothing was changed.`, "See `cabecao llm on --help`.");
+}
+
+/** Flags first, then what this provider was last set to, then its defaults, then the user. */
+async function draft(args: Args, cli: Cli, choice: Choice, earlier?: Consent): Promise<Consent> {
+  const { id, rule, own } = choice;
+  const same = earlier?.provider === id ? earlier : undefined;
+  const limits = earlier ?? DEFAULTS;
+  const consent: Consent = {
+    on: true,
+    provider: id,
+    per_hour: Math.floor(args.number("per-hour", { min: 1, max: 10_000 }) ?? limits.per_hour),
+    per_session: Math.floor(args.number("per-session", { min: 1, max: 10_000 }) ?? limits.per_session),
+    timeout_seconds: args.number("timeout", { min: 1, max: 600 }) ?? limits.timeout_seconds,
+    model: args.text("model") ?? same?.model ?? rule.default_model ?? await required("Model:", "model", cli),
+    definition: own ? rule : undefined,
+  };
+  if (!/^[^\s\p{C}-][^\p{C}]{0,200}$/u.test(consent.model)) {
+    throw new Problem("usage", "That is not a model's name.", "Give the name that the provider lists.");
+  }
+  if (rule.program) {
+    if (args.has("url")) throw new Problem("usage", `${id} is a program, and has no address.`, "Leave out --url.");
+    const program = await setupOf(cli).program(rule.program.name, rule.program.keep_env);
+    if (program) return { ...consent, program };
+    throw new Problem("not_found", `${rule.program.name} was not found on PATH.`, "Install it and sign in first.");
+  }
+  const base_url = args.text("url") ?? same?.base_url ??
+    (choice.needsAddress ? await required("Address, such as http://localhost:8080/v1:", "address", cli) : undefined);
+  return { ...consent, base_url, url: requestUrl(rule, consent.model, base_url).href };
+}
+
+function disclosure(consent: Consent, { rule }: Choice, { style }: Cli): string {
+  const local = consent.url !== undefined && isThisMachine(new URL(consent.url));
+  const where = consent.program
+    ? "run with your login, and passes it to its own service"
+    : local
+    ? "on this machine, though a server there may pass it on"
+    : "outside this machine";
+  // The maker's terms and prices say nothing of another address.
+  const { data_policy_url, cost } = consent.base_url === undefined ? rule : {} as Choice["rule"];
+  return renderRows([
+    ["Provider", `${consent.provider}, model ${consent.model}`],
+    ["Destination", `${destinationOf(consent)} (${where})`],
+    ["Leaves", "Each question, yours or an agent's, with the titles, dates and best passages of the notes that match"],
+    [
+      "",
+      `it: usually 6 notes, at most 20, and ${
+        NOTE_LENGTH.toLocaleString("en")
+      } characters of each. From any brain here.`,
+    ],
+    [
+      "Never leaves",
+      "Private notes and their names, notes with a secret or unreadable frontmatter, control files, and",
+    ],
+    ["", "what `cabecao llm policy` excludes. `cabecao ask --show-context` prints the exact text."],
+    ["Data policy", data_policy_url ?? "Up to whoever runs that server."],
+    ["Cost", cost ?? "Up to whoever runs that server."],
+    [
+      "",
+      `At most ${
+        plural(consent.per_hour, "request")
+      } an hour, ${consent.per_session} in an agent's session, and 3 for a question.`,
+    ],
+  ], style);
+}
+
+/** A saved key is offered only for the address that it was given for. */
+async function keysFor(consent: Consent, { rule: { auth } }: Choice, cli: Cli, earlier?: Consent): Promise<string[]> {
+  if (!auth) return [];
+  const { terminal, host } = cli;
+  const sameHost = earlier?.url && new URL(earlier.url).origin === new URL(consent.url!).origin;
+  const saved = sameHost && earlier.provider === consent.provider ? await setupOf(cli).savedKeys() : [];
+  const exported = auth.env && consent.base_url === undefined ? host.env[auth.env] : undefined;
+  const fallback = saved.length > 0
+    ? "keeps the saved one"
+    : exported
+    ? `takes ${auth.env}`
+    : auth.optional && "for none";
+  const question = `API key (not shown; several with commas${fallback ? `; Enter ${fallback}` : ""}):`;
+  const typed = await terminal.ask(question, { hidden: true });
+  const keys = typed?.trim() === "" && saved.length > 0 ? saved : (typed?.trim() || exported)?.match(/[^\s,]+/g) ?? [];
+  if (typed === undefined || (keys.length === 0 && !auth.optional)) {
+    throw new Problem("usage", "No key was given, so nothing was changed.", "Run it again, and paste the key.");
+  }
+  if (keys.length > 10 || keys.some((key) => !/^[!-~]{1,2000}$/.test(key))) {
+    throw new Problem("invalid_argument", "That is not up to 10 keys in plain ASCII.", "Copy the key again.");
+  }
+  return [...new Set(keys)];
+}
+
+export async function turnOn(args: Args, cli: Cli): Promise<Outcome> {
+  const { terminal, style } = cli;
+  const setup = setupOf(cli);
+  const { consent: earlier, providers } = await setup.standing();
+  const name = args.text("provider") ?? earlier?.provider ??
+    await required(`Provider (${providers.join(", ")}):`, "provider", cli);
+  const choice = await setup.choose(name);
+  const consent = await draft(args, cli, choice, earlier);
+  const policy = readPolicy(cli.hasBrain ? cli.brain.config.llm_policy : undefined);
+
+  terminal.say(disclosure(consent, choice, cli));
+  if ("fault" in policy || !admits(policy, consent)) {
+    terminal.say(style.yellow("This brain's policy sends nothing to this provider. See `cabecao llm policy`."));
+  }
+  if (!await setup.servesAgents()) terminal.say(style.yellow(NOT_FOR_AGENTS));
+  if (!await terminal.confirm("\nTurn answers on?")) {
+    return { data: { status: "declined" }, text: "Nothing was changed.", exitCode: EXIT.failed };
+  }
+  await setup.turnOn(consent, await keysFor(consent, choice, cli, earlier));
+  const text = "Answers are on. Try `cabecao llm test`. Restart your agents to give them the `ask` tool.";
+  return { data: (await status(cli)).data, text };
+}

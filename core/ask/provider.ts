@@ -1,0 +1,129 @@
+// A provider is data: how to fill a request, and where the parts of a reply are.
+import * as z from "zod";
+
+/** In the order of their weight: a reply that was refused may be cut short as well. */
+const FAULTS = ["refused", "truncated", "failed"] as const;
+const PLACEHOLDER = /\{\{(\w+)\}\}/g;
+const VALUE_NAMES = ["model", "system", "prompt", "schema", "max_tokens"] as const;
+
+export type Values = Record<typeof VALUE_NAMES[number], unknown>;
+export interface Usage {
+  input: number;
+  output: number;
+}
+export type Reply = { text: string; usage: Usage } | { fault: typeof FAULTS[number]; message?: string };
+
+const pointer = z.string().startsWith("/").describe("A JSON Pointer. `*` stands for each item of a list.");
+const scalar = z.union([z.string(), z.number(), z.boolean()]);
+const condition = z.strictObject({
+  at: pointer,
+  equals: z.union([scalar, z.array(scalar)]).optional().describe("Without it, any value but null or empty counts."),
+});
+const conditions = z.union([condition, z.array(condition)]).optional();
+const headerName = z.string().regex(/^[\w-]+$/);
+
+function usesOnly(names: readonly string[]): [(template: unknown) => boolean, string] {
+  return [
+    (template) => JSON.stringify(template).matchAll(PLACEHOLDER).every(([, name]) => names.includes(name)),
+    `may hold only these placeholders: ${names.join(", ")}`,
+  ];
+}
+
+export const providerSchema = z.strictObject({
+  summary: z.string().optional(),
+  data_policy_url: z.url().optional(),
+  cost: z.string().optional().describe("What `llm on` says of the price."),
+  default_model: z.string().optional(),
+  base_url: z.url().optional().describe("The default for {{base_url}}, which `llm on --url` replaces."),
+  auth: z.strictObject({
+    header: headerName,
+    prefix: z.string().optional(),
+    env: z.string().optional().describe("A variable whose value `llm on` offers to keep as the key."),
+    optional: z.boolean().optional(),
+  }).optional(),
+  request: z.strictObject({
+    method: z.literal("POST").default("POST"),
+    url: z.string().refine(...usesOnly(["base_url", "model"])),
+    headers: z.record(headerName, z.string()).optional(),
+    body: z.record(z.string(), z.unknown()).refine(...usesOnly(VALUE_NAMES)),
+  }).optional(),
+  program: z.strictObject({
+    name: z.string().regex(/^[\w.-]+$/),
+    args: z.array(z.string()).refine(...usesOnly(VALUE_NAMES.filter((name) => name !== "prompt"))),
+    env: z.record(z.string(), z.string()).optional().describe("Variables to set."),
+    keep_env: z.array(z.string()).optional().describe("Variables to pass on as they were at `llm on`."),
+  }).optional().describe("An agent's executable, which gets the prompt on stdin and prints JSON."),
+  response: z.strictObject({
+    text: pointer,
+    usage: z.strictObject({ input: pointer, output: pointer }).optional(),
+    message: pointer.default("/error/message").describe("Where a failure is explained."),
+    errors: z.strictObject({ refused: conditions, truncated: conditions, failed: conditions }).optional(),
+  }),
+  examples: z.strictObject({
+    pass: z.array(z.strictObject({
+      reply: z.unknown(),
+      expect: z.strictObject({
+        text: z.string(),
+        usage: z.strictObject({ input: z.number(), output: z.number() }).optional(),
+      }),
+    })).optional(),
+    fail: z.array(z.strictObject({ reply: z.unknown(), expect: z.enum(FAULTS) })).optional(),
+  }).optional(),
+}).refine(({ request, program }) => !request !== !program, "needs either `request` or `program`");
+
+export type Provider = z.output<typeof providerSchema>;
+
+/** One pass, so that a note which holds `{{model}}` keeps it. */
+export function fillText(template: string, values: Record<string, unknown>): string {
+  return template.replace(
+    PLACEHOLDER,
+    (_, name: string) => typeof values[name] === "string" ? values[name] : JSON.stringify(values[name]),
+  );
+}
+
+/** A text that is one placeholder and no more takes the value's own type. */
+export function fillBody(template: unknown, values: Values): unknown {
+  if (typeof template === "string") {
+    const whole = VALUE_NAMES.find((name) => template === `{{${name}}}`);
+    return whole ? values[whole] : fillText(template, values);
+  }
+  if (Array.isArray(template)) return template.map((item) => fillBody(item, values));
+  if (typeof template !== "object" || template === null) return template;
+  return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, fillBody(item, values)]));
+}
+
+function valuesAt(reply: unknown, location: string): unknown[] {
+  let found = [reply];
+  for (const step of location.split("/").slice(1)) {
+    const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
+    found = found.flatMap((value) => {
+      if (typeof value !== "object" || value === null) return [];
+      if (key === "*") return Object.values(value);
+      return Object.hasOwn(value, key) ? [(value as Record<string, unknown>)[key]] : [];
+    });
+  }
+  return found.filter((value) => value !== null && value !== "");
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function messageIn({ response }: Provider, reply: unknown): string | undefined {
+  return valuesAt(reply, response.message).find((value) => typeof value === "string");
+}
+
+export function readReply(provider: Provider, reply: unknown): Reply {
+  const { text, usage, errors } = provider.response;
+  const holds = ({ at, equals }: z.output<typeof condition>): boolean =>
+    valuesAt(reply, at).some((value) => equals === undefined || [equals].flat().some((one) => one === value));
+  const fault = FAULTS.find((name) => [errors?.[name] ?? []].flat().some(holds));
+  const parts = valuesAt(reply, text).map((part) => typeof part === "string" ? part : JSON.stringify(part));
+  if (fault || parts.length === 0) return { fault: fault ?? "failed", message: messageIn(provider, reply) };
+  const count = (at?: string): number => at && Number(valuesAt(reply, at)[0]) || 0;
+  return { text: parts.join(""), usage: { input: count(usage?.input), output: count(usage?.output) } };
+}

@@ -1,0 +1,70 @@
+import * as z from "zod";
+import { CONSENT_FILE } from "../ask/layout.ts";
+import type { Answer, Omitted } from "../ask/mod.ts";
+import { readText } from "../files.ts";
+import type { Style } from "../style.ts";
+import { type Context, operation } from "./_define.ts";
+import { day, scope, types } from "./_fields.ts";
+import { limitField } from "./_listing.ts";
+import { renderMarks } from "./_render.ts";
+import search from "./search.ts";
+
+const NO_ANSWER_EXIT_CODE = 5;
+const CAUSES: Record<keyof Omitted, string> = {
+  private: "private",
+  unreadable: "unreadable",
+  secret: "with a secret",
+  control: "control or instruction files",
+  policy: "excluded by the policy",
+};
+
+/** The sandbox opens this file only once the launcher has found a signed consent in it, for this caller. */
+function providerIsOn({ brain, caller }: Context): boolean {
+  if (caller.remoteUser !== undefined || caller.tie) return false;
+  try {
+    return JSON.parse(readText(`${brain.host.configDir}/${CONSENT_FILE}`) ?? "{}").on === true;
+  } catch {
+    return false;
+  }
+}
+
+export function renderOmitted(omitted: Omitted, style: Style): string | undefined {
+  const counts = Object.entries(omitted).filter(([, count]) => count > 0)
+    .map(([cause, count]) => `${count} ${CAUSES[cause as keyof Omitted]}`);
+  return counts.length > 0 ? style.dim(`Matching notes kept back: ${counts.join(", ")}.`) : undefined;
+}
+
+function render({ answer, citations, passages, omitted, notice, provider_error }: Answer, style: Style): string {
+  const found = { hits: passages, related: [], corrections: [], truncated: false };
+  return [
+    answer,
+    citations.map((citation) =>
+      `[${citation.number}] ${style.cyan(`${citation.path}:${citation.line}`)}  ${renderMarks(citation, style)}\n` +
+      `    ${citation.quote.replace(/\s+/g, " ")}`
+    ).join("\n"),
+    notice && style.yellow(provider_error ? `No answer. ${provider_error}` : notice),
+    answer === null && search.render(found as unknown as Parameters<typeof search.render>[0], style),
+    renderOmitted(omitted, style),
+  ].filter(Boolean).join("\n\n");
+}
+
+export default operation({
+  name: "ask",
+  summary: "Answer a question from the notes, with checked quotes.",
+  effect: "read",
+  openWorld: true,
+  profile: "ask",
+  input: z.object({
+    question: z.string().refine((text) => text.trim() !== "", "must not be empty"),
+    scope: scope.optional(),
+    types: types.optional(),
+    as_of: day.optional(),
+    limit: limitField(6, 20),
+  }),
+  positional: ["question"],
+  examples: ["cabecao ask why did we choose Postgres", "cabecao ask --show-context why did we choose Postgres"],
+  listed: providerIsOn,
+  run: async (request, context) => await (await import("../ask/mod.ts")).ask(request, context),
+  render,
+  exitCode: ({ answer }) => answer === null ? NO_ANSWER_EXIT_CODE : 0,
+});
