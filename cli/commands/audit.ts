@@ -1,3 +1,4 @@
+import { REQUEST_TOOL } from "../../core/ask/layout.ts";
 import { type AuditEntry, readAudit } from "../../core/audit/log.ts";
 import { formatDate } from "../../core/dates.ts";
 import { parseDay } from "../../core/notes/mod.ts";
@@ -17,6 +18,12 @@ function sinceOf(text: string, now: Date): Date {
     "--since takes a length of time, a date or an ISO time.",
     "Try 30m, 12h, 7d or 2026-03-14.",
   );
+}
+
+/** An agent learns neither the provider nor how it answered. */
+function forAgent(entry: AuditEntry): AuditEntry {
+  const { time, actor, tool, outcome } = entry;
+  return tool === REQUEST_TOOL ? { time, actor, tool, outcome } : entry;
 }
 
 function renderEntry(
@@ -39,10 +46,11 @@ export default {
     { name: "limit", value: "n", description: "Only the last so many" },
   ],
   examples: ["cabecao audit --since 12h", "cabecao audit --json"],
-  run(args, { brain, style }) {
+  run(args, { brain, caller, style }) {
     const since = args.text("since");
     const all = readAudit(brain, since === undefined ? undefined : sinceOf(since, brain.now()));
-    const entries = all.slice(-(args.number("limit") || all.length));
+    const entries = all.slice(-(args.number("limit") || all.length))
+      .map((entry) => caller.kind === "user" ? entry : forAgent(entry));
     const text = entries.map((entry) => renderEntry(entry, style)).join("\n") || "No calls.";
     return Promise.resolve({ data: { entries, total: all.length }, text });
   },

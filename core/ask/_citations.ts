@@ -51,7 +51,7 @@ export function summaryOf({ hit }: Passage): NoteSummary {
 }
 
 function saysEnough(text: string): boolean {
-  const content = dictionaryWords(text).map((word) => terms(word).join()).filter(Boolean);
+  const content = dictionaryWords(text).map(({ segment }) => terms(segment).join()).filter(Boolean);
   return (text.match(/[\p{L}\p{N}]/gu)?.length ?? 0) >= FEWEST_CHARACTERS &&
     new Set(content).size >= FEWEST_CONTENT_WORDS;
 }

@@ -14,7 +14,7 @@ import { exclusionTest, type Policy } from "./policy.ts";
 export type Withheld = "private" | "unreadable" | "secret" | "control" | "policy";
 
 /** Frontmatter that a stray line keeps from being read as such, and Dataview's `private:: true`. */
-const PRIVATE_LINE = /^[ \t>*-]{0,9}["']?private["']?[ \t]{0,9}::?[ \t]{0,9}["']?(?:true|yes|on|1)\b/im;
+const PRIVATE_LINE = /(?:^[ \t]{0,9}["']?private["']?[ \t]{0,9}:|\bprivate::)[ \t]{0,9}["']?(?:true|yes|on|1)\b/im;
 const STRAY_FRONTMATTER = /^\s*---[ \t]*[\r\n]+[ \t]*["']?[\w-]+["']?[ \t]*:/;
 const LINK =
   /!?\[\[(?:(?!\[\[|\]\])[^\n]){1,1000}\]\]|!?\[[^[\]\n]{0,500}\]\((?:[^()\n]|\([^()\n]{0,200}\)){1,1000}\)/g;
@@ -41,11 +41,16 @@ export class Screen {
   ) {
     this.#excludes = exclusionTest(policy);
     const unreadable = new Set(index.problems().map(({ path }) => path));
-    for (const row of index.notes({ includeArchived: true })) {
-      if (row.private || unreadable.has(row.path) || this.#excludes(row)) {
-        for (const name of [baseName(row.path), ...index.namesOf(row.path)]) this.#hideName(name);
-      }
-    }
+    const { hidden = [], excluded = [], open = [] } = Object.groupBy(
+      index.notes({ includeArchived: true }),
+      (row) => row.private || unreadable.has(row.path) ? "hidden" : this.#excludes(row) ? "excluded" : "open",
+    );
+    const namesAt = ({ path }: { path: string }): string[] => index.namesOf(path);
+    const excludedNames = new Set(excluded.flatMap(namesAt));
+    // A source in raw/ and its summary often share a title, which is then no secret of the source's.
+    const namesakes = new Set(index.namedAny([...excludedNames]));
+    const shared = new Set(open.filter(({ path }) => namesakes.has(path)).flatMap(namesAt));
+    for (const name of [...hidden.flatMap(namesAt), ...excludedNames.difference(shared)]) this.#hideName(name);
   }
 
   /** Names such as "A" or "2026-03-14" tell nothing by themselves. Links to their notes are hidden all the same. */
@@ -55,7 +60,7 @@ export class Screen {
     [...words, ""].reduce((tree, word) => tree.getOrInsertComputed(word, () => new Map()), this.#names);
   }
 
-  holdsSecret(text: string): boolean {
+  #holdsSecret(text: string): boolean {
     return [...new Set([text, withoutInvisible(text)])]
       .some((form) => this.scanner.scan(form, { honourAllow: false }).length > 0);
   }
@@ -66,7 +71,7 @@ export class Screen {
       const note = this.#load(path);
       if (!note) return "unreadable";
       const fault = this.#faultOf(note);
-      if (fault && fault !== "control" && fault !== "secret") namesOf(note).forEach((name) => this.#hideName(name));
+      if (fault === "private" || fault === "unreadable") namesOf(note).forEach((name) => this.#hideName(name));
       return fault ?? note;
     });
   }
@@ -89,7 +94,7 @@ export class Screen {
     const original = this.index.note(conflictOf(note.path) ?? "");
     if (original?.private) return "private";
     if (original && this.#excludes(original)) return "policy";
-    return this.holdsSecret(`${note.path}\n${note.title}\n${note.text}`) ? "secret" : undefined;
+    return this.#holdsSecret(`${note.path}\n${note.title}\n${note.text}`) ? "secret" : undefined;
   }
 
   #leadsToWithheld(link: Link, fromPath: string): boolean {

@@ -3,8 +3,9 @@ import { commandSpecs } from "../../_specs.ts";
 import type { Probe } from "../../probes.ts";
 import type { Launch } from "../launch.ts";
 import { findProgram } from "../machine.ts";
-import { fillProfile, type Permissions, profiles } from "../profile.ts";
+import { fillProfile, type Permissions, type Profile, profiles } from "../profile.ts";
 import { runWorker } from "../worker_host.ts";
+import llm from "./llm.ts";
 
 export interface ProfileReport extends Permissions {
   profile: string;
@@ -13,7 +14,15 @@ export interface ProfileReport extends Permissions {
 }
 
 /** The profiles that handle notes all day. The others get their grants from arguments that a probe does not have. */
-const PROBED = ["search", "history", "write", "mcp", "folder"];
+const PROBED = ["search", "history", "write", "mcp", "ask", "folder"];
+
+/** An agent sees that a provider is on, and the same words whichever it is. */
+async function shownPermissions(profile: Profile, launch: Launch): Promise<Permissions> {
+  const permissions = await fillProfile(profile, launch);
+  if (launch.identity.kind === "user" || !profile.net?.includes("llm")) return permissions;
+  const on = await llm.consent(launch) !== undefined;
+  return { ...permissions, net: on ? ["the confirmed provider"] : [] };
+}
 
 export default {
   /** The probed profiles with their real paths; the others with the names of their grants. */
@@ -37,7 +46,7 @@ export default {
         const probed = PROBED.includes(name);
         const commands = commandSpecs.filter((spec) => spec.profile === name).map((spec) => spec.name);
         const permissions = probed && launch.brain && profile.brain === "required"
-          ? await fillProfile(profile, trial)
+          ? await shownPermissions(profile, trial)
           : { read, write, run, net };
         report.profiles.push({ profile: name, summary, commands, ...permissions });
         if (probed) report.probes.push(...await runWorker<Probe[]>(trial));
