@@ -1,4 +1,5 @@
 import { Brain } from "../../core/brain/brain.ts";
+import { tieTo } from "../../core/consolidate/tie.ts";
 import { type Mode, MODE_NAMES } from "../../core/policy/modes.ts";
 import { createServer } from "../../mcp/server.ts";
 import { serveStdio } from "../../mcp/stdio.ts";
@@ -9,11 +10,15 @@ export default {
   summary: "Serve the brain to an MCP client over stdio.",
   group: "Serve",
   profile: "mcp",
-  options: [{ name: "mode", value: "mode", choices: MODE_NAMES, description: "Hold this client to a tighter mode" }],
+  options: [
+    { name: "mode", value: "mode", choices: MODE_NAMES, description: "Hold this client to a tighter mode" },
+    { name: "consolidation", value: "id", description: "Serve only this consolidation, and write only under it" },
+  ],
   examples: ["cabecao mcp", "cabecao mcp --brain ~/notes --mode read-only"],
   async run(args, { brain: { root }, host, as }) {
     const brain = new Brain(root, host, { watch: true });
-    await serveStdio(createServer(brain, { client: as, ceilings: args.list("mode") as Mode[] }));
+    const tie = args.has("consolidation") ? tieTo(brain, args.text("consolidation")!) : undefined;
+    await serveStdio(createServer(brain, { client: as, ceilings: args.list("mode") as Mode[], tie }));
     // A write whose request was cancelled may still be in hand.
     await brain.settled();
     brain.close();

@@ -1,0 +1,156 @@
+import { audited } from "../../core/audit/log.ts";
+import { unattendedPrompt } from "../../core/consolidate/instructions.ts";
+import type { Material } from "../../core/consolidate/material.ts";
+import type { Allowed } from "../../core/consolidate/record.ts";
+import { renderFinished, renderMaterial } from "../../core/consolidate/render.ts";
+import { requireUnhindered, type RunResult, runUnattended } from "../../core/consolidate/run.ts";
+import { newConsolidationId, requireNoOtherRun } from "../../core/consolidate/session.ts";
+import operation from "../../core/operations/consolidate.ts";
+import { perform } from "../../core/perform.ts";
+import { requireWritable } from "../../core/policy/modes.ts";
+import { Problem } from "../../core/problem.ts";
+import { plural, type Style } from "../../core/style.ts";
+import type { Args } from "../args.ts";
+import type { Cli, Command, OptionSpec, Outcome } from "../command.ts";
+import type { Job } from "../launcher/agent/job.ts";
+import type agentService from "../launcher/services/agent.ts";
+import type relayService from "../launcher/services/relay.ts";
+import { operationCommand } from "../operation_command.ts";
+import { EXIT } from "../output.ts";
+import { requireUser } from "../run.ts";
+
+const DEFAULT_MINUTES = 20;
+const RUN_OPTIONS: OptionSpec[] = [
+  { name: "run", description: "Have an agent do all of it, unattended" },
+  { name: "agent", value: "name", description: "claude-code or codex (default: `agent` in config.json)" },
+  { name: "model", value: "name", description: "The model that the agent uses" },
+  { name: "timeout", value: "minutes", description: `When to end and revert the run (default: ${DEFAULT_MINUTES})` },
+  { name: "allow-forget", description: "For the user: let the agent archive notes" },
+  { name: "allow-elevated", description: "For the user: let the agent make elevated changes, to be reviewed" },
+  { name: "dry-run", description: "Show the agent's command and the material, and start nothing" },
+];
+
+const quoted = (word: string): string => /^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+function containerNotice({ container, agent }: Job, style: Style): string {
+  if ("command" in container) return `${agent.name} runs in a bubblewrap container, with no sight of the brain.`;
+  const risk = "Only its own flags keep it from the files of your account.";
+  return style.yellow(`${agent.name} runs without a container: ${container.missing}. ${risk}`);
+}
+
+async function dryRun(job: Job, prompt: string, minutes: number, cli: Cli): Promise<Outcome> {
+  const { agent, installed, command, container, env, mcpConfig } = job;
+  const { style } = cli;
+  const material = await perform(operation, { action: "material" }, cli) as Material;
+  const around = "command" in container ? container.command : null;
+  const environment = Object.keys(env).sort();
+  const data = {
+    status: "dry_run",
+    agent: agent.id,
+    installed,
+    command,
+    container: around && "bubblewrap",
+    container_command: around,
+    environment,
+    mcp_config: mcpConfig.content,
+    timeout_minutes: minutes,
+    prompt,
+    ...material,
+  };
+  const text = [
+    renderMaterial(material, style),
+    [
+      containerNotice(job, style),
+      ...installed ? [] : [style.yellow(`${agent.program} is not on PATH.`)],
+      `${style.bold("Command")}: ${command.map(quoted).join(" ")}`,
+      `${style.bold("Variables")}: ${environment.join(", ")}`,
+      `${style.bold("MCP")}: ${JSON.stringify(mcpConfig.content)}`,
+      `${style.bold("Time limit")}: ${plural(minutes, "minute")}`,
+    ].join("\n"),
+    style.dim("Dry run: nothing was started or changed."),
+  ].join("\n\n");
+  return { data, text };
+}
+
+function renderRun(result: RunResult, style: Style): string {
+  const log = style.dim(`Log: ${result.log}`);
+  if (result.status === "ok") return `${renderFinished(result, style)}\n${log}`;
+  const { message, reverted, not_reverted, revert_pending, restore_point } = result;
+  const outcome = revert_pending
+    ? [`Its writes are not reverted yet. ${revert_pending} The next cabecao command tries again.`]
+    : not_reverted.length > 0
+    ? [
+      "Its writes were reverted, except where that would lose someone else's work:",
+      ...not_reverted.map(({ path, reason }) => `  ${style.bold(path)} ${reason}`),
+      `Compare with: git diff ${restore_point}`,
+    ]
+    : [reverted > 0 ? `Reverted ${plural(reverted, "write")}.` : "It had written nothing."];
+  return [style.red(`The consolidation failed: ${message}.`), ...outcome, log].join("\n");
+}
+
+async function run(args: Args, cli: Cli, allowed: Allowed): Promise<Outcome> {
+  const { brain, caller, host, style, terminal } = cli;
+  const timeoutMinutes = args.number("timeout", { min: 0.001, max: 24 * 60 }) ?? DEFAULT_MINUTES;
+  const launcher = host.service<typeof agentService>("agent");
+  const id = newConsolidationId();
+  const job = await launcher.preview(id);
+  if (args.flag("dry-run")) return await dryRun(job, unattendedPrompt(id, allowed), timeoutMinutes, cli);
+
+  const { agent } = job;
+  const result = await audited(cli, "consolidate", {}, () => {
+    requireWritable(brain, caller);
+    requireUnhindered(brain, agent.id);
+    requireNoOtherRun(brain);
+    if (!job.installed) {
+      const next = `Install it with \`npm install -g ${agent.package}\`, or choose another with --agent.`;
+      throw new Problem("not_found", `${agent.name} was not found: there is no ${agent.program} on PATH.`, next);
+    }
+    terminal.say(containerNotice(job, style));
+    terminal.say(`It has ${plural(timeoutMinutes, "minute")}. Ctrl-C or \`cabecao pause\` ends and reverts the run.`);
+    return runUnattended(brain, { id, agent: agent.id, allowed, timeoutMinutes }, launcher);
+  });
+  return {
+    data: { ...result, container: "command" in job.container ? "bubblewrap" : null },
+    text: renderRun(result, style),
+    exitCode: result.status === "ok" ? EXIT.done : EXIT.failed,
+  };
+}
+
+const derived = operationCommand(operation);
+
+const consolidate: Command = {
+  ...derived,
+  details: "`start` tags a restore point and shows what repeats or clashes, `material` only shows it, and `finish` " +
+    "joins what was written under the id into one commit. With --run an agent does it all.",
+  profile: "consolidate",
+  options: [...RUN_OPTIONS, ...derived.options ?? []],
+  examples: [...derived.examples, "cabecao consolidate --run --dry-run", "cabecao consolidate --run --model haiku"],
+  run(args, cli) {
+    for (const flag of ["allow-forget", "allow-elevated"].filter((flag) => args.flag(flag))) {
+      requireUser(cli, `cabecao consolidate --${flag}`);
+    }
+    const [stray] = (args.flag("run") ? derived.options ?? [] : RUN_OPTIONS).filter(({ name }) => args.has(name));
+    if (stray) {
+      const why = args.flag("run") ? `--run takes no ${stray.name}` : `--${stray.name} goes with --run`;
+      throw new Problem("usage", `${why}.`, "Run `cabecao consolidate --help`.");
+    }
+    if (!args.flag("run")) return derived.run(args, cli);
+    return run(args, cli, { forget: args.flag("allow-forget"), elevated: args.flag("allow-elevated") });
+  },
+};
+
+const relay: Command = {
+  name: "mcp-relay",
+  summary: "Inside a consolidation's container, reach its MCP server.",
+  group: "Serve",
+  profile: "relay",
+  hidden: true,
+  options: [{ name: "consolidation", value: "id", description: "The run's id" }],
+  examples: ["cabecao mcp-relay --consolidation c_01JD5M8Y3V7Q2K9T4W6XZBCAHN"],
+  async run(_args, { host }) {
+    await host.service<typeof relayService>("relay").connect();
+    return {};
+  },
+};
+
+export default [consolidate, relay];

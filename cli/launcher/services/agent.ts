@@ -1,0 +1,44 @@
+import { STATE_DIR } from "../../../core/brain/layout.ts";
+import { keysOf } from "../../../core/consolidate/agents.ts";
+import { logPath, requireRecord } from "../../../core/consolidate/record.ts";
+import type { AgentExit } from "../../../core/consolidate/run.ts";
+import { removeAll } from "../../../core/files.ts";
+import { type Job, jobFor } from "../agent/job.ts";
+import { supervise } from "../agent/supervise.ts";
+import type { Launch } from "../launch.ts";
+
+const stopped = Promise.withResolvers<void>();
+let interrupted = false;
+
+/** The listeners stay until the process ends, so that a second Ctrl-C does not end it before the revert. */
+function stopOnSignals(): void {
+  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+  for (const signal of signals) {
+    Deno.addSignalListener(signal, () => {
+      interrupted = true;
+      stopped.resolve();
+    });
+  }
+}
+
+export default {
+  /** What `run` would do. */
+  preview: (launch: Launch, id: string): Promise<Job> => jobFor(launch, id, "/tmp/cabecao-run"),
+
+  async run(launch: Launch, id: string, prompt: string): Promise<AgentExit> {
+    stopOnSignals();
+    const state = { stateDir: `${launch.brain}/${STATE_DIR}` };
+    using log = Deno.openSync(logPath(state, requireRecord(state, id).id), { append: true, create: true, mode: 0o600 });
+    const temporary = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "cabecao-run-" }));
+    try {
+      const job = await jobFor(launch, id, temporary);
+      const keys = keysOf(job.agent, launch.host.env);
+      const { code, signal } = await supervise(job, { temporary, prompt, log, keys, stopped: stopped.promise });
+      return { code, signal, interrupted };
+    } finally {
+      removeAll(temporary);
+    }
+  },
+
+  stop: (_launch: Launch): void => stopped.resolve(),
+};

@@ -1,0 +1,81 @@
+// What a brain says more than once, found from the words that the index already holds.
+import { kindOf, liesIn, RAW } from "../brain/layout.ts";
+import type { NoteIndex, NoteRow, TextReader } from "../index/mod.ts";
+import { conflictOf, type Day } from "../notes/mod.ts";
+import { isInstructionFile } from "../policy/places.ts";
+import { terms } from "../search/mod.ts";
+import { type Group, groupAlike } from "./_similar.ts";
+
+/** A note's body, or one line of it. */
+export interface Passage {
+  n: number;
+  row: NoteRow;
+  /** Counts from 0 in the body. */
+  line?: number;
+  terms: Int32Array;
+}
+
+export interface Repeats {
+  /** Whole notes of one scope, the closest first. */
+  duplicates: Group<Passage>[];
+  /** Lines that several episodes hold, one for each episode, the most repeated first. */
+  episodes: Group<Passage>[];
+}
+
+/** Fewer terms than this make a heading or a label, not a thing that happened. */
+const LEAST_LINE_TERMS = 3;
+const MOST_LINES = 200;
+const MOST_CHARACTERS = 50_000;
+const STOP_WORD = -1;
+
+/** Numbers the terms of stored words, stemming each distinct word once. */
+function termReader(): (stored: string) => Int32Array {
+  const [byWord, byStem] = [new Map<string, number>(), new Map<string, number>()];
+  const numberOf = (word: string): number => {
+    const stem = terms(word).join(" ");
+    return stem === "" ? STOP_WORD : byStem.getOrInsert(stem, byStem.size);
+  };
+  return (stored) => {
+    const numbers = new Set(stored.split(" ").map((word) => byWord.getOrInsertComputed(word, numberOf)));
+    numbers.delete(STOP_WORD);
+    return new Int32Array([...numbers]).sort();
+  };
+}
+
+function changeableNotes(reader: TextReader, today: Day): [number, NoteRow][] {
+  const every = Array.from({ length: reader.lastNumber + 1 }, (_, n) => n);
+  return reader.rows(every, { currentOn: today }, every.length)
+    .filter(([, { path }]) => !liesIn(path, RAW) && !conflictOf(path) && !isInstructionFile(path))
+    .sort(([, a], [, b]) => a.path < b.path ? -1 : 1);
+}
+
+const scopeOf = ({ row }: Passage): string => row.scope?.toLowerCase() ?? "global";
+
+/** Two lines of one episode are no repeat, and episodes that share several lines are shown once. */
+function acrossEpisodes(groups: Group<Passage>[]): Group<Passage>[] {
+  const distinct = new Map<string, Group<Passage>>();
+  for (const { items, similarity } of groups) {
+    const byNote = new Map(items.toReversed().map((passage) => [passage.n, passage]));
+    if (byNote.size > 1) distinct.getOrInsert([...byNote.keys()].join(), { items: [...byNote.values()], similarity });
+  }
+  return [...distinct.values()].sort((a, b) => b.items.length - a.items.length || b.similarity - a.similarity);
+}
+
+export function findRepeats(index: NoteIndex, today: Day): Repeats {
+  const termsIn = termReader();
+  const [notes, lines]: Passage[][] = [[], []];
+  index.readText((reader) => {
+    for (const [n, row] of changeableNotes(reader, today)) {
+      const kind = kindOf(row);
+      const words = reader.words(n).body.slice(0, MOST_CHARACTERS);
+      if (kind === "episode") {
+        lines.push(...words.split("\n", MOST_LINES).map((text, line) => ({ n, row, line, terms: termsIn(text) })));
+      } else if (kind !== "handoff") notes.push({ n, row, terms: termsIn(words) });
+    }
+  });
+  const byScope = Map.groupBy(notes.filter(({ terms }) => terms.length > 0), scopeOf);
+  return {
+    duplicates: [...byScope.values()].flatMap((some) => groupAlike(some)).sort((a, b) => b.similarity - a.similarity),
+    episodes: acrossEpisodes(groupAlike(lines.filter(({ terms }) => terms.length >= LEAST_LINE_TERMS))),
+  };
+}

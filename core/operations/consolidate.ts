@@ -1,0 +1,75 @@
+import * as z from "zod";
+import type { Material } from "../consolidate/material.ts";
+import { readRecord, recordedIds, requireRecord } from "../consolidate/record.ts";
+import { renderFinished, renderMaterial } from "../consolidate/render.ts";
+import type { Finished } from "../consolidate/session.ts";
+import { lowTrustIn, recordInfluences } from "../policy/influence.ts";
+import { Problem } from "../problem.ts";
+import { type Context, operation } from "./_define.ts";
+
+type Started = Material & { consolidation_id: string; restore_point: string; next_step: string };
+
+const MORE = 'Once these are dealt with, action "material" gives the next ones.';
+
+async function material({ brain }: Context): Promise<Material & { next_step?: string }> {
+  const found = await (await import("../consolidate/material.ts")).gatherMaterial(brain);
+  return { ...found, ...found.truncated && { next_step: MORE } };
+}
+
+async function start(context: Context): Promise<Started> {
+  const { brain, caller } = context;
+  const { begin, newConsolidationId } = await import("../consolidate/session.ts");
+  const found = await material(context);
+  const { id, restorePoint } = await begin(brain, newConsolidationId(), caller.client);
+  recordInfluences(brain, caller, id, lowTrustIn(found));
+  const how = 'Write with consolidation_id as the session_handle, then call consolidate with action "finish".';
+  return {
+    consolidation_id: id,
+    restore_point: restorePoint,
+    ...found,
+    next_step: `${how} ${found.next_step ?? ""}`.trim(),
+  };
+}
+
+/** The tied one, else the one named, else the caller's latest that is still open. */
+function idToFinish({ brain, caller }: Context, named: string | undefined): string {
+  if (caller.tie) return caller.tie.session;
+  const id = named ?? recordedIds(brain).find((id) => {
+    const record = readRecord(brain, id);
+    return record?.state === "open" && record.client === caller.client && !record.unattended;
+  });
+  if (id === undefined) {
+    throw new Problem("invalid_argument", "You have no open consolidation.", "Start one, or give a consolidation_id.");
+  }
+  if (!requireRecord(brain, id).unattended) return id;
+  throw new Problem("human_only", "Only its own agent finishes an unattended run.", "To end it, run `cabecao pause`.");
+}
+
+export default operation({
+  name: "consolidate",
+  summary: "Merge and prune memories as one undoable change.",
+  guidance: "start lists what repeats or clashes; write with its consolidation_id as session_handle, then finish.",
+  effect: "action",
+  input: z.object({
+    action: z.enum(["start", "material", "finish"]).default("start"),
+    consolidation_id: z.string().optional(),
+  }),
+  positional: ["action", "consolidation_id"],
+  examples: ["cabecao consolidate start", "cabecao consolidate finish"],
+  async run({ action, consolidation_id }, context): Promise<Started | Material | Finished> {
+    if (action !== "finish") return await (action === "start" ? start : material)(context);
+    return await (await import("../consolidate/session.ts")).finish(
+      context.brain,
+      idToFinish(context, consolidation_id),
+    );
+  },
+  render(result, style): string {
+    if (!("totals" in result)) return renderFinished(result, style);
+    if (!("consolidation_id" in result)) return renderMaterial(result, style);
+    const { consolidation_id: id, restore_point } = result;
+    return `${renderMaterial(result, style)}
+
+Started ${style.bold(id)}. ${style.dim(`Restore point: ${restore_point}`)}
+Write with --session ${id}, then run: cabecao consolidate finish ${id}`;
+  },
+});

@@ -1,0 +1,3 @@
+summary: Has the launcher connect a contained agent to its server outside.
+brain: none
+services: [relay]
