@@ -203,20 +203,20 @@ Deno.test("each provider's examples hold, and each HTTP one is spoken to in its 
   const text = claimsText();
   const chat = (path, limit) => ({
     path: `${path}/chat/completions`,
-    key: ["authorization", "Bearer a-key"],
+    key: ["authorization", "Bearer e"],
     parts: (body) => [body.messages[1].content, body.response_format.json_schema.schema, body[limit]],
     reply: { choices: [{ message: { content: text } }] },
   });
   const wires = {
     anthropic: {
       path: "/v1/messages",
-      key: ["x-api-key", "a-key"],
+      key: ["x-api-key", "e"],
       parts: (body) => [body.messages[0].content, body.output_config.format.schema, body.max_tokens],
       reply: { content: [{ type: "thinking", thinking: "…" }, { type: "text", text }] },
     },
     gemini: {
       path: "/v1beta/models/m:generateContent",
-      key: ["x-goog-api-key", "a-key"],
+      key: ["x-goog-api-key", "e"],
       parts: (
         { contents, generationConfig: config },
       ) => [contents[0].parts[0].text, config.responseJsonSchema, config.maxOutputTokens],
@@ -243,7 +243,7 @@ Deno.test("each provider's examples hold, and each HTTP one is spoken to in its 
   await using it = await askingBrain();
   for (const [provider, { path, key, parts, reply }] of Object.entries(wires)) {
     const url = requestUrl(providerOf({ provider }), "m", it.provider.url).href;
-    await it.store.give({ ...it.consent, provider, model: "m", url }, ["a-key"]);
+    await it.store.give({ ...it.consent, provider, model: "m", url }, ["e"]);
     it.provider.reply = () => Response.json(reply);
     assert.equal((await it.ask()).answer, "It is green. [1]", provider);
     const sent = it.provider.requests.at(-1);

@@ -19,6 +19,8 @@ const LONGEST_WAIT_MS = 10_000;
 const REPLY_TOKENS = 4_000;
 const CLI_SESSION_MS = 30 * 60_000;
 const LONGEST_ERROR = 400;
+/** A shorter one, such as the "x" that a local server accepts, is no secret, and is in every other word. */
+const SHORTEST_KEY = 8;
 
 export interface Unsent {
   reason: "off" | "hourly_cap" | "session_cap" | "failed";
@@ -60,7 +62,8 @@ export async function send(
   if (lost > 0 && keys.length === 0) {
     return { reason: "failed", error: "The keychain did not give the key. Unlock it, or run `cabecao llm on` again." };
   }
-  const withoutKeys = (text: string): string => keys.reduce((rest, { value }) => rest.replaceAll(value, "(key)"), text);
+  const withoutKeys = (text: string): string =>
+    keys.reduce((rest, { value }) => value.length < SHORTEST_KEY ? rest : rest.replaceAll(value, "(key)"), text);
   const failed = (error: string): Unsent => ({
     reason: "failed",
     error: plainText(redactName(withoutKeys(error)), LONGEST_ERROR),
@@ -90,5 +93,6 @@ export async function send(
     const wait = turnsToNextKey ? 0 : attempt.retryMs ?? Infinity;
     if (made === MOST_REQUESTS || wait > LONGEST_WAIT_MS) return failed(attempt.error);
     await sleep(wait);
+    if (!await gate.consent()) return { reason: "off" };
   }
 }
