@@ -73,7 +73,8 @@ export class Git {
         }
       }, options.timeoutMs ?? 300_000);
       child.output().then(
-        ({ code, stdout, stderr }) => resolve({ code, stdout, stderr: decode(stderr), timedOut: false }),
+        ({ code, stdout, stderr }) =>
+          resolve({ code, stdout: trimmed(stdout), stderr: decode(trimmed(stderr)), timedOut: false }),
         reject,
       ).finally(() => clearTimeout(timer));
     });
@@ -111,6 +112,14 @@ export class Git {
   async contains(commit: string, ancestor: string): Promise<boolean> {
     return await this.maybe(["merge-base", "--is-ancestor", ancestor, commit]) !== undefined;
   }
+}
+
+/** A short output sits in a 64 KB block that the collector does not count, so a server would pile them up. */
+function trimmed(output: Uint8Array<ArrayBuffer>): Uint8Array {
+  if (output.length >= 64 * 1024) return output;
+  const copy = output.slice();
+  output.buffer.transfer(0);
+  return copy;
 }
 
 function decode(bytes: Uint8Array): string {
