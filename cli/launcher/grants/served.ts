@@ -1,0 +1,13 @@
+import { gitDirsOf } from "../../../core/git/git_dir.ts";
+import { formatAddress } from "../../../core/serve/address.ts";
+import { brainRoots } from "../../../core/serve/config.ts";
+import type { Launch } from "../launch.ts";
+import type { Access } from "../profile.ts";
+import serve from "../services/serve.ts";
+
+/** What the file given to `serve` lists: its brains, or for the network its listeners. */
+export default function served(launch: Launch, access: Access): string[] {
+  const config = serve.config(launch);
+  if (access === "net") return [config.listen, config.metrics?.listen ?? []].flat().map(formatAddress);
+  return brainRoots(config).flatMap((root) => [root, ...Object.values(gitDirsOf(root))]);
+}

@@ -1,0 +1,40 @@
+import { parentOf } from "../../../core/files.ts";
+import { Problem } from "../../../core/problem.ts";
+import { parseAddress } from "../../../core/serve/address.ts";
+import type { ServeConfig } from "../../../core/serve/config.ts";
+import { readServeConfig } from "../../../core/serve/read_config.ts";
+import { Args } from "../../args.ts";
+import type { Launch } from "../launch.ts";
+import { absolutePath } from "../machine.ts";
+
+const STOP_SIGNALS: Deno.Signal[] = ["SIGINT", Deno.build.os === "windows" ? "SIGBREAK" : "SIGTERM"];
+
+/** The file is read once, so that the sandbox and the server cannot disagree about it. */
+let config: ServeConfig | undefined;
+
+function readConfig({ args, host }: Launch): ServeConfig {
+  const [named, flag] = ["config", "listen"].map((name) => new Args(args).text(name));
+  if (!named) throw new Problem("usage", "`serve` needs --config FILE.", "Run `cabecao serve --help`.");
+  const listen = flag === undefined ? undefined : parseAddress(flag);
+  if (flag !== undefined && !listen) throw new Problem("usage", "--listen takes HOST:PORT.", "Try 127.0.0.1:2020.");
+  const file = absolutePath(named, host);
+  const locate = (folder: string): string => absolutePath(folder, { home: host.home, cwd: parentOf(file) });
+  return { ...readServeConfig(file, { env: host.env, locate }), ...listen && { listen } };
+}
+
+export default {
+  config(launch: Launch): ServeConfig {
+    return config ??= readConfig(launch);
+  },
+
+  /** Returns at the first signal to stop. A second one ends the process at once. */
+  untilStopped(_launch: Launch): Promise<void> {
+    return new Promise((resolve) => {
+      const stop = (): void => {
+        for (const signal of STOP_SIGNALS) Deno.removeSignalListener(signal, stop);
+        resolve();
+      };
+      for (const signal of STOP_SIGNALS) Deno.addSignalListener(signal, stop);
+    });
+  },
+};

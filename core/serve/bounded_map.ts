@@ -1,0 +1,53 @@
+/** Milliseconds since 1970. */
+export type Clock = () => number;
+
+export interface Bounds<Value> {
+  lifeMs: number;
+  capacity: number;
+  /** When given, each owner has the capacity to itself, so that nobody can crowd out another. */
+  ownerOf?(value: Value): unknown;
+  onDrop?(value: Value): void;
+}
+
+/** A map that cannot grow without end: entries expire, and past the capacity the one set longest ago goes. */
+export class BoundedMap<Value> {
+  /** In the order in which they were set, which is also the order in which they expire. */
+  readonly #entries = new Map<string, { value: Value; expires: number }>();
+
+  constructor(private readonly now: Clock, private readonly bounds: Bounds<Value>) {}
+
+  get(key: string): Value | undefined {
+    const entry = this.#entries.get(key);
+    if (entry && entry.expires > this.now()) return entry.value;
+    this.delete(key);
+  }
+
+  /** Setting a key again gives it a new life. */
+  set(key: string, value: Value): void {
+    const { lifeMs, capacity, ownerOf } = this.bounds;
+    const isNew = !this.#entries.delete(key);
+    this.#entries.set(key, { value, expires: this.now() + lifeMs });
+    this.#sweep();
+    if (!isNew || this.#entries.size <= capacity) return;
+    const rivals = [...this.#entries].filter(([, entry]) => ownerOf?.(entry.value) === ownerOf?.(value));
+    if (rivals.length > capacity) this.delete(rivals[0][0]);
+  }
+
+  delete(key: string): void {
+    const entry = this.#entries.get(key);
+    this.#entries.delete(key);
+    if (entry) this.bounds.onDrop?.(entry.value);
+  }
+
+  values(): Value[] {
+    this.#sweep();
+    return [...this.#entries.values()].map(({ value }) => value);
+  }
+
+  #sweep(): void {
+    for (const [key, { expires }] of this.#entries) {
+      if (expires > this.now()) return;
+      this.delete(key);
+    }
+  }
+}

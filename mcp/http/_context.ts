@@ -1,0 +1,37 @@
+import type { Context, MiddlewareHandler } from "hono";
+import type { RateLimit } from "../../core/serve/rate_limit.ts";
+
+/** What the guards learn about a request, for the routes after them. */
+export interface HttpEnv {
+  Bindings: Deno.ServeHandlerInfo<Deno.NetAddr>;
+  Variables: {
+    /** The origin under which this client knows the server. */
+    origin: string;
+    address: string;
+    /** What limits on addresses count by. */
+    network: string;
+  };
+}
+
+export type HttpContext = Context<HttpEnv>;
+
+/** In OAuth's shape, which clients show to their users. */
+export function refusal(status: number, error: string, description: string, headers: HeadersInit = {}): Response {
+  return Response.json({ error, error_description: description }, { status, headers });
+}
+
+export function tooManyRequests(waitSeconds: number): Response {
+  const description = `Too many requests. Try again in ${waitSeconds} seconds.`;
+  return refusal(429, "too_many_requests", description, { "Retry-After": String(waitSeconds) });
+}
+
+export function limitByNetwork(limit: RateLimit): MiddlewareHandler<HttpEnv> {
+  return async (context, next) => {
+    const wait = limit.take(context.var.network);
+    return wait > 0 ? tooManyRequests(wait) : await next();
+  };
+}
+
+export function bearerToken({ req }: HttpContext): string | undefined {
+  return req.header("authorization")?.match(/^Bearer +(.+)$/i)?.[1];
+}

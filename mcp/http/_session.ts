@@ -1,0 +1,50 @@
+// @ts-types="@modelcontextprotocol/sdk/server/webStandardStreamableHttp"
+import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+// @ts-types="@modelcontextprotocol/sdk/types"
+import type { CallToolResult, JSONRPCMessage, RequestId } from "@modelcontextprotocol/sdk/types.js";
+import type { Brain } from "../../core/brain/brain.ts";
+import { concealMachine } from "../../core/serve/conceal.ts";
+import type { User } from "../../core/serve/config.ts";
+import { createServer } from "../server.ts";
+
+/** Tools whose results tell of the machine. In the others, a path is part of a note, and must reach the client as it is. */
+const ABOUT_THE_MACHINE = ["status", "sync"];
+
+/** One MCP connection, which belongs to one user and one brain. */
+export class Session extends WebStandardStreamableHTTPServerTransport {
+  readonly #toConceal = new Set<RequestId | undefined>();
+
+  constructor(readonly user: User, readonly brain: Brain, private readonly brainName: string) {
+    super({ sessionIdGenerator: () => crypto.randomUUID() });
+  }
+
+  async open(): Promise<void> {
+    const { name, readOnly } = this.user;
+    await createServer(this.brain, { remoteUser: name, ceilings: readOnly ? ["read-only"] : [] }).connect(this);
+    const deliver = this.onmessage!;
+    this.onmessage = (message, extra): void => {
+      if ("method" in message) this.#prepare(message);
+      deliver(message, extra);
+    };
+  }
+
+  override async send(message: JSONRPCMessage, options?: { relatedRequestId?: RequestId }): Promise<void> {
+    const conceal = (json: string): Promise<string> => concealMachine(json, this.brain, this.brainName);
+    const asked = !("method" in message) && this.#toConceal.delete(message.id);
+    if ("error" in message) message.error = JSON.parse(await conceal(JSON.stringify(message.error)));
+    if ("result" in message && (asked || message.result.isError)) {
+      for (const part of (message.result as CallToolResult).content) {
+        if (part.type === "text") part.text = await conceal(part.text);
+      }
+    }
+    await super.send(message, options);
+  }
+
+  #prepare({ id, method, params }: { id?: RequestId; method: string; params?: Record<string, unknown> }): void {
+    // Some clients send null where they have no arguments.
+    if (params?.arguments === null) delete params.arguments;
+    if (method === "tools/call" && ABOUT_THE_MACHINE.includes(params?.name as string)) this.#toConceal.add(id);
+    // A cancelled request gets no reply, so nothing else would end its stream.
+    if (method === "notifications/cancelled") this.closeSSEStream(params?.requestId as RequestId);
+  }
+}
