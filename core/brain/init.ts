@@ -1,10 +1,12 @@
 import { namesIn, parentOf, readBytes, removeAll, statOf } from "../files.ts";
-import { gitProblem, withoutCredentials } from "../git/git.ts";
+import { withoutCredentials } from "../git/git.ts";
 import { configuredIdentity, STAND_IN_IDENTITY } from "../git/objects.ts";
 import type { Host } from "../host.ts";
 import { Problem } from "../problem.ts";
 import { loadScanner } from "../secrets/mod.ts";
 import { plural } from "../style.ts";
+import { remoteProblem, runRemote } from "../sync/remote.ts";
+import { visibilityWarning } from "../sync/visibility.ts";
 import { repositoryProblem } from "../write/writer.ts";
 import { adoptionFiles, newBrainFiles, refuseUnlessNotes } from "./_scaffold.ts";
 import { Brain } from "./brain.ts";
@@ -31,16 +33,14 @@ export interface InitResult {
 }
 
 async function clone(brain: Brain, url: string): Promise<void> {
-  const args = ["-c", "protocol.ext.allow=never", "clone", "--quiet", "--", url, brain.root];
-  const ssh = brain.host.env.GIT_SSH_COMMAND ?? await brain.git.maybe(["config", "core.sshCommand"]);
-  const { code, stderr } = await brain.git.attempt(args, {
-    cwd: brain.host.cwd,
-    env: { GIT_SSH_COMMAND: `${ssh ?? "ssh"} -o BatchMode=yes -o ConnectTimeout=15`, GCM_INTERACTIVE: "never" },
-  });
-  if (code === 0) return;
-  const { code: problem, message } = gitProblem(args, stderr);
+  const args = ["clone", "--progress", "--origin=origin", "--", url, brain.root];
+  // Attached, so that Ctrl-C ends it too.
+  const output = await runRemote(brain, args, { cwd: brain.host.cwd, attached: true });
+  // A remote must not supply this machine's mode or keys.
+  if (output.code === 0) return removeAll(`${brain.root}/${STATE_DIR}`);
+  const { code, message } = remoteProblem(args, output);
   throw new Problem(
-    problem,
+    code === "unavailable" ? "git_failed" : code,
     message,
     "Check the address, and that `git clone` of it works without asking for anything.",
   );
@@ -203,6 +203,8 @@ export async function initBrain(
   const defaultBrain = target.defaultExists ? settings.defaultBrain : dir;
   await writeSettings(host.configDir, { ...settings, machine, defaultBrain });
   const remote = await brain.git.maybe(["remote", "get-url", "origin"]);
+  const exposed = remote && await visibilityWarning(brain);
+  if (exposed) warnings.push(`${exposed.message} ${exposed.fix}`);
   return {
     action,
     dir,

@@ -15,10 +15,10 @@ export function splitLines(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-const bare = (line: string): string => line.replace(/\r?\n$/, "");
+export const bare = (line: string): string => line.replace(/\r?\n$/, "");
 const endingOf = (text: string): string | undefined => text.match(/\r?\n/)?.[0];
 
-function hunksBetween(base: string[], other: string[]): Hunk[] {
+export function hunksBetween(base: string[], other: string[]): Hunk[] {
   let start = 0;
   while (start < base.length && base[start] === other[start]) start++;
   let [end, to] = [base.length, other.length];

@@ -13,7 +13,7 @@ function least(sides: Note[], rank: (side: Note) => number): Note {
 }
 
 /** Neither side's writer, nor whoever approved it, saw the merged text. So it gets the weaker of each mark. */
-function withWeakerMarks(merged: Note, sides: Note[]): string | undefined {
+export function withWeakerMarks(merged: Note, sides: Note[]): string | undefined {
   const spelled = (note: Note, key: string): string =>
     Object.keys(note.frontmatter).find((one) => one.toLowerCase() === key) ?? key;
   const valueIn = (note: Note, key: string): unknown => note.frontmatter[spelled(note, key)];

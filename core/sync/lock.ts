@@ -10,11 +10,16 @@ function lockFilesUnder(folder: string): string[] {
   );
 }
 
-/** Commits and files move through the write journal. A sync by itself can only leave locks on refs and settings. */
-async function clearLeftovers(brain: Brain): Promise<void> {
-  const { common } = gitDirsOf(brain.root);
+/** The lock files that git has on refs and settings right now. */
+export function refLocks(root: string): string[] {
+  const { common } = gitDirsOf(root);
   const named = ["config", "packed-refs", "shallow", "reftable/tables.list"].map((name) => `${common}/${name}.lock`);
-  await removeDeadLocks([...named, ...lockFilesUnder(`${common}/refs`)]);
+  return [...named.filter(statOf), ...lockFilesUnder(`${common}/refs`)];
+}
+
+/** Commits and files move through the write journal, so these are all that a sync by itself can leave. */
+async function clearLeftovers(brain: Brain): Promise<void> {
+  await removeDeadLocks(refLocks(brain.root));
   for (const name of namesIn(brain.stateDir)) {
     if (/^sync\.json\..*\.tmp$/.test(name)) removeAll(`${brain.stateDir}/${name}`);
   }

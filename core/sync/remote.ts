@@ -14,6 +14,9 @@ export type GitSettings = Map<string, string>;
 
 export interface RemoteOptions {
   cwd?: string;
+  env?: Record<string, string>;
+  /** Keeps git in our process group, for work that leaves no lock in the remote and should end when we do. */
+  attached?: boolean;
   /** Saves reading them again. */
   settings?: GitSettings;
   /** How long the remote may take to answer at all. */
@@ -34,7 +37,7 @@ const SETTINGS = [
   "fetch.unpackLimit=1",
 ].flatMap((setting) => ["-c", setting]);
 const PROGRESS =
-  /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Resolving|Updating) \w+:|Total \d|Delta compression|Cloning into)/;
+  /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Resolving|Updating) \w+:|Total \d|Delta compression|Cloning into|done\.$)/;
 const REFUSED =
   /Authentication failed|could not read (Username|Password)|Permission denied \(|Host key verification|returned error: 40[13]|unable to get password/i;
 const UNREACHABLE =
@@ -82,9 +85,9 @@ function silentEnvironment({ host: { env } }: Brain, settings: GitSettings): Rec
  * clone. Never call it with the writer's lock held.
  */
 export async function runRemote(brain: Brain, args: string[], options: RemoteOptions = {}): Promise<GitOutput> {
-  const env = silentEnvironment(brain, options.settings ?? await readGitSettings(brain.git));
+  const env = { ...silentEnvironment(brain, options.settings ?? await readGitSettings(brain.git)), ...options.env };
   // Detached, so that killing us cannot leave a lock in a remote that is a folder.
-  const child = brain.git.spawn([...SETTINGS, ...args], { env, cwd: options.cwd, detached: true });
+  const child = brain.git.spawn([...SETTINGS, ...args], { env, cwd: options.cwd, detached: !options.attached });
   const expiry = Promise.withResolvers<void>();
   const deadline = Date.now() + TOTAL_MS;
   let timer = setTimeout(expiry.resolve, options.answerMs ?? ANSWER_MS);

@@ -1,0 +1,77 @@
+import type { Brain } from "../brain/brain.ts";
+import { clientStatuses } from "../clients/mod.ts";
+import { Git } from "../git/git.ts";
+import type { Host } from "../host.ts";
+import { isPaused, modeOf } from "../policy/modes.ts";
+import { SCHEDULER_CLIENT, scheduleStatus } from "../schedule/mod.ts";
+import { plural } from "../style.ts";
+import { brainFolder, gitVersion, identity, lastSync, locks, remote, signing } from "./_repository.ts";
+import { check, error, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
+
+export type { Finding };
+
+interface SandboxService {
+  inspect(launch: never): { probes: { profile: string; attempt: string; denied: boolean }[] };
+}
+
+async function sandbox(host: Host): Promise<Verdict> {
+  const { probes } = await host.service<SandboxService>("sandbox").inspect();
+  const allowed = probes.find(({ denied }) => !denied);
+  return allowed
+    ? error(
+      `The ${allowed.profile} profile could ${allowed.attempt}.`,
+      "See `cabecao sandbox`, and install cabecao again.",
+    )
+    : ok(`All ${probes.length} attempts to leave it were denied.`);
+}
+
+async function clients(host: Host): Promise<Verdict[]> {
+  const present = (await clientStatuses(host)).filter(({ found, state }) => found || state !== "absent");
+  if (present.length === 0) return [skipped("No MCP client was found on this machine.")];
+  return present.map(({ title, state, error, fix }) => {
+    if (state === "registered") return ok(`${title} starts cabecao.`);
+    const why = {
+      absent: "does not know cabecao.",
+      other_program: "starts another copy of cabecao.",
+      unreadable: `has settings that cannot be read. ${error?.message}`,
+    };
+    return warning(`${title} ${why[state]}`, fix!);
+  });
+}
+
+async function schedule(brain: Brain): Promise<Verdict> {
+  const { enabled, scheduler, interval, problem } = await scheduleStatus(brain);
+  if (problem) return warning(problem, "Run `cabecao schedule on` again.");
+  if (!enabled) return ok("Off. `cabecao schedule on` syncs in the background.");
+  if (isPaused(brain)) return warning("Scheduled syncs do nothing while agents are paused.", "Run `cabecao resume`.");
+  return modeOf(brain, SCHEDULER_CLIENT) === "read-only"
+    ? warning(
+      "Scheduled syncs do nothing in read-only mode.",
+      `Run \`cabecao mode standard --client ${SCHEDULER_CLIENT}\`.`,
+    )
+    : ok(`Every ${plural(interval!, "minute")}, through ${scheduler}.`);
+}
+
+/** Looks at everything that cabecao depends on, and changes nothing. */
+export async function diagnose(host: Host, brain: Brain | undefined, offline: boolean): Promise<Finding[]> {
+  const git = brain?.git ?? new Git(host.cwd, host);
+  const findings = await Promise.all([
+    check("git", () => gitVersion(git)),
+    ...host.git ? [check("identity", () => identity(git)), check("signing", () => signing(git))] : [],
+    check(
+      "brain",
+      () => brain ? brainFolder(brain) : error("None was found.", "Run `cabecao init`, or name one with --brain."),
+    ),
+    ...brain && host.git ? [check("remote", () => remote(brain, offline))] : [],
+    ...brain
+      ? [
+        check("sync", () => lastSync(brain)),
+        check("schedule", () => schedule(brain)),
+        check("locks", () => locks(brain)),
+      ]
+      : [],
+    check("sandbox", () => sandbox(host)),
+    check("clients", () => clients(host)),
+  ]);
+  return findings.flat();
+}
