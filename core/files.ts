@@ -66,7 +66,7 @@ export async function replaceFile(path: string, text: string, mode?: number): Pr
 export async function syncFolder(path: string): Promise<void> {
   if (Deno.build.os === "windows") return;
   using folder = unlessMissing(() => Deno.openSync(path));
-  await folder?.sync();
+  if (folder) await folder.sync();
 }
 
 export function sameBytes(one: Uint8Array | undefined, other: Uint8Array | undefined): boolean {

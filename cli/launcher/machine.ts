@@ -116,6 +116,7 @@ export function openTerminal(): Deno.FsFile | undefined {
 export function hasTerminal(): boolean {
   // Windows gives a hidden console to a program that an application starts, so a console alone proves nothing.
   if (WINDOWS && ![Deno.stdin, Deno.stdout, Deno.stderr].some((stream) => stream.isTerminal())) return false;
-  using terminal = openTerminal();
+  const terminal = openTerminal();
+  terminal?.close();
   return terminal !== undefined;
 }

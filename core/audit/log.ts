@@ -32,9 +32,9 @@ const fileOf = (brain: Brain, age: number): string => `${brain.stateDir}/audit${
 export const auditListeners: Set<(entry: AuditEntry, brain: Brain) => void> = new Set();
 
 function rotate(brain: Brain): void {
-  using full = Deno.openSync(fileOf(brain, 0), { write: true });
+  using full = unlessMissing(() => Deno.openSync(fileOf(brain, 0), { write: true }));
   // Another process may be rotating it, or may just have.
-  if (!full.tryLockSync(true) || (statOf(fileOf(brain, 0))?.size ?? 0) < ROTATE_BYTES) return;
+  if (!full || !full.tryLockSync(true) || (statOf(fileOf(brain, 0))?.size ?? 0) < ROTATE_BYTES) return;
   for (let age = KEPT_FILES - 1; age > 0; age--) {
     unlessMissing(() => Deno.renameSync(fileOf(brain, age - 1), fileOf(brain, age)));
   }

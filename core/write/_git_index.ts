@@ -63,12 +63,12 @@ export class GitIndex implements Disposable {
     return this.#draftWith(["-z", "--index-info"], indexInfo(entries, idLength));
   }
 
-  /** Only saves time later, so it gives way to any other program. */
-  async refresh(): Promise<void> {
-    if (statOf(this.#lock)) return;
+  /** Only saves time later, so it gives way to any other program: false when one holds the lock. */
+  async prepareRefresh(): Promise<boolean> {
+    if (statOf(this.#lock)) return false;
     await this.lock();
     await this.#draftWith(["-q", "--unmerged", "--ignore-submodules", "--refresh"]);
-    this.install();
+    return true;
   }
 
   async #draftWith(args: string[], input?: string): Promise<void> {

@@ -134,8 +134,8 @@ export class Transaction implements Disposable {
     await inBatches(entries, async ({ path, blob, before }) => {
       this.#altering.push({ path, before, after: blob ? contentAt(this.#files, path) : undefined });
       if (!blob || !Deno.lstatSync(`${this.#files}/${path}`).isFile) return;
-      using file = Deno.openSync(`${this.#files}/${path}`, { write: true });
-      await file.syncData();
+      const file = Deno.openSync(`${this.#files}/${path}`, { write: true });
+      await file.syncData().finally(() => file.close());
       this.#keepPermissions(path, 0o111);
     });
   }
@@ -217,7 +217,7 @@ export function respelledIn(removed: { path: string }[]): (path: string) => bool
 export async function refreshIndex(brain: Brain): Promise<void> {
   using _journal = new Transaction(brain);
   using index = new GitIndex(brain.git);
-  await index.refresh();
+  if (await index.prepareRefresh()) index.install();
 }
 
 export function fileAt(root: string, path: string): Uint8Array | undefined {
