@@ -122,10 +122,13 @@ Deno.test("finish rewrites nothing that was pushed, or that lies under another's
   const { ok } = await machine.connect();
   machine.git("init", "-q", "--bare", `${machine.home}/remote.git`);
   machine.git("remote", "add", "origin", `${machine.home}/remote.git`);
+  await ok("status");
+  using syncLock = Deno.openSync(`${machine.root}/.cabecao/syncer`, { write: true, create: true });
   const meanwhile = [
     [/pushed/, () => machine.git("push", "-q", "origin", "HEAD")],
     [/came between/, () => machine.git("commit", "-qm", "Mine", "--allow-empty")],
     [/refs\/heads\/keep/, () => machine.git("branch", "keep")],
+    [/sync/, () => syncLock.lockSync(true)],
   ];
   for (const [why, interfere] of meanwhile) {
     const before = snapshot(machine.root);
@@ -152,6 +155,7 @@ Deno.test("a tied server forces its session, refuses what is withheld even with 
   const withToken = async (tool, input) => ({ ...input, confirm_token: (await free.ok(tool, input)).confirm_token });
   const confirmed = await withToken("patch_page", rule);
   const calls = [
+    ["sync", {}],
     ["undo", {}],
     ["handoff_save", { done: ["All"] }],
     ["ingest", { title: "A", content: "B" }],

@@ -78,7 +78,7 @@ export async function gatherMaterial(brain: Brain): Promise<Material> {
   const lists = index.readText((reader): Lists => {
     const bodyOf = (path: string): string => {
       const n = reader.numberOf(path);
-      return n === undefined ? "" : reader.source(n).body;
+      return n === undefined ? "" : reader.texts(n).body;
     };
     const show = ({ row, line }: Pick<Passage, "row" | "line">): Shown => {
       const body = bodyOf(row.path);

@@ -1,6 +1,6 @@
-// What a brain says more than once, found from the words that the index already holds.
+// What a brain says more than once, found in the texts that the index already holds.
 import { kindOf, liesIn, RAW } from "../brain/layout.ts";
-import type { NoteIndex, NoteRow, TextReader } from "../index/mod.ts";
+import { type NoteIndex, type NoteRow, type TextReader, words } from "../index/mod.ts";
 import { conflictOf, type Day } from "../notes/mod.ts";
 import { isInstructionFile } from "../policy/places.ts";
 import { terms } from "../search/mod.ts";
@@ -28,15 +28,15 @@ const MOST_LINES = 200;
 const MOST_CHARACTERS = 50_000;
 const STOP_WORD = -1;
 
-/** Numbers the terms of stored words, stemming each distinct word once. */
-function termReader(): (stored: string) => Int32Array {
+/** Numbers the terms of a text, stemming each distinct word once. */
+function termReader(): (text: string) => Int32Array {
   const [byWord, byStem] = [new Map<string, number>(), new Map<string, number>()];
   const numberOf = (word: string): number => {
     const stem = terms(word).join(" ");
     return stem === "" ? STOP_WORD : byStem.getOrInsert(stem, byStem.size);
   };
-  return (stored) => {
-    const numbers = new Set(stored.split(" ").map((word) => byWord.getOrInsertComputed(word, numberOf)));
+  return (text) => {
+    const numbers = new Set(words(text).map((word) => byWord.getOrInsertComputed(word, numberOf)));
     numbers.delete(STOP_WORD);
     return new Int32Array([...numbers]).sort();
   };
@@ -67,10 +67,10 @@ export function findRepeats(index: NoteIndex, today: Day): Repeats {
   index.readText((reader) => {
     for (const [n, row] of changeableNotes(reader, today)) {
       const kind = kindOf(row);
-      const words = reader.words(n).body.slice(0, MOST_CHARACTERS);
+      const body = reader.texts(n).body.slice(0, MOST_CHARACTERS);
       if (kind === "episode") {
-        lines.push(...words.split("\n", MOST_LINES).map((text, line) => ({ n, row, line, terms: termsIn(text) })));
-      } else if (kind !== "handoff") notes.push({ n, row, terms: termsIn(words) });
+        lines.push(...body.split("\n", MOST_LINES).map((text, line) => ({ n, row, line, terms: termsIn(text) })));
+      } else if (kind !== "handoff") notes.push({ n, row, terms: termsIn(body) });
     }
   });
   const byScope = Map.groupBy(notes.filter(({ terms }) => terms.length > 0), scopeOf);

@@ -6,6 +6,7 @@ import { encode, parentOf, syncFolder, writeDurably } from "../files.ts";
 import { stands } from "../history/undo.ts";
 import { LIMITS } from "../limits.ts";
 import { Problem } from "../problem.ts";
+import { asSyncer } from "../sync/lock.ts";
 import { takeWithin } from "../tokens.ts";
 import { asWriter, repositoryProblem } from "../write/writer.ts";
 import { squash, squashObstacle } from "./_squash.ts";
@@ -40,6 +41,8 @@ export interface Finished extends Summary {
   /** Why the commits stay apart. */
   not_squashed?: string;
 }
+
+const SYNC_WAIT_MS = 3_000;
 
 export function newConsolidationId(): string {
   return `c_${ulid()}`;
@@ -96,8 +99,9 @@ export async function summarize(brain: Brain, { id, restorePoint }: Consolidatio
   };
 }
 
-/** Gives why the commits stay apart, if they do. */
-async function joinCommits(brain: Brain, id: string): Promise<{ squashed: boolean; not_squashed?: string }> {
+type Joined = Pick<Finished, "squashed" | "not_squashed">;
+
+async function joinCommits(brain: Brain, id: string): Promise<Joined> {
   const history = await brain.history();
   const commits = commitsOf(history, id);
   if (commits.length === 0) return { squashed: false };
@@ -107,7 +111,7 @@ async function joinCommits(brain: Brain, id: string): Promise<{ squashed: boolea
   return { squashed: true };
 }
 
-export function finish(brain: Brain, id: string): Promise<Finished> {
+function close(brain: Brain, id: string, join: () => Promise<Joined> | Joined): Promise<Finished> {
   return asWriter(brain, async () => {
     const record = requireRecord(brain, id);
     if (record.state !== "open") {
@@ -115,8 +119,14 @@ export function finish(brain: Brain, id: string): Promise<Finished> {
     }
     const unready = repositoryProblem(brain.root);
     if (unready) throw unready;
-    const joined = await joinCommits(brain, id);
+    const joined = await join();
     await saveRecord(brain, { ...record, state: "finished" });
     return { ...await summarize(brain, record), ...joined };
   });
+}
+
+/** A sync pushes without the writer's lock, so commits are joined only while none runs. */
+export async function finish(brain: Brain, id: string): Promise<Finished> {
+  return await asSyncer(brain, SYNC_WAIT_MS, () => close(brain, id, () => joinCommits(brain, id))) ??
+    await close(brain, id, () => ({ squashed: false, not_squashed: "a sync may be pushing them" }));
 }

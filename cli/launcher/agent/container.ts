@@ -4,7 +4,7 @@ import { parentOf, unlessMissing } from "../../../core/files.ts";
 import { gitDirsOf } from "../../../core/git/git_dir.ts";
 import type { HostFacts } from "../../../core/host.ts";
 import { oneLine } from "../../../core/write/message.ts";
-import { findProgram } from "../machine.ts";
+import { exists, findProgram } from "../machine.ts";
 
 const MOST_PROCESSES = 1024;
 const WALLS = [
@@ -79,7 +79,7 @@ function mountsFor({ agent, program, brain, temporary }: Contents, host: HostFac
   ].filter((path) => path === program || !(covered.includes(path) || within(path, brain)));
   const { login } = agent;
   // Writable, since a sign-in's tokens are renewed as it runs.
-  const loginFile = login && `${env[login.folder_variable] || `${realPath(home)[0]}/${login.folder}`}/${login.file}`;
+  const loginFile = login && `${env[login.folder_variable] || `${home}/${login.folder}`}/${login.file}`;
   const all = [
     ...covered.map((path): Mount => ["--tmpfs", path]),
     ...shown.map((path): Mount => ["--ro-bind-try", path]),
@@ -100,7 +100,7 @@ export function containerArgs(contents: Contents, host: HostFacts): string[] {
   return [
     ...WALLS,
     ...mountsFor(contents, host).flatMap(([kind, path]) => kind === "--tmpfs" ? [kind, path] : [kind, path, path]),
-    ...realPath(host.home).flatMap((home) => ["--dir", home]),
+    ...exists(host.home) ? ["--dir", host.home] : [],
     ...["--bind", socket.outside, socket.inside, "--chdir", folder],
     ...["--", "/bin/sh", "-c", LIMITED, "sh"],
   ];

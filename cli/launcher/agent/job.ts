@@ -30,6 +30,9 @@ export interface Job {
   container: { command: string[]; socket: string; server: ServerEntry } | { missing: string };
 }
 
+/** Asked once, so that the run has the container that the user was told of. */
+let bubblewrap: ReturnType<typeof findBubblewrap> | undefined;
+
 /** The one named, else the machine's setting, else the first that is installed. */
 function chooseAgent(args: Args, { configDir, env }: Launch["host"]): Agent {
   const agents = runnableAgents();
@@ -57,7 +60,7 @@ export async function jobFor(launch: Launch, id: string, temporary: string): Pro
     args: ["mcp", "--consolidation", id, "--brain", brain, "--as", agent.id],
     env: { CABECAO_CONFIG_DIR: host.configDir, CABECAO_CACHE_DIR: host.cacheDir },
   };
-  const walls = await findBubblewrap(host);
+  const walls = await (bubblewrap ??= findBubblewrap(host));
   const server = "bwrap" in walls ? { ...tied, args: ["mcp-relay", "--consolidation", id], env: {} } : tied;
   const invocation = invocationOf(agent, { folder, scratch, mcpConfig: path, server, model: modelIn(args) }, host.env);
   const contents = { agent, program, brain, temporary, folder, socket: { outside: socket, inside: relaySocket(id) } };
