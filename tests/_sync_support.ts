@@ -31,9 +31,10 @@ export class Peer extends Machine {
     return result;
   }
 
-  /** Runs an operation as an agent. */
-  async call(name, input = {}) {
-    const caller = { kind: "agent", client: "tester", channel: "cli" };
+  /** Runs an operation as an agent, or as a user who confirms everything. */
+  async call(name, input = {}, kind = "agent") {
+    const who = kind === "agent" ? { client: "tester" } : { client: "cli", ask: () => Promise.resolve("accept") };
+    const caller = { kind, channel: "cli", ...who };
     return await perform((await operationModules[name]()).default, input, { brain: this.brain, caller });
   }
 
@@ -49,7 +50,11 @@ export class Peer extends Machine {
   }
 
   get paths() {
-    return Object.keys(snapshot(this.root)).sort();
+    const under = (folder) =>
+      [...Deno.readDirSync(`${this.root}/${folder}`)].flatMap(({ name, isDirectory, isFile }) =>
+        isFile ? [folder + name] : isDirectory && !name.startsWith(".") ? under(`${folder}${name}/`) : []
+      );
+    return under("").sort();
   }
 
   get copies() {
