@@ -55,7 +55,10 @@ export const PEERS = {
       BASIC_MEMORY_NO_PROMOS: "1",
       BASIC_MEMORY_CLOUD_PROMO_OPT_OUT: "true",
       BASIC_MEMORY_LOGFIRE_ENABLED: "false",
-      BASIC_MEMORY_SEMANTIC_SEARCH_ENABLED: "false",
+      // Keywords only, like the others. Its vectors have no off switch, so it is given no model to fetch.
+      BASIC_MEMORY_DEFAULT_SEARCH_TYPE: "text",
+      BASIC_MEMORY_SEMANTIC_EMBEDDING_MODEL: "none",
+      HF_HUB_OFFLINE: "1",
     }),
     index: (place) => run(["basic-memory", "reindex", "--search"], place),
     coldSearch: (query) => ["basic-memory", "tool", "search-notes", query],

@@ -12,7 +12,7 @@ import type { Queries } from "./_types.ts";
 const USUAL_NOTES = 10_000;
 const MANY_NOTES = 100_000;
 /** basic-memory would take too long over all of them. */
-const BASIC_MEMORY_NOTES = 300;
+const BASIC_MEMORY_NOTES = 100;
 
 export interface Settings {
   scratch: string;

@@ -36,6 +36,17 @@ for (const watch of [false, true]) {
     assert.deepEqual(await vault.fresh("beluga"), []);
   });
 
+  test("a folder that is deleted and made anew is still followed", async () => {
+    using vault = await indexed({ "wiki/sub/a.md": "" }, { watch });
+    for (const folder of ["wiki", "wiki/sub", "wiki"]) {
+      Deno.removeSync(`${vault.root}/${folder}`, { recursive: true });
+      for (const word of ["badger", "ferret", "marmot", "walrus"]) {
+        vault.write("wiki/sub/a.md", word);
+        assert.deepEqual(await vault.fresh(word), ["wiki/sub/a.md"], `${folder} ${word}`);
+      }
+    }
+  });
+
   test("an edit that keeps size and modification time is seen", async () => {
     using vault = await indexed({ "a.md": "walrus" }, { watch });
     for (const word of ["badger", "ferret", "marmot"]) {

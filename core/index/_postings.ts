@@ -27,10 +27,8 @@ export const postingNote = (posting: number): number => Math.floor(posting / 102
 export const postingLength = (posting: number): number => LENGTHS[(posting >> 3) & 127];
 export const postingCount = (posting: number): number => COUNT_LEVELS[posting & 7];
 
-/** Gathers a transaction's changes and writes them together, in the rising order that FTS5 takes fastest. */
+/** Writes one transaction's changes. `finish` must come before the commit. */
 export class PostingsWriter {
-  readonly #removed: [number, string][] = [];
-  readonly #added: [number, string][] = [];
   #notes = 0;
   #length = 0;
 
@@ -38,7 +36,7 @@ export class PostingsWriter {
 
   /** Gives the note's length in words. */
   add(n: number, texts: NoteTexts): number {
-    const length = this.#makeRows(n, texts, this.#added);
+    const length = this.#writeRows(n, texts, "INSERT INTO postings (rowid, words) VALUES (CAST(? AS INTEGER), ?)");
     this.#notes++;
     this.#length += length;
     return length;
@@ -46,24 +44,19 @@ export class PostingsWriter {
 
   /** FTS5 keeps no text here, so it must be told again what it is to forget. */
   remove(n: number, texts: NoteTexts): void {
-    this.#length -= this.#makeRows(n, texts, this.#removed);
+    const sql = "INSERT INTO postings (postings, rowid, words) VALUES ('delete', CAST(? AS INTEGER), ?)";
+    this.#length -= this.#writeRows(n, texts, sql);
     this.#notes--;
   }
 
-  flush(): void {
+  finish(): void {
     const { database } = this;
-    for (const [id, text] of this.#removed.sort((a, b) => a[0] - b[0])) {
-      database.run("INSERT INTO postings (postings, rowid, words) VALUES ('delete', CAST(? AS INTEGER), ?)", id, text);
-    }
-    for (const [id, text] of this.#added) {
-      database.run("INSERT INTO postings (rowid, words) VALUES (CAST(? AS INTEGER), ?)", id, text);
-    }
     const fresh = JSON.stringify(this.counter.takeNew().sort());
     database.run("INSERT OR IGNORE INTO vocabulary SELECT value FROM json_each(?)", fresh);
     database.run("UPDATE meta SET notes = notes + ?, length = length + ?", this.#notes, this.#length);
   }
 
-  #makeRows(n: number, { names, details, body }: NoteTexts, rows: [number, string][]): number {
+  #writeRows(n: number, { names, details, body }: NoteTexts, sql: string): number {
     this.#count(details, 1);
     const length = this.#count(names, NAME_WEIGHT) + this.#count(body, 1);
     const levels: string[][] = COUNT_LEVELS.map(() => []);
@@ -73,7 +66,7 @@ export class PostingsWriter {
       levels[level].push(word);
     });
     const first = n * 1024 + Math.min(127, Math.round(Math.log2(length + 1) * LENGTH_STEPS_PER_DOUBLING)) * 8;
-    levels.forEach((list, level) => list.length && rows.push([first + level, list.join(" ")]));
+    levels.forEach((list, level) => list.length && this.database.run(sql, first + level, list.join(" ")));
     return length;
   }
 

@@ -24,6 +24,7 @@ export class Watcher {
   readonly #markers: string;
   readonly #folders: Set<string>;
   readonly #streams: Deno.FsWatcher[] = [];
+  readonly #reads: Promise<void>[] = [];
   #changed = new Set<string>();
   #incomplete = false;
   #marker?: Marker;
@@ -51,16 +52,18 @@ export class Watcher {
     const changed = [...this.#changed];
     this.#changed = new Set();
     if (outcome === "ready" && !this.#incomplete && !changed.some((path) => this.#isTopFolder(path))) return changed;
-    this.#closeStreams();
+    await this.#closeStreams();
     return "ended";
   }
 
   async close(): Promise<void> {
-    if (await this.#catchUp() !== "late") this.#closeStreams();
+    if (await this.#catchUp() !== "late") await this.#closeStreams();
   }
 
-  #closeStreams(): void {
+  /** Until a stream's last read has ended, the runtime takes its paths as watched, even ones deleted and made anew. */
+  async #closeStreams(): Promise<void> {
     for (const stream of this.#streams.splice(0)) stream.close();
+    await Promise.all(this.#reads);
   }
 
   #isTopFolder(path: string): boolean {
@@ -89,7 +92,7 @@ export class Watcher {
   #listen(paths: string[], recursive: boolean): void {
     const stream = Deno.watchFs([this.#markers, ...paths], { recursive });
     this.#streams.push(stream);
-    this.#follow(stream).catch(() => this.#giveUp(stream));
+    this.#reads.push(this.#follow(stream).catch(() => this.#giveUp(stream)));
   }
 
   async #follow(stream: Deno.FsWatcher): Promise<void> {

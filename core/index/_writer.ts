@@ -50,7 +50,7 @@ export class Writer {
   }
 
   finish(): void {
-    this.#postings.flush();
+    this.#postings.finish();
     settleSupersessions(this.database, this.#touched);
   }
 
