@@ -1,0 +1,2 @@
+summary: Only prints.
+brain: none
