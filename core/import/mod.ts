@@ -1,0 +1,89 @@
+/** Brings in what other programs' agents remembered, as one operation. */
+import * as z from "zod";
+import { type Operation, writeOperation } from "../operations/_define.ts";
+import { scope } from "../operations/_fields.ts";
+import { Problem } from "../problem.ts";
+import { redactName } from "../secrets/mod.ts";
+import { plural } from "../style.ts";
+import type { Item, Omission } from "./_item.ts";
+import { readMemoryServer } from "./_memory_server.ts";
+import { type OnProgress, planItems } from "./_plan.ts";
+import { joined, readSource } from "./_sources.ts";
+
+export interface Imported {
+  created: number;
+  updated: number;
+  /** Brought in by an earlier import. */
+  unchanged: number;
+  scopes: string[];
+  skipped: Omission[];
+  skipped_total: number;
+  ignored: Omission[];
+  ignored_total: number;
+}
+
+const MOST_ITEMS = 20_000;
+const MOST_NAMED = 200;
+
+/** One item a key. Two files may each know something of one entity. */
+function distinct(items: Item[]): Item[] {
+  return [...Map.groupBy(items, ({ key }) => key).values()].map((same) =>
+    same[0].type === "entity"
+      ? { ...same[0], parts: same.flatMap(({ parts }) => parts), outside: same.some(({ outside }) => outside) }
+      : same[0]
+  );
+}
+
+function named(omissions: Omission[]): Omission[] {
+  return omissions.slice(0, MOST_NAMED).map(({ place, reason }) => ({ place: redactName(place), reason }));
+}
+
+export function describeImport({ created, updated, unchanged, scopes }: Imported, verb: string): string {
+  const projects = scopes.filter((scope) => scope !== "global");
+  return [
+    created + updated === 0 ? "Nothing new to import." : `${verb} ${plural(created, "note")}.`,
+    updated > 0 && `New observations for ${plural(updated, "earlier note")}.`,
+    unchanged > 0 && `${plural(unchanged, "item")} came in before.`,
+    projects.length > 0 && `\nScopes: ${scopes.join(", ")}`,
+  ].filter(Boolean).join(" ");
+}
+
+/** It is no tool, since a path means little to a client. `piped` is the text that the path `-` stands for. */
+export function importOperation(piped: string, onProgress: OnProgress): Operation {
+  return writeOperation({
+    name: "import",
+    summary: "Bring in other programs' memories.",
+    effect: "write",
+    destructive: false,
+    input: z.object({ paths: z.array(z.string().min(1)).min(1), scope: scope.optional() }),
+    examples: [],
+    async plan({ paths, scope }, context) {
+      const reading = joined(
+        paths.map((path) => path === "-" ? readMemoryServer("stdin", piped) : readSource(context, path)),
+      );
+      const items = distinct(reading.items)
+        .map((item) => scope ? { ...item, properties: { ...item.properties, scope } } : item);
+      if (items.length > MOST_ITEMS) {
+        const [found, most] = [plural(items.length, "item"), MOST_ITEMS.toLocaleString("en")];
+        throw new Problem("too_large", `That is ${found}, and one import takes ${most}.`, "Import it in parts.");
+      }
+      const { changes, lines, unchanged, skipped } = await planItems(context, items, onProgress);
+      onProgress(`Checking and saving ${plural(changes.length, "note")}`);
+      const updated = changes.filter(({ before }) => before).length;
+      const allSkipped = [...reading.skipped, ...skipped];
+      const result: Imported = {
+        created: changes.length - updated,
+        updated,
+        unchanged,
+        scopes: [...new Set(items.map(({ properties }) => String(properties.scope ?? "global")))]
+          .slice(0, MOST_NAMED).map((scope) => redactName(scope)),
+        skipped: named(allSkipped),
+        skipped_total: allSkipped.length,
+        ignored: named(reading.ignored),
+        ignored_total: reading.ignored.length,
+      };
+      return { changes, lines, result };
+    },
+    render: (result) => describeImport(result, "Imported"),
+  });
+}
