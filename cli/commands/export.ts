@@ -1,0 +1,82 @@
+import { CARDS, type Exported, type ExportFormat, exportGraph } from "../../core/export/mod.ts";
+import { scope as scopeField } from "../../core/operations/_fields.ts";
+import { Problem } from "../../core/problem.ts";
+import { plural, type Style } from "../../core/style.ts";
+import type { Args } from "../args.ts";
+import type { Cli, Command, OptionSpec, Outcome } from "../command.ts";
+
+const COMMON_OPTIONS: OptionSpec[] = [
+  { name: "folder", value: "folder", description: "Only the notes in this folder" },
+  { name: "scope", value: "scope", description: "Only this scope; a project also brings global notes" },
+  { name: "include-private", description: "Private notes too" },
+  { name: "force", description: "For the user: replace a file that is not an earlier export" },
+];
+
+function describe({ path, notes, links, omitted, truncated, withheld }: Exported, style: Style): string {
+  const remarks = [
+    truncated && `${plural(omitted.notes, "note")} and ${plural(omitted.links, "link")} did not fit; ` +
+      "see --around, --folder and --limit.",
+    withheld.private > 0 &&
+    `Left out ${plural(withheld.private, "note")} as private or unreadable; see --include-private.`,
+    withheld.secret > 0 && `Left out ${plural(withheld.secret, "note")} with a possible secret in the name.`,
+  ].filter((remark) => remark !== false);
+  return [`Wrote ${style.bold(path)}: ${plural(notes, "note")}, ${plural(links, "link")}.`, ...remarks.map(style.dim)]
+    .join("\n");
+}
+
+async function run(format: ExportFormat, args: Args, { brain, caller, paths, progress, style }: Cli): Promise<Outcome> {
+  const scope = scopeField.optional().safeParse(args.text("scope"));
+  if (scope.error) throw new Problem("usage", `--scope ${scope.error.issues[0].message}.`, "Correct the value.");
+  const data = await exportGraph({ brain, caller }, {
+    format,
+    out: paths.out[0],
+    force: args.flag("force"),
+    folder: args.text("folder"),
+    scope: scope.data,
+    includePrivate: args.flag("include-private"),
+    around: args.text("around"),
+    limit: args.number("limit", { min: 1, max: CARDS.most }),
+  }, progress);
+  return { data, text: describe(data, style) };
+}
+
+export default [
+  {
+    name: "export",
+    summary: "Draw the graph as a web page or an Obsidian canvas.",
+    group: "Read",
+    profile: "none",
+    examples: ["cabecao export html", "cabecao export canvas"],
+    run: () =>
+      Promise.reject(new Problem("usage", "Name a format.", "Run `cabecao export html` or `cabecao export canvas`.")),
+  },
+  {
+    name: "export html",
+    summary: "Write one offline page with the searchable graph.",
+    details: "It holds titles, paths and links, and no note's text.",
+    group: "Read",
+    profile: "export",
+    audited: true,
+    options: [
+      { name: "out", value: "file", description: "Where to write it (default: ./cabecao-graph.html)" },
+      ...COMMON_OPTIONS,
+    ],
+    examples: ["cabecao export html", "cabecao export html --folder wiki --out wiki.html"],
+    run: (args, cli) => run("html", args, cli),
+  },
+  {
+    name: "export canvas",
+    summary: "Write an Obsidian canvas of the most linked notes, or of those around one.",
+    group: "Read",
+    profile: "export",
+    audited: true,
+    options: [
+      { name: "out", value: "file", description: "Where to write it (default: cabecao-graph.canvas in the brain)" },
+      { name: "around", value: "note", description: "Only this note and those within two links of it" },
+      { name: "limit", value: "n", description: `How many cards (default: ${CARDS.usual}; at most ${CARDS.most})` },
+      ...COMMON_OPTIONS,
+    ],
+    examples: ["cabecao export canvas", "cabecao export canvas --around wiki/concepts/tea.md --limit 30"],
+    run: (args, cli) => run("canvas", args, cli),
+  },
+] satisfies Command[];
