@@ -1,0 +1,58 @@
+// The two places in Obsidian's settings that get entries of ours. An edit changes no byte of another entry.
+import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
+import { isTable, lineEndingOf, splice } from "../clients/_format.ts";
+import { json } from "../clients/_json.ts";
+
+export interface Collection {
+  /** In the settings folder. */
+  file: string;
+  key: string;
+  noun: string;
+  empty: object;
+  /** Undefined when the value has another shape than Obsidian gives it. */
+  entriesOf(value: unknown): [name: string, value: unknown][] | undefined;
+  add(text: string, name: string, value: unknown): string;
+  remove(text: string, name: string, at: number): string;
+}
+
+const endOf = (node: Node): number => node.offset + node.length;
+const groupsIn = (text: string): Node => findNodeAtLocation(parseTree(text)!, ["colorGroups"])!;
+
+/** The first group that matches a note colours it, so ours go after the user's. */
+export const COLOUR_GROUPS: Collection = {
+  file: "graph.json",
+  key: "colorGroups",
+  noun: "graph colour",
+  empty: [],
+  entriesOf: (value) => Array.isArray(value) ? value.map((group) => [String(group?.query), group]) : undefined,
+  add(text, _name, value) {
+    const last = groupsIn(text).children!.at(-1);
+    if (!last) return json.set(text, [this.key], [value]);
+    const gap = text.slice(text.slice(0, last.offset).trimEnd().length, last.offset);
+    const spelled = gap.includes(lineEndingOf(text))
+      ? JSON.stringify(value, null, 2).replaceAll("\n", gap)
+      : JSON.stringify(value);
+    return splice(text, endOf(last), endOf(last), `,${gap}${spelled}`);
+  },
+  remove(text, _name, at) {
+    const groups = groupsIn(text).children!;
+    if (groups.length === 1) return json.set(text, [this.key], []);
+    return at > 0
+      ? splice(text, endOf(groups[at - 1]), endOf(groups[at]))
+      : splice(text, groups[0].offset, groups[1].offset);
+  },
+};
+
+export const PROPERTY_TYPES: Collection = {
+  file: "types.json",
+  key: "types",
+  noun: "property type",
+  empty: {},
+  entriesOf: (value) => isTable(value) ? Object.entries(value) : undefined,
+  add(text, name, value) {
+    return json.set(text, [this.key, name], value);
+  },
+  remove(text, name) {
+    return json.remove(text, [this.key, name]);
+  },
+};
