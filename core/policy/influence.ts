@@ -25,12 +25,21 @@ export function recordInfluences(brain: Brain, caller: Caller, session: string |
   for (const path of paths) caller.connection?.influences.add(path);
   const carriers = holders(caller, session);
   if (carriers.length === 0) return;
+  try {
+    store(brain, carriers.map(([holder]) => holder), paths);
+  } catch (error) {
+    // A brain that cannot be written can still be read, and has no write to mark.
+    if (!/readonly|unable to open/.test(String(error))) throw error;
+  }
+}
+
+function store(brain: Brain, carriers: string[], paths: Set<string>): void {
   const now = brain.now().getTime();
   withLedger(brain, (ledger) => {
     const insert = ledger.prepare("INSERT OR REPLACE INTO influences VALUES (?, ?, ?)");
     ledger.exec("BEGIN IMMEDIATE");
     ledger.prepare("DELETE FROM influences WHERE at < ?").run(now - SESSION_WINDOW_MS);
-    for (const [holder] of carriers) for (const path of paths) insert.run(holder, path, now);
+    for (const holder of carriers) for (const path of paths) insert.run(holder, path, now);
     ledger.exec("COMMIT");
   });
 }

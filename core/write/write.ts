@@ -77,6 +77,7 @@ async function attempt<Result extends object>(
       .filter(({ before, after }) => !sameBytes(before, after));
 
   const reasons = revisions.length > 0 ? elevatedReasons(plan, revisions, brain.config, caller) : [];
+  const shown = reasons.slice(0, MAX_REASONS);
   if (dryRun || revisions.length === 0) {
     const changes = stamped(reasons.length > 0 ? "user" : undefined);
     const receipt = await receiptFor(context, plan, changes, warnings, session);
@@ -89,7 +90,7 @@ async function attempt<Result extends object>(
       lowTrustIn(revisions.map(({ was }) => ({ path: was?.path, trust: was?.trust }))),
     );
     const unsaved = { status: "dry_run", id: null, content_hash: null } as const;
-    return { ...receipt, ...unsaved, ...boundedDiff(changes), reasons: reasons };
+    return { ...receipt, ...unsaved, ...boundedDiff(changes), reasons: shown };
   }
 
   const call = [operation, input, caller.client, caller.remoteUser ?? null, request.session ?? null];
@@ -100,7 +101,7 @@ async function attempt<Result extends object>(
     const heading = plan.lines.slice(0, 10).map((line) => oneLine(line)).join("\n");
     const question = {
       summary: `${heading}\n\n${boundedDiff(stamped("user")).diff}`,
-      reasons: reasons.length > 0 ? reasons : ["is a write, and in work-along mode you confirm each one"],
+      reasons: reasons.length > 0 ? shown : ["is a write, and in work-along mode you confirm each one"],
     };
     return { pending: { action, question, token: token ?? await issueToken(brain, action), level: verdict.ask } };
   }
