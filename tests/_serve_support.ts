@@ -98,6 +98,17 @@ export async function send(url, { json, form, token, headers, ...init } = {}) {
   return { status: response.status, headers: response.headers, text, json: data && JSON.parse(data) };
 }
 
+/** Returns as soon as the reply's stream begins. */
+export function post(url, token, headers, message) {
+  const types = { accept: "application/json, text/event-stream", "content-type": "application/json" };
+  const authorization = `Bearer ${token}`;
+  return fetch(url, {
+    method: "POST",
+    body: JSON.stringify(message),
+    headers: { ...types, authorization, ...headers },
+  });
+}
+
 export const INITIALIZE = {
   jsonrpc: "2.0",
   id: 1,

@@ -9,6 +9,7 @@ import {
   GUEST,
   household,
   PASSWORDS,
+  post,
   registerApp,
   send,
   serveExecutable,
@@ -107,16 +108,7 @@ Deno.test("the official client signs in to the executable and uses its tools", a
     const headers = { "mcp-session-id": ana.transport.sessionId };
     const params = (id) => ({ name: "write_page", arguments: { path: `wiki/Late ${id}.md`, content: "Zebra" } });
     const writes = [1, 2, 3, 4].map((id) => ({ jsonrpc: "2.0", id, method: "tools/call", params: params(id) }));
-    const reply = await fetch(`${server.origin}/mcp`, {
-      method: "POST",
-      body: JSON.stringify(writes),
-      headers: {
-        ...headers,
-        authorization: `Bearer ${tokens.access_token}`,
-        accept: "application/json, text/event-stream",
-        "content-type": "application/json",
-      },
-    });
+    const reply = await post(`${server.origin}/mcp`, tokens.access_token, headers, writes);
     const [{ code, lines, output }, answers] = await Promise.all([server.stop(), reply.text()]);
     assert.equal(code, 0);
     assert.equal(answers.match(/changed\\":true/g).length, 4);

@@ -7,6 +7,7 @@ import {
   GUEST,
   household,
   INITIALIZE,
+  post,
   registerApp,
   send,
   serveInProcess,
@@ -100,6 +101,27 @@ Deno.test("requests", async (t) => {
     assert.equal(JSON.parse(json.result.content[0].text).total, 1);
   });
 
+  await t.step("a call cancelled while it waits for the user changes nothing, and its stream ends", async () => {
+    const params = { ...INITIALIZE.params, capabilities: { elicitation: {} } };
+    const opened = await ana.send({ json: { ...INITIALIZE, params }, headers: {} });
+    const headers = { "mcp-session-id": opened.headers.get("mcp-session-id") };
+    const before = machine.state();
+    const stream = await post(
+      `${origin}/mcp`,
+      ana.token,
+      headers,
+      call("remember", { type: "rule", content: "Tabs." }),
+    );
+    let text = "";
+    for await (const chunk of stream.body.pipeThrough(new TextDecoderStream())) {
+      text += chunk;
+      const json = { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 3 } };
+      if (chunk.includes("elicitation/create")) await ana.send({ json, headers });
+    }
+    assert.match(text, /elicitation\/create/);
+    assert.deepEqual(machine.state(), before);
+  });
+
   await t.step("metrics are off", async () => assert.equal((await send(`${origin}/metrics`)).status, 404));
 
   await t.step("a session ends when it is deleted, or after a day unused", async () => {
@@ -132,6 +154,16 @@ Deno.test("registrations and calls are rate-limited", async () => {
   assert.equal((await ana.send({ json: PING })).status, 200);
   server.wait(3_600);
   assert.equal((await register()).status, 201);
+});
+
+Deno.test("a flood of registrations pushes out idle clients, and none that is signed in", async () => {
+  await using machine = household();
+  await using server = serveInProcess(machine, { limits: { registrations_per_hour: 2_000 } });
+  const [used, idle] = [await registerApp(server.origin), await registerApp(server.origin)];
+  const { refresh_token } = await used.signIn(ANA);
+  for (let count = 0; count < 1_000; count++) await registerApp(server.origin);
+  assert.equal((await send(idle.page())).json.error, "invalid_client");
+  assert.equal((await used.refresh(refresh_token)).status, 200);
 });
 
 Deno.test("metrics need their key, have their own limit, and hold nothing that a client sent", async () => {

@@ -37,7 +37,7 @@ const check: Command = {
   summary: "Name every problem in a file for `serve`, or show who would get what.",
   group: "Serve",
   profile: "serve-setup",
-  arguments: [{ name: "config", description: "The file to check", required: true }],
+  arguments: [{ name: "file", description: "The file to check" }],
   examples: ["cabecao serve check serve.yaml"],
   async run(_args, cli) {
     const config = await launcherOf(cli).config();

@@ -12,9 +12,10 @@ const STOP_SIGNALS: Deno.Signal[] = ["SIGINT", Deno.build.os === "windows" ? "SI
 /** The file is read once, so that the sandbox and the server cannot disagree about it. */
 let config: ServeConfig | undefined;
 
-function readConfig({ args, host }: Launch): ServeConfig {
-  const [named, flag] = ["config", "listen"].map((name) => new Args(args).text(name));
-  if (!named) throw new Problem("usage", "`serve` needs --config FILE.", "Run `cabecao serve --help`.");
+function readConfig({ command, args, host }: Launch): ServeConfig {
+  const [key, usage] = command === "serve" ? ["config", "--config FILE"] : ["file", "check FILE"];
+  const [named, flag] = [key, "listen"].map((name) => new Args(args).text(name));
+  if (!named) throw new Problem("usage", "The file of users is needed.", `Run \`cabecao serve ${usage}\`.`);
   const listen = flag === undefined ? undefined : parseAddress(flag);
   if (flag !== undefined && !listen) throw new Problem("usage", "--listen takes HOST:PORT.", "Try 127.0.0.1:2020.");
   const file = absolutePath(named, host);
