@@ -27,13 +27,16 @@ export function shortPath(path: string, home: string): string {
 }
 
 /** A line for each file that there is something to say about. */
-export function renderChanges(changes: (FileChange & { title: string })[], { host, style }: Cli): string[] {
+export function renderChanges(
+  changes: (FileChange & { title: string })[],
+  { host, style }: Cli,
+  dryRun = false,
+): string[] {
   const shown = changes.filter(({ action }) => action !== "absent");
   const width = Math.max(...shown.map(({ title }) => title.length));
   return shown.map(({ title, action, path, backup, error }) => {
-    const verb = error
-      ? style.red("left alone")
-      : (action === "unchanged" ? style.dim : style.green)(action.padEnd(10));
+    const done = dryRun ? "would go" : action;
+    const verb = error ? style.red("left alone") : (action === "unchanged" ? style.dim : style.green)(done.padEnd(10));
     const copy = backup ? style.dim(` (backup: ${backup.split(/[\\/]/).at(-1)})`) : "";
     const why = error ? `\n    ${error.message} ${error.next_step}` : "";
     return `  ${title.padEnd(width)}  ${verb}  ${shortPath(path, host.home)}${copy}${why}`;
