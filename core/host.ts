@@ -9,6 +9,8 @@ export interface HostFacts {
   machine: string;
   /** The program that starts this cabecao again. */
   executable: string;
+  /** The folder of the bundle's files that are read only when needed. */
+  assetsUrl: string;
   /** Absent when git is not installed. */
   git?: string;
   env: Record<string, string>;

@@ -1,4 +1,5 @@
 // What the portable build and the compiled one share: entry points, the bundle, and the outer permission flags.
+import * as esbuild from "esbuild";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import project from "../deno.json" with { type: "json" };
 import { bake, ROOT } from "./_bake.ts";
@@ -61,6 +62,21 @@ async function relinkCommander(outDir: string): Promise<void> {
   Deno.writeTextFileSync(launcher, code.replace(/from"node:\w+"/g, `from"./${runtime}"`));
 }
 
+/** The model's thread and its runtime stand apart, since all that an entry point can reach is read at every start. */
+async function addAssets(folder: string): Promise<void> {
+  const output = `--output=${folder}/model_worker.js`;
+  await deno(["bundle", "--quiet", "--platform=browser", output, "core/embeddings/model_worker.ts"]);
+  const runtime = new URL(import.meta.resolve("onnxruntime-web/ort-wasm-simd-threaded.wasm"));
+  // Under its own ending, `deno compile` would take it for a module and look for its imports.
+  Deno.copyFileSync(runtime, `${folder}/onnxruntime.bin`);
+}
+
+/** Not `deno bundle --minify`: its esbuild inlines a `using` variable that is read once, which is then never disposed. */
+async function minify(folder: string): Promise<void> {
+  const options = { absWorkingDir: folder, entryPoints: ["**/*.js"], outdir: ".", outbase: ".", allowOverwrite: true };
+  await esbuild.build({ ...options, minify: true, format: "esm", logLevel: "error" }).finally(esbuild.stop);
+}
+
 /** Bundles the launcher and the worker, with rules and templates inside, into `outDir`. */
 export async function bundle(outDir: string): Promise<void> {
   const scratch = Deno.makeTempDirSync({ prefix: "cabecao-build-" });
@@ -71,10 +87,12 @@ export async function bundle(outDir: string): Promise<void> {
     Deno.writeTextFileSync(`${scratch}/imports.json`, JSON.stringify({ imports }));
     const sources = Object.values(ENTRIES).map((entry) => fileURLToPath(new URL(entry.replace(/js$/, "ts"), ROOT)));
     // The browser builds of our packages need no `node:` module, each of which costs tens of milliseconds to load.
-    const options = ["--quiet", "--platform=browser", "--code-splitting", "--minify", `--outdir=${outDir}`];
+    const options = ["--quiet", "--platform=browser", "--code-splitting", `--outdir=${outDir}`];
     await deno(["bundle", ...options, `--import-map=${scratch}/imports.json`, ...sources], {
       env: { NO_COLOR: "1" },
     });
+    await addAssets(`${outDir}/assets`);
+    await minify(outDir);
     await relinkCommander(outDir);
   } finally {
     Deno.removeSync(scratch, { recursive: true });

@@ -54,6 +54,11 @@ export function absolutePath(path: string, host: Pick<HostFacts, "cwd" | "home">
   return `${absolutePath(parent, host).replace(/\/$/, "")}/${trimmed.slice(parent.length + 1)}`;
 }
 
+export function pathOfUrl(url: string): string {
+  const { host, pathname } = new URL(url);
+  return decodeURIComponent(host ? `//${host}${pathname}` : pathname.slice(WINDOWS ? 1 : 0));
+}
+
 /** Relative entries of PATH are skipped: a program in the current folder may have come with someone's notes. */
 export function findProgram(name: string, env: Env): string | undefined {
   const folders = (env.PATH ?? "/usr/local/bin:/usr/bin:/bin").split(WINDOWS ? ";" : ":")
@@ -83,7 +88,19 @@ export function describeHost(mainUrl: string): HostFacts {
   const machine = plainName(readSettings(configDir).machine ?? hostname.split(".")[0]) || "machine";
   const portable = new URL(WINDOWS ? "../cabecao.cmd" : "../cabecao", mainUrl);
   const executable = Deno.build.standalone ? Deno.execPath() : Deno.realPathSync(portable);
-  return { cwd, home, configDir, cacheDir, hostname, machine, executable, git: findProgram("git", env), env };
+  const assetsUrl = new URL("assets/", mainUrl).href;
+  return {
+    cwd,
+    home,
+    configDir,
+    cacheDir,
+    hostname,
+    machine,
+    executable,
+    assetsUrl,
+    git: findProgram("git", env),
+    env,
+  };
 }
 
 export function brainContaining(folder: string): string | undefined {

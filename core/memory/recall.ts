@@ -1,8 +1,9 @@
 import type { Brain } from "../brain/brain.ts";
 import { kindOf, liesIn, RULES, TYPE_FOLDERS } from "../brain/layout.ts";
+import { meaningOf } from "../embeddings/mod.ts";
 import { type NoteFilter, type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../index/mod.ts";
 import { conflictOf, type NoteType, splitFrontmatter } from "../notes/mod.ts";
-import { rank } from "../search/mod.ts";
+import { rank, type SearchRequest } from "../search/mod.ts";
 import { clipToTokens, estimateTokens } from "../tokens.ts";
 
 export interface RecalledNote extends NoteSummary {
@@ -53,15 +54,16 @@ function ofKind(index: NoteIndex, kind: NoteType, filter: NoteFilter): NoteRow[]
   return [...distinct.values()].filter((row) => kindOf(row) === kind && !liesIn(row.path, RULES) && mayBeRecalled(row));
 }
 
+async function matching(brain: Brain, index: NoteIndex, request: SearchRequest): Promise<NoteRow[]> {
+  return await (await meaningOf(brain))?.rank(index, request) ?? rank(index, request).map(({ row }) => row);
+}
+
 /** Every note worth recalling, in the order in which the budget is spent on them. */
 function candidates(
   index: NoteIndex,
-  task: string | undefined,
+  ranked: NoteRow[] | undefined,
   filter: NoteFilter & { currentOn: string },
 ): [Group, NoteRow][] {
-  const ranked = task?.trim()
-    ? rank(index, { ...filter, query: task, limit: 40, day: filter.currentOn }).map(({ row }) => row)
-    : undefined;
   const place = new Map(ranked?.map(({ path }, at) => [path, at]));
   const byRelevance = (kind: NoteType): NoteRow[] =>
     ofKind(index, kind, filter).sort((a, b) => (place.get(a.path) ?? place.size) - (place.get(b.path) ?? place.size));
@@ -100,7 +102,10 @@ export async function recall(
   { task, scope, budget }: { task?: string; scope?: string; budget: number },
 ): Promise<Recalled> {
   const day = brain.today();
-  const all = candidates(await brain.index(), task, { scope, currentOn: day });
+  const index = await brain.index();
+  const filter = { scope, currentOn: day };
+  const ranked = task?.trim() ? await matching(brain, index, { ...filter, query: task, limit: 40, day }) : undefined;
+  const all = candidates(index, ranked, filter);
   const taken: Record<Group, RecalledNote[]> = { rules: [], handoff: [], preferences: [], gotchas: [], memories: [] };
   let [left, count, cut] = [budget, 0, false];
   for (const [group, row] of all) {

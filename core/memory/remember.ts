@@ -1,5 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
 import { kindOf } from "../brain/layout.ts";
+import { meaningOf } from "../embeddings/mod.ts";
 import { type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../index/mod.ts";
 import {
   composeNote,
@@ -161,12 +162,14 @@ function planFact(brain: Brain, index: NoteIndex, draft: Draft): Plan<Remembered
   return create(brain, index, draft, holding.map(({ row }) => row), newer);
 }
 
-function planText(brain: Brain, index: NoteIndex, draft: Draft): Plan<Remembered> {
+async function planText(brain: Brain, index: NoteIndex, draft: Draft): Promise<Plan<Remembered>> {
   const day = brain.today();
   const { type, scope, title, body } = draft;
-  const ranked = rank(index, { query: body.slice(0, 4_000), types: [type], scope, currentOn: day, limit: 12, day });
+  const request = { query: body.slice(0, 4_000), types: [type], scope, currentOn: day, limit: 12, day };
+  const ranked = rank(index, request);
+  const reworded = await (await meaningOf(brain))?.duplicates(index, title, request) ?? [];
   const rows = new Map(
-    [...index.named(title).slice(0, 20), ...ranked.map(({ row }) => row)].map((row) => [row.path, row]),
+    [...index.named(title).slice(0, 20), ...ranked.map(({ row }) => row), ...reworded].map((row) => [row.path, row]),
   );
   const compared = [...rows.values()].filter((row) => comparable(row, draft) && validityOn(row, day) === "current")
     .flatMap((row) => {
@@ -184,7 +187,11 @@ function planText(brain: Brain, index: NoteIndex, draft: Draft): Plan<Remembered
   if (type === "episode" || type === "handoff") return create(brain, index, draft);
   const extended = compared.filter(({ likeness }) => likeness === "extends");
   if (extended.length === 1) return update(extended[0].file, draft);
-  const alike = compared.filter(({ likeness }) => likeness !== "different").slice(0, MOST_CANDIDATES);
+  // A model's opinion only ever leads to a question: it cannot tell a number or a negation from its neighbour.
+  const alike = compared.filter(({ row, likeness }) => likeness !== "different" || reworded.includes(row)).slice(
+    0,
+    MOST_CANDIDATES,
+  );
   if (alike.length === 0) return create(brain, index, draft);
   const candidates = alike.map(({ row, file }) => ({
     ...summarize(row, day),
@@ -201,7 +208,7 @@ export async function planMemory(brain: Brain, memory: Memory): Promise<Plan<Rem
   const draft = draftOf(brain, index, memory);
   const [answer, reference] = memory.resolution?.split(/:(.*)/s) ?? [];
   if (answer === undefined) {
-    return draft.properties.subject ? planFact(brain, index, draft) : planText(brain, index, draft);
+    return draft.properties.subject ? planFact(brain, index, draft) : await planText(brain, index, draft);
   }
   if (answer === "skip") return skip();
   if (answer === "create") return create(brain, index, draft);

@@ -1,4 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
+import { settingOf } from "../embeddings/setting.ts";
 import type { Remote } from "./remote.ts";
 
 /** Something else that travels with the notes, such as another branch. */
@@ -9,4 +10,9 @@ export interface Companion {
   run(brain: Brain, remote: Remote): Promise<void>;
 }
 
-export const companions: Companion[] = [];
+export const companions: Companion[] = [{
+  name: "Vectors were not exchanged",
+  async run(brain, remote): Promise<void> {
+    if (settingOf(brain.config).enabled) await (await import("../embeddings/share.ts")).exchangeVectors(brain, remote);
+  },
+}];

@@ -1,0 +1,164 @@
+import { recordAudit } from "../../core/audit/log.ts";
+import { hubOf } from "../../core/embeddings/hub.ts";
+import { install } from "../../core/embeddings/install.ts";
+import { chooseModel, indexWith, presentModel, saveSetting } from "../../core/embeddings/manage.ts";
+import { settingOf } from "../../core/embeddings/setting.ts";
+import { compact } from "../../core/embeddings/share.ts";
+import { downloadSize, folderSource, hubSource, knownModels, type ModelSource } from "../../core/embeddings/sources.ts";
+import { type MeaningStatus, meaningStatus } from "../../core/embeddings/status.ts";
+import { Problem } from "../../core/problem.ts";
+import { plural } from "../../core/style.ts";
+import type { Cli, Command, Outcome } from "../command.ts";
+import type modelService from "../launcher/services/models.ts";
+
+const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
+
+async function sourceOf(name: string | undefined, cli: Cli): Promise<ModelSource> {
+  const { brain, host, progress, terminal } = cli;
+  const launcher = host.service<typeof modelService>("models");
+  const folder = await launcher.folder();
+  if (folder) return await folderSource(folder);
+  const present = name === undefined ? presentModel(brain) : undefined;
+  const fromHub = async (): Promise<ModelSource> => {
+    const [model, hub] = [chooseModel(brain, name), hubOf(host.env)];
+    const size = megabytes(downloadSize(model));
+    let received = 0;
+    return await hubSource(model, {
+      hub,
+      async onStart(): Promise<void> {
+        await launcher.trustSystemCertificates();
+        terminal.say(`Downloading ${model.repository} (${size} MB, ${model.licence}) from ${hub.host}.`);
+      },
+      onRequest: (request) =>
+        recordAudit(cli, { tool: "embeddings download", outcome: request.status ? "ok" : "error", ...request }),
+      onBytes: (count) => progress("Downloading, in MB", megabytes(received += count), size),
+    });
+  };
+  // A model from a folder has no other source than its copy in the cache.
+  if (!present) return await fromHub();
+  return {
+    name: present.name,
+    fingerprint: present.fingerprint,
+    recipe: present,
+    read: async () => (await fromHub()).read(),
+  };
+}
+
+async function useModel(name: string | undefined, switching: boolean, cli: Cli): Promise<Outcome> {
+  const { brain, host, progress, style } = cli;
+  const earlier = settingOf(brain.config);
+  const source = await sourceOf(name, cli);
+  if (!switching && name && earlier.enabled && earlier.fingerprint && earlier.fingerprint !== source.fingerprint) {
+    throw new Problem(
+      "invalid_argument",
+      `This brain already uses another model, ${earlier.model}, on every machine.`,
+      "To change it, run `cabecao embeddings switch` with the new one.",
+    );
+  }
+  const model = await install(source, host);
+  const setting = { enabled: true, model: model.name, fingerprint: model.fingerprint };
+  // During a switch, the old model answers until the new one is ready.
+  if (!switching) await saveSetting(brain, setting);
+  const indexed = await indexWith(brain, model, {
+    onProgress: (done, total) => progress("Embedding passages", done, total),
+  });
+  if (switching) await saveSetting(brain, setting);
+  const text = [
+    ...indexed.warnings.map(style.yellow),
+    `Search by meaning is on, with ${style.bold(model.name)}.`,
+    `${plural(indexed.passages, "passage")}; ${indexed.embedded.toLocaleString("en")} had to be embedded.`,
+  ].join("\n");
+  return { data: { ...setting, ...indexed }, text };
+}
+
+function describe({ enabled, model, installed, passages, pending }: MeaningStatus): string[] {
+  if (!enabled) return ["Search by meaning is off. `cabecao embeddings on` turns it on."];
+  return [
+    `Search by meaning is on${model ? `, with ${model}` : ""}.`,
+    `${(passages - pending).toLocaleString("en")} of ${plural(passages, "passage")} have vectors.`,
+    ...installed ? [] : ["The model is missing or damaged on this machine, so search uses keywords only."],
+    ...installed && pending === 0 ? [] : ["Run `cabecao embeddings on` to finish."],
+  ];
+}
+
+const status: Command = {
+  name: "embeddings status",
+  summary: "Show the model, how many passages have vectors, and the models to choose from.",
+  group: "Models",
+  profile: "search",
+  examples: ["cabecao embeddings status"],
+  async run(_args, { brain, style }) {
+    const facts = await meaningStatus(brain);
+    const models = knownModels().map((model) => {
+      const { name, summary, licence, repository } = model;
+      return { name, summary, licence, repository, default: model.default, download_bytes: downloadSize(model) };
+    });
+    const listed = models.map(({ name, summary, download_bytes, ...model }) =>
+      `  ${style.cyan(name)}${model.default ? " (default)" : ""}, ${megabytes(download_bytes)} MB: ${summary}`
+    );
+    return { data: { ...facts, models }, text: [...describe(facts), "", "Models:", ...listed].join("\n") };
+  },
+};
+
+const on: Command = {
+  name: "embeddings on",
+  summary: "Install a model and embed the notes. Run it again to resume.",
+  details: "The model runs on this machine. With no name it is the brain's own, else a multilingual one.",
+  group: "Models",
+  profile: "embeddings",
+  userOnly: true,
+  arguments: [{ name: "model", description: "A name from `embeddings status`, or a model's folder" }],
+  examples: ["cabecao embeddings on", "cabecao embeddings on all-minilm-l6-v2", "cabecao embeddings on ./my-model"],
+  run: (args, cli) => useModel(args.text("model"), false, cli),
+};
+
+const change: Command = {
+  name: "embeddings switch",
+  summary: "Change the model. The old one answers until the new one has embedded every note.",
+  group: "Models",
+  profile: "embeddings",
+  userOnly: true,
+  arguments: [{ name: "model", description: "A name from `embeddings status`, or a model's folder", required: true }],
+  examples: ["cabecao embeddings switch multilingual-minilm-l12-v2"],
+  run: (args, cli) => useModel(args.text("model"), true, cli),
+};
+
+const off: Command = {
+  name: "embeddings off",
+  summary: "Search by keywords alone. The model and the vectors are kept.",
+  group: "Models",
+  profile: "vectors",
+  userOnly: true,
+  examples: ["cabecao embeddings off"],
+  async run(_args, { brain }) {
+    if (settingOf(brain.config).enabled) await saveSetting(brain, { enabled: false });
+    return { data: { enabled: false }, text: "Search by meaning is off." };
+  },
+};
+
+const compaction: Command = {
+  name: "compact",
+  summary: "Rewrite the vectors' branch as one commit, here and on the remote.",
+  group: "Models",
+  profile: "vectors",
+  userOnly: true,
+  options: [{ name: "prune", description: "Also drop the vectors of other models, and of text that is gone" }],
+  examples: ["cabecao compact", "cabecao compact --prune"],
+  async run(args, { brain }) {
+    const data = await compact(brain, args.flag("prune"));
+    const text = [
+      `${plural(data.vectors, "vector")} in ${plural(data.segments, "segment")}, from ${data.segments_before}.`,
+      ...data.pruned > 0 ? [`Dropped ${plural(data.pruned, "vector")}.`] : [],
+      ...data.pushed ? ["The remote's branch was replaced."] : [],
+    ].join(" ");
+    return { data, text };
+  },
+};
+
+const embeddings: Command = {
+  ...status,
+  name: "embeddings",
+  summary: "Search by meaning, with a model on this machine.",
+};
+
+export default [embeddings, on, off, status, change, compaction];

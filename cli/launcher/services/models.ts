@@ -1,0 +1,18 @@
+import { statOf } from "../../../core/files.ts";
+import { Args } from "../../args.ts";
+import type { Launch } from "../launch.ts";
+import { absolutePath } from "../machine.ts";
+
+export default {
+  /** The folder that the user named as the model, if it is one. */
+  folder({ args, host, identity }: Launch): string | undefined {
+    const name = new Args(args).text("model");
+    const path = name && identity.kind === "user" ? absolutePath(name, host) : undefined;
+    return path && statOf(path)?.isDirectory ? path : undefined;
+  },
+
+  /** A company's proxy signs with an authority that only the system knows. The runtime reads this at its first request. */
+  trustSystemCertificates({ host }: Launch): void {
+    if (!host.env.DENO_TLS_CA_STORE) Deno.env.set("DENO_TLS_CA_STORE", "mozilla,system");
+  },
+};
