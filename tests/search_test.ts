@@ -71,6 +71,7 @@ Deno.test("names, tags, properties and dates are searched", async () => {
     "a.md": "---\naliases: [Heap]\ntags: [allotment]\nauthor: Okonkwo\ncreated: 2024-03-09\n---\n",
   });
   assert.equal(vault.paths("compost")[0], "Compost.md");
+  assert.ok(vault.ask("cmopost").hits[0].score > vault.ask("cmopost").hits[1].score + 0.1);
   for (const query of ["heap", "allotment", "okonkwo", "March 2024", "março", "2024-03-09"]) {
     assert.deepEqual(vault.paths(query), ["a.md"], query);
   }

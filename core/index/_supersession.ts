@@ -56,7 +56,8 @@ function isRule(row: NoteRow): boolean {
 
 /** A rule that the user wrote or approved. */
 function binds(row: NoteRow): boolean {
-  return row.path.startsWith(RULES) && (row.origin === "human" || row.approvedBy === "user");
+  return row.path.startsWith(RULES) &&
+    (row.approvedBy === "user" || (row.origin === "human" && row.approvedBy !== "policy"));
 }
 
 function startOf(row: NoteRow): Day {

@@ -10,14 +10,15 @@ export function bestCandidates(
   filter: NoteFilter,
   phrases: string[][],
   wanted: number,
+  fields: readonly ("body" | "names" | "details")[] = ["body", "names", "details"],
 ): [number, NoteRow][] {
   const narrow = filter.types?.length || filter.tags?.length || filter.folder;
   const allowed = narrow ? reader.fewPassing(filter, FEW_NOTES) : undefined;
   if (allowed) keepOnly(scores, allowed);
   for (const word of new Set(phrases.flat())) keepOnly(scores, reader.postings(word).map(postingNote));
   const holdsPhrases = (n: number): boolean => {
-    const { names, details, body } = reader.texts(n);
-    const folded = [body, names, details].map(fold);
+    const texts = reader.texts(n);
+    const folded = fields.map((field) => fold(texts[field]));
     return phrases.every((phrase) => folded.some((text) => holdsPhrase(text, phrase)));
   };
 

@@ -5,6 +5,8 @@ import { ENGLISH, isStopWord, type Language, languageOf } from "./_languages.ts"
 const MOST_WORDS = 64;
 const LONGEST_QUERY = 20_000;
 const MOST_PHRASES = 8;
+/** In words. The rest of a longer phrase still counts, but need not stand in order. */
+const LONGEST_PHRASE = 50;
 
 export interface Query {
   text: string;
@@ -45,7 +47,7 @@ export function parseQuery(whole: string, quotes: boolean): Query {
     text,
     words: mostRepeated(telling.length ? telling : all),
     literal: new Set(all.filter((word) => /[_.:/]/.test(word)).flatMap((pair) => pair.split(/[_.:/]/))),
-    phrases: phrases.slice(0, MOST_PHRASES),
+    phrases: phrases.slice(0, MOST_PHRASES).map((phrase) => phrase.slice(0, LONGEST_PHRASE)),
     onlyPhrases: pieces.every((piece, at) => isQuoted(at) || !piece.trim()),
     language: languageOf(all),
   };

@@ -65,7 +65,8 @@ export function rankNotes(reader: TextReader, query: Query, request: SearchReque
     return found.get(path);
   };
 
-  for (const { path } of reader.named(query.text).slice(0, request.limit)) {
+  const meant = corrections.reduce((text, { from, to }) => text.toLowerCase().replace(from, to), query.text);
+  for (const { path } of reader.named(meant).slice(0, request.limit)) {
     const named = include(path);
     if (named) named.score += NAMED_BONUS;
   }

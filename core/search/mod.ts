@@ -33,13 +33,13 @@ export function rank(index: NoteIndex, request: SearchRequest): Ranked[] {
   return index.readText((reader) => rankNotes(reader, parseQuery(request.query, false), request).ranked);
 }
 
-/** Up to `limit` notes that hold these words in this order. */
+/** Up to `limit` notes whose bodies hold these words in this order. */
 export function holding(index: NoteIndex, text: string, limit: number): NoteRow[] {
   const phrase = plainWords(text);
   if (phrase.length === 0) return [];
   return index.readText((reader) => {
     const everyNote = new Float32Array(reader.lastNumber + 1).fill(1);
-    return bestCandidates(reader, everyNote, {}, [phrase], limit).map(([, row]) => row);
+    return bestCandidates(reader, everyNote, {}, [phrase], limit, ["body"]).map(([, row]) => row);
   });
 }
 
