@@ -109,6 +109,8 @@ Deno.test("Claude Code's memories keep their links and project, and claim no aut
   const tests = noteAt(brain, "memory/preferences/real-tests.md");
   assert.deepEqual([tests.frontmatter.description, tests.body], ["Why: mocks lied", "See [it](obey.md).\n"]);
 
+  lay(brain.home, { "project/README.md": "No memory.\n" });
+  assert.equal((await asUser(brain, ["project"])).error.code, "not_found");
   lay(`${brain.home}/${folder}`, { "big_boss.md": "---\nname: Obey\n---\nCorrected.\n" });
   const later = await asUser(brain, [`${folder}/`]);
   assert.deepEqual([later.data.paths, later.data.unchanged], [["memory/facts/obey-2.md"], 2]);

@@ -27,6 +27,8 @@ function describe({ path, notes, links, omitted, truncated, withheld }: Exported
 async function run(format: ExportFormat, args: Args, { brain, caller, paths, progress, style }: Cli): Promise<Outcome> {
   const scope = scopeField.optional().safeParse(args.text("scope"));
   if (scope.error) throw new Problem("usage", `--scope ${scope.error.issues[0].message}.`, "Correct the value.");
+  const limit = args.number("limit", { min: 1, max: CARDS.most });
+  if (limit && limit % 1) throw new Problem("usage", "--limit takes a whole number.", "Correct the value.");
   const data = await exportGraph({ brain, caller }, {
     format,
     out: paths.out[0],
@@ -35,7 +37,7 @@ async function run(format: ExportFormat, args: Args, { brain, caller, paths, pro
     scope: scope.data,
     includePrivate: args.flag("include-private"),
     around: args.text("around"),
-    limit: args.number("limit", { min: 1, max: CARDS.most }),
+    limit,
   }, progress);
   return { data, text: describe(data, style) };
 }

@@ -21,6 +21,7 @@ const inside = ({ path, shown }: Source, name: string): Source => ({
   shown: `${shown.replace(/[\\/]$/, "")}/${name}`,
 });
 const isFolder = ({ path }: Source): boolean => statOf(path)?.isDirectory ?? false;
+const namesOnTheWayTo = ({ path }: Source): string[] => Deno.realPathSync(path).split(/[\\/]/);
 
 function textOf({ path, shown }: Source): string {
   if (Deno.statSync(path).size > LIMITS.ingestBytes) {
@@ -38,11 +39,10 @@ function textOf({ path, shown }: Source): string {
 function memoryFolders(folder: Source): Source[] {
   const names = namesIn(folder.path).sort();
   const projects = inside(folder, "projects");
-  if (names.includes("MEMORY.md")) return [folder];
+  if (names.includes("MEMORY.md") || namesOnTheWayTo(folder).at(-1) === "memory") return [folder];
   if (isFolder(projects)) return memoryFolders(projects);
-  const found = [folder, ...names.map((name) => inside(folder, name)).filter(isFolder)]
+  return [folder, ...names.map((name) => inside(folder, name)).filter(isFolder)]
     .map((project) => inside(project, "memory")).filter(isFolder);
-  return found.length === 0 && names.some(isMarkdown) ? [folder] : found;
 }
 
 function readFolder(folder: Source, home: string): Reading {
@@ -65,7 +65,7 @@ function readFolder(folder: Source, home: string): Reading {
     }
   };
   walk("");
-  const project = Deno.realPathSync(folder.path).split(/[\\/]/).at(-2) ?? "";
+  const project = namesOnTheWayTo(folder).at(-2) ?? "";
   return joined([readMemoryFolder(project, scopeOfProject(project, home), files), left]);
 }
 
@@ -84,14 +84,23 @@ function read(source: Source, home: string): Reading {
   if (folders.length > 0) return joined(folders.map((folder) => readFolder(folder, home)));
   throw new Problem(
     "not_found",
-    info ? `${source.shown} holds no memories.` : `There is no file or folder ${source.shown}.`,
+    info ? `${source.shown} holds no memory folder.` : `There is no file or folder ${source.shown}.`,
     "Name the memory server's memory.jsonl, or Claude Code's ~/.claude/projects.",
   );
 }
 
+function pathInBrain(root: string, named: string): string {
+  try {
+    return locate(root, named.replace(/\/$/, "")).path;
+  } catch (error) {
+    const { code, message } = toProblem(error);
+    throw new Problem(code, message, "Only the user may import from outside the brain: ask them to run this.");
+  }
+}
+
 /** The user may name any path, from the current folder. An agent names only the brain's. */
 export function readSource({ brain: { root, host }, caller }: Context, shown: string): Reading {
-  const path = caller.kind === "user" ? shown : locate(root, shown.replace(/\/$/, "")).path;
+  const path = caller.kind === "user" ? shown : pathInBrain(root, shown);
   const base = caller.kind === "user" ? host.cwd : root;
   const whole = /^([a-z]:)?[\\/]/i.test(path) ? path : `${base}/${path}`;
   const reading = read({ path: whole, shown }, host.home);

@@ -39,13 +39,13 @@ function named(omissions: Omission[]): Omission[] {
 }
 
 export function describeImport({ created, updated, unchanged, scopes }: Imported, verb: string): string {
-  const projects = scopes.filter((scope) => scope !== "global");
   return [
-    created + updated === 0 ? "Nothing new to import." : `${verb} ${plural(created, "note")}.`,
-    updated > 0 && `New observations for ${plural(updated, "earlier note")}.`,
+    created + updated === 0 && "Nothing new to import.",
+    created > 0 && `${verb} ${plural(created, "note")}.`,
+    updated > 0 && `${verb} new observations into ${plural(updated, "earlier note")}.`,
     unchanged > 0 && `${plural(unchanged, "item")} came in before.`,
-    projects.length > 0 && `\nScopes: ${scopes.join(", ")}`,
-  ].filter(Boolean).join(" ");
+    created > 0 && scopes.some((scope) => scope !== "global") && `Scopes: ${scopes.join(", ")}`,
+  ].filter(Boolean).join("\n");
 }
 
 /** It is no tool, since a path means little to a client. `piped` is the text that the path `-` stands for. */
@@ -68,7 +68,7 @@ export function importOperation(piped: string, onProgress: OnProgress): Operatio
         throw new Problem("too_large", `That is ${found}, and one import takes ${most}.`, "Import it in parts.");
       }
       const { changes, lines, unchanged, skipped } = await planItems(context, items, onProgress);
-      onProgress(`Checking and saving ${plural(changes.length, "note")}`);
+      if (changes.length > 0) onProgress(`Checking and saving ${plural(changes.length, "note")}`);
       const updated = changes.filter(({ before }) => before).length;
       const allSkipped = [...reading.skipped, ...skipped];
       const result: Imported = {

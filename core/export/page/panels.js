@@ -108,6 +108,6 @@ export function buildPanels(actions) {
     return button;
   });
   byId("modes").append(...buttons);
-  // A vault whose notes have no types is better told apart by folder.
-  buttons[notes.some(({ type }) => type) ? 0 : 2].click();
+  // A vault with few typed notes is better told apart by folder.
+  buttons[notes.filter(({ type }) => type).length >= notes.length / 10 ? 0 : 2].click();
 }

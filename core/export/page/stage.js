@@ -71,16 +71,22 @@ function drawLinks() {
 function drawDots(some, alpha, least = 0) {
   for (const note of some.toReversed()) {
     const isCurrent = validityOf(note) === "current";
-    notePen.globalAlpha = isCurrent ? alpha : alpha / 2;
+    notePen.globalAlpha = isCurrent ? alpha : alpha * 0.6;
     notePen.fillStyle = notePen.strokeStyle = groupOf(note).colour;
+    const radius = Math.max(least, radiusOf(note));
+    // This small, a square looks the same as a circle and costs far less.
+    if (radius < 1.5) {
+      notePen.fillRect(xOf(note) - radius, yOf(note) - radius, 2 * radius, 2 * radius);
+      continue;
+    }
     notePen.beginPath();
-    notePen.arc(xOf(note), yOf(note), Math.max(least, radiusOf(note)), 0, 2 * Math.PI);
+    notePen.arc(xOf(note), yOf(note), radius, 0, 2 * Math.PI);
     if (isCurrent) notePen.fill();
     else notePen.stroke();
   }
 }
 
-/** Labels the first notes, leaving out any label that would cover another. @param {Note[]} some */
+/** Labels the first notes, below or else above, where no other label is. @param {Note[]} some */
 function drawLabels(some) {
   Object.assign(notePen, { font: "12px system-ui, sans-serif", textAlign: "center", lineJoin: "round", lineWidth: 3 });
   Object.assign(notePen, { fillStyle: themed("ink"), strokeStyle: themed("paper") });
@@ -88,8 +94,10 @@ function drawLabels(some) {
   const placed = [];
   for (const note of some.slice(0, 8 * MOST_LABELS)) {
     const text = note.title.length > 36 ? `${note.title.slice(0, 35).toWellFormed()}…` : note.title;
-    const [x, y, half] = [xOf(note), yOf(note) + radiusOf(note) + 13, notePen.measureText(text).width / 2 + 8];
-    if (placed.some((other) => Math.abs(other.y - y) < 20 && Math.abs(other.x - x) < other.half + half)) continue;
+    const [x, half] = [xOf(note), notePen.measureText(text).width / 2 + 8];
+    const y = [yOf(note) + radiusOf(note) + 13, yOf(note) - radiusOf(note) - 5]
+      .find((y) => placed.every((other) => Math.abs(other.y - y) >= 20 || Math.abs(other.x - x) >= other.half + half));
+    if (y === undefined) continue;
     notePen.globalAlpha = validityOf(note) === "current" ? 1 : 0.45;
     notePen.strokeText(text, x, y);
     notePen.fillText(text, x, y);
