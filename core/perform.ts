@@ -26,6 +26,7 @@ async function dispatch(operation: Operation, sent: Record<string, unknown>, con
     const { RESERVED_KEYS, write } = await import("./write/write.ts");
     const { input, common, ignored } = readInput(operation, sent, RESERVED_KEYS);
     const session = sessionOf(common.session_handle);
+    await operation.prepare?.(input, context);
     const result = await write(context, {
       operation: operation.name,
       input,

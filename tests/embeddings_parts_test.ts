@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
+import { isLiteral } from "../core/embeddings/blend.ts";
 import { download } from "../core/embeddings/hub.ts";
 import { passagesOf } from "../core/embeddings/passages.ts";
 import { toOnnx } from "../core/embeddings/safetensors.ts";
@@ -44,6 +45,15 @@ Deno.test("a segment gives back its vectors, or nothing when a byte has changed"
   assert.deepEqual(await readSegment(path, bytes), vectors);
   for (const broken of [bytes.with(-1, 0), bytes.slice(0, -1), bytes.slice(0, 3), bytes.with(7, 255)]) {
     assert.deepEqual(await readSegment(path, broken), []);
+  }
+});
+
+Deno.test("only identifiers and quotations go without the model", () => {
+  for (const query of ["ERR_4412", "getUserId src/main.ts", '"connection pool"', "v2.1.0 ?"]) {
+    assert.ok(isLiteral(query), query);
+  }
+  for (const query of ["car", "follow-up", "why ERR_4412", '"pool" size', "如何使用k8s部署"]) {
+    assert.ok(!isLiteral(query), query);
   }
 });
 

@@ -31,7 +31,10 @@ async function sourceOf(name: string | undefined, cli: Cli): Promise<ModelSource
       },
       onRequest: (request) =>
         recordAudit(cli, { tool: "embeddings download", outcome: request.status ? "ok" : "error", ...request }),
-      onBytes: (count) => progress("Downloading, in MB", megabytes(received += count), size),
+      onBytes: (count) =>
+        (received += count) < downloadSize(model)
+          ? progress("Downloading, in MB", megabytes(received), size)
+          : progress("Checking and preparing the model"),
     });
   };
   // A model from a folder has no other source than its copy in the cache.
@@ -59,6 +62,7 @@ async function useModel(name: string | undefined, switching: boolean, cli: Cli):
   const setting = { enabled: true, model: model.name, fingerprint: model.fingerprint };
   // During a switch, the old model answers until the new one is ready.
   if (!switching) await saveSetting(brain, setting);
+  progress("Looking for passages with no vector");
   const indexed = await indexWith(brain, model, {
     onProgress: (done, total) => progress("Embedding passages", done, total),
   });

@@ -23,13 +23,16 @@ export interface Blended<Found> {
   start: number;
 }
 
+/** Latin letters are parted from others too, since not every script puts spaces around them. */
+const WORD = /[!-~\p{sc=Latin}]+|[^\s!-~\p{sc=Latin}]+/gu;
+
 function identifiersIn(query: string): string[] {
-  return query.split(/\s+/).filter((word) => IDENTIFIER.test(word));
+  return (query.match(WORD) ?? []).filter((word) => IDENTIFIER.test(word));
 }
 
 /** A model sees little in `ERR_4412` or a quotation that an exact match does not see better. */
 export function isLiteral(query: string): boolean {
-  return query.replace(/["“][^"“”]*["”]/g, " ").split(/\s+/).every((word) =>
+  return (query.replace(/["“][^"“”]*["”]/g, " ").match(WORD) ?? []).every((word) =>
     !/[\p{L}\d]/u.test(word) || IDENTIFIER.test(word)
   );
 }

@@ -87,5 +87,6 @@ export class VectorBranch {
   async settle(commit: string, segments: Segment[] = []): Promise<void> {
     await this.brain.git.text(["update-ref", REF, commit]);
     for (const { model, vectors, path } of segments) this.store.put(model, vectors, path);
+    this.store.forgetSegmentsBut([...(await this.local()).files.keys()]);
   }
 }

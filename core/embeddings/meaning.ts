@@ -18,6 +18,7 @@ import { STORE_FILE } from "./store.ts";
 const CANDIDATES = 40;
 /** A backlog this small is embedded before answering, so that what was just written is found. */
 const FEW_PASSAGES = 12;
+const CATCH_UP_MS = 2_000;
 /** How long a server works before it looks for edits, and lets another process have a turn. */
 const SLICE_MS = 5_000;
 const DUPLICATE = 0.65;
@@ -59,6 +60,11 @@ export class Meaning {
     return blend(index, request, rank(index, request), nearest(index, all, request), all).map(({ row }) => row);
   }
 
+  /** Loads the model and catches up, so that a later call is quick. */
+  async warmUp(index: NoteIndex): Promise<void> {
+    await this.#compare(index, "ready", "query");
+  }
+
   /** Notes that say much the same as this new one, in whatever words. */
   async duplicates(index: NoteIndex, title: string, request: SearchRequest): Promise<NoteRow[]> {
     const [{ text }] = passagesOf(title, request.query, []);
@@ -74,7 +80,9 @@ export class Meaning {
     try {
       const { space, embedder } = this.#open();
       const [vector] = await Promise.all([embedder.embed(text, role), space.refresh(index)]);
-      if (space.backlog > 0 && space.backlog <= FEW_PASSAGES) await space.fill(index, [embedder]);
+      if (space.backlog > 0 && space.backlog <= FEW_PASSAGES) {
+        await space.fill(index, [embedder], { until: performance.now() + CATCH_UP_MS });
+      }
       const notice = `${plural(space.backlog, "passage")} can be found only by keywords so far; ` +
         "`cabecao embeddings on` embeds the rest.";
       return { all: space.compare(vector), notice: space.backlog > 0 ? notice : undefined };

@@ -115,19 +115,18 @@ export async function compact(brain: Brain, prune: boolean): Promise<Compaction>
     const total = (): number => store.counts().values().reduce((sum, count) => sum + count, 0);
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       const base = await branch.fetch();
+      store.forgetSegmentsBut([]);
       await branch.read(base);
-      const outlines = await freshOutlines(brain, store);
-      const [live, committed] = [outlines.keys(), await committedKeys(brain, outlines)];
+      const live = (await freshOutlines(brain, store)).keys();
       const segments: Segment[] = [];
       for (const model of prune ? [current] : store.counts().keys()) {
         const kept = store.vectorsAfter(model, 0).found.filter(({ key, segment }) =>
-          (model === current && committed.has(key)) || (base.files.has(segment ?? "") && (!prune || live.has(key)))
+          base.files.has(segment ?? "") && (!prune || live.has(key))
         );
         segments.push(...await toSegments(model, kept));
       }
       const foreign = [...base.files.values()].filter(({ path }) => !modelOfSegment(path));
-      const changes = base.commit !== undefined || segments.length > 0;
-      const commit = changes ? await branch.commit(undefined, segments, "Compact the vectors", foreign) : undefined;
+      const commit = base.commit && await branch.commit(undefined, segments, "Compact the vectors", foreign);
       if (commit && !await branch.push(commit, base)) continue;
       const before = total();
       if (prune) store.keepOnly(current, live);
@@ -137,7 +136,7 @@ export async function compact(brain: Brain, prune: boolean): Promise<Compaction>
         segments: segments.length,
         vectors: segments.reduce((sum, { vectors }) => sum + vectors.length, 0),
         pruned: before - total(),
-        pushed: changes && remote !== undefined,
+        pushed: Boolean(commit && remote),
       };
     }
     throw keptMoving();

@@ -117,6 +117,7 @@ export class Space {
       for (const path of paths) yield* (await readPassages(index, path)).filter(({ key }) => waiting.delete(key));
     })();
     let done = 0;
+    onProgress?.(done, total);
     await Promise.all(embedders.map(async (embedder) => {
       for await (const { key, text } of queue) {
         this.#store.put(this.model.fingerprint, [{ key, vector: await embedder.embed(text, "passage") }]);

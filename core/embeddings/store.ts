@@ -86,11 +86,16 @@ export class VectorStore {
     return new Set(this.#all<{ path: string }>("SELECT path FROM segments").map(({ path }) => path));
   }
 
+  /** A segment that leaves the branch may come back under the same name, and must then be read again. */
+  forgetSegmentsBut(paths: string[]): void {
+    this.#all("DELETE FROM segments WHERE path NOT IN (SELECT value FROM json_each(?))", JSON.stringify(paths));
+  }
+
   /** Drops every vector but these, and gives back the space. */
   keepOnly(model: string, keys: Iterable<string>): void {
     const sql = "DELETE FROM vectors WHERE model != ? OR key NOT IN (SELECT value FROM json_each(?))";
     this.#all(sql, model, JSON.stringify([...keys]));
-    this.#database.exec("DELETE FROM segments; PRAGMA incremental_vacuum");
+    this.#database.exec("PRAGMA incremental_vacuum");
   }
 
   outlines(): Map<string, Outline> {

@@ -201,6 +201,11 @@ async function planText(brain: Brain, index: NoteIndex, draft: Draft): Promise<P
   return { changes: [], lines: [], result: { decision: "needs_resolution", candidates, superseded: [], next_step } };
 }
 
+/** A model takes seconds to load. Only free text with no resolution is compared by meaning. */
+export async function prepareMemory(brain: Brain, { subject, resolution }: Memory): Promise<void> {
+  if (!subject && resolution === undefined) await (await meaningOf(brain))?.warmUp(await brain.index());
+}
+
 export async function planMemory(brain: Brain, memory: Memory): Promise<Plan<Remembered>> {
   requirePlainBody(memory.content);
   requirePlainBody(asBody(memory.content));

@@ -47,6 +47,8 @@ export interface WriteOperation<Schema extends z.ZodObject, Result extends objec
   /** False when it only ever adds. */
   destructive: boolean;
   idempotent?: boolean;
+  /** Slow work that the plan will need, done once, before other writers are made to wait. */
+  prepare?(input: z.output<Schema>, context: Context): Promise<void>;
   plan(input: z.output<Schema>, context: Context): Promise<Plan<Result>>;
   render(result: Result & WriteReceipt, style: Style): string;
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { planMemory } from "../memory/remember.ts";
+import { planMemory, prepareMemory } from "../memory/remember.ts";
 import { writeOperation } from "./_define.ts";
 import { day, noteType, scope, tags } from "./_fields.ts";
 
@@ -53,6 +53,7 @@ export default writeOperation({
     'cabecao remember "Answer in Portuguese" --type preference',
     'cabecao remember "The shop runs on Postgres 17" --subject Shop --predicate database --object "Postgres 17"',
   ],
+  prepare: (memory, { brain }) => prepareMemory(brain, memory),
   plan: (memory, { brain }) => planMemory(brain, memory),
   render({ decision, path, candidates, superseded }, style): string {
     if (decision === "skipped") return path ? `Already remembered in ${style.bold(path)}` : "Skipped.";
