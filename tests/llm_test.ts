@@ -64,7 +64,7 @@ Deno.test("with no provider, ask exits 5 with the passages, and --show-context s
   const shown = await machine.json(["ask", "--show-context", QUESTION]);
   assert.deepEqual([shown.code, shown.data.prompt.includes(QUOTE), shown.data.omitted.private], [0, true, 1]);
   assert.doesNotMatch(shown.stdout, /Zanzibar|door code/);
-  const commands = ["llm on", "llm off", "llm test", "llm remove", "llm policy"];
+  const commands = ["llm on", "llm off", "llm test", "llm remove", "llm policy", "eval --answers none.jsonl"];
   for (const command of commands) assert.equal((await machine.json(command.split(" "))).code, 4, command);
 });
 
@@ -264,4 +264,25 @@ Deno.test("llm policy adds exclusions in one commit of the user's, and keeps unk
   assert.match(machine.git("log", "-1", "--format=%B"), /Cabecao-Client: cli/);
   assert.doesNotMatch((await machine.json(["ask", "--show-context", "lighthouse"])).stdout, /knee|stairs/);
   assert.equal((await machine.user(["llm", "policy", "--exclude-trust", "lwo"])).code, 2);
+});
+
+Deno.test("eval --answers judges each answer", async () => {
+  await using provider = fakeProvider();
+  await using machine = await machineWith();
+  await machine.turnOn(provider);
+  const expected = Object.keys(NOTES);
+  const cases = [
+    { query: QUESTION, expected, contains: "GREEN" },
+    { query: QUESTION, expected, contains: ["red"] },
+    { query: "submarine", expected: [] },
+    { query: "submarine", expected },
+  ];
+  lay(machine.home, { "cases.jsonl": cases.map((one) => JSON.stringify(one)).join("\r\n") });
+  const { data } = await machine.user(["eval", "--answers", "cases.jsonl"]);
+  assert.deepEqual([data.results.map(({ verdict }) => verdict), data.usage.input], [[
+    "right",
+    "wrong",
+    "right",
+    "missed",
+  ], 180]);
 });

@@ -4,6 +4,7 @@ import { search } from "../../core/search/mod.ts";
 import { plural } from "../../core/style.ts";
 import type { Command } from "../command.ts";
 import { readAllText } from "../operation_input.ts";
+import { requireUser } from "../run.ts";
 
 const MOST_LISTED = 20;
 
@@ -20,9 +21,16 @@ export default {
   group: "Check",
   profile: "eval",
   arguments: [{ name: "file", description: "Queries and their expected notes, as JSON Lines", required: true }],
-  examples: ["cabecao eval queries.jsonl"],
-  async run(args, { brain, paths, style, progress }) {
+  options: [{ name: "answers", description: "Judge what `ask` answers instead; only for the user" }],
+  examples: ["cabecao eval queries.jsonl", "cabecao eval --answers questions.jsonl"],
+  async run(args, cli) {
+    const { brain, paths, style, progress } = cli;
     const name = args.text("file")!;
+    if (args.flag("answers")) {
+      requireUser(cli, "cabecao eval --answers");
+      const { evaluateAnswers } = await import("../llm/evaluate.ts");
+      return await evaluateAnswers(await readQueries(name, paths.file[0]), name, cli);
+    }
     const questions = parseQuestions(await readQueries(name, paths.file[0]), name);
     const index = await brain.index();
     const day = brain.today();
