@@ -35,6 +35,7 @@ Deno.test("start gives what repeats and clashes, with each note's marks", async 
     "memory/facts/a.md": fact("Lisbon"),
     "memory/facts/b.md": fact("Porto"),
     "wiki/links.md": "See [[nowhere]].",
+    "wiki/stub.md": "See nowhere.",
   });
   const { ok } = await machine.connect();
   const started = await ok("consolidate", START);

@@ -19,12 +19,15 @@ function mix(value: number): number {
 const MULTIPLIERS = Int32Array.from({ length: HASHES }, (_, at) => mix(at + 1) | 1);
 
 function signatureOf(set: Int32Array): Int32Array {
-  const mixed = set.map((term) => mix(term + 1));
-  return MULTIPLIERS.map((multiplier) => {
-    let least = 0x7fffffff;
-    for (let at = 0; at < mixed.length; at++) least = Math.min(least, Math.imul(mixed[at], multiplier));
-    return least;
-  });
+  const signature = new Int32Array(HASHES).fill(0x7fffffff);
+  for (const term of set) {
+    const mixed = mix(term + 1);
+    for (let at = 0; at < HASHES; at++) {
+      const hash = Math.imul(mixed, MULTIPLIERS[at]);
+      if (hash < signature[at]) signature[at] = hash;
+    }
+  }
+  return signature;
 }
 
 function bucketsOf(signature: Int32Array): number[] {
@@ -55,7 +58,7 @@ function jaccard(one: Int32Array, other: Int32Array): number {
 export interface Group<Item> {
   /** Each is like the first. Likeness is not chained, so a group never drifts from its subject. */
   items: Item[];
-  /** Of the closest of them to the first. */
+  /** Of the first two, which are the closest. */
   similarity: number;
 }
 
@@ -83,8 +86,9 @@ export function groupAlike<Item extends { terms: Int32Array }>(items: Iterable<I
       if (similarity >= best.similarity) best = { group, similarity };
     }
     if (best.group) {
-      best.group.items.push(item);
-      best.group.similarity = Math.max(best.group.similarity, best.similarity);
+      const { items, similarity } = best.group;
+      items.splice(best.similarity > similarity ? 1 : items.length, 0, item);
+      best.group.similarity = Math.max(similarity, best.similarity);
       continue;
     }
     groups.push({ items: [item], similarity: 0, signature });

@@ -24,7 +24,7 @@ export function renderMaterial(material: Material, style: Style): string {
       "Near duplicates",
       totals.near_duplicates,
       near_duplicates.map(({ count, similarity, notes }) =>
-        group(`${count} notes, ${Math.round(similarity * 100)}% alike:`, notes)
+        group(`${count} notes, ${count > 2 ? "up to " : ""}${Math.round(similarity * 100)}% alike:`, notes)
       ),
     ),
     section("Contradictions", totals.contradictions, contradictions.map(({ message, notes }) => group(message, notes))),

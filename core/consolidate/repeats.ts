@@ -16,7 +16,7 @@ export interface Passage {
 }
 
 export interface Repeats {
-  /** Whole notes of one scope, the closest first. */
+  /** Whole notes of one scope, memories before other notes, and the surest first. */
   duplicates: Group<Passage>[];
   /** Lines that several episodes hold, one for each episode, the most repeated first. */
   episodes: Group<Passage>[];
@@ -24,6 +24,8 @@ export interface Repeats {
 
 /** Fewer terms than this make a heading or a label, not a thing that happened. */
 const LEAST_LINE_TERMS = 3;
+/** A memory may be two words long. Any other note that short is a stub, and alike only by chance. */
+const LEAST_NOTE_TERMS = 4;
 const MOST_LINES = 200;
 const MOST_CHARACTERS = 50_000;
 const STOP_WORD = -1;
@@ -33,12 +35,13 @@ function termReader(): (text: string) => Int32Array {
   const [byWord, byStem] = [new Map<string, number>(), new Map<string, number>()];
   const numberOf = (word: string): number => {
     const stem = terms(word).join(" ");
-    return stem === "" ? STOP_WORD : byStem.getOrInsert(stem, byStem.size);
+    return byWord.getOrInsert(word, stem === "" ? STOP_WORD : byStem.getOrInsert(stem, byStem.size));
   };
   return (text) => {
-    const numbers = new Set(words(text).map((word) => byWord.getOrInsertComputed(word, numberOf)));
-    numbers.delete(STOP_WORD);
-    return new Int32Array([...numbers]).sort();
+    const numbers = new Int32Array(words(text).map((word) => byWord.get(word) ?? numberOf(word))).sort();
+    let count = 0;
+    for (const number of numbers) if (number !== STOP_WORD && number !== numbers[count - 1]) numbers[count++] = number;
+    return numbers.slice(0, count);
   };
 }
 
@@ -50,6 +53,13 @@ function changeableNotes(reader: TextReader, today: Day): [number, NoteRow][] {
 }
 
 const scopeOf = ({ row }: Passage): string => row.scope?.toLowerCase() ?? "global";
+
+const isMemory = ({ row }: Passage): boolean => liesIn(row.path, "memory");
+
+/** The more terms two notes have, the less likely they share them by chance. */
+function urgency({ items: [first], similarity }: Group<Passage>): number {
+  return Number(isMemory(first)) + similarity * first.terms.length / (first.terms.length + 5);
+}
 
 /** Two lines of one episode are no repeat, and episodes that share several lines are shown once. */
 function acrossEpisodes(groups: Group<Passage>[]): Group<Passage>[] {
@@ -73,9 +83,10 @@ export function findRepeats(index: NoteIndex, today: Day): Repeats {
       } else if (kind !== "handoff") notes.push({ n, row, terms: termsIn(body) });
     }
   });
-  const byScope = Map.groupBy(notes.filter(({ terms }) => terms.length > 0), scopeOf);
+  const telling = notes.filter((note) => note.terms.length >= (isMemory(note) ? 1 : LEAST_NOTE_TERMS));
+  const byScope = Map.groupBy(telling, scopeOf);
   return {
-    duplicates: [...byScope.values()].flatMap((some) => groupAlike(some)).sort((a, b) => b.similarity - a.similarity),
+    duplicates: [...byScope.values()].flatMap((some) => groupAlike(some)).sort((a, b) => urgency(b) - urgency(a)),
     episodes: acrossEpisodes(groupAlike(lines.filter(({ terms }) => terms.length >= LEAST_LINE_TERMS))),
   };
 }
