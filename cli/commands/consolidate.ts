@@ -7,7 +7,6 @@ import { requireUnhindered, type RunResult, runUnattended } from "../../core/con
 import { newConsolidationId, requireNoOtherRun } from "../../core/consolidate/session.ts";
 import operation from "../../core/operations/consolidate.ts";
 import { perform } from "../../core/perform.ts";
-import { requireWritable } from "../../core/policy/modes.ts";
 import { Problem } from "../../core/problem.ts";
 import { plural, type Style } from "../../core/style.ts";
 import type { Args } from "../args.ts";
@@ -98,7 +97,7 @@ async function run(args: Args, cli: Cli, allowed: Allowed): Promise<Outcome> {
 
   const { agent } = job;
   const result = await audited(cli, "consolidate", {}, () => {
-    requireWritable(brain, caller);
+    if (caller.kind === "agent") requireUnhindered(brain, caller.client);
     requireUnhindered(brain, agent.id);
     requireNoOtherRun(brain);
     if (!job.installed) {

@@ -52,7 +52,7 @@ export default operation({
   effect: "action",
   input: z.object({
     action: z.enum(["start", "material", "finish"]).default("start"),
-    consolidation_id: z.string().optional(),
+    consolidation_id: z.string().optional().describe("For finish"),
   }),
   positional: ["action", "consolidation_id"],
   examples: ["cabecao consolidate start", "cabecao consolidate finish"],
