@@ -19,11 +19,14 @@ async function task(name, args, env) {
   return new TextDecoder().decode(stdout);
 }
 
-Deno.test("the compile step succeeds, and embeds the worker and the sandbox's flags", async () => {
+Deno.test("the compile step succeeds, and embeds the workers, their assets and the sandbox's flags", async () => {
   await using machine = new Machine();
   await task("compile.ts", ["--output", `${machine.home}/compiled`], NO_DOWNLOAD);
   const text = new TextDecoder("latin1").decode(Deno.readFileSync(`${machine.home}/compiled`));
-  assert.ok(text.includes("cli/worker.js") && text.includes("metadata.google.internal"));
+  for (const file of ["worker.js", "model_worker.js", "onnxruntime.bin"]) {
+    assert.ok(text.includes(`"n":"${file}"`), file);
+  }
+  assert.match(text, /"deny_net":\[[^\]]*metadata\.google\.internal/);
   assert.match(text.match(/"deny_ffi":[^,]*/)[0], /\[\]/);
 });
 
