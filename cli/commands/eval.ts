@@ -1,3 +1,4 @@
+import { meaningOf } from "../../core/embeddings/mod.ts";
 import { Problem } from "../../core/problem.ts";
 import { JUDGED_HITS, meanScores, parseQuestions, scoreRanking } from "../../core/search/evaluation.ts";
 import { search } from "../../core/search/mod.ts";
@@ -34,10 +35,14 @@ export default {
     const questions = parseQuestions(await readQueries(name, paths.file[0]), name);
     const index = await brain.index();
     const day = brain.today();
-    const results = questions.map(({ query, expected, kind }, done) => {
+    const meaning = await meaningOf(brain);
+    let notice: string | undefined;
+    const results = await Array.fromAsync(questions, async ({ query, expected, kind }, done) => {
       progress("Searching", done, questions.length);
-      const found = search(index, { query, limit: JUDGED_HITS, day }).hits.map(({ row }) => row.path);
-      return { query, kind, ...scoreRanking(found, expected) };
+      const request = { query, limit: JUDGED_HITS, day };
+      const found = meaning ? await meaning.search(index, request) : search(index, request);
+      notice ??= found.notice;
+      return { query, kind, ...scoreRanking(found.hits.map(({ row }) => row.path), expected) };
     });
     const kinds = [...Map.groupBy(results.filter(({ kind }) => kind), ({ kind }) => kind!)]
       .map(([kind, group]) => ({ kind, ...meanScores(group) }));
@@ -53,8 +58,9 @@ export default {
         ? ["", style.yellow(`${heading} (${items.length}):`), ...items.slice(0, MOST_LISTED).map((item) => `  ${item}`)]
         : [];
     return {
-      data: { ...all, kinds, missed, unknown_paths: unknown },
+      data: { ...all, kinds, missed, unknown_paths: unknown, notice },
       text: [
+        ...notice ? [style.yellow(notice)] : [],
         style.bold(line("", all)),
         ...kinds.map((scores) => line(`  ${scores.kind}, `, scores)),
         ...some("Found nothing expected", missed),

@@ -1,4 +1,4 @@
-import type { NoteIndex, NoteRow } from "../index/mod.ts";
+import { fold, type NoteIndex, type NoteRow } from "../index/mod.ts";
 import { validityOn } from "../notes/mod.ts";
 import { holding, type Ranked, type SearchRequest } from "../search/mod.ts";
 import type { Closeness } from "./space.ts";
@@ -27,7 +27,8 @@ export interface Blended<Found> {
 const WORD = /[!-~\p{sc=Latin}]+|[^\s!-~\p{sc=Latin}]+/gu;
 
 function identifiersIn(query: string): string[] {
-  return (query.match(WORD) ?? []).filter((word) => IDENTIFIER.test(word));
+  return (query.match(WORD) ?? []).filter((word) => IDENTIFIER.test(word))
+    .map((word) => word.replace(/^\W{1,4}|\W{1,4}$/g, ""));
 }
 
 /** A model sees little in `ERR_4412` or a quotation that an exact match does not see better. */
@@ -65,9 +66,13 @@ function keepIdentifiers<Found extends Ranked>(
   found: Found[],
   ranked: Blended<Found>[],
 ): void {
+  const holdersOf = (word: string): NoteRow[] => [
+    ...holding(index, word, FEW_HOLDERS + 1),
+    ...found.map(({ row }) => row).filter(({ title }) => fold(title).includes(fold(word))),
+  ];
   const holders = new Set(
-    identifiersIn(query).slice(0, MOST_IDENTIFIERS).map((word) => holding(index, word, FEW_HOLDERS + 1))
-      .filter((rows) => rows.length <= FEW_HOLDERS).flat().map(({ path }) => path),
+    identifiersIn(query).slice(0, MOST_IDENTIFIERS).map((word) => new Set(holdersOf(word).map(({ path }) => path)))
+      .filter(({ size }) => size <= FEW_HOLDERS).flatMap((paths) => [...paths]),
   );
   for (const [place, hit] of found.entries()) {
     const now = holders.has(hit.row.path) ? ranked.findIndex(({ byWords }) => byWords === hit) : place;

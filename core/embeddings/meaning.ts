@@ -2,8 +2,7 @@ import type { Brain } from "../brain/brain.ts";
 import { deleteDatabase, isCorruption } from "../database.ts";
 import type { NoteIndex, NoteRow } from "../index/mod.ts";
 import { Problem, toProblem } from "../problem.ts";
-import { rank, search, type SearchRequest, type SearchResult } from "../search/mod.ts";
-import { passageHit } from "../search/passage_hit.ts";
+import { hitFor, rank, search, type SearchRequest, type SearchResult } from "../search/mod.ts";
 import { plural } from "../style.ts";
 import { backlogLock } from "./backlog.ts";
 import { blend, isLiteral, nearest } from "./blend.ts";
@@ -41,7 +40,7 @@ export class Meaning {
     index: NoteIndex,
     request: SearchRequest,
     inBackground = false,
-  ): Promise<SearchResult & { notice?: string }> {
+  ): Promise<SearchResult> {
     if (isLiteral(request.query)) return search(index, request);
     const { all, notice } = await this.#compare(index, request.query, "query");
     if (!all) return { ...search(index, request), notice };
@@ -50,7 +49,7 @@ export class Meaning {
     const result = search(index, wide);
     const needsPhrase = /["“][^"“”]*[\p{L}\d][^"“”]*["”]/u.test(request.query) && !result.phrasesIgnored;
     const hits = blend(index, request, result.hits, needsPhrase ? [] : nearest(index, all, wide), all)
-      .map(({ row, score, byWords, start }) => byWords ? { ...byWords, score } : passageHit(index, row, score, start));
+      .map(({ row, score, byWords, start }) => byWords ? { ...byWords, score } : hitFor(index, row, score, start));
     return { ...result, hits, notice };
   }
 

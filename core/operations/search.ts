@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { meaningOf } from "../embeddings/mod.ts";
 import type { NoteIndex, NoteSummary } from "../index/mod.ts";
 import { LIMITS } from "../limits.ts";
 import type { Day } from "../notes/mod.ts";
@@ -52,8 +53,9 @@ function relatedTo(
     .map(([path, via]) => ({ ...brief(rows.get(path)!, on), via }));
 }
 
-function noticeOf({ corrections, phrasesIgnored }: SearchResult): string | undefined {
+function noticeOf({ corrections, phrasesIgnored, notice }: SearchResult): string | undefined {
   return [
+    ...notice ? [notice] : [],
     ...corrections.map(({ from, to }) => `Corrected "${from}" to "${to}".`),
     ...phrasesIgnored ? ["No note has the quoted words in that order, so they were matched one by one."] : [],
   ].join(" ") || undefined;
@@ -96,7 +98,9 @@ export default operation({
     const on = as_of ?? brain.today();
     const within = checkedFolder(brain, folder);
     const index = await brain.index();
-    const found = search(index, { ...request, folder: within, day: on });
+    const wanted = { ...request, folder: within, day: on };
+    const meaning = await meaningOf(brain);
+    const found = meaning ? await meaning.search(index, wanted, caller.channel === "mcp") : search(index, wanted);
     const budget = (budget_tokens ?? (caller.kind === "user" ? Infinity : LIMITS.replyTokens)) - FRAME_TOKENS;
     const all = found.hits.map((hit) => showHit(hit, on));
     const hits = fitted(all, budget);

@@ -1,4 +1,4 @@
-import type { NoteIndex, NoteRow, TextReader } from "../index/mod.ts";
+import { fold, type NoteIndex, type NoteRow, type TextReader } from "../index/mod.ts";
 import { bestCandidates } from "./_candidates.ts";
 import { parseQuery, plainWords } from "./_query.ts";
 import { type Correction, type Ranked, rankNotes, type SearchRequest } from "./_ranking.ts";
@@ -15,6 +15,8 @@ export interface SearchResult {
   corrections: Correction[];
   /** True when no note holds the quoted words as they stand, so they were searched for one by one. */
   phrasesIgnored: boolean;
+  /** Why search by meaning, though on, did not reach every note. */
+  notice?: string;
 }
 
 /** The best notes for a typed query, each with its best passage. */
@@ -43,9 +45,13 @@ export function holding(index: NoteIndex, text: string, limit: number): NoteRow[
   });
 }
 
-/** Makes a hit of a note that was found by other means, with its opening as the snippet. */
-export function hitFor(index: NoteIndex, row: NoteRow, score: number): Hit {
-  return index.readText((reader) => withExcerpt(reader, { row, score, coverage: 0 }));
+/** Makes a hit of a note that was found by other means, quoting its body from `start`. */
+export function hitFor(index: NoteIndex, row: NoteRow, score: number, start: number): Hit {
+  return index.readText((reader) => {
+    const n = reader.numberOf(row.path);
+    const passageStart = n === undefined ? 0 : fold(reader.texts(n).body.slice(0, start)).length;
+    return withExcerpt(reader, { row, score, coverage: 0, passageStart });
+  });
 }
 
 function withExcerpt(reader: TextReader, hit: Ranked): Hit {
