@@ -40,7 +40,8 @@ export async function readWorkTree({ git }: Pick<Brain, "git">): Promise<WorkTre
     const [committed, staged] = [3, 4].map((at) =>
       Number(fields[at]) ? { path, mode: fields[at], blob: fields[at + 3] } : undefined
     );
-    differences.set(path, { path, committed, staged });
+    // `git add --intent-to-add` stages nothing.
+    differences.set(path, { path, committed, staged, untracked: fields[1] === ".A" });
   }
   const [ahead, behind] = headers.get("branch.ab")?.split(" ").map((count) => Math.abs(Number(count))) ?? [];
   const [head, branch] = [headers.get("branch.oid"), headers.get("branch.head")]

@@ -36,7 +36,7 @@ async function withPresentContent(
   const [removed, isRespelled] = [new Set(removals.map(({ path }) => path)), respelledIn(removals)];
   const read = files.map((entry) => ({
     ...entry,
-    before: isRespelled(entry.path) ? undefined : contentAt(root, entry.path),
+    before: isRespelled(entry.path) && !ours.has(entry.path) ? undefined : contentAt(root, entry.path),
   }));
   const doubtful: TreeEntry[] = [];
   for (const entry of read) {

@@ -11,13 +11,13 @@ import { loadScanner, redact } from "../secrets/mod.ts";
 import type { FileChange } from "../write/plan.ts";
 import { fileAt, Transaction } from "../write/transaction.ts";
 import { makeCommit, SYNC_TRAILER, syncMessage } from "./_commits.ts";
-import { type Generated, isAdopted, isMarked, LOG_HEADER, logLine, renderCatalog } from "./_generated.ts";
+import { type Generated, HEADERS, isAdopted, isMarked, logLine, renderCatalog } from "./_generated.ts";
 import type { Tally } from "./report.ts";
 
-/** An earlier Cabeção left no mark. Its catalog came, with text in it, in the commit that made the brain. */
-async function cameWithBrain({ git }: Brain, path: string): Promise<boolean> {
+/** The file's size in the commit that made the brain. NaN when it was not there. */
+async function sizeAtStart({ git }: Brain, path: string): Promise<number> {
   const added = await git.text(["log", "--format=%H", "--no-show-signature", "--diff-filter=A", "--", CONFIG_FILE]);
-  return Number(await git.maybe(["cat-file", "-s", `${added.split("\n").at(-1)}:${path}`])) > 0;
+  return Number(await git.maybe(["cat-file", "-s", `${added.split("\n").at(-1)}:${path}`]));
 }
 
 async function isTheUsers(brain: Brain, path: string, kind: Generated): Promise<boolean> {
@@ -25,9 +25,11 @@ async function isTheUsers(brain: Brain, path: string, kind: Generated): Promise<
   const bytes = fileAt(brain.root, path);
   if (!bytes) return statOf(`${brain.root}/${path}`) !== undefined;
   if (decodeNote(bytes) === undefined) return true;
+  // A new brain starts with both empty. In a vault, an empty file is a note that the user has just begun.
+  if (bytes.length === 0) return isAdopted(brain.config) && await sizeAtStart(brain, path) !== 0;
   if (isMarked(bytes, kind)) return false;
-  // The log is only ever added to, so nothing in it can be lost.
-  return isAdopted(brain.config) || (kind === "catalog" && !await cameWithBrain(brain, path));
+  // An earlier Cabeção left no mark, and started a brain with text in its catalog. The log is only ever added to.
+  return isAdopted(brain.config) || (kind === "catalog" && !(await sizeAtStart(brain, path) > 0));
 }
 
 async function freeName(brain: Brain, path: string, kind: Generated): Promise<string> {
@@ -69,12 +71,13 @@ async function plan(brain: Brain, tree: Tree, head: string, since: string, tally
     const fresh = safe(
       kind === "catalog" ? await catalogText(brain, tree) : await newLogLines(brain, old, head, since),
     );
-    if (fresh === "" && (kind === "log" || !before)) continue;
-    const start = kind === "catalog" ? "" : old === "" ? LOG_HEADER : old.endsWith("\n") ? "" : "\n";
+    if (fresh === "" && (kind === "log" || old === "")) continue;
+    const kept = kind === "log" ? old : "";
+    const start = kept === "" ? HEADERS[kind] : kept.endsWith("\n") ? "" : "\n";
     changes.push({
       path,
       before,
-      after: encode((kind === "log" ? old : "") + (start + fresh).replaceAll("\n", lineEndingOf(old))),
+      after: encode(kept + (start + fresh).replaceAll("\n", lineEndingOf(old))),
     });
   }
   if (Object.keys(moved).length > 0) {

@@ -9,8 +9,10 @@ import { oneLine } from "../write/message.ts";
 export type Generated = "catalog" | "log";
 
 const MARK = "<!-- cabecao:";
-export const LOG_HEADER = `${MARK}log. Sync adds a line for each operation. -->\n\n# Log\n\n`;
-const CATALOG_HEADER = `${MARK}catalog. Sync writes this file again, so edits to it do not last. -->\n\n# Catalog\n`;
+export const HEADERS: Record<Generated, string> = {
+  log: `${MARK}log. Sync adds a line for each operation. -->\n\n# Log\n\n`,
+  catalog: `${MARK}catalog. Sync writes this file again, so edits to it do not last. -->\n\n# Catalog\n`,
+};
 
 /** Whether sync made this file, or nobody has written in it yet. A plugin may have put frontmatter above the mark. */
 export function isMarked(bytes: Uint8Array, kind: Generated | "" = ""): boolean {
@@ -37,10 +39,9 @@ function linkTo({ path, title }: NoteRow): string {
 }
 
 export function renderCatalog(notes: NoteRow[]): string {
-  if (notes.length === 0) return "";
   const byName = (a: string, b: string): number => a < b ? -1 : 1;
   const folders = Map.groupBy(notes, ({ path }) => parentOf(path).normalize());
-  return CATALOG_HEADER + [...folders.keys()].sort(byName).map((folder) => {
+  return [...folders.keys()].sort(byName).map((folder) => {
     const lines = folders.get(folder)!.map((note) =>
       `- ${linkTo(note)}${note.trust === "low" ? " (low trust)" : ""}\n`
     );
@@ -53,5 +54,5 @@ export function logLine(commit: Omit<Entry, "seq">): string {
   const when = new Date(time * 1000).toISOString().slice(0, 16).replace("T", " ");
   const who = inert(`${actorOf(commit)}${machine ? ` on ${machine}` : ""}`, 120);
   const more = lines.length > 1 ? ", and more" : "";
-  return `- ${when} UTC, ${who}: ${inert(lines[0], 200)}${more} (${inert(op!, 64)})\n`;
+  return `- ${when} UTC (${inert(op!, 64)}) ${who}: ${inert(lines[0], 200)}${more}\n`;
 }

@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
 import { Problem } from "../problem.ts";
-import { askRemote, type GitSettings, type Remote, remoteProblem, runRemote } from "./remote.ts";
+import { askRemote, type GitSettings, type Remote, remoteProblem, runRemote, STALL_MS } from "./remote.ts";
 
 const FETCH = ["fetch", "--progress", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];
 /** A restore tag may hold what a repair took out, so no tag ever goes along. */
@@ -63,7 +63,8 @@ export class Upstream {
   /** Pushes exactly this commit, never by force. Gives the reason when the remote has moved, and throws any other. */
   async push(commit: string): Promise<Problem | undefined> {
     const args = [...PUSH, "--", this.remote.name, `${commit}:refs/heads/${this.#name}`];
-    const output = await runRemote(this.brain, args, { settings: this.settings });
+    // The remote has just answered a fetch, and a hook of the user's may run first.
+    const output = await runRemote(this.brain, args, { settings: this.settings, answerMs: STALL_MS });
     if (output.code === 0) return undefined;
     const verdict = new TextDecoder().decode(output.stdout).match(/^!\t.*\t(.*)$/m)?.[1];
     if (verdict === undefined) throw remoteProblem(args, output);

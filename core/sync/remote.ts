@@ -24,7 +24,7 @@ export interface RemoteOptions {
 }
 
 const ANSWER_MS = 20_000;
-const STALL_MS = 60_000;
+export const STALL_MS = 60_000;
 const TOTAL_MS = 15 * 60_000;
 const SSH_OPTIONS = "-o BatchMode=yes -o ConnectTimeout=15 -o ServerAliveInterval=15 -o ServerAliveCountMax=4";
 const SETTINGS = [
@@ -36,8 +36,9 @@ const SETTINGS = [
   // Only a download that is kept as a pack reports its progress.
   "fetch.unpackLimit=1",
 ].flatMap((setting) => ["-c", setting]);
-const PROGRESS =
-  /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Resolving|Updating) \w+:|Total \d|Delta compression|Cloning into|done\.$)/;
+/** Progress, and advice that git gives whatever went wrong. */
+const NOISE =
+  /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Resolving|Updating) \w+:|Total \d|Delta compression|Cloning into|done\.$|Please make sure you|and the repository exists)/;
 const REFUSED =
   /Authentication failed|could not read (Username|Password)|Permission denied \(|Host key verification|returned error: 40[13]|unable to get password/i;
 const UNREACHABLE =
@@ -75,9 +76,18 @@ function silentEnvironment({ host: { env } }: Brain, settings: GitSettings): Rec
     GIT_ASKPASS: "",
     SSH_ASKPASS_REQUIRE: "never",
     GCM_INTERACTIVE: "never",
+    GIT_LFS_FORCE_PROGRESS: "1",
     // Any other program may not know these options. It has no terminal to ask at either.
     .../^(\S*[\\/])?ssh(\.exe)?(\s|$)/.test(ssh) && { GIT_SSH_COMMAND: `${ssh} ${SSH_OPTIONS}` },
   };
+}
+
+/** Also drops credentials, and the query of any address, which may hold a token. */
+function withoutNoise(stderr: string): string {
+  const lines = stderr.slice(-20_000).split(/[\r\n]+/).map((line) => line.trim()).filter((line) =>
+    line && !NOISE.test(line)
+  );
+  return withoutCredentials(lines.join("\n")).replace(/(:\/\/[^\s?']*)\?[^\s']*/g, "$1");
 }
 
 /**
@@ -87,28 +97,32 @@ function silentEnvironment({ host: { env } }: Brain, settings: GitSettings): Rec
 export async function runRemote(brain: Brain, args: string[], options: RemoteOptions = {}): Promise<GitOutput> {
   const env = { ...silentEnvironment(brain, options.settings ?? await readGitSettings(brain.git)), ...options.env };
   // Detached, so that killing us cannot leave a lock in a remote that is a folder.
-  const child = brain.git.spawn([...SETTINGS, ...args], { env, cwd: options.cwd, detached: !options.attached });
+  const child = brain.git.spawn([...SETTINGS, ...args], {
+    env,
+    cwd: options.cwd,
+    detached: !options.attached && Deno.build.os !== "windows",
+  });
   const expiry = Promise.withResolvers<void>();
   const deadline = Date.now() + TOTAL_MS;
   let timer = setTimeout(expiry.resolve, options.answerMs ?? ANSWER_MS);
-  let said = "";
   let over = false;
-  const listen = async (): Promise<void> => {
-    for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) {
-      if (over) return;
-      said = (said + text).slice(-20_000);
-      if (!/\d+%|objects: /.test(text)) continue;
+  const listen = async (stream: ReadableStream<Uint8Array>): Promise<Blob> => {
+    const chunks: Uint8Array<ArrayBuffer>[] = [];
+    for await (const chunk of stream) {
+      if (over) break;
+      chunks.push(chunk.slice());
+      if (!/\d%|objects: /.test(new TextDecoder().decode(chunk))) continue;
       clearTimeout(timer);
       timer = setTimeout(expiry.resolve, Math.min(STALL_MS, deadline - Date.now()));
     }
+    return new Blob(chunks);
   };
-  const finished = Promise.all([child.status, new Response(child.stdout).bytes(), listen()]);
+  const finished = Promise.all([child.status, listen(child.stdout), listen(child.stderr)]);
   const outcome = await Promise.race([finished, expiry.promise]).finally(() => clearTimeout(timer));
   over = true;
-  const stderr = said.split(/[\r\n]+/).map((line) => line.trim()).filter((line) => line && !PROGRESS.test(line))
-    .join("\n").replace(/(:\/\/[^\s?']*)\?[^\s']*/g, "$1");
   if (outcome) {
-    return { code: outcome[0].code, stdout: outcome[1], stderr: withoutCredentials(stderr), timedOut: false };
+    const [{ code }, stdout, stderr] = outcome;
+    return { code, stdout: await stdout.bytes(), stderr: withoutNoise(await stderr.text()), timedOut: false };
   }
   try {
     child.kill();

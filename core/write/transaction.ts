@@ -13,6 +13,7 @@ import {
 } from "../files.ts";
 import { foldName } from "../notes/mod.ts";
 import { quotePath, type TreeEntry } from "../git/objects.ts";
+import { Problem } from "../problem.ts";
 import { GitIndex, indexInfo } from "./_git_index.ts";
 import { contentAt, obstacleTo, place } from "./_place.ts";
 import type { FileChange } from "./plan.ts";
@@ -130,7 +131,15 @@ export class Transaction implements Disposable {
       input: indexInfo(entries.filter(({ blob }) => blob)),
       env,
     });
-    await git.bytes(["checkout-index", "--all", `--prefix=${this.#files}/`], { env });
+    await git.bytes(["checkout-index", "--all", `--prefix=${this.#files}/`], { env }).catch((error) => {
+      // Here git does not say why.
+      if (!/unable to write file/.test(error.message)) throw error;
+      throw new Problem(
+        "io_failed",
+        "The disk is full, or cannot be written. No note was lost.",
+        "Free some space, then try again.",
+      );
+    });
     await inBatches(entries, async ({ path, blob, before }) => {
       this.#altering.push({ path, before, after: blob ? contentAt(this.#files, path) : undefined });
       if (!blob || !Deno.lstatSync(`${this.#files}/${path}`).isFile) return;
@@ -187,7 +196,7 @@ export class Transaction implements Disposable {
     ]);
     const isRespelled = respelledIn(altering.filter(({ after }) => !after));
     const changed = altering.find(({ path, before }) =>
-      !isRespelled(path) && !sameBytes(contentAt(root, path), before)
+      (before || !isRespelled(path)) && !sameBytes(contentAt(root, path), before)
     );
     if (changed) throw new Overtaken(changed.path);
     await moveHead(this.brain, record);

@@ -61,6 +61,17 @@ export async function removeDeadLocks(paths: string[]): Promise<void> {
   for (const [path, time] of found) if (stamp(path) === time) removeAll(path);
 }
 
+/** Whether every new content is still in the journal, and so none in the work tree. */
+function noneIsPlaced({ files }: JournalRecord, stage: string): boolean {
+  return files.every(({ path, removed }) => removed || statOf(`${stage}/${path}`));
+}
+
+/** A power cut can leave the record without what it names. HEAD had not moved by then, and must not. */
+async function canPublish({ root, git }: Brain, record: JournalRecord, stage: string): Promise<boolean> {
+  return !repositoryProblem(root) && noneIsPlaced(record, stage) &&
+    await git.maybe(["cat-file", "-e", record.commit]) !== undefined;
+}
+
 async function finishInterruptedWrite(brain: Brain): Promise<void> {
   const journal = journalPaths(brain);
   const begun = statOf(journal.folder)?.mtime;
@@ -70,15 +81,15 @@ async function finishInterruptedWrite(brain: Brain): Promise<void> {
   await index.clearLeftovers(begun);
   const record = readRecord(journal.record);
   if (record) {
+    const stage = `${journal.folder}/${record.stage}`;
     const { own, common } = gitDirsOf(root);
     const branch = readText(`${own}/HEAD`)?.match(/^ref: (\S+)/)?.[1];
     await removeDeadLocks([`${own}/HEAD.lock`, `${common}/${branch}.lock`, `${common}/reftable/tables.list.lock`]);
     await index.lock();
     // Forward, never back: a git that outlived its parent may be about to move HEAD itself.
-    const whole = await git.maybe(["cat-file", "-e", record.commit]) !== undefined;
-    if (whole && await git.head() === record.parent) await moveHead(brain, record);
+    if (await git.head() === record.parent && await canPublish(brain, record, stage)) await moveHead(brain, record);
     if (await git.contains("HEAD", record.commit)) {
-      await checkOut(brain, record, `${journal.folder}/${record.stage}`);
+      await checkOut(brain, record, stage);
       const present = await entriesAt(git, "HEAD", record.entries.map(({ path }) => path));
       const entries = record.entries.map(({ path, mode }) => present.get(path) ?? { path, mode });
       await index.prepare(entries, record.commit.length);
@@ -89,9 +100,10 @@ async function finishInterruptedWrite(brain: Brain): Promise<void> {
   removeAll(journal.folder);
 }
 
-async function checkOut(brain: Brain, { files, parent }: JournalRecord, stage: string): Promise<void> {
+async function checkOut(brain: Brain, record: JournalRecord, stage: string): Promise<void> {
+  const { files, parent } = record;
   // Removals come first, so one file in place shows that they are over.
-  const removalsDone = files.some(({ path, removed }) => !removed && !statOf(`${stage}/${path}`));
+  const removalsDone = !noneIsPlaced(record, stage);
   const changes: FileChange[] = [];
   for (const { path, before: hash, removed } of files) {
     const after = removed ? undefined : contentAt(stage, path);
