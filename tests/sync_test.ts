@@ -174,6 +174,14 @@ Deno.test("with no remote, sync commits and catalogs, and gives way to files tha
   await peer.sync();
   assert.equal(peer.head, head);
 
+  const begun = fleet.machine("begun");
+  begun.write({ "Tea.md": "Tea\n" });
+  await begun.init();
+  begun.write({ "index.md": "" });
+  begun.git("add", "--intent-to-add", "index.md");
+  await begun.sync();
+  assert.equal(begun.git("show", "HEAD:index.md"), "");
+
   const older = fleet.machine("older");
   Deno.mkdirSync(older.root);
   older.git("init", "-q");
