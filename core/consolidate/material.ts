@@ -70,7 +70,7 @@ function withinBudget(lists: Lists, budget: number): Lists {
 /** What there is to consolidate. Sources in raw/ are left out: they stay as they came. */
 export async function gatherMaterial(brain: Brain): Promise<Material> {
   const [index, today] = [await brain.index(), brain.today()];
-  const { report } = await lintFolder(brainTarget(brain), { ignore: [`${RAW}/**`] });
+  const { report } = await lintFolder(brainTarget(brain), { ignore: [`${RAW}/**`], perRule: MOST_OF_A_LIST });
   const contradictions = report.findings.filter(({ rule }) => rule === CONTRADICTION);
   const findings = report.findings.filter(({ rule }) => rule !== CONTRADICTION && rule !== FOR_THE_USER);
   const { duplicates, episodes } = findRepeats(index, today);
@@ -109,8 +109,8 @@ export async function gatherMaterial(brain: Brain): Promise<Material> {
   const totals = {
     repeated_episodes: episodes.length,
     near_duplicates: duplicates.length,
-    contradictions: contradictions.length,
-    lint_findings: findings.length,
+    contradictions: report.by_rule[CONTRADICTION] ?? 0,
+    lint_findings: report.total - (report.by_rule[CONTRADICTION] ?? 0) - (report.by_rule[FOR_THE_USER] ?? 0),
   };
   const kept = withinBudget(lists, LIMITS.replyTokens - 1_000);
   const truncated = Object.entries(totals).some(([name, total]) => kept[name as keyof Lists].length < total);

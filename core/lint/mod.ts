@@ -28,6 +28,8 @@ export interface LintOptions {
   baseline?: string[];
   /** How many findings to describe; 0 is all. */
   limit?: number;
+  /** And how many of any one rule. */
+  perRule?: number;
   withSource?: boolean;
 }
 
@@ -92,7 +94,7 @@ function inScope(vault: Vault, { row }: Hit, scope: string): boolean {
 
 export async function lintFolder(target: LintTarget, options: LintOptions = {}): Promise<LintResult> {
   const { root, today, config } = target;
-  const { scope, ignore = [], baseline = [], limit = 0, withSource = false } = options;
+  const { scope, ignore = [], baseline = [], limit = 0, perRule = Infinity, withSource = false } = options;
   const loaded = loadLintRules(root);
   const rules = chooseRules(loaded.rules, loaded.errors, options.rules ?? []);
   const { scanner, errors } = await loadScannerWithErrors(root);
@@ -138,11 +140,14 @@ export async function lintFolder(target: LintTarget, options: LintOptions = {}):
   const hits = withoutBaselined(found.sort(worstFirst), baseline);
   const counts = { error: 0, warning: 0, info: 0 };
   const byRule = new Map<string, number>();
-  for (const { id, rule } of hits) {
-    counts[rule.severity]++;
-    byRule.set(id, (byRule.get(id) ?? 0) + 1);
+  const shown: Hit[] = [];
+  for (const hit of hits) {
+    const earlier = byRule.get(hit.id) ?? 0;
+    counts[hit.rule.severity]++;
+    byRule.set(hit.id, earlier + 1);
+    if (earlier < perRule) shown.push(hit);
   }
-  const findings = hits.slice(0, limit || undefined).map((hit) => describer.describe(hit));
+  const findings = shown.slice(0, limit || undefined).map((hit) => describer.describe(hit));
   return {
     report: {
       findings,

@@ -1,4 +1,4 @@
 name: Antigravity
-refused: Its terms restrict use through other programs, and no way is known to hold one run to a single MCP server.
+refused: No way is known to hold one run to a single MCP server, and its terms may not allow use through another program.
 examples:
   fail: [{ env: {} }]
