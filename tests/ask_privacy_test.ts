@@ -95,9 +95,19 @@ Deno.test("a private name is hidden in unspaced text, in the question, and behin
 });
 
 Deno.test("a policy that is invalid, or admits no such provider, sends nothing", async () => {
-  const policies = [{ allow: "none" }, { allow: "agent" }, { allow: "all" }, { exclude_path: ["a"] }, "any", null, [], {
-    exclude_paths: "wiki",
-  }, { exclude_trust: ["lwo"] }];
+  const policies = [
+    { allow: "none" },
+    { allow: "agent" },
+    { allow: "all" },
+    { exclude_path: ["a"] },
+    "any",
+    false,
+    [],
+    {
+      exclude_paths: "wiki",
+    },
+    { exclude_trust: ["lwo"] },
+  ];
   for (const policy of policies) {
     await using it = await askingBrain(NOTES, { policy });
     const { status, reason, passages } = await it.ask();
