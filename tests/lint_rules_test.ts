@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "yaml";
-import { globTest, ignoreTest } from "../core/lint/_glob.ts";
+import { globTest, ignoreTest } from "../core/glob.ts";
 import { ROW_KINDS } from "../core/lint/_rows.ts";
 import { fails, lintFolder } from "../core/lint/mod.ts";
 import kind from "../core/rules/kinds/lint.ts";

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { typeOfFolder } from "../brain/layout.ts";
 import type { NoteRow } from "../index/mod.ts";
-import { ignoreTest } from "../lint/_glob.ts";
+import { ignoreTest } from "../glob.ts";
 import type { Consent } from "./consent.ts";
 
 const word = z.string().trim().toLowerCase();

@@ -7,7 +7,7 @@ import type { LoadedRule, RuleError } from "../rules/mod.ts";
 import { loadScannerWithErrors } from "../secrets/mod.ts";
 import { Describer, fingerprintOf, type Hit } from "./_describe.ts";
 import { evaluate } from "./_evaluate.ts";
-import { ignoreTest } from "./_glob.ts";
+import { ignoreTest } from "../glob.ts";
 import { ignoredByFolder, loadLintRules } from "./_load_rules.ts";
 import { readFolder } from "./_read_folder.ts";
 import { ROW_KINDS, type RowKind } from "./_rows.ts";

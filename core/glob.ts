@@ -1,4 +1,4 @@
-import { foldName } from "../notes/mod.ts";
+import { foldName } from "./notes/mod.ts";
 
 /** Goes back only to the latest star, so no pattern takes more than its length times the text's. */
 function matchesWithStars(
