@@ -26,8 +26,8 @@ Deno.test("the compile step succeeds, and embeds the workers, their assets and t
   for (const file of ["worker.js", "model_worker.js", "onnxruntime.bin"]) {
     assert.ok(text.includes(`"n":"${file}"`), file);
   }
-  assert.match(text, /"deny_net":\[[^\]]*metadata\.google\.internal/);
-  assert.match(text.match(/"deny_ffi":[^,]*/)[0], /\[\]/);
+  const { deny_net, deny_ffi, prompt } = JSON.parse(text.match(/"permissions":(\{"allow_env"[^}]*\})/)[1]);
+  assert.deepEqual([deny_net.includes("169.254.169.254"), deny_ffi, prompt], [true, [], false]);
 });
 
 Deno.test("deno task install falls back to the portable build, and says so", async () => {
