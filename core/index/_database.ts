@@ -4,6 +4,8 @@ import { WORD_SYMBOLS } from "./words.ts";
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
 const VERSION = 5;
 
+const CACHE_KIB = 8_000;
+
 const SCHEMA = `
   CREATE TABLE meta (signature TEXT, generation TEXT, notes INTEGER, length INTEGER);
   CREATE TABLE files (
@@ -61,7 +63,7 @@ export class Database {
       // The index is disposable, so no write waits for the disk; damage is met by a rebuild.
       this.#connection.exec(`PRAGMA busy_timeout = 50; PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;
         PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 1000;
-        PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 24000000`);
+        PRAGMA cache_size = -${CACHE_KIB}; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 24000000`);
     } catch (error) {
       this.close();
       throw error;
@@ -112,6 +114,10 @@ export class Database {
       this.run("INSERT INTO meta VALUES (?, ?, 0, 0)", signatureFor(scope), generation);
     });
     return generation;
+  }
+
+  scaleCache(times: number): void {
+    this.#connection.exec(`PRAGMA cache_size = -${CACHE_KIB * times}`);
   }
 
   close(): void {

@@ -8,6 +8,12 @@ import type { IndexOptions } from "./types.ts";
 
 /** How long one transaction keeps other processes, and this one's event loop, waiting. */
 const BATCH_MS = 400;
+/**
+ * Each commit rewrites most pages of the tables' indexes, so a larger job gets longer transactions and a larger cache:
+ * one more share for so many files. Its writing then grows with the brain, and not with its square.
+ */
+const FILES_IN_A_SHARE = 12_500;
+const MOST_SHARES = 8;
 /** How many words are remembered from one transaction to the next. */
 const MOST_COUNTED_WORDS = 120_000;
 const LOCK_WAIT_MS = 120_000;
@@ -159,12 +165,14 @@ export class Store {
     const paths = [...suspects.keys()].sort();
     let deadline = Date.now() + LOCK_WAIT_MS;
     let counter = new WordCounter();
+    const shares = Math.min(MOST_SHARES, Math.ceil(paths.length / FILES_IN_A_SHARE));
+    if (shares > 1) database.scaleCache(shares);
     for (let done = 0; done < paths.length;) {
       if (counter.size > MOST_COUNTED_WORDS) counter = new WordCounter();
       try {
         done = database.transaction("IMMEDIATE", () => {
           const writer = new Writer(database, root, scope, counter);
-          const until = performance.now() + BATCH_MS;
+          const until = performance.now() + BATCH_MS * shares;
           let next = done;
           do writer.update(paths[next], suspects.get(paths[next])!); while (
             ++next < paths.length && performance.now() < until
