@@ -34,9 +34,9 @@ const cabecao = (...args: string[]): Promise<string> => run([BIN, "--brain", roo
 async function fill(brain: Brain, { fingerprint, dimensions }: InstalledModel): Promise<number> {
   using store = new VectorStore(brain.stateDir);
   const outlines = new Outlines(brain, store);
-  const notes = madeNotes(sentences, Infinity);
+  const notes = madeNotes(sentences, Number(size));
   while (outlines.keys().size < Number(size)) {
-    writeNotes(`${root}/wiki`, Array.from({ length: 200 }, () => notes.next().value!));
+    writeNotes(root, Array.from({ length: Math.ceil(Number(size) / 100) }, () => notes.next().value!));
     await outlines.refresh(await brain.index());
   }
   const keys = [...outlines.keys()];

@@ -1,12 +1,11 @@
 import { fold, type NoteIndex, type NoteRow } from "../index/mod.ts";
 import { validityOn } from "../notes/mod.ts";
-import { holding, type Ranked, type SearchRequest } from "../search/mod.ts";
+import { holding, OUT_OF_DATE_WEIGHT, type Ranked, type SearchRequest } from "../search/mod.ts";
 import type { Closeness } from "./space.ts";
 
 const MEANING_WEIGHT = 0.4;
 /** A note may answer in one passage, or by what it is about as a whole. */
 const WHOLE_WEIGHT = 0.3;
-const OUT_OF_DATE_WEIGHT = 0.5;
 /** A note that shares no word with the query must be this close. */
 const RELATED = 0.2;
 /** An identifier in more notes than this is a topic, not an address. */

@@ -13,7 +13,7 @@ const MOST_CORRECTIONS = 4;
 const GUESS_WEIGHT = 0.8;
 /** Added for a note whose name, title or alias is the whole query. */
 const NAMED_BONUS = 0.25;
-const OUT_OF_DATE_WEIGHT = 0.5;
+export const OUT_OF_DATE_WEIGHT = 0.5;
 const LONGEST_CHAIN = 50;
 
 export interface SearchRequest extends NoteFilter {

@@ -5,6 +5,7 @@ import { type Correction, type Ranked, rankNotes, type SearchRequest } from "./_
 import { type Excerpt, excerpt } from "./_snippet.ts";
 
 export { terms } from "./_query.ts";
+export { OUT_OF_DATE_WEIGHT } from "./_ranking.ts";
 export type { Correction, Ranked, SearchRequest };
 
 export type Hit = Ranked & Excerpt;
