@@ -1,5 +1,5 @@
 import type { HostFacts } from "../host.ts";
-import type { Table } from "./_format.ts";
+import type { Table } from "./format.ts";
 import type { ClientRule } from "./schema.ts";
 
 /** Clients start servers without the user's variables, so these travel in the entry. */

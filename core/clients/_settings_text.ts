@@ -1,6 +1,6 @@
 import { Problem } from "../problem.ts";
-import { type Format, isTable, type Table } from "./_format.ts";
-import { json } from "./_json.ts";
+import { type Format, isTable, type Table } from "./format.ts";
+import { json } from "./json.ts";
 import { toml } from "./_toml.ts";
 import type { ClientRule } from "./schema.ts";
 

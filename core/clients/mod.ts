@@ -3,7 +3,7 @@ import type { Host } from "../host.ts";
 import { Problem, type ProblemJson, toProblem } from "../problem.ts";
 import type { FileChange } from "./_change.ts";
 import { commandLineOf, entryFields, programWords } from "./_entry.ts";
-import { readExactly } from "./_foreign_file.ts";
+import { readExactly } from "./foreign_file.ts";
 import { register, type Registration, unregister } from "./_register.ts";
 import { sameValue, SettingsText } from "./_settings_text.ts";
 import { type ClientPlace, clientRules, type ClientService } from "./places.ts";

@@ -1,7 +1,7 @@
 import { parentOf, statOf } from "../files.ts";
 import { Problem } from "../problem.ts";
 import { changeOf, type FileChange } from "./_change.ts";
-import { backUp, readExactly, requireWritable, rewrite } from "./_foreign_file.ts";
+import { backUp, readExactly, requireWritable, rewrite } from "./foreign_file.ts";
 import { type ClientPlace, type ForeignFile, SKILL_NAMES } from "./places.ts";
 import ingest from "./plugin/skills/cabecao-ingest/SKILL.md" with { type: "text" };
 import tidy from "./plugin/skills/cabecao-tidy/SKILL.md" with { type: "text" };

@@ -1,7 +1,7 @@
 // A consolidation's start and finish. Between them its writes are ordinary ones, in a session named by its id.
 import { ulid } from "ulid";
 import type { Brain } from "../brain/brain.ts";
-import { formatDate } from "../dates.ts";
+import { tagRestorePoint } from "../history/restore_point.ts";
 import { encode, parentOf, syncFolder, writeDurably } from "../files.ts";
 import { stands } from "../history/undo.ts";
 import { LIMITS } from "../limits.ts";
@@ -64,8 +64,7 @@ export function begin(brain: Brain, id: string, client: string, unattended?: All
     const unready = repositoryProblem(brain.root);
     if (unready) throw unready;
     if (unattended) requireNoOtherRun(brain);
-    const restorePoint = `cabecao/restore/${formatDate(brain.now(), "YYYYMMDD-HHmmss")}-${id}`;
-    await brain.git.bytes(["update-ref", `refs/tags/${restorePoint}`, "HEAD", ""]);
+    const restorePoint = await tagRestorePoint(brain, id);
     const record: Consolidation = { id, state: "open", client, restorePoint, unattended };
     await saveRecord(brain, record);
     if (unattended) {

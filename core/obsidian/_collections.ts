@@ -1,7 +1,7 @@
 // The two places in Obsidian's settings that get entries of ours. An edit changes no byte of another entry.
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
-import { isTable, lineEndingOf, splice } from "../clients/_format.ts";
-import { json } from "../clients/_json.ts";
+import { isTable, lineEndingOf, splice } from "../clients/format.ts";
+import { json } from "../clients/json.ts";
 
 export interface Collection {
   /** In the settings folder. */

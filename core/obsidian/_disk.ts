@@ -1,5 +1,5 @@
 // The few files that set-up touches. The sandbox would follow a symbolic link, so each step here refuses one.
-import { readExactly } from "../clients/_foreign_file.ts";
+import { readExactly } from "../clients/foreign_file.ts";
 import { namesIn, parentOf, replaceFile, statOf } from "../files.ts";
 import { Problem } from "../problem.ts";
 

@@ -1,6 +1,6 @@
 // Decides, as text in and text out, what one settings file gains or loses.
-import { isTable } from "../clients/_format.ts";
-import { json } from "../clients/_json.ts";
+import { isTable } from "../clients/format.ts";
+import { json } from "../clients/json.ts";
 import { sameValue } from "../merge/note.ts";
 import { foldName } from "../notes/mod.ts";
 import { Problem } from "../problem.ts";

@@ -1,7 +1,7 @@
 /** Brings a brain up to what this cabecao would have made. Schema version 1 is the only one, so no note changes. */
 import type { Brain } from "../brain/brain.ts";
 import { STATE_DIR } from "../brain/layout.ts";
-import { formatDate } from "../dates.ts";
+import { tagRestorePoint } from "../history/restore_point.ts";
 import { encode, readBytes } from "../files.ts";
 import { lineEndingOf } from "../notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
@@ -58,8 +58,7 @@ export async function upgrade({ brain, caller }: Context, dryRun: boolean): Prom
   };
   if (dryRun || steps.length === 0) return result;
 
-  const tag = `cabecao/restore/${formatDate(brain.now(), "YYYYMMDD-HHmmss")}-upgrade`;
-  await brain.git.bytes(["update-ref", `refs/tags/${tag}`, "HEAD"]);
+  const tag = await tagRestorePoint(brain, "upgrade");
   // Running the command is the user's confirmation.
   const outcome = await write({ brain, caller: { ...caller, ask: () => Promise.resolve("accept") } }, {
     operation: "upgrade",

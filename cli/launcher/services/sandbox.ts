@@ -31,7 +31,7 @@ export default {
     try {
       for (const folder of ["outside", "brain"]) Deno.mkdirSync(`${scratch}/${folder}`);
       Deno.writeTextFileSync(`${scratch}/outside/bait`, "");
-      const shell = findProgram(Deno.build.os === "windows" ? "cmd" : "sh", launch.host.env) ?? "sh";
+      const shell = findProgram(Deno.build.os === "windows" ? "cmd" : "sh", launch.host.env) ?? "/bin/sh";
       const report = { profiles: [] as ProfileReport[], probes: [] as Probe[] };
       for (const [name, profile] of Object.entries(profiles())) {
         const { summary, read = [], write = [], run = [], net = [] } = profile;
