@@ -3,6 +3,7 @@ import { clientStatuses } from "../clients/mod.ts";
 import { Git } from "../git/git.ts";
 import type { Host } from "../host.ts";
 import { isPaused, modeOf } from "../policy/modes.ts";
+import { Problem, toProblem } from "../problem.ts";
 import { SCHEDULER_CLIENT, scheduleStatus } from "../schedule/mod.ts";
 import { plural } from "../style.ts";
 import { brainFolder, gitVersion, identity, lastSync, locks, remote, signing } from "./_repository.ts";
@@ -40,7 +41,10 @@ async function clients(host: Host): Promise<Verdict[]> {
 }
 
 async function schedule(brain: Brain): Promise<Verdict> {
-  const { enabled, scheduler, interval, problem } = await scheduleStatus(brain);
+  const status = await scheduleStatus(brain).catch(toProblem);
+  // Many accounts are barred from cron, and need no schedule.
+  if (status instanceof Problem) return warning(status.message, status.nextStep);
+  const { enabled, scheduler, interval, problem } = status;
   if (problem) return warning(problem, "Run `cabecao schedule on` again.");
   if (!enabled) return ok("Off. `cabecao schedule on` syncs in the background.");
   if (isPaused(brain)) return warning("Scheduled syncs do nothing while agents are paused.", "Run `cabecao resume`.");

@@ -20,6 +20,10 @@ async function sizeAtStart({ git }: Brain, path: string): Promise<number> {
   return Number(await git.maybe(["cat-file", "-s", `${added.split("\n").at(-1)}:${path}`]));
 }
 
+function lastCatalogCommit({ git }: Brain, head: string): Promise<string> {
+  return git.text(["rev-list", "-1", `--grep=^${SYNC_TRAILER}: catalog$`, head, "--"]);
+}
+
 async function isTheUsers(brain: Brain, path: string, kind: Generated): Promise<boolean> {
   if (namesIn(brain.root).some((name) => name !== path && foldName(name) === foldName(path))) return true;
   const bytes = fileAt(brain.root, path);
@@ -28,8 +32,9 @@ async function isTheUsers(brain: Brain, path: string, kind: Generated): Promise<
   // A new brain starts with both empty. In a vault, an empty file is a note that the user has just begun.
   if (bytes.length === 0) return isAdopted(brain.config) && await sizeAtStart(brain, path) !== 0;
   if (isMarked(bytes, kind)) return false;
-  // An earlier Cabeção left no mark, and started a brain with text in its catalog. The log is only ever added to.
-  return isAdopted(brain.config) || (kind === "catalog" && !(await sizeAtStart(brain, path) > 0));
+  if (isAdopted(brain.config)) return true;
+  // The log is only ever added to. A catalog that was never ours, empty or marked, is an earlier Cabeção's.
+  return kind === "catalog" && (await sizeAtStart(brain, path) === 0 || await lastCatalogCommit(brain, "HEAD") !== "");
 }
 
 async function freeName(brain: Brain, path: string, kind: Generated): Promise<string> {
@@ -94,7 +99,7 @@ async function plan(brain: Brain, tree: Tree, head: string, since: string, tally
 /** Gives HEAD. Needs `asWriter`, with outside edits committed; throws `Overtaken` to be tried again. */
 export async function updateCatalog(brain: Brain, head: string, tally: Tally): Promise<string> {
   const { git } = brain;
-  const since = await git.text(["rev-list", "-1", `--grep=^${SYNC_TRAILER}: catalog$`, head, "--"]);
+  const since = await lastCatalogCommit(brain, head);
   // Whichever machine made it has the last word, so two that disagree cannot answer each other for ever.
   if (since === head) return head;
   const tree = await entriesAt(git, head);
