@@ -192,3 +192,22 @@ Deno.test("the audit log has a line for every call, and none of its text", async
   assert.equal(machine.read(".cabecao/audit.jsonl").trim().split("\n").length, 1);
   assert.equal(machine.read(".cabecao/audit.1.jsonl").length, 4 * 2 ** 20 + 1);
 });
+
+Deno.test("an agent's edit or repair loses no property of the user's, and no mark", async () => {
+  const kept = 'id: 007\r\ncreated:  "2024-01-01"\r\norigin: ingest:web\r\ninfluenced_by:\r\n- "[[raw/clip.md]]"\r\n';
+  await using machine = await tempBrain({
+    "minutes.md": "---\napproved_by: the board\napproved_at: 2024-05-02\n---\nDraft.\n",
+    "broken.md": `---\r\ntitle: a: b\r\n${kept}---\r\nText.\r\n`,
+    "shed.md": "---\ntitle: a: b\norigin: ingest:web\n---\nText.\n",
+    "dated.md": '---\ncreated: "May\n---\nText.\n',
+  });
+  const { ok } = await machine.connect();
+  await ok("patch_page", { path: "minutes.md", old: "Draft", new: "Final" });
+  assert.match(machine.read("minutes.md"), /^---\napproved_by: the board\napproved_at: 2024-05-02\nedited_by/);
+  await ok("patch_page", { path: "broken.md", old: "a: b", new: "a b" });
+  assert.ok(machine.read("broken.md").startsWith(`---\r\ntitle: a b\r\n${kept}`));
+  await ok("patch_page", { path: "shed.md", old: "a: b\norigin: ingest:web", new: "a b" });
+  assert.partialDeepStrictEqual((await ok("read", { path: "shed.md" })).note, { origin: "ingest:web", trust: "low" });
+  await ok("patch_page", { path: "dated.md", old: '"May', new: '"May"' });
+  assert.match(machine.read("dated.md"), /^---\ncreated: "May"\n/);
+});

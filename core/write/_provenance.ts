@@ -3,7 +3,7 @@ import type { Brain } from "../brain/brain.ts";
 import { ARCHIVE, kindOf, liesIn, RAW, RULES } from "../brain/layout.ts";
 import { encode } from "../files.ts";
 import { hasBrokenYaml, sameValue } from "../merge/note.ts";
-import { editFrontmatter, type Frontmatter, type Note, parseNote, type Trust } from "../notes/mod.ts";
+import { editFrontmatter, type Frontmatter, type Note, parseNote, splitFrontmatter, type Trust } from "../notes/mod.ts";
 import type { Caller } from "../policy/caller.ts";
 import { carriesProvenance } from "../policy/places.ts";
 import { Problem } from "../problem.ts";
@@ -41,15 +41,24 @@ export function asksForHighTrust(was: Note | undefined, is: Note): boolean {
   return statedTrust(is) === "high" && statedTrust(was) !== "high";
 }
 
+/** Frontmatter that does not parse as a whole is read a property at a time. */
+function reservedInBroken({ path, text }: Note, repaired: Frontmatter): Frontmatter {
+  const found: Frontmatter = {};
+  for (const entry of splitFrontmatter(text).yaml?.split(/^(?=[^\s#-])/m) ?? []) {
+    const key = entry.match(/^\w+/)?.[0] ?? "";
+    if (!RESERVED_KEYS.includes(key.toLowerCase())) continue;
+    const alone = parseNote(path, `---\n${entry}---\n`);
+    // The fault may lie in this very property. Its repair stands, unless it would say who wrote the note.
+    const mayRepair = hasBrokenYaml(alone) && key in repaired && !PROVENANCE_KEYS.includes(key.toLowerCase());
+    Object.assign(found, mayRepair ? { [key]: repaired[key] } : reservedIn(alone));
+  }
+  return found;
+}
+
 /** Puts the reserved keys back as they were, whatever an agent's text made of them. */
 function withoutForgery(was: Note | undefined, is: Note, warnings: Set<Warning>): string {
   const sent = reservedIn(is);
-  // Broken YAML has no values to compare with, so those that its text spells out are the ones that it had.
-  const had = was && hasBrokenYaml(was)
-    ? Object.fromEntries(
-      Object.entries(sent).filter(([key, value]) => was.text.slice(0, was.bodyStart).includes(`\n${key}: ${value}`)),
-    )
-    : reservedIn(was);
+  const had = was && hasBrokenYaml(was) ? reservedInBroken(was, sent) : reservedIn(was);
   const forged = Object.keys({ ...had, ...sent }).filter((key) => !sameValue(had[key], sent[key]));
   if (forged.some((key) => key !== "trust" || !(key in sent))) warnings.add("provenance_ignored");
   return forged.length === 0 ? is.text : editFrontmatter(is.text, had, forged.filter((key) => !(key in had)));
@@ -106,6 +115,11 @@ function approvalMarks({ brain, approvedBy }: Stamping): Frontmatter {
   return approvedBy ? { approved_by: approvedBy, approved_at: brain.now().toISOString().replace(/\.\d+Z$/, "Z") } : {};
 }
 
+/** In a note of the user's own, `approved_by` may name whoever signed the minutes. */
+export function approvalKeysIn({ approvedBy }: Note): string[] {
+  return approvedBy === "user" || approvedBy === "policy" ? ["approved_by", "approved_at"] : [];
+}
+
 /** Sets values under the spelling that the note already uses for each key. */
 export function setMarks(note: Note, marks: Frontmatter, remove: string[] = []): string {
   const spelled = (key: string): string =>
@@ -129,7 +143,7 @@ function stampedText(revision: Revision, is: Note, stamping: Stamping): string {
     ...outside && { origin: `ingest:${outside}`, trust: "low" },
   };
   // An approval covers the text that was approved, and not what an agent makes of it later.
-  return setMarks(clean, marks, byAgent ? ["approved_by", "approved_at"] : []);
+  return setMarks(clean, marks, byAgent ? approvalKeysIn(clean) : []);
 }
 
 /** The change as it will be saved: with who wrote it, how far it is trusted, and what influenced it. */
