@@ -12,6 +12,8 @@ import type { Fact, Frontmatter, Link, Note, NoteProblem, Trust } from "./types.
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const BLOCK_ID = /\^(?<![^\s\]\0]\^)([A-Za-z0-9-]+)[ \t|]*$/gm;
+/** A source that was forgotten is still a source. */
+const OUTSIDE_CONTENT = /^(?:memory\/_archive\/)?raw\//i;
 /** Wider than a tag: a note is better kept back by mistake than sent by mistake. */
 const PRIVATE_MARK = /#(?<![\w&/#\\]#|\[\[#|\]\(#)private(?![\w-])/i;
 
@@ -89,7 +91,7 @@ function provenance(path: string, properties: Map<string, unknown>, managed: boo
   // In a note of the user's own, `origin` may be where a coffee was grown.
   const origin = stated && (managed || ORIGIN.test(stated))
     ? stated
-    : /^raw\//i.test(path)
+    : OUTSIDE_CONTENT.test(path)
     ? "ingest:unknown"
     : "human";
   const trust = textOf(properties.get("trust"))?.toLowerCase() ?? "";

@@ -1,6 +1,6 @@
 import { ulid } from "ulid";
 import type { Brain } from "../brain/brain.ts";
-import { ARCHIVE, kindOf, liesIn, RAW, RULES } from "../brain/layout.ts";
+import { kindOf, liesIn, RAW, RULES } from "../brain/layout.ts";
 import { encode } from "../files.ts";
 import { hasBrokenYaml, sameValue } from "../merge/note.ts";
 import { editFrontmatter, type Frontmatter, type Note, parseNote, splitFrontmatter, type Trust } from "../notes/mod.ts";
@@ -150,10 +150,12 @@ function stampedText(revision: Revision, is: Note, stamping: Stamping): string {
 export function stamp(revision: Revision, stamping: Stamping): Change {
   const { change, was, is } = revision;
   if (!is || !carriesProvenance(change.path, stamping.brain.config)) return change;
-  if (change.verbatim) {
+  // An instruction file bears no marks, so one that an agent turns into a note could hold anyone's text.
+  const becomesNote = stamping.caller.kind === "agent" && change.movedFrom !== undefined &&
+    !carriesProvenance(change.movedFrom, stamping.brain.config);
+  if (change.verbatim && !becomesNote) {
     // Outside content that leaves raw/ must not pass for the user's own.
-    const leavesRaw = change.movedFrom && was && was.trust !== is.trust && !liesIn(change.path, ARCHIVE) &&
-      was.trust === "low";
+    const leavesRaw = change.movedFrom && was?.trust === "low" && is.trust !== "low";
     // Text that becomes a rule, or that policy alone let into one, must say on whose word.
     const entersRules = liesIn(change.path, RULES) && (change.movedFrom || stamping.approvedBy === "policy");
     const marks = {
@@ -163,7 +165,7 @@ export function stamp(revision: Revision, stamping: Stamping): Change {
     return Object.keys(marks).length === 0 ? change : { ...change, after: encode(setMarks(is, marks)) };
   }
   if (hasBrokenYaml(is) && stamping.caller.kind === "user") return change;
-  if (was && stamping.caller.kind === "agent" && onlyForges(was, is)) {
+  if (was && !becomesNote && stamping.caller.kind === "agent" && onlyForges(was, is)) {
     stamping.warnings.add("provenance_ignored");
     return { ...change, after: change.before };
   }

@@ -1,5 +1,6 @@
 // The one write path: plan, check, confirm, stamp, commit. No operation touches the disk or git itself.
 import { ulid } from "ulid";
+import { liesIn, RAW } from "../brain/layout.ts";
 import { sameBytes } from "../files.ts";
 import type { Context } from "../operations/_define.ts";
 import { newSession, type Question } from "../policy/caller.ts";
@@ -46,7 +47,7 @@ export type Written<Result> = Result & WriteReceipt & { approval?: Approval };
 export type WriteOutcome<Result> = Written<Result> | ConfirmationRequired | Declined;
 
 interface Pending {
-  pending: { action: string; question: Question; token: Token; level: "confirm" | "approve" };
+  pending: { action: string; question: Question; token: Token; level: "confirm" | "approve"; recordShown(): void };
 }
 
 const MAX_ATTEMPTS = 8;
@@ -78,17 +79,16 @@ async function attempt<Result extends object>(
 
   const reasons = revisions.length > 0 ? elevatedReasons(plan, revisions, brain.config, caller) : [];
   const shown = reasons.slice(0, MAX_REASONS);
+  // A diff shows the text around a change, so it counts as reading.
+  const recordShown = (): void => {
+    const notes = revisions.flatMap(({ was, is }) => was ? [was] : plan.reverts && is ? [is] : []);
+    recordInfluences(brain, caller, request.session, lowTrustIn(notes.map(({ path, trust }) => ({ path, trust }))));
+  };
   if (dryRun || revisions.length === 0) {
     const changes = stamped(reasons.length > 0 ? "user" : undefined);
     const receipt = await receiptFor(context, plan, changes, warnings, session);
     if (!dryRun) return receipt;
-    // A diff shows the text around a change, so it counts as reading.
-    recordInfluences(
-      brain,
-      caller,
-      request.session,
-      lowTrustIn(revisions.map(({ was }) => ({ path: was?.path, trust: was?.trust }))),
-    );
+    recordShown();
     const unsaved = { status: "dry_run", id: null, content_hash: null } as const;
     return { ...receipt, ...unsaved, ...boundedDiff(changes), reasons: shown };
   }
@@ -103,7 +103,8 @@ async function attempt<Result extends object>(
       summary: `${heading}\n\n${boundedDiff(stamped("user")).diff}`,
       reasons: reasons.length > 0 ? shown : ["is a write, and in work-along mode you confirm each one"],
     };
-    return { pending: { action, question, token: token ?? await issueToken(brain, action), level: verdict.ask } };
+    const pending = { action, question, token: token ?? await issueToken(brain, action), level: verdict.ask };
+    return { pending: { ...pending, recordShown } };
   }
 
   const approval = verdict.run;
@@ -111,8 +112,8 @@ async function attempt<Result extends object>(
   if (changes.length === 0) return await receiptFor(context, plan, changes, warnings, session);
   // Before the commit, so that nothing after it can make a saved write look failed.
   if (token) spendToken(brain, token);
-  const ingested = changes.filter(({ ingestedFrom }) => ingestedFrom).map(({ path }) => path);
-  recordInfluences(brain, caller, session, new Set(ingested));
+  const ingested = changes.filter(({ path, before, verbatim }) => liesIn(path, RAW) && !before && !verbatim);
+  recordInfluences(brain, caller, session, new Set(ingested.map(({ path }) => path)));
   const op = ulid();
   const { commit, savedMeanwhile } = await commitChanges(brain, changes, {
     action: operation,
@@ -143,7 +144,10 @@ export async function write<Result extends object>(
       // The lock is free while the user thinks. The next attempt runs only if it comes to the very same action.
       const answer = await caller.ask?.(step.pending.question) ?? "cancel";
       if (answer === "decline") return DECLINED;
-      if (answer === "cancel") return confirmationRequired(brain, caller, step.pending);
+      if (answer === "cancel") {
+        step.pending.recordShown();
+        return confirmationRequired(brain, caller, step.pending);
+      }
       accepted = step.pending.action;
     } catch (error) {
       if (!(error instanceof Overtaken)) throw error;
