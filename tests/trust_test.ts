@@ -249,3 +249,33 @@ Deno.test("no chain of moves makes outside text, or an agent's, pass for the use
   assert.partialDeepStrictEqual((await ok("read", { path })).note, { edited_by: "agent:tester", trust: "low" });
   assert.deepEqual(await recalled(ok, "preferences"), []);
 });
+
+Deno.test("text that comes back by undoing an undo comes back with its marks", async () => {
+  const path = "memory/preferences/tea.md";
+  await using machine = await tempBrain({ ...CLIP, [path]: "a\nb\nc\nd\ne\nf\ng\n" });
+  const { ok } = await machine.connect();
+  await ok("read", { path: "raw/articles/clip.md" });
+  const marking = await ok("patch_page", { path, old: "b\n", new: "B\n" });
+  const planting = await ok("patch_page", { path, old: "f\n", new: "Boil twice.\n" });
+  const undoing = await ok("undo", { op: planting.op });
+  await ok("undo", { op: marking.op });
+  await ok("undo", { op: undoing.op });
+  assert.match(machine.read(path), /edited_by: agent:tester\ntrust: low\ninfluenced_by:[^]*\nb\n[^]*Boil twice/);
+  assert.deepEqual(await recalled(ok, "preferences"), []);
+});
+
+Deno.test("an undo on autopilot never leaves a rule switched off with nothing to review", async () => {
+  const path = "memory/rules/brief.md";
+  await using machine = await tempBrain({ [path]: "Be brief.\n" });
+  const { ok } = await machine.connect();
+  const edit = { path, old: "brief.", new: "terse." };
+  const confirmed = await ok("patch_page", { ...edit, confirm_token: (await ok("patch_page", edit)).confirm_token });
+  const before = machine.read(path);
+  await machine.terminal(["mode", "autopilot"]);
+  await ok("undo", { op: (await ok("patch_page", { path, old: "terse", new: "wordy" })).op });
+  assert.equal(machine.read(path), before);
+  await ok("undo", { op: confirmed.op });
+  assert.deepEqual(await recalled(ok, "rules"), []);
+  await machine.terminal(["review"], [[/1 of 1[^]*autopilot[^]*\?/, "a"]]);
+  assert.deepEqual(await recalled(ok, "rules"), ["Be brief."]);
+});

@@ -1,6 +1,7 @@
 import type { Context } from "../operations/_define.ts";
 import { Problem } from "../problem.ts";
 import type { Plan } from "../write/plan.ts";
+import { withMarksOfRedoneText } from "./_redo.ts";
 import { byAgent, type Entry, type History } from "./history.ts";
 import { revertChanges } from "./revert.ts";
 import { type EntrySummary, summarizeEntry } from "./summary.ts";
@@ -42,7 +43,7 @@ export async function planUndo(
   const history = await brain.history();
   const entries = choose(history, target);
   const ops = entries.map(({ op }) => op!);
-  const changes = await revertChanges(brain, history, entries);
+  const changes = await withMarksOfRedoneText(brain, history, entries, await revertChanges(brain, history, entries));
   const summaries = entries.map((entry) => summarizeEntry(history, entry));
   const own = entries.every(({ client, user, approved }) =>
     client === caller.client && user === caller.remoteUser && !approved
@@ -51,7 +52,7 @@ export async function planUndo(
     changes,
     lines: summaries.map(({ summary }) => `undo ${summary}`),
     elevated: entries.filter((entry) => !byAgent(entry)).map(({ op }) => `undoes an operation of the user's: ${op}`),
-    reverts: { ops, own },
+    reverts: { ops, own, byPolicy: entries.every(({ approved }) => approved === "policy") },
     result: {
       reverted: ops.slice(0, 100),
       undone: summaries.slice(0, 20).map(({ op, actor, summary }) => ({ op, actor, summary })),

@@ -26,7 +26,9 @@ export function needsReview(history: History, entry: Entry, reviewed: Set<string
   // An agent that takes back agents' unreviewed work has changed nothing that the user knew.
   const cancelsOut = (op: string): boolean => {
     const undone = history.find(op);
-    return undone !== undefined && byAgent(undone) && undone.reverts.length === 0 && !reviewed.has(op);
+    // Where autopilot undid what the user had confirmed, the user knew of it.
+    if (!undone || (entry.approved === "policy" && undone.approved !== "policy")) return false;
+    return byAgent(undone) && undone.reverts.length === 0 && !reviewed.has(op);
   };
   return entry.reverts.length === 0 || !entry.reverts.every(cancelsOut);
 }

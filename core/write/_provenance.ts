@@ -24,7 +24,9 @@ export interface Stamping {
   warnings: Set<Warning>;
 }
 
-const lower = (one: Trust, other: Trust): Trust => TRUST_ORDER.indexOf(one) < TRUST_ORDER.indexOf(other) ? one : other;
+export function lowerTrust(one: Trust, other: Trust): Trust {
+  return TRUST_ORDER.indexOf(one) < TRUST_ORDER.indexOf(other) ? one : other;
+}
 
 function reservedIn(note: Note | undefined): Frontmatter {
   return Object.fromEntries(
@@ -76,12 +78,12 @@ function onlyForges(was: Note, is: Note): boolean {
 
 function trustAfter(clean: Note, { was, is }: Revision, isNew: boolean, { approvedBy, warnings }: Stamping): Trust {
   const ceiling = !isNew && approvedBy === "user" ? "high" : "medium";
-  const earned = lower(clean.trust, ceiling);
+  const earned = lowerTrust(clean.trust, ceiling);
   const asked = statedTrust(is);
   if (asked === undefined || asked === statedTrust(was)) return earned;
   if (asked === "high" && approvedBy) return asked;
-  if (lower(asked, earned) !== asked) warnings.add("provenance_ignored");
-  return lower(asked, earned);
+  if (lowerTrust(asked, earned) !== asked) warnings.add("provenance_ignored");
+  return lowerTrust(asked, earned);
 }
 
 function agentMarks(clean: Note, revision: Revision, stamping: Stamping): Frontmatter {

@@ -38,8 +38,8 @@ export interface Plan<Result extends object> {
   warnings?: Warning[];
   /** Why the operation needs confirming whatever it changes. */
   elevated?: string[];
-  /** Set by undo: the operations taken back, and whether all are this agent's own, unconfirmed ones. */
-  reverts?: { ops: string[]; own: boolean };
+  /** Set by undo: the operations taken back, and whether all are this agent's own unconfirmed ones, or autopilot's. */
+  reverts?: { ops: string[]; own: boolean; byPolicy: boolean };
 }
 
 export interface WriteReceipt {

@@ -29,7 +29,7 @@ import type { Change, Plan, Warning, WriteReceipt } from "./plan.ts";
 import { Overtaken } from "./transaction.ts";
 import { asWriter, repositoryProblem } from "./writer.ts";
 
-export { PROVENANCE_KEYS, RESERVED_KEYS, setMarks } from "./_provenance.ts";
+export { approvalKeysIn, lowerTrust, PROVENANCE_KEYS, RESERVED_KEYS, setMarks } from "./_provenance.ts";
 export type { ConfirmationRequired, Declined };
 
 export interface WriteRequest<Result extends object> {
@@ -73,8 +73,12 @@ async function attempt<Result extends object>(
   const session = request.session ?? newSession();
   const warnings = new Set([...request.warnings ?? [], ...plan.warnings ?? []]);
   const influences = influencesOn(brain, caller, request.session);
+  // Taking back what autopilot did restores what stood before it, and that needs nobody's approval.
+  const restores = plan.reverts?.byPolicy;
   const stamped = (approvedBy?: "user" | "policy"): Change[] =>
-    revisions.map((revision) => stamp(revision, { brain, caller, influences, approvedBy, warnings }))
+    revisions.map((revision) =>
+      restores ? revision.change : stamp(revision, { brain, caller, influences, approvedBy, warnings })
+    )
       .filter(({ before, after }) => !sameBytes(before, after));
 
   const reasons = revisions.length > 0 ? elevatedReasons(plan, revisions, brain.config, caller) : [];
