@@ -112,3 +112,27 @@ Deno.test("stdout carries only the protocol, and the server finishes its write w
   assert.match(machine.git("show", "HEAD:b.md"), /B$/);
   assert.equal(machine.read("a.md"), "A\n");
 });
+
+Deno.test("a very long value in any argument or property gets a short, coded answer", async () => {
+  const long = (letter) => letter.repeat(20_000);
+  await using machine = await tempBrain({
+    "a.md": `---\ntype: ${long("t")}\nscope: ${long("s")}\nedited_by: ${long("e")}\n---\n# H\n`,
+  });
+  const { client, call } = await machine.connect();
+  assert.ok(JSON.stringify(await call("read", { path: "a.md" })).length < 4_000);
+  const plain = { path: "a.md", from: "a.md", id: "a.md", content: "x", old: "H", section: "H" };
+  // Each would take minutes in a pattern that goes back over its input.
+  const values = [`a${" ".repeat(300_000)}b`, `${".".repeat(300_000)}/x`];
+  for (const { name, inputSchema: { properties, required = [] } } of (await client.listTools()).tools) {
+    if (["sync", "consolidate", "graph"].includes(name)) continue;
+    const base = Object.fromEntries(required.map((field) => [field, plain[field] ?? "uses"]));
+    for (const [field, { type }] of Object.entries(properties)) {
+      if (!["string", "array"].includes(type) || ["content", "session_handle"].includes(field)) continue;
+      for (const value of values) {
+        const result = await call(name, { ...base, [field]: value, ..."dry_run" in properties && { dry_run: true } });
+        assert.notEqual(result.error?.code, "internal", `${name} ${field}`);
+        assert.ok(JSON.stringify(result).length < 30_000, `${name} ${field}`);
+      }
+    }
+  }
+});

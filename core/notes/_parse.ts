@@ -81,13 +81,18 @@ function saysPrivate(frontmatter: Frontmatter): boolean {
   });
 }
 
+/** What every reply repeats about a note must stay short. */
+function shortened(text: string | undefined): string | undefined {
+  return text?.slice(0, LIMITS.titleCharacters).toWellFormed();
+}
+
 /** `Agent:Claude` and `agent: Claude` both become `agent:Claude`. */
 function lowerPrefix(text: string | undefined): string | undefined {
   return text?.replace(/^[^:]*:?\s*/, (prefix) => prefix.trimEnd().toLowerCase()).normalize();
 }
 
 function provenance(path: string, properties: Map<string, unknown>, managed: boolean): [string, Trust] {
-  const stated = lowerPrefix(textOf(properties.get("origin")));
+  const stated = lowerPrefix(shortened(textOf(properties.get("origin"))));
   // In a note of the user's own, `origin` may be where a coffee was grown.
   const origin = stated && (managed || ORIGIN.test(stated))
     ? stated
@@ -112,7 +117,7 @@ export function parseNote(path: string, text: string): Note {
   const parsed = yaml ? readYaml(yaml, problems) : undefined;
   const frontmatter = parsed?.values ?? {};
   const properties = byLowerCaseKey(frontmatter);
-  const property = (key: string): string | undefined => textOf(properties.get(key));
+  const property = (key: string): string | undefined => shortened(textOf(properties.get(key)));
   const lineOf = lineCounter(text);
 
   const id = property("id");
@@ -140,7 +145,7 @@ export function parseNote(path: string, text: string): Note {
     managed,
     id: managed ? id.toUpperCase() : undefined,
     type: property("type")?.toLowerCase(),
-    title: (property("title") ?? baseName(path)).slice(0, LIMITS.titleCharacters).toWellFormed().normalize(),
+    title: (property("title") ?? baseName(path)).normalize(),
     scope: lowerPrefix(property("scope")),
     aliases: distinctNames(stringsOf(properties.get("aliases"))),
     tags: distinctNames(propertyTags(properties.get("tags")).concat(inline.tags)),

@@ -10,7 +10,7 @@ export const noteType = z.preprocess(lowered, z.enum(NOTE_TYPES));
 
 /** Any `type` value: a vault of the user's own has others than ours. */
 export const types = z.array(z.string()).transform((list) =>
-  list.flatMap((type) => type.toLowerCase().split(/\s*,\s*/))
+  list.flatMap((type) => type.toLowerCase().split(",")).map((type) => type.trim())
 );
 
 export const scope = z.string().trim()

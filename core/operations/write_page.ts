@@ -55,7 +55,8 @@ export default writeOperation({
     'echo "Oolong takes 90 °C." | cabecao write wiki/concepts/tea.md --mode append',
   ],
   async plan({ path: requested, content, mode, frontmatter = {}, content_hash }, { brain }) {
-    const { path, exists } = newPath(brain, /\.[^/]*$|\/$|^$/.test(requested) ? requested : `${requested}.md`);
+    const lacksEnding = /^[^.]+$/.test(requested.slice(requested.lastIndexOf("/") + 1));
+    const { path, exists } = newPath(brain, lacksEnding ? `${requested}.md` : requested);
     requireNotePath(path);
     requirePlainBody(content);
     const values = tidyProperties(frontmatter);
