@@ -132,3 +132,16 @@ Deno.test("a forgotten note leaves search and recall, and stays in git", async (
   assert.equal(machine.git("show", `HEAD:${path}`), "The router overheats.");
   assert.deepEqual([(await ok("search", { query: "router" })).hits, (await ok("recall")).gotchas], [[], []]);
 });
+
+Deno.test("memories and handoffs are taken as people write them", async () => {
+  await using machine = await tempBrain();
+  const { ok } = await machine.connect();
+  const steps = await ok("remember", { content: "1. Drain it\r\n2. Refill\r\n", confirmed: "2026-02-03" });
+  assert.equal(steps.path, "memory/facts/drain-it.md");
+  assert.match(machine.read(steps.path), /\r\nconfirmed: 2026-02-03\r\n/);
+  assert.doesNotMatch(machine.read(steps.path), /[^\r]\n/);
+
+  const first = await ok("handoff_save", { scope: "project:Shop", done: "[x] Carts", next: '"Pay" button' });
+  assert.match(machine.read(first.path), /- "Pay" button\n[^]*- \[x\] Carts\n/);
+  assert.deepEqual((await ok("handoff_save", { scope: "project:shop", done: "Pay" })).superseded, [first.path]);
+});

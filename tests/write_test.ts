@@ -143,6 +143,13 @@ Deno.test("a note that is broken is never made worse, and stops nothing else", a
       ["too_large", "write_page", { path: "new.md", content: "x".repeat(1_000_001) }],
       ["too_large", "write_page", { path: "new.md", content: "x", frontmatter: { a: "x".repeat(70_000) } }],
       ["too_large", "set_properties", { path: "ok.md", set: JSON.parse(`${'{"a":'.repeat(25)}1${"}".repeat(25)}`) }],
+      ["too_large", "patch_page", { path: "ok.md", old: "a: 1", new: `a: ${"x ".repeat(35_000)}` }],
+      ["too_large", "patch_page", { path: "ok.md", old: "a: 1", new: `a: ${"[".repeat(25)}${"]".repeat(25)}` }],
+      ["invalid_argument", "handoff_save", { done: ["a\0b"] }],
+      ["invalid_argument", "set_properties", { path: "ok.md", set: { a: ["\ud800"] } }],
+      ["invalid_argument", "remember", { content: "x", tags: "[a, b]" }],
+      ["invalid_argument", "remember", { content: "x", aliases: '["a", "b"' }],
+      ["unsafe_path", "move", { from: "ok.md", to: "a\0.md" }],
       ["too_large", "search", { query: "x".repeat(4_001) }],
     ]
   ) assert.equal((await call(tool, input)).error?.code, code, JSON.stringify(input).slice(0, 100));

@@ -36,7 +36,8 @@ function readYaml(yaml: string, problems: NoteProblem[]): ParsedYaml | undefined
     return parseFlatYaml(yaml) ?? parseFullYaml(yaml);
   } catch (error) {
     if (!(error instanceof YamlFault)) throw error;
-    problems.push(unreadable(error.message, 1 + lineCounter(yaml)(Math.min(error.offset, yaml.length - 1))));
+    const line = 1 + lineCounter(yaml)(Math.min(error.offset, yaml.length - 1));
+    problems.push({ ...unreadable(error.message, line), ...error.pastLimit && { pastLimit: true } });
   }
 }
 

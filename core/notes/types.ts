@@ -57,6 +57,7 @@ export interface Fact {
 export interface NoteProblem {
   /** `syntax`: the YAML does not parse or is past a limit. `schema`: a managed note has a wrong value. */
   kind: "syntax" | "schema";
+  pastLimit?: true;
   message: string;
   line: number;
 }

@@ -20,6 +20,8 @@ export interface InputSchema extends FieldSchema {
 }
 
 const QUERY_FIELDS = ["query", "task", "question"];
+/** Judged by the check for paths, which has its own codes. */
+const PATH_FIELDS = ["path", "from", "to"];
 const SESSION = z.string().regex(/^[\w.:-]{1,80}$/, "must be a handle from recall").optional();
 const COMMON = { session_handle: SESSION, confirm_token: z.string().optional(), dry_run: z.boolean().optional() };
 
@@ -72,13 +74,20 @@ function decoded(value: unknown, { type }: FieldSchema): unknown {
   if (type === "boolean") return { true: true, false: false }[text.toLowerCase()] ?? value;
   if (type === "integer" || type === "number") return Number.isNaN(Number(text)) ? value : Number(text);
   if (type === "array" && !/^[[{"](?!\[)/.test(text)) return [text];
+  // A sentence may start with a quotation or a ticked box. Only what starts as a list of strings was meant as JSON.
+  const asSent = type === "array" && !/^\[\s*["']/.test(text) ? [text] : value;
   if (type !== "array" && type !== "object") return value;
   try {
     const parsed: unknown = JSON.parse(text);
     return type === "array" && typeof parsed === "string" ? [parsed] : parsed;
   } catch {
-    return value;
+    return asSent;
   }
+}
+
+function isText(value: unknown): boolean {
+  if (typeof value === "string") return !value.includes("\0") && value.isWellFormed();
+  return typeof value !== "object" || value === null || Object.entries(value).flat().every(isText);
 }
 
 function refuseOversized(field: string, value: unknown, depth = 0): void {
@@ -122,10 +131,7 @@ export function readInput(
     refuseOversized(field, raw);
     const value = decoded(raw, properties[field] ?? {});
     if (value !== raw) refuseOversized(field, value);
-    if (
-      operation.effect === "write" && typeof value === "string" && field !== "path" &&
-      (value.includes("\0") || !value.isWellFormed())
-    ) {
+    if (operation.effect === "write" && !PATH_FIELDS.includes(field) && !isText(value)) {
       throw invalid(operation, `${field} is not text: it holds a NUL or half a character.`);
     }
     if (value === null) continue;

@@ -2,7 +2,7 @@
 import type { Brain } from "../brain/brain.ts";
 import { TYPE_FOLDERS } from "../brain/layout.ts";
 import { encode } from "../files.ts";
-import { type NoteType, portabilityProblem } from "../notes/mod.ts";
+import { lineEndingOf, type NoteType, portabilityProblem } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { isInstructionFile } from "../policy/places.ts";
 import { oneLine } from "../write/message.ts";
@@ -44,12 +44,15 @@ export function pathFor(brain: Brain, type: NoteType, title: string): string {
 
 /** The first sentence, without Markdown's marks, cut at a word. */
 export function titleFrom(content: string): string {
-  const line = content.trim().split("\n", 1)[0].slice(0, 400).replace(/^[#>*+\s-]+|[*`]|\[\[|\]\]/g, "");
+  const line = content.trim().split("\n", 1)[0].slice(0, 400).replace(
+    /^[#>*+\s-]*(\d{1,2}[.)]\s+|\[[ x]\]\s+)?|[*`]|\[\[|\]\]/g,
+    "",
+  );
   const sentence = oneLine(line.split(/(?<=[.!?])\s|(?<=[。！？])/, 1)[0]).replace(/[.:。]$/, "");
   if (sentence.length <= 70) return sentence || "Note";
   return `${sentence.slice(0, 70).replace(/\s\S*$|[\ud800-\udbff]$/, "")}…`;
 }
 
 export function asBody(content: string): string {
-  return `${content.replace(/^\s*\n/, "").trimEnd()}\n`;
+  return `${content.replace(/^\s*\n/, "").trimEnd()}${lineEndingOf(content.trimStart())}`;
 }

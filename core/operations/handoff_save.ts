@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { addDays } from "../dates.ts";
-import { composeNote } from "../notes/mod.ts";
+import { composeNote, foldName } from "../notes/mod.ts";
 import { creation } from "../write/plan.ts";
 import { writeOperation } from "./_define.ts";
 import { scope } from "./_fields.ts";
@@ -40,7 +40,7 @@ export default writeOperation({
     const day = brain.today();
     const index = await brain.index();
     const earlier = index.notes({ types: ["handoff"], scope, currentOn: day }, 50).filter((row) =>
-      (row.scope ?? "global") === scope
+      foldName(row.scope ?? "global") === foldName(scope)
     );
     const name = scope.replace(/^project:/, "");
     const topic = titleFrom([...done ?? [], ...next ?? [], ...decisions ?? [], ...gotchas ?? []].join("\n"));

@@ -21,6 +21,7 @@ const input = z.object({
   valid_from: day.optional(),
   valid_until: day.optional(),
   expires_at: day.optional(),
+  confirmed: day.optional(),
   sources: names,
   trust: z.enum(["low", "medium", "high"]).optional(),
   resolution: z.string().regex(

@@ -54,10 +54,10 @@ function checkForm({ change: { path, after, verbatim }, was, is }: Revision, cal
     throw new Problem("too_large", `${path} would pass ${LIMITS.noteBytes / 2 ** 20} MB.`, "Start another note.");
   }
   if (!is || !hasBrokenYaml(is)) return;
-  const { message, line } = is.problems[0];
+  const { message, line, pastLimit } = is.problems[0];
   if (!was || !hasBrokenYaml(was)) {
     throw new Problem(
-      "invalid_argument",
+      pastLimit ? "too_large" : "invalid_argument",
       `This would leave the frontmatter of ${path} invalid (line ${line}: ${message}).`,
       "Change properties with set_properties.",
     );
