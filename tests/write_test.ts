@@ -213,3 +213,41 @@ Deno.test("dropped text is counted by words, so neither padding nor reordering m
   assert.equal(droppedCharacters(words.join(" "), "x ".repeat(2_000)), words.join(" ").length);
   assert.equal(droppedCharacters("茶".repeat(999) + "水", "茶".repeat(999) + "火"), 1);
 });
+
+Deno.test("an odd file of the user's stops no move, ingest or forget", async () => {
+  const latin1 = Uint8Array.from("[[boat]] café\n", (letter) => letter.charCodeAt(0));
+  await using machine = await tempBrain({
+    "boat.md": "Wood.\n",
+    "dock.md": "[[boat]]\n",
+    "old.md": latin1,
+    "raw/articles/taken.md": latin1,
+    "raw/articles/clip.md": "\ufeffCafe\u0301\r\nau lait\r\n",
+    "who: me/what?.md": "Odd.\n",
+  });
+  const { ok } = await machine.connect();
+  assert.ok((await ok("move", { from: "boat.md", to: "ship.md" })).warnings.includes("unreadable_links_kept"));
+  assert.deepEqual([machine.read("dock.md"), Deno.readFileSync(`${machine.root}/old.md`)], ["[[ship]]\n", latin1]);
+  assert.equal((await ok("ingest", { title: "Taken", content: "New." })).path, "raw/articles/taken-2.md");
+  assert.equal((await ok("ingest", { title: "Clip", content: "Café\nau lait" })).changed, false);
+  const id = "who: me/what?.md";
+  const { path } = await ok("forget", { id, confirm_token: (await ok("forget", { id })).confirm_token });
+  assert.equal(path, "memory/_archive/who-me/what.md");
+});
+
+Deno.test("names and bodies that only resemble forbidden ones are accepted", async () => {
+  await using machine = await tempBrain({ "log/week.md": "Rain" });
+  const { ok, call } = await machine.connect();
+  for (const path of ["COM1/a.md", "b/Lpt3.md", "time 10:30.md", "star*.md", "dot./a.md"]) {
+    assert.equal((await call("write_page", { path, content: "x" })).error.code, "invalid_path", path);
+    assert.equal((await call("move", { from: "log/week.md", to: path })).error.code, "invalid_path", path);
+  }
+  for (const path of ["console.md", "so...then.md", "com10/a.md"]) {
+    assert.equal((await ok("write_page", { path, content: "x" })).path, path);
+  }
+  await ok("write_page", {
+    ...append("log/week.md", "---\nSun"),
+    frontmatter: { tags: "#sky", title: "Week #2: 'wet'" },
+  });
+  const { note, frontmatter } = await ok("read", { path: "log/week.md" });
+  assert.deepEqual([note.content, note.title, frontmatter.tags], ["Rain\n\n---\nSun", "Week #2: 'wet'", ["sky"]]);
+});

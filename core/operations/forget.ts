@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { ARCHIVE, liesIn } from "../brain/layout.ts";
-import { isMarkdown } from "../notes/mod.ts";
+import { baseName, isMarkdown, portabilityProblem } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem } from "../problem.ts";
 import { relocation } from "../write/plan.ts";
 import { writeOperation } from "./_define.ts";
 import { notePath } from "./_fields.ts";
 import { requireOnePath } from "./_find.ts";
-import { freePath } from "./_new_note.ts";
+import { freePath, slugOf } from "./_new_note.ts";
 
 export default writeOperation({
   name: "forget",
@@ -25,7 +25,10 @@ export default writeOperation({
     const from = await requireOnePath(brain, id ?? path!);
     if (!isMarkdown(from)) throw new Problem("invalid_path", `${from} is not a note.`, "Name a Markdown file.");
     if (liesIn(from, ARCHIVE)) return { changes: [], path: from, lines: [], result: { from } };
-    const wanted = locate(brain.root, `${ARCHIVE}/${from.replace(/^memory\//i, "")}`).path;
+    // The user may have a name that no new file can take.
+    const names = from.replace(/^memory\//i, "").split("/")
+      .map((name) => portabilityProblem(name) ? slugOf(baseName(name)) : name);
+    const wanted = locate(brain.root, `${ARCHIVE}/${names.join("/")}`).path;
     const file = { path: from, bytes: Deno.readFileSync(`${brain.root}/${from}`) };
     return {
       changes: relocation(file, freePath(brain, wanted.replace(/\.md$/i, ""))),

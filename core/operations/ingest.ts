@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { RAW, TYPE_FOLDERS } from "../brain/layout.ts";
-import { unlessMissing } from "../files.ts";
+import { readBytes, unlessMissing } from "../files.ts";
 import { LIMITS } from "../limits.ts";
 import { baseName, composeNote, decodeNote, type Note, parseNote, propertyOf, stringsOf } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
@@ -8,8 +8,8 @@ import { Problem } from "../problem.ts";
 import { rank } from "../search/mod.ts";
 import { oneLine } from "../write/message.ts";
 import { creation } from "../write/plan.ts";
+import { noteIn } from "../write/revision.ts";
 import { type Context, writeOperation } from "./_define.ts";
-import { loadNote } from "./_find.ts";
 import { asBody, freePath, slugOf, titleFrom } from "./_new_note.ts";
 
 interface Step {
@@ -39,6 +39,8 @@ function readSource({ brain, caller }: Context, path: string): string {
 function property(note: Note, key: string): string | undefined {
   return oneLine(stringsOf(propertyOf(note.frontmatter, key)).join(", "), 500) || undefined;
 }
+
+const evened = (text: string): string => text.trim().replaceAll("\r\n", "\n").normalize();
 
 function originOf(source: string | undefined, fallback: string): string {
   return (source && (URL.parse(source)?.hostname || oneLine(source, 60))) || fallback;
@@ -79,7 +81,10 @@ export default writeOperation({
     const source = input.source ?? property(original, "source");
     const stem = `${RAW}/articles/${slugOf(title)}`;
     const earlier = locate(brain.root, `${stem}.md`);
-    const known = earlier.kind === "file" && loadNote(brain, earlier.path).note.body.trim() === body.trim();
+    const saved = earlier.kind === "file"
+      ? noteIn(earlier.path, readBytes(`${brain.root}/${earlier.path}`))
+      : undefined;
+    const known = saved !== undefined && evened(saved.body) === evened(body);
     const path = known ? earlier.path : freePath(brain, stem);
     const text = composeNote({ type: "source", title, source, author: property(original, "author") }, body);
 

@@ -10,17 +10,18 @@ import {
   LinkResolver,
   linkTargetFor,
   type Note,
+  parseNote,
   retargetLinks,
 } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem } from "../problem.ts";
 import { plural } from "../style.ts";
-import { type Change, edit, relocation } from "../write/plan.ts";
+import { type Change, edit, relocation, type Warning } from "../write/plan.ts";
 import { noteIn } from "../write/revision.ts";
 import { writeOperation } from "./_define.ts";
 import { newPath } from "./_editing.ts";
 import { notePath } from "./_fields.ts";
-import { loadNote, requireOnePath } from "./_find.ts";
+import { requireOnePath } from "./_find.ts";
 
 const extensionOf = (path: string): string => path.match(/\.[^./]+$/)?.[0].toLowerCase() ?? "";
 
@@ -75,19 +76,22 @@ export default writeOperation({
     const bytes = Deno.readFileSync(`${brain.root}/${from}`);
     const note = liesIn(from, RAW) ? undefined : noteIn(from, bytes);
     const rewrites: Change[] = [];
-    let keptInRaw = false;
+    const warnings = new Set<Warning>();
     for (const path of new Set([from, to].flatMap((one) => index.linkingByKey(linkKey(one))))) {
       if (path === from || conflictOf(path) || !isMarkdown(path)) continue;
-      const file = loadNote(brain, path);
-      const text = relinked(file.note, index, from, to);
-      if (text === file.note.text) continue;
-      if (liesIn(path, RAW)) keptInRaw = true;
+      const file = { path, bytes: Deno.readFileSync(`${brain.root}/${path}`) };
+      const readable = noteIn(path, file.bytes);
+      const linking = readable ?? parseNote(path, new TextDecoder().decode(file.bytes));
+      const text = relinked(linking, index, from, to);
+      if (text === linking.text) continue;
+      if (liesIn(path, RAW)) warnings.add("raw_links_kept");
+      else if (!readable) warnings.add("unreadable_links_kept");
       else rewrites.push({ ...edit(file, text), verbatim: true });
     }
     return {
       changes: [...relocation({ path: from, bytes }, to, note && encode(relinked(note, index, from, to))), ...rewrites],
       lines: [`move ${from} to ${to}`, ...rewrites.map(({ path }) => `relink ${path}`)],
-      warnings: keptInRaw ? ["raw_links_kept" as const] : [],
+      warnings: [...warnings],
       result: { from, to, notes_relinked: rewrites.length },
     };
   },
