@@ -25,6 +25,8 @@ export function runtimeFlags({ windows, offline }: { windows: boolean; offline: 
     "--no-lock",
     "--no-prompt",
     "--unstable-worker-options",
+    // V8 otherwise lets short-lived objects take 50 MiB more of a server's memory, for no gain in speed.
+    "--v8-flags=--max-semi-space-size=4",
     "--allow-read",
     "--allow-write",
     "--allow-env",
@@ -77,8 +79,22 @@ async function minify(folder: string): Promise<void> {
   await esbuild.build({ ...options, minify: true, format: "esm", logLevel: "error" }).finally(esbuild.stop);
 }
 
+/**
+ * At every start, `deno run` reads each module that a literal `import()` can reach: hundreds, for a command that needs
+ * a few. It does not follow a computed one. `deno compile` does that reading once, and needs the literals.
+ */
+function hideLazyImports(outDir: string): void {
+  const scripts = [...Deno.readDirSync(outDir)].map(({ name }) => name).filter((name) => name.endsWith(".js"));
+  for (const file of [ENTRIES.worker, ...scripts].map((name) => `${outDir}/${name}`)) {
+    Deno.writeTextFileSync(
+      file,
+      Deno.readTextFileSync(file).replace(/\bimport\(("\.[^"]+\.js")\)/g, "import(String($1))"),
+    );
+  }
+}
+
 /** Bundles the launcher and the worker, with rules and templates inside, into `outDir`. */
-export async function bundle(outDir: string): Promise<void> {
+export async function bundle(outDir: string, { forCompiling = false }: { forCompiling?: boolean } = {}): Promise<void> {
   const scratch = Deno.makeTempDirSync({ prefix: "cabecao-build-" });
   try {
     const packages = Object.entries(project.imports)
@@ -94,6 +110,7 @@ export async function bundle(outDir: string): Promise<void> {
     await addAssets(`${outDir}/assets`);
     await minify(outDir);
     await relinkCommander(outDir);
+    if (!forCompiling) hideLazyImports(outDir);
   } finally {
     Deno.removeSync(scratch, { recursive: true });
   }

@@ -33,7 +33,7 @@ export async function compile(
 ): Promise<void> {
   using scratch = scratchFolder();
   const lib = `${scratch.path}/lib`;
-  await bundle(lib);
+  await bundle(lib, { forCompiling: true });
   await deno([
     "compile",
     "--quiet",

@@ -1,6 +1,7 @@
 import { Problem, type ProblemJson, toProblem } from "../../core/problem.ts";
 import { serviceModules } from "./_services.ts";
 import type { Launch } from "./launch.ts";
+import { pathOfUrl } from "./machine.ts";
 import { fillProfile, profiles } from "./profile.ts";
 
 /** A file in `cli/launcher/services/`: what the launcher does for a worker. Arguments are cloned both ways. */
@@ -18,7 +19,10 @@ export type ToWorker = { launch: Launch } | { id: number; value?: unknown; probl
 /** Runs a launch in a worker that holds only its profile's permissions, and gives what the worker ends with. */
 export async function runWorker<Result>(launch: Launch): Promise<Result> {
   const profile = profiles()[launch.profile];
-  const granted = Object.entries(await fillProfile(profile, launch));
+  const permissions = await fillProfile(profile, launch);
+  // The portable build loads its own code from disk as it goes.
+  if (!Deno.build.standalone) permissions.read.push(pathOfUrl(new URL("./", launch.mainUrl).href));
+  const granted = Object.entries(permissions);
   const worker = new Worker(new URL("./cli/worker.js", launch.mainUrl), {
     type: "module",
     deno: {

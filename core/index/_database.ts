@@ -6,6 +6,8 @@ const VERSION = 5;
 
 const CACHE_KIB = 8_000;
 
+const ROWS_A_STATEMENT = 64;
+
 const SCHEMA = `
   CREATE TABLE meta (signature TEXT, generation TEXT, notes INTEGER, length INTEGER);
   CREATE TABLE files (
@@ -83,9 +85,21 @@ export class Database {
     return JSON.parse(Object.values(this.get<Record<string, string>>(sql, ...values)!)[0]);
   }
 
-  /** Returns the id of the last row inserted. */
-  run(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.#prepare(sql).run(...values).lastInsertRowid);
+  run(sql: string, ...values: SQLInputValue[]): void {
+    this.#prepare(sql).run(...values);
+  }
+
+  /** Many rows to a statement: a call into SQLite costs more than a small row does. */
+  insertAll(table: string, rows: SQLInputValue[][]): void {
+    const one = `(${rows[0]?.map(() => "?")})`;
+    const [single, several] = [1, ROWS_A_STATEMENT].map((count) =>
+      `INSERT INTO ${table} VALUES ${Array(count).fill(one)}`
+    );
+    let at = 0;
+    for (; at + ROWS_A_STATEMENT <= rows.length; at += ROWS_A_STATEMENT) {
+      this.run(several, ...([] as SQLInputValue[]).concat(...rows.slice(at, at + ROWS_A_STATEMENT)));
+    }
+    for (; at < rows.length; at++) this.run(single, ...rows[at]);
   }
 
   transaction<Result>(mode: "DEFERRED" | "IMMEDIATE", work: () => Result): Result {

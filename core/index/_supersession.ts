@@ -11,6 +11,9 @@ const SUPERSESSION = "property IN ('supersedes', 'superseded_by')";
 
 /** Works out again who supersedes the notes that have, or point at, one of these link keys. */
 export function settleSupersessions(database: Database, keys: Set<string>): void {
+  const anywhere = `SELECT EXISTS (SELECT 1 FROM links INDEXED BY supersessions WHERE ${SUPERSESSION})
+    OR EXISTS (SELECT 1 FROM notes WHERE supersededBy IS NOT NULL)`;
+  if (!database.json<number>(anywhere)) return;
   const affected = database.json<string[]>(
     `WITH touched (key) AS (SELECT value FROM json_each(?))
     SELECT json_group_array(path) FROM (

@@ -1,3 +1,4 @@
+import type { SQLInputValue } from "node:sqlite";
 import { LIMITS } from "../limits.ts";
 import { conflictOf, decodeNote, foldName, isMarkdown, linkKey, parseNote, today } from "../notes/mod.ts";
 import type { Note } from "../notes/types.ts";
@@ -27,9 +28,18 @@ export class Writer {
   readonly #postings: PostingsWriter;
   /** Link keys of the notes whose supersession may have changed. */
   readonly #touched = new Set<string>();
+  /** Held until `finish`. No path comes twice, so nothing reads them sooner. */
+  readonly #rows: Record<"files" | "notes" | "labels" | "links", SQLInputValue[][]> = {
+    files: [],
+    notes: [],
+    labels: [],
+    links: [],
+  };
+  #lastNote: number;
 
   constructor(readonly database: Database, readonly root: string, readonly scope: IndexScope, counter: WordCounter) {
     this.#postings = new PostingsWriter(database, counter);
+    this.#lastNote = database.json("SELECT coalesce(max(n), 0) FROM notes");
   }
 
   /** At most once for each path. */
@@ -51,6 +61,7 @@ export class Writer {
 
   finish(): void {
     this.#postings.finish();
+    for (const [table, rows] of Object.entries(this.#rows)) this.database.insertAll(table, rows);
     settleSupersessions(this.database, this.#touched);
   }
 
@@ -84,38 +95,29 @@ export class Writer {
   }
 
   #addFile(path: string, { stamp, kind, trouble }: Entry): void {
-    this.#touched.add(linkKey(path));
-    this.database.run(
-      "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-      ...split(path),
-      ...[linkKey(path), stamp, kind, conflictOf(path) ? 1 : 0, trouble?.kind ?? null, trouble?.message ?? null],
-    );
+    const [[folder, name], key] = [split(path), linkKey(path)];
+    this.#touched.add(key);
+    const conflict = conflictOf(path) ? 1 : 0;
+    this.#rows.files.push([folder, name, key, stamp, kind, conflict, trouble?.kind ?? null, trouble?.message ?? null]);
   }
 
   #addNote(note: Note, modifiedMs: number): void {
     const { database } = this;
-    const n = database.run(
-      "INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)",
-      ...[note.path, note.id ?? null, +note.managed, note.type ?? null, note.title, note.scope ?? null, note.origin],
-      ...[note.trust, note.editedBy ?? null, note.approvedBy ?? null, +(note.influencedBy.length > 0), +note.private],
-      ...[+note.path.startsWith(ARCHIVE), note.created ?? null, note.updated ?? null, note.validFrom ?? null],
-      ...[note.validUntil ?? null, note.validUntil ?? null, modifiedMs],
-      ...[note.updated ?? note.created ?? today(new Date(modifiedMs)), note.openTasks],
-    );
-    for (const name of namesOf(note)) database.run("INSERT INTO labels VALUES (?, 'name', ?)", n, name);
-    for (const tag of new Set(note.tags.map(foldName))) database.run("INSERT INTO labels VALUES (?, 'tag', ?)", n, tag);
+    const { notes, labels, links } = this.#rows;
+    const n = ++this.#lastNote;
+    const { id = null, type = null, scope = null, editedBy = null, approvedBy = null } = note;
+    const { created = null, updated = null, validFrom = null, validUntil = null } = note;
+    // deno-fmt-ignore
+    notes.push([
+      n, note.path, id, +note.managed, type, note.title, scope, note.origin, note.trust, editedBy, approvedBy,
+      +(note.influencedBy.length > 0), +note.private, +note.path.startsWith(ARCHIVE), created, updated, validFrom,
+      validUntil, validUntil, null, modifiedMs, updated ?? created ?? today(new Date(modifiedMs)), note.openTasks,
+    ]);
+    for (const name of namesOf(note)) labels.push([n, "name", name]);
+    for (const tag of new Set(note.tags.map(foldName))) labels.push([n, "tag", tag]);
     note.links.forEach(({ target, syntax, line, property = null }, position) => {
       if (!target) return;
-      database.run(
-        "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)",
-        n,
-        position,
-        linkKey(target),
-        target,
-        syntax,
-        line,
-        property,
-      );
+      links.push([n, position, linkKey(target), target, syntax, line, property]);
       if (property === "supersedes") this.#touched.add(linkKey(target));
     });
     if (note.fact) {
