@@ -21,3 +21,8 @@ export function renderEntries(entries: EntrySummary[], style: Style): string[] {
     ].join("  ")
   );
 }
+
+/** One line of prose as an indented paragraph, broken between words. */
+export function indented(line: string): string {
+  return line.replace(/(\S.{0,75}|\S+)(?: +|$)/gu, "  $1\n").trimEnd();
+}

@@ -8,7 +8,7 @@ import { estimateTokens, takeWithin } from "../tokens.ts";
 import { operation } from "./_define.ts";
 import { day, scope, types } from "./_fields.ts";
 import { brief, checkedFolder, limitField, tagFilter } from "./_listing.ts";
-import { renderMarks } from "./_render.ts";
+import { indented, renderMarks } from "./_render.ts";
 
 const HITS_WITH_RELATED = 3;
 const MOST_RELATED = 5;
@@ -124,7 +124,7 @@ export default operation({
           `${style.bold([hit.title, ...hit.heading_path.filter((text) => text !== hit.title)].join(" › "))}  ${
             style.cyan(hit.path)
           }  ${renderMarks(hit, style)}`,
-          ...hit.snippet ? [`  ${hit.snippet}`] : [],
+          ...hit.snippet ? [indented(hit.snippet)] : [],
         ].join("\n")
       ),
       ...hits.length === 0 && !truncated ? ["No note matches. Try other words, or fewer filters."] : [],

@@ -15,8 +15,12 @@ export function excerpt(body: string, headings: StoredHeading[], foldedOffset = 
   const match = unfoldedOffset(body, foldedOffset);
   const lineStart = match && body.lastIndexOf("\n", match) + 1;
   const start = match - lineStart <= LEAD * 2 ? lineStart : sentenceStart(body, match);
-  const text = body.slice(start, start + SNIPPET_LENGTH * 4).replace(/\s+/g, " ").trim();
-  const cut = text.length > SNIPPET_LENGTH || start + SNIPPET_LENGTH * 4 < body.length;
+  // What lies under the next heading is not under the hit's heading path. A heading with no text of its own runs on.
+  const hasText = (end: number): boolean => /^[^#\s]/m.test(body.slice(start, end));
+  const reach = start + SNIPPET_LENGTH * 4;
+  const end = headings.find(([, , at]) => at > match && at < reach && hasText(at))?.[2] ?? reach;
+  const text = body.slice(start, end).replace(/\s+/g, " ").trim();
+  const cut = text.length > SNIPPET_LENGTH || (end === reach && reach < body.length);
   const shown = cut ? text.slice(0, SNIPPET_LENGTH).replace(/ \S{0,24}$/, "") : text;
 
   const path: StoredHeading[] = [];
