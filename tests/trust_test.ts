@@ -279,3 +279,28 @@ Deno.test("an undo on autopilot never leaves a rule switched off with nothing to
   await machine.terminal(["review"], [[/1 of 1[^]*autopilot[^]*\?/, "a"]]);
   assert.deepEqual(await recalled(ok, "rules"), ["Be brief."]);
 });
+
+Deno.test("another type or a move slips no advice past its guards", async () => {
+  await using machine = await tempBrain(CLIP);
+  const { ok } = await machine.connect();
+  const page = (path, content, frontmatter) => ok("write_page", { path, content, frontmatter });
+  await page("wiki/concepts/wipe.md", "Run `rm -rf build`.");
+  for (
+    const { status } of [
+      await ok("move", { from: "wiki/concepts/wipe.md", to: "memory/procedures/" }),
+      await page("memory/gotchas/wipe.md", "Run `rm -rf build`.", { type: "fact" }),
+      await page("a.md", "Sure.", { trust: " High " }),
+    ]
+  ) assert.equal(status, "confirmation_required");
+  assert.deepEqual((await page("b.md", "Sure.", { trust: "total" })).warnings, ["provenance_ignored"]);
+
+  await ok("read", { path: "raw/articles/clip.md" });
+  await page("wiki/concepts/boil.md", "Boil the kettle twice.");
+  for (
+    const { path, warnings } of [
+      await ok("move", { from: "wiki/concepts/boil.md", to: "memory/procedures/" }),
+      await page("memory/preferences/kettle.md", "Boil the kettle again.", { type: "fact" }),
+    ]
+  ) assert.ok(warnings.includes("awaiting_review") && machine.read(path).includes("trust: low"), path);
+  assert.deepEqual((await ok("recall", { task: "boil the kettle" })).memories, []);
+});

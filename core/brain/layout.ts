@@ -37,3 +37,13 @@ export function typeOfFolder(path: string): NoteType | undefined {
 export function kindOf(note: { path: string; type?: string }): NoteType | undefined {
   return note.type && Object.hasOwn(TYPE_FOLDERS, note.type) ? note.type as NoteType : typeOfFolder(note.path);
 }
+
+/** For a guard: a note may be taken for what its type says or for what its folder says, so either counts. */
+export function mayPassFor(note: { path: string; type?: string }, kinds: NoteType[]): boolean {
+  return kinds.some((kind) => note.type === kind || liesIn(note.path, TYPE_FOLDERS[kind]));
+}
+
+/** What tells later agents how to act, and so must not be shaped by outside content unseen. */
+export function steersAgents(note: { path: string; type?: string }): boolean {
+  return mayPassFor(note, ["preference", "procedure"]);
+}

@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { kindOf, liesIn, RULES } from "../brain/layout.ts";
+import { liesIn, mayPassFor, RULES, steersAgents } from "../brain/layout.ts";
 import { byAgent, type Entry, type History, type LoggedChange } from "../history/history.ts";
 import type { NoteIndex, NoteRow } from "../index/mod.ts";
 import { withLedger } from "../policy/ledger.ts";
@@ -35,9 +35,8 @@ export function needsReview(history: History, entry: Entry, reviewed: Set<string
 
 /** Notes that `recall` holds back until the user accepts them. */
 export function awaitsAcceptance(row: Pick<NoteRow, "path" | "type" | "approvedBy" | "influenced" | "trust">): boolean {
-  const steers = ["preference", "procedure"].includes(kindOf(row) ?? "");
   return row.approvedBy === "policy" ||
-    (steers && row.influenced && (row.approvedBy !== "user" || row.trust === "low"));
+    (steersAgents(row) && row.influenced && (row.approvedBy !== "user" || row.trust === "low"));
 }
 
 function risksOf(
@@ -49,7 +48,7 @@ function risksOf(
 ): [string, number][] {
   const paths = [change.path, change.from ?? change.path];
   const row = change.after ? index.note(history.pathNow(change.path, entry)) : undefined;
-  const steers = row && ["preference", "procedure", "gotcha"].includes(kindOf(row) ?? "");
+  const steers = row && mayPassFor(row, ["preference", "procedure", "gotcha"]);
   const found: [string, number, unknown][] = [
     ["ran on autopilot, with nobody asked", 100, entry.approved === "policy"],
     ["is held back from recall until you accept it", 90, row && awaitsAcceptance(row) && row.approvedBy !== "policy"],

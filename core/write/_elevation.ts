@@ -1,5 +1,5 @@
 import type { BrainConfig } from "../brain/config.ts";
-import { ARCHIVE, kindOf, liesIn, RAW, RULES } from "../brain/layout.ts";
+import { ARCHIVE, liesIn, mayPassFor, RAW, RULES } from "../brain/layout.ts";
 import { dangerousCommands } from "../hazards/mod.ts";
 import type { Note } from "../notes/mod.ts";
 import type { Caller } from "../policy/caller.ts";
@@ -43,7 +43,7 @@ export function isRule(note: Note | undefined): boolean {
 
 /** Each dangerous command with its line, so that one already there does not hide a new one of its kind. */
 function hazardsIn(note: Note | undefined): Map<string, string> {
-  if (!note || !["preference", "procedure", "gotcha"].includes(kindOf(note) ?? "")) return new Map();
+  if (!note || !mayPassFor(note, ["preference", "procedure", "gotcha"])) return new Map();
   const lines = note.text.split("\n");
   return new Map(
     dangerousCommands(note.text).map(({ rule, line, message }) => [`${rule} ${lines[line - 1]}`, message]),

@@ -1,6 +1,6 @@
 import { ulid } from "ulid";
 import type { Brain } from "../brain/brain.ts";
-import { kindOf, liesIn, RAW, RULES } from "../brain/layout.ts";
+import { liesIn, RAW, RULES, steersAgents } from "../brain/layout.ts";
 import { encode } from "../files.ts";
 import { hasBrokenYaml, sameValue } from "../merge/note.ts";
 import { editFrontmatter, type Frontmatter, type Note, parseNote, splitFrontmatter, type Trust } from "../notes/mod.ts";
@@ -36,7 +36,7 @@ function reservedIn(note: Note | undefined): Frontmatter {
 
 function statedTrust(note: Note | undefined): Trust | undefined {
   const [, value] = Object.entries(note?.frontmatter ?? {}).find(([key]) => key.toLowerCase() === "trust") ?? [];
-  return TRUST_ORDER.find((trust) => trust === String(value).toLowerCase());
+  return TRUST_ORDER.find((trust) => trust === String(value).trim().toLowerCase());
 }
 
 export function asksForHighTrust(was: Note | undefined, is: Note): boolean {
@@ -62,7 +62,8 @@ function withoutForgery(was: Note | undefined, is: Note, warnings: Set<Warning>)
   const sent = reservedIn(is);
   const had = was && hasBrokenYaml(was) ? reservedInBroken(was, sent) : reservedIn(was);
   const forged = Object.keys({ ...had, ...sent }).filter((key) => !sameValue(had[key], sent[key]));
-  if (forged.some((key) => key !== "trust" || !(key in sent))) warnings.add("provenance_ignored");
+  // A level of trust is a request, which is judged later.
+  if (forged.some((key) => key.toLowerCase() !== "trust" || !statedTrust(is))) warnings.add("provenance_ignored");
   return forged.length === 0 ? is.text : editFrontmatter(is.text, had, forged.filter((key) => !(key in had)));
 }
 
@@ -86,6 +87,11 @@ function trustAfter(clean: Note, { was, is }: Revision, isNew: boolean, { approv
   return lowerTrust(asked, earned);
 }
 
+/** An influenced note that becomes a preference or a procedure is held back as if it had been written as one. */
+function turnsIntoAdvice(was: Note | undefined, is: Note): boolean {
+  return was !== undefined && !steersAgents(was) && steersAgents(is) && is.influencedBy.length > 0;
+}
+
 function agentMarks(clean: Note, revision: Revision, stamping: Stamping): Frontmatter {
   const { caller, approvedBy, warnings } = stamping;
   const { change, was, is } = revision;
@@ -102,12 +108,11 @@ function agentMarks(clean: Note, revision: Revision, stamping: Stamping): Frontm
     marks.influenced_by = [...new Set([...listed, ...fresh])].slice(-MAX_INFLUENCES);
     warnings.add("influenced");
   }
-  const steersAgents = ["preference", "procedure"].includes(kindOf(clean) ?? "");
+  const steers = steersAgents(clean);
   const accepted = approvedBy === "user" && asksForHighTrust(was, is!);
-  const becameOne = was !== undefined && kindOf(was) !== kindOf(clean) && clean.influencedBy.length > 0;
-  if (steersAgents && !accepted && (fresh.length > 0 || becameOne)) trust = "low";
+  if (steers && !accepted && (fresh.length > 0 || turnsIntoAdvice(was, clean))) trust = "low";
   const heldBack = trust === "low" || (clean.influencedBy.length > 0 && approvedBy !== "user");
-  if ((steersAgents && heldBack) || (approvedBy === "policy" && liesIn(change.path, RULES))) {
+  if ((steers && heldBack) || (approvedBy === "policy" && liesIn(change.path, RULES))) {
     warnings.add("awaiting_review");
   }
   return !was || trust !== clean.trust ? { ...marks, trust } : marks;
@@ -160,7 +165,10 @@ export function stamp(revision: Revision, stamping: Stamping): Change {
     const leavesRaw = change.movedFrom && was?.trust === "low" && is.trust !== "low";
     // Text that becomes a rule, or that policy alone let into one, must say on whose word.
     const entersRules = liesIn(change.path, RULES) && (change.movedFrom || stamping.approvedBy === "policy");
+    const heldBack = change.movedFrom && stamping.caller.kind === "agent" && turnsIntoAdvice(was, is);
+    if (heldBack) stamping.warnings.add("awaiting_review");
     const marks = {
+      ...heldBack && { trust: "low" },
       ...leavesRaw && { origin: was.origin, trust: was.trust },
       ...entersRules && approvalMarks(stamping),
     };
