@@ -3,6 +3,7 @@ import type { Context, Operation } from "./operations/_define.ts";
 import { readInput } from "./operations/_input.ts";
 import { lowTrustIn, recordInfluences } from "./policy/influence.ts";
 import { allowanceOf, requireWritable } from "./policy/modes.ts";
+import { toProblem } from "./problem.ts";
 import { recover } from "./write/recover.ts";
 
 export const DATA_NOTICE =
@@ -47,5 +48,12 @@ async function dispatch(operation: Operation, sent: Record<string, unknown>, con
 
 /** Runs an operation for any front end: the CLI and the servers have no rule of their own. */
 export function perform(operation: Operation, sent: Record<string, unknown>, context: Context): Promise<object> {
-  return audited(context, operation.name, sent, () => dispatch(operation, sent, context));
+  const { brain, caller } = context;
+  return audited(context, operation.name, sent, () =>
+    dispatch(operation, sent, context).catch((error) => {
+      // A refusal may quote a note too, as when it lists the headings to choose from.
+      const quoted = lowTrustIn(toProblem(error).details);
+      recordInfluences(brain, caller, caller.tie?.session ?? caller.connection?.session, quoted);
+      throw error;
+    }));
 }

@@ -220,11 +220,12 @@ Deno.test("outside text marks whoever was shown it, by any route", async () => {
       ["patch_page", { path, old: "twice", new: "once" }],
       ["patch_page", { path, old: "twice", new: "once", dry_run: true }],
       ["history", { path, revision: machine.git("rev-parse", "HEAD") }],
+      ["read", { path, section: "No such heading" }],
       ["write_page", { path: "raw/meetings/call.md", content: "They said so." }],
     ]
   ) {
-    const { ok, close } = await machine.connect();
-    await ok(tool, input);
+    const { ok, call, close } = await machine.connect();
+    await call(tool, input);
     const { warnings } = await ok("remember", { ...preference("Boil."), dry_run: true });
     assert.deepEqual(warnings, ["influenced", "awaiting_review"], JSON.stringify(input));
     await close();

@@ -84,7 +84,10 @@ function candidatesFor(headings: Heading[], name: string): Heading[] {
 }
 
 /** The one heading that `Name`, `## Name`, `Parent#Name` or `Parent > Name` stands for. */
-export function findSection(note: Pick<Note, "path" | "headings">, name: string): Heading {
+export function findSection(
+  note: Pick<Note, "path" | "headings"> & Partial<Pick<Note, "trust">>,
+  name: string,
+): Heading {
   const found = candidatesFor(note.headings, name.trim());
   if (found.length === 1) return found[0];
   const shown = JSON.stringify(name.slice(0, 200));
@@ -100,5 +103,6 @@ export function findSection(note: Pick<Note, "path" | "headings">, name: string)
     "not_found",
     `${note.path} has no heading ${shown}.`,
     names.length > 0 ? `Use one of its headings: ${listed(names)}.` : "It has no headings: use the whole note.",
+    { path: note.path, trust: note.trust },
   );
 }
