@@ -251,3 +251,16 @@ Deno.test("names and bodies that only resemble forbidden ones are accepted", asy
   const { note, frontmatter } = await ok("read", { path: "log/week.md" });
   assert.deepEqual([note.content, note.title, frontmatter.tags], ["Rain\n\n---\nSun", "Week #2: 'wet'", ["sky"]]);
 });
+
+Deno.test("a control file is never left invalid, and the refusal blames the content", async () => {
+  await using machine = await tempBrain();
+  const { ok, call } = await machine.connect();
+  const overwrite = async (path, content) =>
+    call("write_page", { path, content, mode: "overwrite", content_hash: (await ok("read", { path })).content_hash });
+  assert.equal((await overwrite(".gitignore", "tmp/\n")).error.code, "invalid_argument");
+  assert.equal((await overwrite(".gitignore", "tmp/\n/.cabecao\n")).status, "confirmation_required");
+  for (const content of ["{", '{"schemaVersion": 2}', '{"noteDirs": ["../x"]}']) {
+    const { error } = await overwrite(".cabecao.json", content);
+    assert.deepEqual([error.code, error.next_step], ["invalid_config", "Correct the content."]);
+  }
+});

@@ -1,10 +1,21 @@
-import { parseConfig } from "../brain/config.ts";
+import { type BrainConfig, parseConfig } from "../brain/config.ts";
 import { CONFIG_FILE, DOT_CONTROL_FILES } from "../brain/layout.ts";
 import { decodeNote } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem, toProblem } from "../problem.ts";
 import type { FileChange } from "../write/plan.ts";
 
 const USER_SECTIONS = ["embedding", "llm_policy"] as const;
+
+const STATE_DIR_LINE = /^(\*\*)?\/?\.cabecao\/?\**$/;
+
+function proposedConfig(text: string): BrainConfig {
+  try {
+    return parseConfig(text);
+  } catch (error) {
+    const { code, message } = toProblem(error);
+    throw new Problem(code, `Nothing was changed. With that content: ${message}`, "Correct the content.");
+  }
+}
 
 /** The three dot-files may only be left valid, and the settings of models never change through a write. */
 export function checkControlFile({ path, before, after }: FileChange): void {
@@ -15,7 +26,7 @@ export function checkControlFile({ path, before, after }: FileChange): void {
   if (!after) return path === CONFIG_FILE ? refuse("cannot be removed", "Leave it in place.") : undefined;
   const text = decodeNote(after) ?? refuse("would not be UTF-8");
   if (path === CONFIG_FILE) {
-    const [was, is] = [new TextDecoder().decode(before), text].map(parseConfig);
+    const [was, is] = [parseConfig(new TextDecoder().decode(before)), proposedConfig(text)];
     const section = USER_SECTIONS.find((key) => JSON.stringify(was[key]) !== JSON.stringify(is[key]));
     if (!section) return;
     throw new Problem(
@@ -25,7 +36,10 @@ export function checkControlFile({ path, before, after }: FileChange): void {
     );
   }
   const earlier = new Set(new TextDecoder().decode(before).split(/\r?\n/));
-  for (const line of text.split(/\r?\n/).filter((line) => !earlier.has(line) && !/^\s*(#|$)/.test(line))) {
+  const lines = text.split(/\r?\n/);
+  const [ignored, ignores] = [[...earlier], lines].map((all) => all.some((line) => STATE_DIR_LINE.test(line.trim())));
+  if (path === ".gitignore" && ignored && !ignores) refuse("must keep .cabecao/ out of git");
+  for (const line of lines.filter((line) => !earlier.has(line) && !/^\s*(#|$)/.test(line))) {
     if (path === ".gitignore" && /^!.*\.cabecao\b(?![-.])/.test(line)) refuse("must keep .cabecao/ out of git");
     if (
       path === ".gitignore" && /^\/?(\*{1,2}\/?|(\*\*\/)?\*\.md|\.cabecao\.json|(wiki|memory|raw)\/?\**)\s*$/.test(line)
