@@ -6,6 +6,8 @@ import type { Args } from "./args.ts";
 import type { Cli } from "./command.ts";
 
 const SHORT_FLAGS: Record<string, string> = { session_handle: "session", confirm_token: "confirm" };
+/** Taken as absent, a script's unset variable here would undo something else, or edit without its guard. */
+const NEVER_EMPTY = ["op", "session", "content_hash"];
 const MAX_BYTES = 4 * LIMITS.writeCharacters + 65_536;
 
 /** An operation's own field keeps its name when a common one would take it, as `session` does in `undo`. */
@@ -88,7 +90,11 @@ export async function gatherInput(operation: Operation, args: Args, cli: Cli): P
     : jsonObject(inline === "-" ? await readFile("-", cli) : inline, "json-input");
   for (const [field, schema] of Object.entries({ session_handle: {}, ...properties })) {
     const flag = flagOf(field, operation);
-    if (args.has(flag)) input[field] = valueOf(args, flag, schema);
+    if (!args.has(flag)) continue;
+    input[field] = valueOf(args, flag, schema);
+    if (input[field] === "" && NEVER_EMPTY.includes(field)) {
+      throw new Problem("usage", `--${flag} is empty.`, "Give it a value, or leave it out.");
+    }
   }
   const { content, positional = [] } = operation;
   const name = operation.command ?? operation.name.replaceAll("_", "-");

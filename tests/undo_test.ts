@@ -147,3 +147,12 @@ Deno.test("property: undoing a session of any edits restores every byte", async 
   );
   assert.ok(commits > 50, `only ${commits} of the steps changed anything`);
 });
+
+Deno.test("an empty --op or --session undoes nothing", async () => {
+  await using machine = await tempBrain();
+  await machine.json(["remember", "--json-input", '{"content": "Keep me.", "tags": [2024]}']);
+  const before = machine.state();
+  assert.match(machine.read("memory/facts/keep-me.md"), /2024/);
+  for (const flag of ["--op", "--session"]) assert.equal((await machine.json(["undo", flag, ""])).code, 2);
+  assert.deepEqual(machine.state(), before);
+});

@@ -68,7 +68,8 @@ function invalid(operation: Operation, message: string): Problem {
 }
 
 /** Some clients send every value as text, and lists and objects as JSON inside it. */
-function decoded(value: unknown, { type }: FieldSchema): unknown {
+function decoded(value: unknown, { type, items }: FieldSchema): unknown {
+  if (Array.isArray(value) && items) return value.map((item) => typeof item === "number" ? decoded(item, items) : item);
   if (typeof value !== "string") return type === "string" && typeof value === "number" ? String(value) : value;
   const text = value.trim();
   if (type === "boolean") return { true: true, false: false }[text.toLowerCase()] ?? value;
