@@ -279,6 +279,11 @@ Deno.test("an undo on autopilot never leaves a rule switched off with nothing to
   assert.deepEqual(await recalled(ok, "rules"), []);
   await machine.terminal(["review"], [[/1 of 1[^]*autopilot[^]*\?/, "a"]]);
   assert.deepEqual(await recalled(ok, "rules"), ["Be brief."]);
+
+  const { op } = await ok("patch_page", edit);
+  const edited = machine.read(path);
+  await ok("undo", { op: (await ok("undo", { op })).op });
+  assert.equal(machine.read(path), edited);
 });
 
 Deno.test("another type or a move slips no advice past its guards", async () => {

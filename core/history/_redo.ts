@@ -18,7 +18,7 @@ function markedLike(note: Note, earlier: Note): string {
     ...influences.length > note.influencedBy.length && { influenced_by: influences },
     ...earlier.approvedBy === "policy" && { approved_by: "policy" },
   };
-  return setMarks(note, marks, earlier.approvedBy === "user" ? [] : approvalKeysIn(note));
+  return setMarks(note, marks, approvalKeysIn(earlier).length > 0 ? [] : approvalKeysIn(note));
 }
 
 /**
