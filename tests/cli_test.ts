@@ -33,7 +33,7 @@ Deno.test("the user may ingest any file, and an agent only the brain's", async (
     assert.equal((await machine.json(["ingest", ...args])).error.code, "unsafe_path");
   }
   assert.equal((await machine.terminal(["ingest", "Tea notes.txt"])).code, 0);
-  assert.match(machine.read("raw/articles/tea-notes.md"), /origin: ingest:file\ntrust: low\n---\r?\nOutside/);
+  assert.match(machine.read("raw/articles/tea-notes.md"), /origin: ingest:file\r\ntrust: low\r\n---\r\nOutside\.\r\n$/);
   assert.match((await machine.terminal(["ingest", "Tea notes.txt"])).screen, /already/);
 });
 
