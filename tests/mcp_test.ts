@@ -120,11 +120,11 @@ Deno.test("a very long value in any argument or property gets a short, coded ans
   });
   const { client, call } = await machine.connect();
   assert.ok(JSON.stringify(await call("read", { path: "a.md" })).length < 4_000);
-  const plain = { path: "a.md", from: "a.md", id: "a.md", content: "x", old: "H", section: "H" };
+  const plain = { path: "a.md", from: "a.md", id: "a.md", node: "a.md", content: "x", old: "H", section: "H" };
   // Each would take minutes in a pattern that goes back over its input.
   const values = [`a${" ".repeat(300_000)}b`, `${".".repeat(300_000)}/x`];
   for (const { name, inputSchema: { properties, required = [] } } of (await client.listTools()).tools) {
-    if (["sync", "consolidate", "graph"].includes(name)) continue;
+    if (["sync", "consolidate"].includes(name)) continue;
     const base = Object.fromEntries(required.map((field) => [field, plain[field] ?? "uses"]));
     for (const [field, { type }] of Object.entries(properties)) {
       if (!["string", "array"].includes(type) || ["content", "session_handle"].includes(field)) continue;

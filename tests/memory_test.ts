@@ -18,6 +18,8 @@ Deno.test("a different number, sign or negation is never the same", () => {
       ["The freezer drawer is kept at -18", "The freezer drawer is kept at 18", "similar"],
       ["The payment gateway timeout is 30.5", "The payment gateway timeout is 30", "similar"],
       ["The payment gateway timeout is 300", "The payment gateway timeout is 30", "similar"],
+      ["1. Copy the data\n2. Stop it", "1. Stop it\n2. Copy the data", "similar"],
+      ["Deploy on Friday", "Never do these:\n- Deploy on Friday", "similar"],
       ["Bleed the radiators.", "Use tabs.", "different"],
     ]
   ) assert.equal(likeness(fresh, old), expected, `${fresh} against ${old}`);

@@ -136,6 +136,14 @@ Deno.test("blame names each line's author, through renames and undos", async () 
   assert.deepEqual([authors.Two, authors.Three, authors.Four], ["user", "agent:tester", "uncommitted"]);
 });
 
+Deno.test("an agent gets a long note's blame in pages", async () => {
+  await using machine = await tempBrain({ "long.md": "A line.\n".repeat(2_000) });
+  const first = (await machine.json(["blame", "long.md"])).data;
+  assert.ok(first.truncated && JSON.stringify(first).length < 30_000);
+  const second = (await machine.json(["blame", "long.md", "--offset", String(first.next_offset)])).data;
+  assert.equal(second.lines[0].line, first.lines.at(-1).line + 1);
+});
+
 Deno.test("the audit log has a line for every call, and none of its text", async () => {
   const MARK = "zqxmarked";
   await using machine = await tempBrain({

@@ -38,9 +38,9 @@ function withPresentMarks(path: string, merged: Uint8Array, present: Uint8Array)
   const [text, presentText] = [merged, present].map(decodeNote);
   if (!isMarkdown(path) || text === undefined || presentText === undefined) return merged;
   const marks = Object.entries(parseNote(path, presentText).frontmatter).filter(([key]) =>
-    PROVENANCE_KEYS.includes(key)
+    PROVENANCE_KEYS.includes(key.toLowerCase())
   );
-  const absent = ["approved_by", "approved_at"].filter((key) => !marks.some(([name]) => name === key));
+  const absent = ["approved_by", "approved_at"].filter((key) => !marks.some(([name]) => name.toLowerCase() === key));
   return marks.length === 0 ? merged : encode(editFrontmatter(text, Object.fromEntries(marks), absent));
 }
 

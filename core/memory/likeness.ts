@@ -24,11 +24,24 @@ function continues(long: string, short: string): boolean {
   return /^[ ("“]?$/.test(before) && /^($|[ )"”]|[,:.](?!\d))/.test(after);
 }
 
+/** Whether `known` says all of `said` in the same order, with no lead-in such as "Never:" over it. */
+function covers(known: string[], said: string[]): boolean {
+  let matched = 0;
+  for (const statement of known) {
+    if (statement === said[matched]) matched++;
+    else if (/^#|:$/.test(statement) && negationsIn(statement) > 0) return false;
+    if (matched === said.length) return matched > 0;
+  }
+  return false;
+}
+
 export function likeness(fresh: string, old: string): Likeness {
   const [said, known] = [fresh, old].map(statementsOf);
   if (said.join(" ") === known.join(" ")) return "same";
+  if (covers(known, said)) return "same";
   const [saidSet, knownSet] = [new Set(said), new Set(known)];
-  if (said.length > 0 && saidSet.isSubsetOf(knownSet)) return "same";
+  // The same statements in another order, or out from under a negation, may mean something else.
+  if (said.length > 0 && saidSet.isSubsetOf(knownSet)) return "similar";
   const missing = known.filter((statement) => !saidSet.has(statement));
   const kept = (statement: string): boolean => said.some((longer) => continues(longer, statement));
   if (known.length > 0 && missing.length <= 20 && missing.every(kept)) return "extends";

@@ -38,7 +38,7 @@ export default operation({
       body: index.readText((reader) => reader.texts(reader.numberOf(row.path)!).body),
       depth,
       relations: [...RELATIONS, ...brain.config.relations],
-      only: relation_types.flatMap((name) => foldName(name).trim().split(/\s*,\s*/))
+      only: relation_types.flatMap((name) => foldName(name).split(",")).map((name) => name.trim())
         .map((name) => Object.hasOwn(KIND_NAMES, name) ? KIND_NAMES[name] : name),
       day: on,
     });
