@@ -1,6 +1,6 @@
 // Taking secrets out of commits that were never pushed. The newest commit's files stay exactly as they are.
 import type { Brain } from "../brain/brain.ts";
-import { formatDate } from "../dates.ts";
+import { tagRestorePoint } from "../history/restore_point.ts";
 import type { Git } from "../git/git.ts";
 import { entriesAt, type TreeEntry } from "../git/objects.ts";
 import { loadScanner, redact, type Scanner } from "../secrets/mod.ts";
@@ -58,8 +58,7 @@ export async function repairCommits(
     );
   }
 
-  const tag = `cabecao/restore/${formatDate(brain.now(), "YYYYMMDD-HHmmss")}-repair-${head.slice(0, 7)}`;
-  await git.bytes(["update-ref", `refs/tags/${tag}`, head]);
+  const tag = await tagRestorePoint(brain, `repair-${head.slice(0, 7)}`, head);
   tally.restore_tag = tag;
   using transaction = new Transaction(brain);
   const scanner = await loadScanner(brain.root);
