@@ -87,7 +87,7 @@ async function floorSuite(settings: Settings): Promise<void> {
   const brain = await newBrain(settings.scratch, notes);
   const script = fileURLToPath(new URL("_bare_fts5.ts", import.meta.url));
   const [ours, bare]: number[][] = [[], []];
-  for (const turn of turns(3)) {
+  for (const turn of turns(7)) {
     removeAll(`${brain.cwd}/.cabecao`);
     ours.push(await timed(() => run([BIN, "reindex"], brain)));
     const load = [Deno.execPath(), "run", "-A", "--no-config", script, brain.cwd, `${brain.env.HOME}/${turn}.db`];

@@ -25,8 +25,8 @@ export function runtimeFlags({ windows, offline }: { windows: boolean; offline: 
     "--no-lock",
     "--no-prompt",
     "--unstable-worker-options",
-    // V8 otherwise lets short-lived objects take 50 MiB more of a server's memory, for no gain in speed.
-    "--v8-flags=--max-semi-space-size=4",
+    // V8 otherwise lets garbage take 70 MiB more of a server's memory, for little gain in speed.
+    "--v8-flags=--max-semi-space-size=4,--heap-growing-percent=20",
     "--allow-read",
     "--allow-write",
     "--allow-env",
