@@ -24,14 +24,11 @@ const SCHEMA = `
   CREATE INDEX notes_by_id ON notes (id COLLATE NOCASE) WHERE id IS NOT NULL;
   CREATE INDEX notes_by_type ON notes (type, changed, modifiedMs) WHERE type IS NOT NULL;
   CREATE INDEX notes_by_successor ON notes (supersededBy) WHERE supersededBy IS NOT NULL;
-  CREATE INDEX notes_by_age ON notes (changed, modifiedMs);
   CREATE TABLE labels (n INTEGER, kind TEXT, value TEXT, PRIMARY KEY (n, kind, value)) WITHOUT ROWID;
-  CREATE INDEX labels_by_value ON labels (kind, value);
   CREATE TABLE links (
     n INTEGER, position INTEGER, key TEXT, target TEXT, syntax TEXT, line INTEGER, property TEXT,
     PRIMARY KEY (n, position)
   ) WITHOUT ROWID;
-  CREATE INDEX links_by_key ON links (key);
   CREATE INDEX supersessions ON links (key, property) WHERE property IN ('supersedes', 'superseded_by');
   CREATE TABLE facts (
     n INTEGER PRIMARY KEY, subject TEXT, predicate TEXT, object TEXT, subjectKey TEXT, objectKey TEXT
@@ -47,6 +44,13 @@ const SCHEMA = `
     words, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '${WORD_SYMBOLS}'"
   );
   INSERT INTO postings (postings, rank) VALUES ('hashsize', 8000000), ('automerge', 8);
+`;
+
+/** Made once the first rows are all in: sorting them once costs less than keeping them sorted. */
+const LATE_INDEXES = `
+  CREATE INDEX IF NOT EXISTS links_by_key ON links (key);
+  CREATE INDEX IF NOT EXISTS labels_by_value ON labels (kind, value);
+  CREATE INDEX IF NOT EXISTS notes_by_age ON notes (changed, modifiedMs);
 `;
 
 const TABLES = [...SCHEMA.matchAll(/TABLE (\w+)/g)].map((match) => match[1]);
@@ -132,6 +136,10 @@ export class Database {
 
   scaleCache(times: number): void {
     this.#connection.exec(`PRAGMA cache_size = -${CACHE_KIB * times}`);
+  }
+
+  addLateIndexes(): void {
+    this.#connection.exec(LATE_INDEXES);
   }
 
   close(): void {

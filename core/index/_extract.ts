@@ -34,7 +34,8 @@ export function namesOf(note: Note): string[] {
 export function namesText(note: Note): string {
   // A file name that only repeats the title must not count twice.
   const plain = (name: string): string => fold(name).replace(/[-_,.:?! ]+/g, " ").trim();
-  const fileName = `${plain(note.title)} `.startsWith(`${plain(baseName(note.path))} `) ? "" : baseName(note.path);
+  const name = baseName(note.path);
+  const fileName = name === note.title || `${plain(note.title)} `.startsWith(`${plain(name)} `) ? "" : name;
   return [note.title, ...note.aliases, ...note.tags, fileName].join(PARAGRAPH);
 }
 

@@ -51,8 +51,8 @@ export class PostingsWriter {
 
   finish(): void {
     const { database } = this;
-    const fresh = JSON.stringify(this.counter.takeNew().sort());
-    database.run("INSERT OR IGNORE INTO vocabulary SELECT value FROM json_each(?)", fresh);
+    const fresh = JSON.stringify(this.counter.takeNew());
+    database.run("INSERT OR IGNORE INTO vocabulary SELECT value FROM json_each(?) ORDER BY value", fresh);
     database.run("UPDATE meta SET notes = notes + ?, length = length + ?", this.#notes, this.#length);
   }
 

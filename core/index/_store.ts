@@ -7,7 +7,7 @@ import { isReachedPlainly, Writer } from "./_writer.ts";
 import type { IndexOptions } from "./types.ts";
 
 /** How long one transaction keeps other processes, and this one's event loop, waiting. */
-const BATCH_MS = 400;
+const BATCH_MS = 700;
 /**
  * Each commit rewrites most pages of the tables' indexes, so a larger job gets longer transactions and a larger cache:
  * one more share for so many files. Its writing then grows with the brain, and not with its square.
@@ -141,6 +141,7 @@ export class Store {
       this.#rescanAt = Date.now() + Math.max(RESCAN_MS, (Date.now() - started) * 200);
     } else for (const path of stale) yield* this.#examine(database, path, suspects);
     yield* this.#apply(database, suspects);
+    if (everything) database.addLateIndexes();
     this.#generation = generation;
     // Another process emptied the tables meanwhile.
     if (suspects.size && database.adopt(this.#scope) !== generation) yield* this.#synchronize();

@@ -37,6 +37,7 @@ function dayOf(year: number, month: number | undefined, day: number): Day | unde
 export function parseDay(value: unknown): Day | undefined {
   if (value instanceof Date) return isNaN(value.getTime()) ? undefined : value.toISOString().slice(0, 10);
   if (typeof value !== "number" && (typeof value !== "string" || value.length > 64)) return undefined;
+  if (!/\d{4}/.test(String(value))) return undefined;
   const text = String(value).trim().toLowerCase().normalize().replace(/^\[\[(.*)\]\]$/, "$1").replace(TIME, "")
     .replace(WEEKDAY, "");
   let parts;
