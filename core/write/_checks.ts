@@ -1,4 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
+import { CONFIG_FILE } from "../brain/layout.ts";
 import { LIMITS } from "../limits.ts";
 import { hasBrokenYaml } from "../merge/note.ts";
 import type { Caller } from "../policy/caller.ts";
@@ -82,7 +83,9 @@ export function checkPlan(
   const undoing = plan.reverts !== undefined;
   for (const revision of revisions) {
     checkPlace(root, config, revision.change, undoing);
-    checkControlFile(revision.change);
+    // The user may go back to git settings that they had before, whatever those were.
+    const restoresOwn = undoing && caller.kind === "user" && revision.change.path !== CONFIG_FILE;
+    if (!restoresOwn) checkControlFile(revision.change);
     checkForm(revision, caller);
   }
   const finds = revisions.flatMap((revision) =>
