@@ -211,6 +211,18 @@ Deno.test("scope, supersession and facts", async () => {
   assert.equal((await lint(files, { scope: "project:one" })).total, 0);
 });
 
+Deno.test("a rule edited on autopilot does not supersede one that the user stands behind", async () => {
+  const expired = async (marks) => {
+    const files = {
+      "memory/rules/old.md": "---\nvalid_until: 2025-01-01\n---\nTabs.",
+      "memory/rules/new.md": `---\nsupersedes: '[[old]]'\nvalid_from: 2020-01-01\n${marks}---\nSpaces.`,
+    };
+    return (await lint(files, { rules: ["expired_note"] })).findings.map(({ path }) => path);
+  };
+  assert.deepEqual(await expired(""), []);
+  assert.deepEqual(await expired("approved_by: policy\n"), ["memory/rules/old.md"]);
+});
+
 Deno.test("hostile patterns and long lines finish", async () => {
   const rule = `{select: lines, where: {any: [{text: {matches: '^(a+)+$'}}, {text: {glob: '${
     "*a".repeat(20)

@@ -1,11 +1,10 @@
+import { ARCHIVE, liesIn } from "../brain/layout.ts";
 import { foldName, validityOn } from "../notes/mod.ts";
 import type { Day } from "../notes/types.ts";
 import type { Database } from "./_database.ts";
 import { comparable } from "./_extract.ts";
 import { rangeUnder } from "./_scan.ts";
 import type { NoteFilter, NoteRow, NoteSummary } from "./types.ts";
-
-export const ARCHIVE = "memory/_archive/";
 
 const TEXTS =
   "path id type title scope origin trust editedBy approvedBy created updated validFrom validUntil supersededBy"
@@ -60,7 +59,7 @@ export function conditionFor(database: Database, filter: NoteFilter): Condition 
   };
   const folder = folderPrefix(database, filter.folder ?? "");
   if (folder) add("notes.path >= ? AND notes.path < ?", ...rangeUnder(folder));
-  if (!filter.includeArchived && !folder.startsWith(ARCHIVE)) add("NOT archived");
+  if (!filter.includeArchived && !liesIn(folder, ARCHIVE)) add("NOT archived");
   if (filter.scope) add("(scope IS NULL OR scope = 'global' OR scope = ? COLLATE NOCASE)", filter.scope);
   if (filter.types?.length === 1) add("type = ?", filter.types[0]);
   else if (filter.types?.length) add("type IN (SELECT value FROM json_each(?))", JSON.stringify(filter.types));

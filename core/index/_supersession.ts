@@ -1,11 +1,10 @@
 import { today } from "../notes/mod.ts";
-import type { Day } from "../notes/types.ts";
+import { maySupersede, startOf } from "../policy/standing.ts";
 import type { Database } from "./_database.ts";
 import { linksTo, resolver, selectLinks } from "./_links.ts";
 import { selectRows } from "./_rows.ts";
 import type { NoteRow } from "./types.ts";
 
-const RULES = "memory/rules/";
 /** Spelled as in the `supersessions` index, which SQLite uses only then. */
 const SUPERSESSION = "property IN ('supersedes', 'superseded_by')";
 
@@ -27,7 +26,9 @@ export function settleSupersessions(database: Database, keys: Set<string>): void
     JSON.stringify([...keys]),
   );
   for (const path of affected) {
-    const [first] = successorsOf(database, path).map((row) => [startOf(row), row.path]).sort();
+    const [first] = successorsOf(database, path).map((
+      row,
+    ) => [startOf(row) ?? today(new Date(row.modifiedMs)), row.path]).sort();
     database.run(
       "UPDATE notes SET supersededBy = ?2, validUntil = coalesce(min(ownUntil, ?1), ownUntil, ?1) WHERE path = ?3",
       ...(first ?? [null, null]),
@@ -42,27 +43,10 @@ function successorsOf(database: Database, path: string): NoteRow[] {
   const resolve = resolver(database);
   const named = selectLinks(database, "path = ? AND property = 'superseded_by'", path)
     .flatMap((link) => rowsAt(resolve(link, path)));
-  // Outside content does not get to retire a trusted note on its own word.
   const claiming = linksTo(database, path, `${SUPERSESSION} AND property = 'supersedes'`)
-    .flatMap((link) => rowsAt(link.path)).filter((row) => row.trust !== "low" || old.trust === "low");
-  return [...named, ...claiming].filter((row) => row.path !== path && maySupersede(row, old));
-}
-
-function maySupersede(successor: NoteRow, old: NoteRow): boolean {
-  if (binds(old)) return binds(successor);
-  return !isRule(old) || isRule(successor);
-}
-
-function isRule(row: NoteRow): boolean {
-  return row.path.startsWith(RULES) || (row.managed && row.type === "rule");
-}
-
-/** A rule that the user wrote or approved. */
-function binds(row: NoteRow): boolean {
-  return row.path.startsWith(RULES) &&
-    (row.approvedBy === "user" || (row.origin === "human" && row.approvedBy !== "policy"));
-}
-
-function startOf(row: NoteRow): Day {
-  return row.validFrom ?? row.created ?? row.updated ?? today(new Date(row.modifiedMs));
+    .flatMap((link) => rowsAt(link.path));
+  return [
+    ...named.filter((row) => maySupersede(row, old, "old")),
+    ...claiming.filter((row) => maySupersede(row, old, "successor")),
+  ];
 }

@@ -1,11 +1,12 @@
 import type { SQLInputValue } from "node:sqlite";
+import { ARCHIVE, liesIn } from "../brain/layout.ts";
 import { LIMITS } from "../limits.ts";
 import { conflictOf, decodeNote, foldName, isMarkdown, linkKey, parseNote, today } from "../notes/mod.ts";
 import type { Note } from "../notes/types.ts";
 import type { Database } from "./_database.ts";
 import { detailsText, entityKey, namesOf, namesText, propertiesOf } from "./_extract.ts";
 import { type NoteTexts, PostingsWriter } from "./_postings.ts";
-import { ARCHIVE } from "./_rows.ts";
+
 import { isNotePath, listFolder, lstat, MARKS, stampOf, UNSETTLED } from "./_scan.ts";
 import { settleSupersessions } from "./_supersession.ts";
 import type { WordCounter } from "./_word_counter.ts";
@@ -110,7 +111,7 @@ export class Writer {
     // deno-fmt-ignore
     notes.push([
       n, note.path, id, +note.managed, type, note.title, scope, note.origin, note.trust, editedBy, approvedBy,
-      +(note.influencedBy.length > 0), +note.private, +note.path.startsWith(ARCHIVE), created, updated, validFrom,
+      +(note.influencedBy.length > 0), +note.private, +liesIn(note.path, ARCHIVE), created, updated, validFrom,
       validUntil, validUntil, null, modifiedMs, updated ?? created ?? today(new Date(modifiedMs)), note.openTasks,
     ]);
     for (const name of namesOf(note)) labels.push([n, "name", name]);

@@ -1,5 +1,5 @@
-import { liesIn, RULES } from "../brain/layout.ts";
 import { type Day, foldName, type Link, LinkResolver, parseNote } from "../notes/mod.ts";
+import { maySupersede, startOf } from "../policy/standing.ts";
 import type { Scanner, SecretFind } from "../secrets/mod.ts";
 import { NoteRow } from "./_note_row.ts";
 import type { SourceFile } from "./_read_folder.ts";
@@ -99,12 +99,10 @@ export class Vault {
         const property = link.property?.toLowerCase();
         if (property !== "supersedes" && property !== "superseded_by") return;
         const other = this.notes.get(this.destinations(note)[n] ?? "");
-        if (!other || other === note) return;
+        if (!other) return;
         const [old, successor] = property === "supersedes" ? [other, note] : [note, other];
-        const hearsay = successor === note && note.parsed.trust === "low" && old.parsed.trust !== "low";
-        if (hearsay || standing(successor) < standing(old)) return;
-        const { validFrom, created, updated } = successor.parsed;
-        const start = validFrom ?? created ?? updated ?? this.today;
+        if (!maySupersede(successor.parsed, old.parsed, successor === note ? "successor" : "old")) return;
+        const start = startOf(successor.parsed) ?? this.today;
         if (!days.has(old) || start < days.get(old)!) days.set(old, start);
       });
     }
@@ -115,10 +113,4 @@ export class Vault {
   secretsIn(path: string, text: string): SecretFind[] {
     return this.#secrets.getOrInsertComputed(path, () => this.source.scanner.scan(text, { honourAllow: false }));
   }
-}
-
-/** Only a rule supersedes a rule, and only one that the user stands behind supersedes another such. */
-function standing({ path, parsed }: NoteRow): number {
-  if (liesIn(path, RULES)) return parsed.origin === "human" || parsed.approvedBy === "user" ? 2 : 1;
-  return parsed.managed && parsed.type === "rule" ? 1 : 0;
 }

@@ -3,6 +3,7 @@ import { kindOf, liesIn, RULES, TYPE_FOLDERS } from "../brain/layout.ts";
 import { meaningOf } from "../embeddings/mod.ts";
 import { type NoteFilter, type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../index/mod.ts";
 import { conflictOf, type NoteType, splitFrontmatter } from "../notes/mod.ts";
+import { countsAsRule } from "../policy/standing.ts";
 import { rank, type SearchRequest } from "../search/mod.ts";
 import { clipToTokens, estimateTokens } from "../tokens.ts";
 
@@ -33,11 +34,6 @@ const MOST_MEMORIES = 12;
 const UNMATCHED_GOTCHAS = 5;
 /** A note is cut to fit only when this much of it would be left. */
 const USEFUL_TOKENS = 20;
-
-/** A rule counts only on the user's word: they wrote it, or confirmed it. Policy's approval waits for their review. */
-export function countsAsRule({ path, origin, approvedBy }: Pick<NoteRow, "path" | "origin" | "approvedBy">): boolean {
-  return liesIn(path, RULES) && (approvedBy === "user" || (origin === "human" && approvedBy !== "policy"));
-}
 
 /** Low-trust text never arrives unasked, and neither does advice that it may have shaped. */
 function mayBeRecalled(row: NoteRow): boolean {

@@ -5,10 +5,18 @@ import { parseFlatYaml } from "./_flat_yaml.ts";
 import { LONE_CR_FAULT, LONE_CR_FRONTMATTER, splitFrontmatter } from "./_frontmatter.ts";
 import { scanInline } from "./_inline.ts";
 import { baseName, foldName } from "./_names.ts";
-import { ORIGIN, schemaFaults, stringsOf, textOf, TRUST_LEVELS, ULID } from "./_properties.ts";
+import { ORIGIN, schemaFaults, stringsOf, textOf, ULID } from "./_properties.ts";
 import { lineCounter } from "./_text.ts";
 import { checkSize, type LinkText, type ParsedYaml, parseFullYaml, YamlFault } from "./_yaml.ts";
-import type { Fact, Frontmatter, Link, Note, NoteProblem, Trust } from "./types.ts";
+import {
+  type Fact,
+  type Frontmatter,
+  type Link,
+  type Note,
+  type NoteProblem,
+  type Trust,
+  TRUST_LEVELS,
+} from "./types.ts";
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const BLOCK_ID = /\^(?<![^\s\]\0]\^)([A-Za-z0-9-]+)[ \t|]*$/gm;
@@ -100,8 +108,9 @@ function provenance(path: string, properties: Map<string, unknown>, managed: boo
     : OUTSIDE_CONTENT.test(path)
     ? "ingest:unknown"
     : "human";
-  const trust = textOf(properties.get("trust"))?.toLowerCase() ?? "";
-  if (TRUST_LEVELS.includes(trust)) return [origin, trust as Trust];
+  const given = textOf(properties.get("trust"))?.toLowerCase();
+  const trust = TRUST_LEVELS.find((level) => level === given);
+  if (trust) return [origin, trust];
   return [origin, origin === "human" ? "high" : origin.startsWith("ingest") ? "low" : "medium"];
 }
 

@@ -1,9 +1,8 @@
 import { parseDay } from "./_days.ts";
-import { type Frontmatter, NOTE_TYPES, RELATIONS } from "./types.ts";
+import { type Frontmatter, NOTE_TYPES, RELATIONS, TRUST_LEVELS } from "./types.ts";
 
 export const ULID = /^[0-7][0-9A-HJKMNP-TV-Z]{25}$/i;
 export const ORIGIN = /^(?:human$|agent(?::|$)|ingest(?::|$))/i;
-export const TRUST_LEVELS: readonly string[] = ["low", "medium", "high"];
 
 /** A property's value, whatever the letter case of its key. The spelling asked for wins. */
 export function propertyOf(frontmatter: Frontmatter, key: string): unknown {

@@ -16,7 +16,10 @@ export type NoteType = typeof NOTE_TYPES[number];
 
 export const RELATIONS = ["uses", "part_of", "depends_on", "decided_by", "works_on", "related_to"] as const;
 
-export type Trust = "low" | "medium" | "high";
+/** Lowest first. */
+export const TRUST_LEVELS = ["low", "medium", "high"] as const;
+export type Trust = typeof TRUST_LEVELS[number];
+
 export type Validity = "current" | "expired" | "not_yet_valid";
 export type Frontmatter = Record<string, unknown>;
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { planMemory, prepareMemory } from "../memory/remember.ts";
+import { TRUST_LEVELS } from "../notes/types.ts";
 import { writeOperation } from "./_define.ts";
 import { day, noteType, scope, tags } from "./_fields.ts";
 
@@ -23,7 +24,7 @@ const input = z.object({
   expires_at: day.optional(),
   confirmed: day.optional(),
   sources: names,
-  trust: z.enum(["low", "medium", "high"]).optional(),
+  trust: z.enum(TRUST_LEVELS).optional(),
   resolution: z.string().regex(
     /^(create|skip|(update|supersede):.+)$/,
     "must be create, skip, update:<id> or supersede:<id>",

@@ -4,7 +4,7 @@ import type { Context } from "../operations/_define.ts";
 import { loadNote } from "../operations/_find.ts";
 import { withLedger } from "../policy/ledger.ts";
 import { type Change, edit, type Plan } from "../write/plan.ts";
-import { setMarks, write } from "../write/write.ts";
+import { approvalMarks, setMarks, write } from "../write/write.ts";
 import { awaitsAcceptance, needsReview, reviewedOps } from "./pending.ts";
 
 /** The key that the user pressed is their confirmation. */
@@ -23,8 +23,7 @@ async function planRelease({ brain }: Context, entry: Entry): Promise<Plan<objec
     if (history.changesTo(row.path).some((later) => needsReview(history, later.entry, reviewed))) continue;
     const file = loadNote(brain, row.path);
     const marks = {
-      approved_by: "user",
-      approved_at: brain.now().toISOString().replace(/\.\d+Z$/, "Z"),
+      ...approvalMarks({ brain, approvedBy: "user" }),
       ...row.trust === "low" && row.influenced && { trust: "medium" },
     };
     changes.push({ ...edit(file, setMarks(file.note, marks)), verbatim: true });

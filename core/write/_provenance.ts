@@ -3,7 +3,15 @@ import type { Brain } from "../brain/brain.ts";
 import { liesIn, RAW, RULES, steersAgents } from "../brain/layout.ts";
 import { encode } from "../files.ts";
 import { hasBrokenYaml, sameValue } from "../merge/note.ts";
-import { editFrontmatter, type Frontmatter, type Note, parseNote, splitFrontmatter, type Trust } from "../notes/mod.ts";
+import {
+  editFrontmatter,
+  type Frontmatter,
+  type Note,
+  parseNote,
+  splitFrontmatter,
+  type Trust,
+  TRUST_LEVELS,
+} from "../notes/mod.ts";
 import type { Caller } from "../policy/caller.ts";
 import { carriesProvenance } from "../policy/places.ts";
 import { Problem } from "../problem.ts";
@@ -13,7 +21,7 @@ import type { Change, Warning } from "./plan.ts";
 export const PROVENANCE_KEYS = ["origin", "trust", "edited_by", "approved_by", "approved_at", "influenced_by"];
 /** What only cabecao sets when an agent writes. */
 export const RESERVED_KEYS = [...PROVENANCE_KEYS, "id", "created", "updated"];
-const TRUST_ORDER: Trust[] = ["low", "medium", "high"];
+
 const MAX_INFLUENCES = 50;
 
 export interface Stamping {
@@ -25,7 +33,7 @@ export interface Stamping {
 }
 
 export function lowerTrust(one: Trust, other: Trust): Trust {
-  return TRUST_ORDER.indexOf(one) < TRUST_ORDER.indexOf(other) ? one : other;
+  return TRUST_LEVELS.indexOf(one) < TRUST_LEVELS.indexOf(other) ? one : other;
 }
 
 function reservedIn(note: Note | undefined): Frontmatter {
@@ -36,7 +44,7 @@ function reservedIn(note: Note | undefined): Frontmatter {
 
 function statedTrust(note: Note | undefined): Trust | undefined {
   const [, value] = Object.entries(note?.frontmatter ?? {}).find(([key]) => key.toLowerCase() === "trust") ?? [];
-  return TRUST_ORDER.find((trust) => trust === String(value).trim().toLowerCase());
+  return TRUST_LEVELS.find((trust) => trust === String(value).trim().toLowerCase());
 }
 
 export function asksForHighTrust(was: Note | undefined, is: Note): boolean {
@@ -118,7 +126,7 @@ function agentMarks(clean: Note, revision: Revision, stamping: Stamping): Frontm
   return !was || trust !== clean.trust ? { ...marks, trust } : marks;
 }
 
-function approvalMarks({ brain, approvedBy }: Stamping): Frontmatter {
+export function approvalMarks({ brain, approvedBy }: Pick<Stamping, "brain" | "approvedBy">): Frontmatter {
   return approvedBy ? { approved_by: approvedBy, approved_at: brain.now().toISOString().replace(/\.\d+Z$/, "Z") } : {};
 }
 

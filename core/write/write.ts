@@ -29,7 +29,7 @@ import type { Change, Plan, Warning, WriteReceipt } from "./plan.ts";
 import { Overtaken } from "./transaction.ts";
 import { asWriter, repositoryProblem } from "./writer.ts";
 
-export { approvalKeysIn, lowerTrust, PROVENANCE_KEYS, RESERVED_KEYS, setMarks } from "./_provenance.ts";
+export { approvalKeysIn, approvalMarks, lowerTrust, PROVENANCE_KEYS, RESERVED_KEYS, setMarks } from "./_provenance.ts";
 export type { ConfirmationRequired, Declined };
 
 export interface WriteRequest<Result extends object> {
