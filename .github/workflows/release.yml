@@ -72,7 +72,7 @@ jobs:
       - run: deno task package
       - name: Test the installed tarball
         run: |
-          npm install --global --prefix "$RUNNER_TEMP/npm" dist/cabecao-*.tgz
+          npm install --global --prefix "$RUNNER_TEMP/npm" ./dist/cabecao-*.tgz
           CABECAO_BIN="$RUNNER_TEMP/npm/bin/cabecao" deno run -A scripts/test.ts tests/first_minute_test.ts
       - name: Give the install scripts this repository's name
         run: |
