@@ -1,7 +1,8 @@
 import * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
 import { liesIn, RAW } from "../brain/layout.ts";
-import { encode } from "../files.ts";
+import { encode, parentOf, statOf } from "../files.ts";
+import { ignoredAmong } from "../git/ignored.ts";
 import type { NoteIndex } from "../index/mod.ts";
 import {
   conflictOf,
@@ -23,7 +24,14 @@ import { newPath } from "./_editing.ts";
 import { notePath } from "./_fields.ts";
 import { requireOnePath } from "./_find.ts";
 
+const MOST_NAMED = 20;
+
 const extensionOf = (path: string): string => path.match(/\.[^./]+$/)?.[0].toLowerCase() ?? "";
+
+function inOtherRepository(root: string, path: string): boolean {
+  const folder = parentOf(path);
+  return folder !== "" && (statOf(`${root}/${folder}/.git`) !== undefined || inOtherRepository(root, folder));
+}
 
 function destination(brain: Brain, from: string, requested: string): string {
   const folder = requested.replace(/(?<=.)\/$/, "");
@@ -75,7 +83,8 @@ export default writeOperation({
     const index = await brain.index();
     const bytes = Deno.readFileSync(`${brain.root}/${from}`);
     const note = liesIn(from, RAW) ? undefined : noteIn(from, bytes);
-    const rewrites: Change[] = [];
+    const wanted: Change[] = [];
+    const stale: string[] = [];
     const warnings = new Set<Warning>();
     for (const path of new Set([from, to].flatMap((one) => index.linkingByKey(linkKey(one))))) {
       if (path === from || conflictOf(path) || !isMarkdown(path)) continue;
@@ -84,17 +93,36 @@ export default writeOperation({
       const linking = readable ?? parseNote(path, new TextDecoder().decode(file.bytes));
       const text = relinked(linking, index, from, to);
       if (text === linking.text) continue;
+      stale.push(path);
       if (liesIn(path, RAW)) warnings.add("raw_links_kept");
       else if (!readable) warnings.add("unreadable_links_kept");
-      else rewrites.push({ ...edit(file, text), verbatim: true });
+      else if (!inOtherRepository(brain.root, path)) wanted.push({ ...edit(file, text), verbatim: true });
     }
+    // A change to a file that this repository does not hold could be neither recorded nor undone.
+    const ignored = await ignoredAmong(brain.git, wanted.map(({ path }) => path));
+    const rewrites = wanted.filter(({ path }) => !ignored.has(path));
+    const left = [...new Set(stale).difference(new Set(rewrites.map(({ path }) => path)))].sort();
     return {
       changes: [...relocation({ path: from, bytes }, to, note && encode(relinked(note, index, from, to))), ...rewrites],
       lines: [`move ${from} to ${to}`, ...rewrites.map(({ path }) => `relink ${path}`)],
       warnings: [...warnings],
-      result: { from, to, notes_relinked: rewrites.length },
+      result: {
+        from,
+        to,
+        notes_relinked: rewrites.length,
+        not_relinked: left.slice(0, MOST_NAMED),
+        not_relinked_total: left.length,
+      },
     };
   },
-  render: ({ from, to, notes_relinked }, style) =>
-    `Moved ${from} to ${style.bold(to)}, and mended links in ${plural(notes_relinked, "note")}.`,
+  render: ({ from, to, notes_relinked, not_relinked, not_relinked_total }, style) =>
+    [
+      `Moved ${from} to ${style.bold(to)}, and mended links in ${plural(notes_relinked, "note")}.`,
+      ...not_relinked_total === 0 ? [] : [
+        `${style.yellow("Note")}: Links are left for you to mend in ${
+          plural(not_relinked_total, "note")
+        } that cabecao may not change:`,
+        ...not_relinked.map((path) => `  ${path}`),
+      ],
+    ].join("\n"),
 });
