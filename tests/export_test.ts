@@ -36,6 +36,15 @@ Deno.test("the page is self-contained, and holds no private note, secret or body
   assert.equal(dataOf(Deno.readTextFileSync(data.path)).notes.length, Object.keys(NOTES).length);
 });
 
+Deno.test("an export that sync would commit names no note that git ignores", async () => {
+  await using brain = await tempBrain({ "kept/Tracked.md": "[[Plans]]\n" });
+  brain.write({ ".gitignore": "kept/\n", "kept/Plans.md": "[[Tracked]]\n" });
+  assert.equal((await brain.json(["export", "canvas", "--folder", "."])).data.withheld.private, 1);
+  const { nodes } = JSON.parse(brain.read("cabecao-graph.canvas"));
+  assert.deepEqual(nodes.flatMap(({ file }) => file ?? []), ["kept/Tracked.md"]);
+  assert.equal((await brain.json(["export", "canvas", "--out", "brain/.git/x.canvas"])).error.code, "unsafe_path");
+});
+
 Deno.test("the canvas is bounded, draws facts as arrows, and never replaces someone's work", async () => {
   await using brain = await tempBrain(NOTES);
   const canvas = async (...flags) => {

@@ -8,7 +8,7 @@ import type { Cli, Command, OptionSpec, Outcome } from "../command.ts";
 const COMMON_OPTIONS: OptionSpec[] = [
   { name: "folder", value: "folder", description: "Only the notes in this folder" },
   { name: "scope", value: "scope", description: "Only this scope; a project also brings global notes" },
-  { name: "include-private", description: "Private notes too" },
+  { name: "include-private", description: "Private notes too, and those that git ignores" },
   { name: "force", description: "For the user: replace a file that is not an earlier export" },
 ];
 
@@ -17,7 +17,7 @@ function describe({ path, notes, links, omitted, truncated, withheld }: Exported
     truncated && `${plural(omitted.notes, "note")} and ${plural(omitted.links, "link")} did not fit; ` +
       "see --around, --folder and --limit.",
     withheld.private > 0 &&
-    `Left out ${plural(withheld.private, "note")} as private or unreadable; see --include-private.`,
+    `Left out ${plural(withheld.private, "note")} as private, ignored by git or unreadable; see --include-private.`,
     withheld.secret > 0 && `Left out ${plural(withheld.secret, "note")} with a possible secret in the name.`,
   ].filter((remark) => remark !== false);
   return [`Wrote ${style.bold(path)}: ${plural(notes, "note")}, ${plural(links, "link")}.`, ...remarks.map(style.dim)]

@@ -1,6 +1,7 @@
 // The part of a brain that an export may show.
 import type { Brain } from "../brain/brain.ts";
 import { kindOf } from "../brain/layout.ts";
+import { ignoredAmong } from "../git/ignored.ts";
 import type { NoteIndex, NoteRow } from "../index/mod.ts";
 import { type NoteType, RELATIONS } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
@@ -37,10 +38,19 @@ export interface Graph {
 /** The properties whose links mean more than "see also", besides the brain's relations. */
 const LABELS = ["supersedes", "superseded_by", "sources", "subject", "object"];
 
-/** A note that could not be read may say that it is private, and a fact's title names the notes that it is about. */
-function privatePaths(index: NoteIndex, sides: Map<string, (string | undefined)[]>): Set<string> {
+/**
+ * A note that could not be read may say that it is private. The name of one that git ignores must not reach the remote
+ * in an export that sync commits. A fact's title names the notes that it is about.
+ */
+async function privatePaths(
+  { git }: Brain,
+  index: NoteIndex,
+  sides: Map<string, (string | undefined)[]>,
+): Promise<Set<string>> {
+  const rows = index.notes({ includeArchived: true });
   const own = new Set([
-    ...index.notes({ includeArchived: true }).filter((row) => row.private).map(({ path }) => path),
+    ...rows.filter((row) => row.private).map(({ path }) => path),
+    ...await ignoredAmong(git, rows.map(({ path }) => path)),
     ...index.problems().map(({ path }) => path),
   ]);
   const about = [...sides].filter(([, paths]) => paths.some((path) => path && own.has(path)));
@@ -57,20 +67,23 @@ function withoutSecrets(rows: NoteRow[], holdsOne: (text: string) => boolean): N
   );
 }
 
-function folderNamed({ root }: Brain, folder: string): string {
-  const { path, kind } = locate(root, folder.replace(/^\.\/|\/$/g, ""));
+/** Undefined for the whole brain. */
+function folderNamed({ root }: Brain, folder = ""): string | undefined {
+  const named = folder.replace(/^\.(\/|$)|(?<=.)\/$/g, "");
+  if (named === "") return undefined;
+  const { path, kind } = locate(root, named);
   if (kind === "folder") return path;
   throw new Problem("not_found", `The brain has no folder ${folder}.`, "Name one from the brain's root, such as wiki.");
 }
 
 export async function readGraph(brain: Brain, selection: Selection, onProgress: OnProgress): Promise<Graph> {
-  const folder = selection.folder === undefined ? undefined : folderNamed(brain, selection.folder);
+  const folder = folderNamed(brain, selection.folder);
   const [index, scanner] = await Promise.all([brain.index(), loadScanner(brain.root)]);
   const facts = new Map(index.facts({}).map(({ row, fact }) => [row.path, fact]));
   const sides = new Map(
     [...facts].map(([path, { subject, object }]) => [path, [subject, object].map((side) => index.entity(side, path))]),
   );
-  const hidden = selection.includePrivate ? new Set() : privatePaths(index, sides);
+  const hidden = selection.includePrivate ? new Set() : await privatePaths(brain, index, sides);
   const chosen = index.notes({ folder, scope: selection.scope }).sort((a, b) => a.path < b.path ? -1 : 1);
   const open = chosen.filter(({ path }) => !hidden.has(path));
   const rows = withoutSecrets(open, (text) => scanner.scan(text, { honourAllow: false }).length > 0);

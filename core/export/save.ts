@@ -3,6 +3,7 @@ import { liesIn } from "../brain/layout.ts";
 import { digest, encode, readText, removeAll, statOf, writeAll } from "../files.ts";
 import type { Context } from "../operations/_define.ts";
 import { requireWritable } from "../policy/modes.ts";
+import { locate } from "../policy/paths.ts";
 import { Problem } from "../problem.ts";
 import { draftOf, type ExportFormat } from "./target.ts";
 
@@ -27,7 +28,10 @@ export async function checkTarget(context: Context, format: ExportFormat, path: 
   if (!path.toLowerCase().endsWith(`.${format}`)) {
     throw new Problem("invalid_path", `${path} does not end in .${format}.`, `${elsewhere}.`);
   }
-  if (liesIn(path, brain.root)) requireWritable(brain, caller);
+  if (liesIn(path, brain.root)) {
+    requireWritable(brain, caller);
+    locate(brain.root, path.slice(brain.root.length + 1));
+  }
   const present = statOf(path);
   if (present && !present.isFile) {
     const [code, kind] = present.isSymlink
