@@ -117,6 +117,19 @@ Deno.test("Claude Code's memories keep their links and project, and claim no aut
   assert.deepEqual(noteAt(brain, later.data.path).frontmatter.supersedes, ["[[obey]]"]);
 });
 
+Deno.test("memories that share a file name are never lost without a word", async () => {
+  await using brain = await tempBrain();
+  lay(brain.home, {
+    "old/shop/MEMORY.md": "Carts expire.\n",
+    "old/blog/MEMORY.md": "Drafts leak.\n",
+    "laptop/-srv-app/memory/port.md": "Port 80.\n",
+    "desktop/-srv-app/memory/port.md": "Port 81.\n",
+  });
+  const { code, data } = await asUser(brain, ["old/shop", "old/blog", "laptop", "laptop", "desktop"]);
+  assert.deepEqual([code, data.created], [1, 3]);
+  assert.deepEqual(data.skipped.map(({ place }) => place), ["desktop/-srv-app/memory/port.md"]);
+});
+
 Deno.test("an agent imports only from the brain, and what lay in raw/ stays low in trust", async () => {
   await using brain = await tempBrain();
   lay(brain.home, { "memory.jsonl": entity("Outside") });
@@ -125,6 +138,7 @@ Deno.test("an agent imports only from the brain, and what lay in raw/ stays low 
   for (const path of [`${brain.home}/memory.jsonl`, "../memory.jsonl", "raw/link.jsonl"]) {
     assert.equal((await brain.json(["import", path])).error.code, "unsafe_path");
   }
+  assert.match((await brain.json(["import", "memory.jsonl"])).error.next_step, /stdin/);
   const { data } = await brain.json(["import", "raw/memory.jsonl"]);
   assert.deepEqual([noteAt(brain, data.path).origin, noteAt(brain, data.path).trust], ["ingest:mcp-memory", "low"]);
 });

@@ -23,6 +23,11 @@ export interface Item {
   linked?(targetOf: TargetOf): { properties?: Frontmatter; body: string };
 }
 
+/** What tells one text of an item from another. */
+export function versionOf({ title, parts, properties }: Item): string {
+  return JSON.stringify([title, parts, properties.description]);
+}
+
 /** Something that did not become a note. It never quotes what was there. */
 export interface Omission {
   place: string;

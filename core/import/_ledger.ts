@@ -4,16 +4,16 @@ import { digest, encode } from "../files.ts";
 import type { NoteIndex } from "../index/mod.ts";
 import { stringsOf } from "../notes/mod.ts";
 import { loadNote, type NoteFile } from "../operations/_find.ts";
-import type { Format, Item } from "./_item.ts";
+import { type Format, type Item, versionOf } from "./_item.ts";
 
 export const FORMAT_KEY = "imported_from";
 export const MARKS_KEY = "import_marks";
 
-const shortHash = async (value: unknown): Promise<string> => (await digest(encode(JSON.stringify(value)))).slice(0, 16);
+const shortHash = async (text: string): Promise<string> => (await digest(encode(text))).slice(0, 16);
 
 /** Which item it is, a dash, and which version of it. */
-export async function markOf({ key, title, parts, properties }: Item): Promise<string> {
-  return (await Promise.all([shortHash(key), shortHash([title, parts, properties.description])])).join("-");
+export async function markOf(item: Item): Promise<string> {
+  return (await Promise.all([shortHash(item.key), shortHash(versionOf(item))])).join("-");
 }
 
 export const marksIn = ({ note }: NoteFile): string[] => stringsOf(note.frontmatter[MARKS_KEY]);

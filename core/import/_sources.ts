@@ -65,7 +65,8 @@ function readFolder(folder: Source, home: string): Reading {
     }
   };
   walk("");
-  const project = namesOnTheWayTo(folder).at(-2) ?? "";
+  // A folder with a name of its own must not pass for its neighbours, whose memories it would supersede.
+  const project = namesOnTheWayTo(folder).findLast((name) => name !== "memory") ?? "";
   return joined([readMemoryFolder(project, scopeOfProject(project, home), files), left]);
 }
 
@@ -91,10 +92,16 @@ function read(source: Source, home: string): Reading {
 
 function pathInBrain(root: string, named: string): string {
   try {
-    return locate(root, named.replace(/\/$/, "")).path;
+    const { path, kind } = locate(root, named.replace(/^\.\/|\/$/g, ""));
+    if (kind === "missing") throw new Problem("not_found", `The brain has no file or folder ${named}.`, "");
+    return path;
   } catch (error) {
     const { code, message } = toProblem(error);
-    throw new Problem(code, message, "Only the user may import from outside the brain: ask them to run this.");
+    throw new Problem(
+      code,
+      message,
+      "An agent names only paths in the brain. Pass JSONL on stdin with `import -`, or ask the user to run this.",
+    );
   }
 }
 

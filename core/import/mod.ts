@@ -5,7 +5,7 @@ import { scope } from "../operations/_fields.ts";
 import { Problem } from "../problem.ts";
 import { redactName } from "../secrets/mod.ts";
 import { plural } from "../style.ts";
-import type { Item, Omission } from "./_item.ts";
+import { type Item, type Omission, versionOf } from "./_item.ts";
 import { readMemoryServer } from "./_memory_server.ts";
 import { type OnProgress, planItems } from "./_plan.ts";
 import { joined, readSource } from "./_sources.ts";
@@ -25,13 +25,18 @@ export interface Imported {
 const MOST_ITEMS = 20_000;
 const MOST_NAMED = 200;
 
-/** One item a key. Two files may each know something of one entity. */
-function distinct(items: Item[]): Item[] {
-  return [...Map.groupBy(items, ({ key }) => key).values()].map((same) =>
-    same[0].type === "entity"
-      ? { ...same[0], parts: same.flatMap(({ parts }) => parts), outside: same.some(({ outside }) => outside) }
-      : same[0]
-  );
+/** One item a key. Two files may each know something of one entity, but two texts of one memory are rivals. */
+function distinct(items: Item[], skipped: Omission[]): Item[] {
+  return [...Map.groupBy(items, ({ key }) => key).values()].map((same) => {
+    const [first] = same;
+    if (first.type === "entity") {
+      return { ...first, parts: same.flatMap(({ parts }) => parts), outside: same.some(({ outside }) => outside) };
+    }
+    for (const { place } of same.filter((item) => versionOf(item) !== versionOf(first))) {
+      skipped.push({ place, reason: "differs from a copy of the same memory in a path named earlier" });
+    }
+    return first;
+  });
 }
 
 function named(omissions: Omission[]): Omission[] {
@@ -61,7 +66,7 @@ export function importOperation(piped: string, onProgress: OnProgress): Operatio
       const reading = joined(
         paths.map((path) => path === "-" ? readMemoryServer("stdin", piped) : readSource(context, path)),
       );
-      const items = distinct(reading.items)
+      const items = distinct(reading.items, reading.skipped)
         .map((item) => scope ? { ...item, properties: { ...item.properties, scope } } : item);
       if (items.length > MOST_ITEMS) {
         const [found, most] = [plural(items.length, "item"), MOST_ITEMS.toLocaleString("en")];
