@@ -19,6 +19,17 @@ export function commandLineOf(entry: Table = {}): { program: string[]; brain?: s
   return { program: words.slice(0, at), brain: brain?.replace(/^--brain=/, ""), options: words.slice(at + 1) };
 }
 
+export function isRemote(entry: Table): boolean {
+  return commandLineOf(entry).program.length === 0 && Object.keys(entry).some((key) => /url$/i.test(key));
+}
+
+/** Whether it starts some copy of cabecao itself, and not through a program such as ssh. */
+export function startsCabecao(entry: Table): boolean {
+  const { program } = commandLineOf(entry);
+  const last = program.at(-1) ?? "cabecao";
+  return /(^|[\\/])cabecao[^\\/]*$/i.test(last) && program.length <= programWords(last).length;
+}
+
 /** A whole new entry, or just the command for one that is there: the user's options, such as `--mode`, stay. */
 export function entryFields(
   rule: ClientRule,

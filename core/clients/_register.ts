@@ -1,7 +1,7 @@
 import type { HostFacts } from "../host.ts";
 import { Problem } from "../problem.ts";
 import { changeOf, type FileChange } from "./_change.ts";
-import { commandLineOf, entryFields, programWords } from "./_entry.ts";
+import { commandLineOf, entryFields, isRemote, startsCabecao } from "./_entry.ts";
 import { backUp, readExactly, requireWritable, rewrite } from "./foreign_file.ts";
 import type { Table } from "./format.ts";
 import { SettingsText } from "./_settings_text.ts";
@@ -17,13 +17,10 @@ export interface Registration {
 }
 
 function requireReplaceable(entry: Table, unasked: boolean): void {
-  const { program } = commandLineOf(entry);
-  if (program.length === 0 && Object.keys(entry).some((key) => /url$/i.test(key))) {
+  if (isRemote(entry)) {
     throw new Problem("already_exists", "Its cabecao entry is a remote server.", "To replace it, --remove it first.");
   }
-  const last = program.at(-1) ?? "cabecao";
-  const isCabecao = /(^|[\\/])cabecao[^\\/]*$/i.test(last) && program.length <= programWords(last).length;
-  if (unasked && !isCabecao) {
+  if (unasked && !startsCabecao(entry)) {
     const next = "To replace it, run `cabecao install-client`.";
     throw new Problem("already_exists", "Its cabecao entry starts another program.", next);
   }

@@ -2,7 +2,7 @@
 import type { Host } from "../host.ts";
 import { Problem, type ProblemJson, toProblem } from "../problem.ts";
 import type { FileChange } from "./_change.ts";
-import { commandLineOf, entryFields, programWords } from "./_entry.ts";
+import { commandLineOf, entryFields, isRemote, programWords, startsCabecao } from "./_entry.ts";
 import { readExactly } from "./foreign_file.ts";
 import { register, type Registration, unregister } from "./_register.ts";
 import { sameValue, SettingsText } from "./_settings_text.ts";
@@ -25,14 +25,11 @@ export interface ClientStatus {
   title: string;
   /** Whether the client seems to be on this machine. */
   found: boolean;
-  path: string;
-  /** `other_program`: the entry starts some program but this one, such as a copy that has since moved. */
-  state: "registered" | "other_program" | "absent" | "unreadable";
+  /** `other_copy`: such as one that has since moved. `elsewhere`: a remote server, or a program such as ssh. */
+  state: "registered" | "other_copy" | "elsewhere" | "absent" | "unreadable";
   /** The brain that the entry names. */
   brain?: string;
   error?: ProblemJson;
-  /** Absent when there is nothing to mend. */
-  fix?: string;
 }
 
 export async function knownClients(host: Host): Promise<Client[]> {
@@ -80,17 +77,16 @@ export function snippetFor(host: Host, { rule }: Client, brain: string | undefin
 }
 
 function statusOf({ id, rule, file, found }: Client, executable: string): ClientStatus {
-  const status = { client: id, title: rule.title, found, path: file.path };
-  const fix = `Run \`cabecao install-client ${id}\`.`;
+  const status = { client: id, title: rule.title, found };
   try {
     const { entry } = new SettingsText(rule, readExactly(file.target) ?? "");
-    if (!entry) return { ...status, state: "absent", ...found && { fix } };
+    if (!entry) return { ...status, state: "absent" };
     const { program, brain } = commandLineOf(entry);
     const isThis = [programWords(executable), ["cabecao"]].some((words) => sameValue(words, program));
-    return isThis ? { ...status, state: "registered", brain } : { ...status, state: "other_program", brain, fix };
+    const isOurs = !isRemote(entry) && startsCabecao(entry);
+    return { ...status, state: isThis ? "registered" : isOurs ? "other_copy" : "elsewhere", brain };
   } catch (error) {
-    const problem = toProblem(error);
-    return { ...status, state: "unreadable", error: problem.toJSON(), fix: problem.nextStep };
+    return { ...status, state: "unreadable", error: toProblem(error).toJSON() };
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { clientStatuses } from "../clients/mod.ts";
+import { type ClientStatus, clientStatuses } from "../clients/mod.ts";
 import { Git } from "../git/git.ts";
 import type { Host } from "../host.ts";
 import { isPaused, modeOf } from "../policy/modes.ts";
@@ -15,6 +15,10 @@ interface SandboxService {
   inspect(launch: never): { probes: { profile: string; attempt: string; denied: boolean }[] };
 }
 
+interface BrainsService {
+  locate(launch: never, named?: string): string | undefined;
+}
+
 async function sandbox(host: Host): Promise<Verdict> {
   const { probes } = await host.service<SandboxService>("sandbox").inspect();
   const allowed = probes.find(({ denied }) => !denied);
@@ -26,18 +30,30 @@ async function sandbox(host: Host): Promise<Verdict> {
     : ok(`All ${probes.length} attempts to leave it were denied.`);
 }
 
+/** Names the cause when the brain was looked for in a folder that has moved. */
+async function noBrain(host: Host): Promise<Verdict> {
+  await host.service<BrainsService>("brains").locate();
+  return error("None was found.", "Run `cabecao init`, or name one with --brain.");
+}
+
+async function client(host: Host, status: ClientStatus): Promise<Verdict> {
+  const { client, title, state, brain, error } = status;
+  const install = `cabecao install-client ${client}`;
+  if (error) return warning(`${title} has settings that cannot be read. ${error.message}`, error.next_step);
+  if (state === "absent") return warning(`${title} does not know cabecao.`, `Run \`${install}\`.`);
+  if (state === "other_copy") return warning(`${title} starts another copy of cabecao.`, `Run \`${install}\`.`);
+  if (state === "elsewhere") return skipped(`${title} reaches cabecao through another program or a server.`);
+  if (!brain) return ok(`${title} starts cabecao.`);
+  return await host.service<BrainsService>("brains").locate(brain).then(
+    () => ok(`${title} starts cabecao on ${brain}.`),
+    () => warning(`${title} starts cabecao on ${brain}, which is not a brain.`, `Run \`${install} --brain FOLDER\`.`),
+  );
+}
+
 async function clients(host: Host): Promise<Verdict[]> {
   const present = (await clientStatuses(host)).filter(({ found, state }) => found || state !== "absent");
   if (present.length === 0) return [skipped("No MCP client was found on this machine.")];
-  return present.map(({ title, state, error, fix }) => {
-    if (state === "registered") return ok(`${title} starts cabecao.`);
-    const why = {
-      absent: "does not know cabecao.",
-      other_program: "starts another copy of cabecao.",
-      unreadable: `has settings that cannot be read. ${error?.message}`,
-    };
-    return warning(`${title} ${why[state]}`, fix!);
-  });
+  return await Promise.all(present.map((status) => client(host, status)));
 }
 
 async function schedule(brain: Brain): Promise<Verdict> {
@@ -62,10 +78,7 @@ export async function diagnose(host: Host, brain: Brain | undefined, offline: bo
   const findings = await Promise.all([
     check("git", () => gitVersion(git)),
     ...host.git ? [check("identity", () => identity(git)), check("signing", () => signing(git))] : [],
-    check(
-      "brain",
-      () => brain ? brainFolder(brain) : error("None was found.", "Run `cabecao init`, or name one with --brain."),
-    ),
+    check("brain", () => brain ? brainFolder(brain) : noBrain(host)),
     ...brain && host.git ? [check("remote", () => remote(brain, offline))] : [],
     ...brain
       ? [
