@@ -2,7 +2,7 @@
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { removeAll } from "../core/files.ts";
+import { namesIn, removeAll } from "../core/files.ts";
 import { VERSION } from "../core/version.ts";
 import { batchFile } from "./_launchers.ts";
 import { report, WINDOWS } from "./_script.ts";
@@ -19,6 +19,9 @@ function requireWorking(program: string): void {
 
 /** Gives the reason when there is no working executable. */
 async function whyNotCompiled(output: string, offline: boolean): Promise<string | undefined> {
+  console.error(
+    `Compiling. Deno may take up to ${DOWNLOAD_MS / 60_000} minutes to fetch its base; --portable skips this.`,
+  );
   try {
     await compile(platformOf(), output, offline, { stderr: "null", signal: AbortSignal.timeout(DOWNLOAD_MS) });
   } catch {
@@ -34,6 +37,11 @@ async function whyNotCompiled(output: string, offline: boolean): Promise<string 
 /** Nothing in place is touched until the new build has run. Gives which build it was. */
 async function install(prefix: string, portable: boolean, offline: boolean): Promise<string> {
   const [bin, home] = [join(prefix, "bin"), join(prefix, "lib", "cabecao")];
+  if (namesIn(home).some((name) => name !== LAUNCHER && name !== "lib")) {
+    throw new Error(
+      `${home} holds more than an earlier install, and would be replaced. Move it, or give another --prefix.`,
+    );
+  }
   for (const folder of [bin, join(prefix, "lib")]) Deno.mkdirSync(folder, { recursive: true });
   const stage = `${home}.${Deno.pid}.new`;
   Deno.mkdirSync(stage);

@@ -37,6 +37,9 @@ Deno.test("deno task install falls back to the portable build, and says so", asy
   assert.match(await task("install.ts", ["--prefix", prefix], NO_DOWNLOAD), /the portable build, because/);
   assert.equal((await machine.run(["init"], { program: `${prefix}/bin/cabecao` })).code, 0);
   assert.deepEqual([namesIn(`${prefix}/bin`), namesIn(`${prefix}/lib`)], [["cabecao"], ["cabecao"]]);
+  lay(prefix, { "lib/cabecao/mine.md": "A clone or a brain may lie here" });
+  await assert.rejects(task("install.ts", ["--prefix", prefix], NO_DOWNLOAD), /more than an earlier install/);
+  assert.ok(namesIn(`${prefix}/lib/cabecao`).includes("mine.md"));
 });
 
 Deno.test("the tarball runs in its sandbox, and its entry in a client needs no Node", missing("npm"), async () => {

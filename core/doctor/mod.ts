@@ -40,7 +40,7 @@ async function client(host: Host, status: ClientStatus): Promise<Verdict> {
   const { client, title, state, brain, error } = status;
   const install = `cabecao install-client ${client}`;
   if (error) return warning(`${title} has settings that cannot be read. ${error.message}`, error.next_step);
-  if (state === "absent") return warning(`${title} does not know cabecao.`, `Run \`${install}\`.`);
+  if (state === "absent") return warning(`${title} has no entry for cabecao in its settings.`, `Run \`${install}\`.`);
   if (state === "other_copy") return warning(`${title} starts another copy of cabecao.`, `Run \`${install}\`.`);
   if (state === "elsewhere") return skipped(`${title} reaches cabecao through another program or a server.`);
   if (!brain) return ok(`${title} starts cabecao.`);
