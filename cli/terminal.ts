@@ -15,18 +15,17 @@ export class Terminal {
 
   async #prompt(
     question: string,
-    listen: (keyboard: Remote<typeof terminalService>) => Promise<string | undefined>,
+    listen: (keyboard: Remote<typeof terminalService>, prompt: string) => Promise<string | undefined>,
   ): Promise<string | undefined> {
     this.progress.hold();
-    write(Deno.stderr, printable(`${question} `));
-    const answer = await listen(this.host.service("terminal"));
+    const answer = await listen(this.host.service("terminal"), printable(`${question} `));
     this.progress.restart();
     return answer;
   }
 
   /** A line of text, or undefined when the user ends the input. A hidden answer is not echoed. */
   ask(question: string, { hidden = false }: { hidden?: boolean } = {}): Promise<string | undefined> {
-    return this.#prompt(question, (keyboard) => keyboard.line(hidden));
+    return this.#prompt(question, (keyboard, prompt) => keyboard.line(prompt, hidden));
   }
 
   async confirm(question: string): Promise<boolean> {
@@ -35,7 +34,7 @@ export class Terminal {
 
   /** One of `keys`, with no Enter. Undefined on Ctrl-C, Ctrl-D or a closed terminal. */
   async choose(question: string, keys: string): Promise<string | undefined> {
-    const key = await this.#prompt(question, (keyboard) => keyboard.key(keys));
+    const key = await this.#prompt(question, (keyboard, prompt) => keyboard.key(prompt, keys));
     write(Deno.stderr, `${key ?? ""}\n`);
     return key;
   }

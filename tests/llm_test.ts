@@ -78,7 +78,7 @@ Deno.test("the user turns a provider on, asks, and turns it off; an agent learns
   assert.match(declined.screen, /Destination +http:\/\/127.*Leaves.*Never leaves.*Data policy.*Cost/s);
   const accepted = await machine.user(on, [YES, [/API key/, `${KEY}\n`]]);
   assert.deepEqual([accepted.data.on, accepted.data.keys_in], [true, ["keychain"]]);
-  assert.ok(!JSON.stringify(accepted.data).includes(KEY) && !textOf(machine.config).includes(KEY));
+  assert.ok(!accepted.screen.includes(KEY) && !textOf(machine.config).includes(KEY));
 
   await machine.user(["ask", "--show-context", QUESTION]);
   assert.deepEqual(provider.requests, []);

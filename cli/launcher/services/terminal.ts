@@ -7,11 +7,13 @@ const STOP_KEYS = [3, 4];
 const ERASE_KEYS = [8, 127];
 
 /** Hands `take` one byte at a time until it has an answer, so that keys typed ahead wait for the next question. */
-async function listen(launch: Launch, raw: boolean, take: (byte: number) => boolean): Promise<boolean> {
+async function listen(launch: Launch, prompt: string, raw: boolean, take: (byte: number) => boolean): Promise<boolean> {
   using terminal = launch.identity.kind === "user" ? openTerminal() : undefined;
   if (!terminal) throw new Problem("human_only", "Only the user can answer this.", "Run it at a terminal.");
   if (raw) terminal.setRaw(true);
   try {
+    // Only now, or what is typed as soon as it shows would be echoed.
+    write(Deno.stderr, prompt);
     const byte = new Uint8Array(1);
     while (await terminal.read(byte) && !STOP_KEYS.includes(byte[0])) if (take(byte[0])) return true;
     return false;
@@ -21,9 +23,9 @@ async function listen(launch: Launch, raw: boolean, take: (byte: number) => bool
 }
 
 export default {
-  async line(launch: Launch, hidden: boolean): Promise<string | undefined> {
+  async line(launch: Launch, prompt: string, hidden: boolean): Promise<string | undefined> {
     const typed: number[] = [];
-    const answered = await listen(launch, hidden, (byte) => {
+    const answered = await listen(launch, prompt, hidden, (byte) => {
       if (byte === 10 || (hidden && byte === 13)) return true;
       if (!ERASE_KEYS.includes(byte)) typed.push(byte);
       else while (((typed.pop() ?? 0) & 0xc0) === 0x80);
@@ -33,10 +35,10 @@ export default {
     return answered ? new TextDecoder().decode(new Uint8Array(typed)).replace(/\r$/, "") : undefined;
   },
 
-  async key(launch: Launch, keys: string): Promise<string | undefined> {
+  async key(launch: Launch, prompt: string, keys: string): Promise<string | undefined> {
     let key = "";
     let inEscape = false;
-    const answered = await listen(launch, true, (byte) => {
+    const answered = await listen(launch, prompt, true, (byte) => {
       key = String.fromCharCode(byte).toLowerCase();
       // The Up arrow ends in "A", which must not count as a choice.
       const escaped = inEscape;
