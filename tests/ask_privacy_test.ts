@@ -94,6 +94,36 @@ Deno.test("a private name is hidden in unspaced text, in the question, and behin
   assert.doesNotMatch(it.prompt(), /heron|before the mark/i);
 });
 
+Deno.test("a private name is hidden however its note is marked, and however a link spells it", async () => {
+  const kept = {
+    "Xyzzy One.md": "private:: true",
+    "Xyzzy Two.md": "tags:: work, private",
+    "a.md": '+++\ntitle = "Xyzzy Three"\nprivate = true\n+++',
+    "b.md": "\n---\nprivate: true\naliases:\n  - Xyzzy Four\n---",
+    "c.md": "---\ntitle: Xyzzy Five\nprivate: [\n---",
+    "Xyzzy Divórcio & Co.md": "#private",
+    "离婚.md": "#private",
+    "2026-01-02.md": "#private",
+    "Node.md": '```json\n{\n  "private": true\n}\n```',
+  };
+  const address = (name) => `obsidian://open?file=${encodeURIComponent(`wiki/${name}`)}`;
+  const cites = [
+    ...["One", "Two", "Three", "Four", "Five", "Divórcio &amp; Co"].map((word) => `Xyzzy ${word}`),
+    address("Xyzzy Divórcio & Co"),
+    address("离婚"),
+    `[xyzzy](${address("离婚")})`,
+    "[xyzzy [sic] label](2026-01-02.md)",
+    "[xyzzy\nlabel](2026-01-02.md)",
+    "[![xyzzy](a.png)](2026-01-02.md)",
+    "[[wiki/health/xyzzy to write]]",
+  ];
+  const open = `The lighthouse door runs Node, 50%25 [of it](https://e.example). ${cites.join("; ")}.`;
+  await using it = await askingBrain({ ...kept, "open.md": open }, { policy: POLICY });
+  await it.ask();
+  assert.doesNotMatch(it.prompt(), /xyzzy|%[CEAB9]/i);
+  assert.ok(it.prompt().includes("runs Node, 50%25 [of it](https://e.example)."), it.prompt());
+});
+
 Deno.test("a policy that is invalid, or admits no such provider, sends nothing", async () => {
   const policies = [
     { allow: "none" },

@@ -27,8 +27,12 @@ export function admits({ allow }: Policy, consent: Pick<Consent, "program"> | un
   return allow === "any" || (allow === "agent" && consent?.program !== undefined);
 }
 
+export function excludedPathTest({ exclude_paths }: Policy): (path: string) => boolean {
+  return ignoreTest(exclude_paths.flatMap((glob) => [glob, `${glob}.md`]));
+}
+
 export function exclusionTest(policy: Policy): (note: Pick<NoteRow, "path" | "type" | "trust">) => boolean {
-  const inExcludedPath = ignoreTest(policy.exclude_paths.flatMap((glob) => [glob, `${glob}.md`]));
+  const inExcludedPath = excludedPathTest(policy);
   return ({ path, type, trust }) =>
     inExcludedPath(path) || policy.exclude_trust.includes(trust) ||
     policy.exclude_types.some((excluded) => excluded === type || excluded === typeOfFolder(path));
