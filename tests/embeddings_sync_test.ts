@@ -62,6 +62,7 @@ Deno.test("vectors travel by sync, and survive compaction and a switch", async (
     const { data } = await asUser(laptop, ["embeddings", "switch", other]);
     assert.equal(data.embedded, 3);
     await sync(laptop);
+    assert.equal((await asUser(desktop, ["compact", "--prune"])).error.code, "conflict", "it has the old model");
     assert.equal(shared(), 4);
     await asUser(laptop, ["compact", "--prune"]);
     assert.deepEqual(segments().map((line) => line.includes(data.fingerprint)), [true]);

@@ -2,7 +2,7 @@ import type { Brain } from "../brain/brain.ts";
 import { withFileLock } from "../lock.ts";
 import { Problem } from "../problem.ts";
 import { plural } from "../style.ts";
-import { readGitSettings, type Remote, remoteIn } from "../sync/remote.ts";
+import { askRemote, readGitSettings, type Remote, remoteIn } from "../sync/remote.ts";
 import { backlogLock, embedBacklog } from "./backlog.ts";
 import { type Tip, VectorBranch } from "./branch.ts";
 import { installedModel } from "./installed.ts";
@@ -107,9 +107,21 @@ export async function exchangeVectors(brain: Brain, remote: Remote): Promise<voi
   await publishVectors(brain, fingerprint, base, remote);
 }
 
+/** A machine that is behind would take another's new notes, or its new model, for what is gone. */
+async function requireCaughtUp(brain: Brain, remote: Remote): Promise<void> {
+  const { git } = brain;
+  const branch = await git.maybe(["symbolic-ref", "--quiet", "--short", "HEAD"]);
+  const followed = (await readGitSettings(git)).get(`branch.${branch}.merge`) ?? "HEAD";
+  const [tip] = (await askRemote(brain, ["ls-remote", "--", remote.name, followed])).split("\t");
+  if (!tip || await git.contains("HEAD", tip)) return;
+  const message = "The remote has changes that this machine lacks, so nothing was pruned.";
+  throw new Problem("conflict", message, "Run `cabecao sync`, then prune again.");
+}
+
 /** Starts the branch again as one commit. Pruning keeps only the present model's vectors of the present passages. */
 export async function compact(brain: Brain, prune: boolean): Promise<Compaction> {
   const remote = await remoteOf(brain);
+  if (prune && remote) await requireCaughtUp(brain, remote);
   const { fingerprint: current = "" } = settingOf(brain.config);
   return await withBranch(brain, remote, async (branch, store) => {
     const total = (): number => store.counts().values().reduce((sum, count) => sum + count, 0);
