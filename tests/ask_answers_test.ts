@@ -86,6 +86,7 @@ Deno.test("a model's text keeps no control sequence, image, link, address or HTM
     "go to https://e.example/x, www.e.example or e.example/x?y":
       "go to (address removed) (address removed) or (address removed)",
     "me@e.example h\u200bttp:/e": "(address removed) (address removed)",
+    "Set profile:work and metadata:x, not _data:,x": "Set profile:work and metadata:x, not _(address removed)",
     "a[1] < b > c \\[2]": "a\\[1\\] \\< b \\> c \\\\\\[2\\]",
     "Edit config.json in C:\\Temp, version 1.2.3, and/or R&D.":
       "Edit config.json in C:\\Temp, version 1.2.3, and/or R&D.",

@@ -14,7 +14,7 @@ const MARKUP: [RegExp, string][] = [
 const ADDRESS = new RegExp(
   [
     String.raw`(?:[a-z][a-z\d+.-]*:)?[/\\]{2}\S+`,
-    String.raw`(?:mailto|data|javascript|vbscript|file|https?|\btel|\bsms):\S+`,
+    String.raw`(?:mailto|javascript|vbscript|https?|(?<![a-z])(?:data|file|tel|sms)):\S+`,
     String.raw`www\.\S+`,
     String.raw`[\p{L}\p{N}._%+-]+@[\p{L}\p{N}.-]+\.\p{L}{2,}`,
     String.raw`(?:[\p{L}\p{N}-]+\.)+(?:\p{L}{2,}|\d+\.\d+\.\d+)(?::\d+)?(?:/|\?(?=\S*=))\S*`,

@@ -62,6 +62,7 @@ interface Prepared {
 /** Hits beyond the limit, to take the places of those that stay. */
 const SPARE_HITS = 30;
 const NOTHING_TO_SEND = "No note that may be sent matches the question.";
+const NEVER_HERE = "This server never reaches a provider, so nothing was sent. Answer from `search` and `read`.";
 const NOTICES: Record<Unsent["reason"], string> = {
   off: "No provider is on, so nothing was sent. The user can turn one on with `cabecao llm on`.",
   hourly_cap: "The cap on requests for this hour is reached. Try later.",
@@ -133,6 +134,7 @@ export async function ask(request: Request, context: Context): Promise<Answer> {
   const unavailable = ({ reason, error }: Unsent): Answer =>
     result("unavailable", { reason, notice: NOTICES[reason], provider_error: forUser ? error : undefined });
 
+  if (!gateFor(context)) return result("unavailable", { reason: "off", notice: NEVER_HERE });
   if (!consent) return unavailable({ reason: "off" });
   if (barred) return result("unavailable", { reason: "policy", notice: barred });
   if (!message) return result("not_found", { notice: NOTHING_TO_SEND });

@@ -37,7 +37,7 @@ export async function boundedText(stream: ReadableStream<Uint8Array> | null): Pr
   return await new Blob(chunks as BlobPart[]).text();
 }
 
-function endTree(pid: number): void {
+function killGroup(pid: number): void {
   try {
     if (WINDOWS) new Deno.Command("taskkill", { args: ["/pid", String(pid), "/t", "/f"] }).outputSync();
     else Deno.kill(-pid, "SIGKILL");
@@ -58,7 +58,7 @@ export async function runProgram(
     const cwd = cleanUp.adopt(Deno.makeTempDirSync({ prefix: "cabecao-llm-" }), removeAll);
     const pipes = { stdin: "piped", stdout: "piped", stderr: "null" } as const;
     const child = new Deno.Command(path, { args, cwd, env, clearEnv: true, detached: !WINDOWS, ...pipes }).spawn();
-    cleanUp.adopt(child.pid, endTree);
+    cleanUp.adopt(child.pid, killGroup);
     for (const [signal, code] of INTERRUPTS) {
       const leave = (): void => {
         cleanUp.dispose();
