@@ -190,6 +190,7 @@ Deno.test("the ask tool is listed while a provider is on, and never for a remote
       const tool = (await client.listTools()).tools.find(({ name }) => name === "ask");
       assert.ok(JSON.stringify(tool ?? "").length < 500);
       const { content } = await client.callTool({ name: "ask", arguments: { question: QUESTION } });
+      if (options?.remoteUser) assert.doesNotMatch(content[0].text, /llm on/);
       return [tool !== undefined, JSON.parse(content[0].text).status];
     };
   };
@@ -248,11 +249,12 @@ Deno.test("an agent's program that overruns is ended with all that it started", 
   assert.equal(statOf(`${path}-beats`)?.size, beats);
 });
 
-Deno.test("llm policy adds exclusions in one commit of the user's, and keeps unknown keys", async () => {
+Deno.test("llm policy adds exclusions in one commit that undo passes over, and keeps unknown keys", async () => {
   await using machine = await machineWith({ ...NOTES, "wiki/health/knee.md": "The lighthouse stairs hurt." });
   machine.write({
     ".cabecao.json": JSON.stringify({ ...JSON.parse(machine.read(".cabecao.json")), mine: [1] }, null, 2),
   });
+  await machine.json(["write", "wiki/earlier.md", "Written before the policy."]);
   await machine.user(["llm", "policy", "--exclude-paths", "wiki/health"]);
   const { data } = await machine.user(["llm", "policy", "--exclude-types", "Episode,handoff"]);
   const { mine, llm_policy } = JSON.parse(machine.git("show", "HEAD:.cabecao.json"));
@@ -261,7 +263,7 @@ Deno.test("llm policy adds exclusions in one commit of the user's, and keeps unk
     "handoff",
   ]]);
   assert.deepEqual([data.excluded_notes, machine.git("status", "--porcelain")], [1, ""]);
-  assert.match(machine.git("log", "-1", "--format=%B"), /Cabecao-Client: cli/);
+  assert.equal((await machine.json(["undo"])).data.path, "wiki/earlier.md");
   assert.doesNotMatch((await machine.json(["ask", "--show-context", "lighthouse"])).stdout, /knee|stairs/);
   assert.equal((await machine.user(["llm", "policy", "--exclude-trust", "lwo"])).code, 2);
 });

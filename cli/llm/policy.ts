@@ -30,15 +30,16 @@ function changed(args: Args, section: unknown): Policy {
   return after;
 }
 
-export async function policy(args: Args, { brain, caller, style }: Cli): Promise<Outcome> {
+export async function policy(args: Args, { brain, style }: Cli): Promise<Outcome> {
   const policy = changed(args, brain.config.llm_policy);
   const sets = ["allow", "reset", ...LISTS].some((flag) => args.has(flag));
-  const { op, commit } = sets ? await setConfigSection({ brain, caller }, "llm_policy", policy) : {};
+  const { op, commit } = sets ? await setConfigSection(brain, "llm_policy", policy) : {};
   const notes = (await brain.index()).notes({});
   const excluded = notes.filter(exclusionTest(policy)).length;
-  const idle = policy.exclude_paths.filter((glob) =>
-    !notes.some(exclusionTest({ ...policy, exclude_paths: [glob], exclude_types: [], exclude_trust: [] }))
-  );
+  const idle = (key: "exclude_paths" | "exclude_types"): string[] =>
+    policy[key].filter((one) =>
+      !notes.some(exclusionTest({ ...policy, exclude_paths: [], exclude_types: [], exclude_trust: [], [key]: [one] }))
+    );
   const text = [
     renderRows([
       ["Allow", `${policy.allow}: ${MEANINGS[policy.allow]}`],
@@ -47,8 +48,8 @@ export async function policy(args: Args, { brain, caller, style }: Cli): Promise
       ["Not trust", policy.exclude_trust.join(", ") || "none"],
     ], style),
     `It excludes ${excluded} of ${plural(notes.length, "note")}. Private notes never leave, whatever it says.`,
-    ...idle.map((glob) => style.yellow(`No note lies in ${glob}. Paths start at the brain's root.`)),
-    ...op ? [style.dim(`Undo with: cabecao undo --op ${op}`)] : [],
+    ...idle("exclude_paths").map((glob) => style.yellow(`No note lies in ${glob}. Paths start at the brain's root.`)),
+    ...idle("exclude_types").map((type) => style.yellow(`No note has the type ${type}.`)),
   ].join("\n");
   return { data: { policy, excluded_notes: excluded, changed: op !== undefined, op, commit }, text };
 }

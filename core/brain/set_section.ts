@@ -1,11 +1,11 @@
 import { ulid } from "ulid";
 import { encode } from "../files.ts";
-import type { Context } from "../operations/_define.ts";
 import { newSession } from "../policy/caller.ts";
 import { Problem } from "../problem.ts";
 import { commitChanges } from "../write/commit.ts";
 import { fileAt, Overtaken } from "../write/transaction.ts";
 import { asWriter, repositoryProblem } from "../write/writer.ts";
+import type { Brain } from "./brain.ts";
 import { parseConfig } from "./config.ts";
 import { CONFIG_FILE } from "./layout.ts";
 
@@ -21,13 +21,15 @@ function withSection(text: string, key: string, value: unknown): string {
   return text.slice(0, start) + (text.includes("\r\n") ? json.replaceAll("\n", "\r\n") : json) + text.slice(end);
 }
 
-/** Sets a section that no tool may write, as one commit of the user's. `undefined` removes it. No change, no commit. */
+/**
+ * For user-only commands: sets a section that no tool may write, as one commit. No change, no commit.
+ * `undo` may not take it back, so it counts as an edit by hand, which a bare `undo` passes over.
+ */
 export function setConfigSection(
-  { brain, caller }: Context,
+  brain: Brain,
   key: "embedding" | "llm_policy",
-  value: unknown,
+  value: object,
 ): Promise<{ op?: string; commit?: string }> {
-  if (caller.kind !== "user") throw new Problem("human_only", `Only the user may change ${key}.`, "Ask the user.");
   return asWriter(brain, async () => {
     const problem = repositoryProblem(brain.root);
     if (problem) throw problem;
@@ -37,8 +39,8 @@ export function setConfigSection(
       const after = withSection(text, key, value);
       if (after === text) return {};
       const op = ulid();
-      const lines = [`${value === undefined ? "remove" : "set"} ${key} in ${CONFIG_FILE}`];
-      const facts = { action: key, lines, fileCount: 1, op, session: newSession(), client: caller.client };
+      const lines = [`set ${key} in ${CONFIG_FILE}`];
+      const facts = { action: key, lines, fileCount: 1, op, session: newSession(), client: "manual" };
       try {
         const { commit } = await commitChanges(brain, [{ path: CONFIG_FILE, before, after: encode(after) }], facts);
         return { op, commit };

@@ -1,12 +1,7 @@
-import { applyEdits, modify } from "jsonc-parser";
-import { ulid } from "ulid";
 import type { Brain } from "../brain/brain.ts";
-import { CONFIG_FILE } from "../brain/layout.ts";
-import { encode } from "../files.ts";
+import { setConfigSection } from "../brain/set_section.ts";
 import { withFileLock } from "../lock.ts";
 import { Problem, toProblem } from "../problem.ts";
-import { commitChanges } from "../write/commit.ts";
-import { asWriter, repositoryProblem } from "../write/writer.ts";
 import { backlogLock, type Coverage, embedBacklog } from "./backlog.ts";
 import { type InstalledModel, installedModel } from "./installed.ts";
 import { type Setting, settingOf } from "./setting.ts";
@@ -19,27 +14,11 @@ export interface Indexed extends Coverage {
   warnings: string[];
 }
 
-/** One commit, which a bare `undo` passes over like an edit by hand: no write may change this section. */
-export function saveSetting(brain: Brain, setting: Setting): Promise<void> {
-  return asWriter(brain, async () => {
-    const { embedding } = brain.config;
-    const earlier = typeof embedding === "object" && !Array.isArray(embedding) ? embedding : {};
-    const section = { ...earlier, ...setting };
-    if (JSON.stringify(section) === JSON.stringify(embedding)) return;
-    const problem = repositoryProblem(brain.root);
-    if (problem) throw problem;
-    const before = Deno.readFileSync(`${brain.root}/${CONFIG_FILE}`);
-    const text = new TextDecoder().decode(before);
-    const edits = modify(text, ["embedding"], section, { formattingOptions: { insertSpaces: true, tabSize: 2 } });
-    await commitChanges(brain, [{ path: CONFIG_FILE, before, after: encode(applyEdits(text, edits)) }], {
-      action: "embeddings",
-      lines: [setting.enabled ? `search by meaning with ${setting.model}` : "turn search by meaning off"],
-      fileCount: 1,
-      op: ulid(),
-      session: ulid(),
-      client: "manual",
-    });
-  });
+/** Keys of the section that are not ours stay. */
+export async function saveSetting(brain: Brain, setting: Setting): Promise<void> {
+  const { embedding } = brain.config;
+  const earlier = typeof embedding === "object" && !Array.isArray(embedding) ? embedding : {};
+  await setConfigSection(brain, "embedding", { ...earlier, ...setting });
 }
 
 /** The model that a name stands for. With no name: the brain's own, else the default. */
