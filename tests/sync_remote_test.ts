@@ -55,6 +55,10 @@ Deno.test("a remote that is down, slow, wants a password or refuses gives a stat
   const shown = [down, await laptop.json(["doctor"]), await laptop.call("status"), laptop.read(".cabecao/sync.json")];
   assert.ok(!JSON.stringify(shown).includes(password));
 
+  // With a bare slash in the password, git takes the part before it for the host, and prints the whole address.
+  laptop.git("remote", "set-url", "origin", url.replace("/brain", `/${password}@${new URL(url).host}/brain`));
+  assert.ok(!JSON.stringify(await laptop.sync("offline")).includes(password));
+
   const released = Promise.withResolvers();
   answer = () => released.promise;
   assert.equal((await runRemote(laptop.brain, ["ls-remote"], { answerMs: 300 })).timedOut, true);

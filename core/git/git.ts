@@ -126,9 +126,9 @@ function decode(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 
-/** Takes the user name, password or token out of every URL in the text. */
+/** Takes the user name, password or token out of every URL in the text. A password may hold a bare slash. */
 export function withoutCredentials(text: string): string {
-  return text.replace(/(:\/\/)[^\s/]*@/g, "$1");
+  return text.replace(/(:\/\/)(?:[^\s/:]*:\S{0,1000}|[^\s/]*)@/g, "$1");
 }
 
 export function gitProblem(args: string[], stderr: string): Problem {
