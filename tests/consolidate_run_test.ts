@@ -126,6 +126,15 @@ test("they survive the revert after Ctrl-C too, and what cannot be taken back is
 
 test("the agent gets its flags, an empty folder, and none of the other variables", async () => {
   await using machine = await withAgent([["introduce"], FINISH], { contained: false });
+  // As a version manager installs it: a link to one program for all, which goes by the name that it is called by.
+  const bin = `${machine.home}/bin`;
+  Deno.writeTextFileSync(
+    `${bin}/shim`,
+    `#!/bin/sh\n[ "\${0##*/}" = codex ] && exec env -u PWD -u SHLVL -u _ ${bin}/claude "$@"\n`,
+    { mode: 0o755 },
+  );
+  Deno.removeSync(`${bin}/codex`);
+  Deno.symlinkSync("shim", `${bin}/codex`);
   const key = crypto.randomUUID();
   const env = { OPENAI_API_KEY: key, ANTHROPIC_API_KEY: "other", SSH_AUTH_SOCK: "x", CABECAO_BRAIN: machine.root };
   const { code, data } = await machine.json([...RUN, "--agent", "codex", "--model", "small"], { env });

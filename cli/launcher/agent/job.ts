@@ -51,7 +51,9 @@ export async function jobFor(launch: Launch, id: string, temporary: string): Pro
   const [args, brain] = [new Args(launch.args), launch.brain!];
   const agent = chooseAgent(args, host);
   const found = findProgram(agent.program, host.env);
-  const program = found ? Deno.realPathSync(found) : agent.program;
+  const walls = await (bubblewrap ??= findBubblewrap(host));
+  // A version manager's link tells by its name what to start. Only the container, which hides the link, needs its target.
+  const program = found && "bwrap" in walls ? Deno.realPathSync(found) : found ?? agent.program;
   const [folder, scratch, path, socket] = ["work", "scratch", "mcp.json", "socket"].map((name) =>
     `${temporary}/${name}`
   );
@@ -60,7 +62,6 @@ export async function jobFor(launch: Launch, id: string, temporary: string): Pro
     args: ["mcp", "--consolidation", id, "--brain", brain, "--as", agent.id],
     env: { CABECAO_CONFIG_DIR: host.configDir, CABECAO_CACHE_DIR: host.cacheDir },
   };
-  const walls = await (bubblewrap ??= findBubblewrap(host));
   const server = "bwrap" in walls ? { ...tied, args: ["mcp-relay", "--consolidation", id], env: {} } : tied;
   const invocation = invocationOf(agent, { folder, scratch, mcpConfig: path, server, model: modelIn(args) }, host.env);
   const contents = { agent, program, brain, temporary, folder, socket: { outside: socket, inside: relaySocket(id) } };
