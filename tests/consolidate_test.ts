@@ -118,6 +118,23 @@ Deno.test("finish makes one commit from the diff, keeps the approval, and leaves
   assert.deepEqual(snapshot(machine.root), before);
 });
 
+Deno.test("a note that was rewritten and then moved or forgotten keeps its history in the one commit", async () => {
+  await using machine = await tempBrain(NOTES);
+  const { ok } = await machine.connect({ elicit: () => ({ action: "accept", content: {} }) });
+  const { consolidation_id: session_handle } = await ok("consolidate", START);
+  for (const path of ["wiki/tea.md", "wiki/coffee.md"]) {
+    await ok("write_page", { path, mode: "append", content: `Much more on ${path}.\n`.repeat(9), session_handle });
+  }
+  await ok("move", { from: "wiki/tea.md", to: "wiki/chá.md", session_handle });
+  await ok("forget", { id: "wiki/coffee.md", session_handle });
+  const { changes } = await ok("consolidate", FINISH);
+  assert.deepEqual(changes.map(({ change, from }) => `${change} ${from}`), [
+    "forget wiki/coffee.md",
+    "move wiki/tea.md",
+  ]);
+  assert.equal((await ok("history", { path: "wiki/chá.md" })).entries.length, 2);
+});
+
 Deno.test("finish rewrites nothing that was pushed, or that lies under another's commit", async () => {
   await using machine = await tempBrain(NOTES);
   const { ok } = await machine.connect();

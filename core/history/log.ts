@@ -1,4 +1,6 @@
+import { ARCHIVE, liesIn } from "../brain/layout.ts";
 import type { Git } from "../git/git.ts";
+import { baseName } from "../notes/mod.ts";
 import { readMessage } from "../write/message.ts";
 
 /** What one commit did to one file. `before` and `after` are blob ids. */
@@ -31,12 +33,28 @@ export interface LoggedCommit {
 const FORMAT = ["%H", "%P", "%at", "%an", "%B"];
 const blobOf = (id: string): string | undefined => /^0+$/.test(id) ? undefined : id;
 
-/** No operation deletes a note, so one file gone and one new is a move, even where git finds them too unlike. */
-function withMovePaired(changes: LoggedChange[]): LoggedChange[] {
-  const [gone, added] = [changes.filter(({ after }) => !after), changes.filter(({ before }) => !before)];
-  if (gone.length !== 1 || added.length !== 1) return changes;
-  const moved = { ...added[0], from: gone[0].path, before: gone[0].before };
-  return [moved, ...changes.filter(({ before, after }) => before && after)];
+/**
+ * No operation deletes a note, so a file that is gone was moved, even where git finds the two too unlike. Among several
+ * new files, as a consolidation has, it is the one that a line names, or its namesake in the archive.
+ */
+function withMovesPaired(changes: LoggedChange[], lines: string[]): LoggedChange[] {
+  const gone = changes.filter(({ after }) => !after);
+  const added = changes.filter(({ before }) => !before);
+  const moves = new Set(lines.flatMap((line) => line.match(/^move \w+: (.+)/)?.[1] ?? []));
+  const pairs = new Map<LoggedChange, LoggedChange>();
+  for (const old of gone) {
+    const fresh = gone.length === 1 && added.length === 1
+      ? added[0]
+      : added.find(({ path }) =>
+        moves.has(`${old.path} to ${path}`) || (liesIn(path, ARCHIVE) && baseName(path) === baseName(old.path))
+      );
+    if (fresh) pairs.getOrInsert(fresh, old);
+  }
+  const paired = new Set(pairs.values());
+  return changes.filter((change) => !paired.has(change)).map((change) => {
+    const old = pairs.get(change);
+    return old ? { ...change, from: old.path, before: old.before } : change;
+  });
 }
 
 /** The commits of a range, parents first. A merge lists no changes: they belong to the commits that it joins. */
@@ -65,7 +83,7 @@ export async function readLog(git: Git, range: string[]): Promise<(LoggedCommit 
       merge: parents.includes(" "),
       lines,
       ...facts,
-      changes: op && client !== "manual" ? withMovePaired(changes) : changes,
+      changes: op && client !== "manual" ? withMovesPaired(changes, lines) : changes,
     });
   }
   return commits;
