@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { encode } from "../core/files.ts";
 import { joinTexts } from "../core/merge/by_hand.ts";
+import { conflictCopyPath } from "../core/merge/conflict_copy.ts";
 import { mergeLines } from "../core/merge/lines.ts";
 import { mergeSettings, mergeSides } from "../core/merge/sides.ts";
-import { parseNote } from "../core/notes/mod.ts";
+import { conflictOf, parseNote } from "../core/notes/mod.ts";
 import { Fleet } from "./_sync_support.ts";
 
 const decode = (bytes) => bytes && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
@@ -105,6 +106,17 @@ Deno.test("keeping both texts leaves one block of frontmatter, with the weaker m
     () => "both",
   );
   assert.equal(joined, note("title: N\ntags: [a, b]\ntrust: low", "A\nN\nC\n"));
+});
+
+Deno.test("keeping both texts never spoils JSON", async () => {
+  await assert.rejects(joinTexts("map.canvas", '{"a":1}', '{"a":2}', () => "both"), /valid JSON/);
+});
+
+Deno.test("a conflict copy's name fits the disk, wherever a long name has its dot", () => {
+  for (const path of [`${"茶".repeat(83)}.md`, `v1.${"x".repeat(250)}`]) {
+    const copy = conflictCopyPath(path, "laptop", new Date(), () => false);
+    assert.ok(encode(copy).length <= 255 && conflictOf(copy), copy);
+  }
 });
 
 Deno.test("resolve lets the user, and only the user, settle each copy in a commit that can be undone", async () => {

@@ -1,8 +1,10 @@
 // Joining a note and its conflict copy, one difference at a time.
+import { encode } from "../files.ts";
 import { editFrontmatter, isMarkdown, lineEndingOf, type Note, parseNote } from "../notes/mod.ts";
+import { Problem } from "../problem.ts";
 import { bare, hunksBetween, splitLines } from "./lines.ts";
 import { CLASH, hasBrokenYaml, mergeValue } from "./note.ts";
-import { withWeakerMarks } from "./sides.ts";
+import { isSpoiledJson, withWeakerMarks } from "./sides.ts";
 
 export type Pick = "note" | "copy" | "both";
 
@@ -59,7 +61,12 @@ async function joinProperties(note: Note, copy: Note, choose: Chooser): Promise<
 
 export async function joinTexts(path: string, noteText: string, copyText: string, choose: Chooser): Promise<string> {
   const sides = isMarkdown(path) ? [noteText, copyText].map((text) => parseNote(path, text)) : [];
-  if (sides.length === 0 || sides.some(hasBrokenYaml)) return await joinLines(noteText, copyText, choose);
+  if (sides.length === 0 || sides.some(hasBrokenYaml)) {
+    const joined = await joinLines(noteText, copyText, choose);
+    if (!isSpoiledJson(path, encode(joined))) return joined;
+    const next = "Run `cabecao resolve` again and keep one of them, or join them in an editor.";
+    throw new Problem("invalid_argument", `Joined so, ${path} would not be valid JSON. Both were left.`, next);
+  }
   const [note, copy] = sides;
   const properties = await joinProperties(note, copy, choose);
   const body = await joinLines(note.body, copy.body, choose);

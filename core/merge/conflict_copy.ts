@@ -3,7 +3,7 @@ import { encode } from "../files.ts";
 
 /** `<name>.conflict-<machine>-<YYYYMMDD-HHMMSS>.<ext>` beside the file, moving on a second while that is taken. */
 export function conflictCopyPath(path: string, machine: string, at: Date, taken: (path: string) => boolean): string {
-  const [, folder, name, extension = ""] = path.match(/^(.*\/|)(.+?)(\.[^./]+)?$/s)!;
+  const [, folder, name, extension = ""] = path.match(/^(.*\/|)(.+?)(\.[^./]{1,20})?$/s)!;
   for (let seconds = 0;; seconds++) {
     const stamp = formatDate(new Date(at.getTime() + seconds * 1000), "YYYYMMDD-HHmmss");
     const ending = `.conflict-${machine}-${stamp}${extension}`;

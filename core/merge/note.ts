@@ -7,11 +7,11 @@ import {
   type Note,
   parseDay,
   parseNote,
+  TRUST_LEVELS,
 } from "../notes/mod.ts";
 import { mergeLines } from "./lines.ts";
 
 export const CLASH = Symbol("clash");
-export const TRUST_ORDER = ["low", "medium", "high"];
 
 export const sameValue = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
 
@@ -22,10 +22,13 @@ export function mergeValue(key: string, base: unknown, ours: unknown, theirs: un
   if (ours === undefined || theirs === undefined) return ours ?? theirs;
   if (Array.isArray(ours) || Array.isArray(theirs)) {
     const [was, mine, yours] = [base, ours, theirs].map((value) => [value ?? []].flat());
-    const has = (list: unknown[], item: unknown): boolean => list.some((other) => sameValue(other, item));
+    const [inBase, inOurs, inTheirs] = [was, mine, yours].map((list) => {
+      const items = new Set(list.map((item) => JSON.stringify(item)));
+      return (item: unknown): boolean => items.has(JSON.stringify(item));
+    });
     return [
-      ...mine.filter((item) => has(yours, item) || !has(was, item)),
-      ...yours.filter((item) => !has(mine, item) && !has(was, item)),
+      ...mine.filter((item) => inTheirs(item) || !inBase(item)),
+      ...yours.filter((item) => !inOurs(item) && !inBase(item)),
     ];
   }
   const [mine, yours] = [String(ours), String(theirs)];
@@ -33,13 +36,14 @@ export function mergeValue(key: string, base: unknown, ours: unknown, theirs: un
     return `${parseDay(ours)} ${mine}` > `${parseDay(theirs)} ${yours}` ? ours : theirs;
   }
   if (key === "trust") {
-    return TRUST_ORDER.indexOf(mine.toLowerCase()) < TRUST_ORDER.indexOf(yours.toLowerCase()) ? ours : theirs;
+    const rank = (value: string): number => TRUST_LEVELS.findIndex((level) => level === value.toLowerCase());
+    return rank(mine) < rank(yours) ? ours : theirs;
   }
   // Two agents edited it. Either name is true, and history has both.
   return key === "edited_by" ? ours : CLASH;
 }
 
-function mergeHeads(base: Note, ours: Note, theirs: Note): string | undefined {
+function mergeHeads(base: Note, ours: Note, theirs: Note, settle: typeof mergeValue): string | undefined {
   const [was, mine, yours] = [base, ours, theirs].map(({ text, bodyStart }) => text.slice(0, bodyStart));
   if (was === mine) return yours;
   if (was === yours || mine === yours) return mine;
@@ -48,7 +52,7 @@ function mergeHeads(base: Note, ours: Note, theirs: Note): string | undefined {
 
   const wanted: Frontmatter = {};
   for (const key of new Set([...Object.keys(ours.frontmatter), ...Object.keys(theirs.frontmatter)])) {
-    const value = mergeValue(key.toLowerCase(), base.frontmatter[key], ours.frontmatter[key], theirs.frontmatter[key]);
+    const value = settle(key.toLowerCase(), base.frontmatter[key], ours.frontmatter[key], theirs.frontmatter[key]);
     if (value === CLASH) return undefined;
     if (value !== undefined) wanted[key] = value;
   }
@@ -71,11 +75,15 @@ export function hasBrokenYaml(note: Note): boolean {
 }
 
 /** A three-way merge: frontmatter by key, the body by line. Undefined on a real clash. */
-export function mergeNote(path: string, base: string, ours: string, theirs: string): string | undefined {
-  if (base === ours || ours === theirs) return theirs;
-  if (base === theirs) return ours;
+function mergeNote(
+  path: string,
+  base: string,
+  ours: string,
+  theirs: string,
+  settle: typeof mergeValue,
+): string | undefined {
   const [was, mine, yours] = [base, ours, theirs].map((text) => parseNote(path, text));
-  const head = mergeHeads(was, mine, yours);
+  const head = mergeHeads(was, mine, yours, settle);
   const body = mergeLines(was.body, mine.body, yours.body);
   if (head === undefined || body === undefined) return undefined;
   // A block that closed the file has no line break after it.
@@ -88,11 +96,12 @@ export function mergeFile(
   base: Uint8Array,
   ours: Uint8Array,
   theirs: Uint8Array,
+  settle = mergeValue,
 ): Uint8Array | undefined {
   if (sameBytes(base, ours) || sameBytes(ours, theirs)) return theirs;
   if (sameBytes(base, theirs)) return ours;
   const [was, mine, yours] = [base, ours, theirs].map((bytes) => bytes.includes(0) ? undefined : decodeNote(bytes));
   if (was === undefined || mine === undefined || yours === undefined) return undefined;
-  const merged = isMarkdown(path) ? mergeNote(path, was, mine, yours) : mergeLines(was, mine, yours);
+  const merged = isMarkdown(path) ? mergeNote(path, was, mine, yours, settle) : mergeLines(was, mine, yours);
   return merged === undefined ? undefined : encode(merged);
 }

@@ -1,9 +1,17 @@
 // Merging what two machines made of one file.
 import { encode } from "../files.ts";
-import { decodeNote, editFrontmatter, type Frontmatter, isMarkdown, type Note, parseNote } from "../notes/mod.ts";
+import {
+  decodeNote,
+  editFrontmatter,
+  type Frontmatter,
+  isMarkdown,
+  type Note,
+  parseNote,
+  TRUST_LEVELS,
+} from "../notes/mod.ts";
 import { Problem } from "../problem.ts";
 import { splitLines } from "./lines.ts";
-import { CLASH, hasBrokenYaml, mergeFile, mergeValue, sameValue, TRUST_ORDER } from "./note.ts";
+import { CLASH, hasBrokenYaml, mergeFile, mergeValue, sameValue } from "./note.ts";
 
 /** From the least trusted. */
 const ORIGINS = ["ingest", "agent", "human"];
@@ -18,7 +26,7 @@ export function withWeakerMarks(merged: Note, sides: Note[]): string | undefined
     Object.keys(note.frontmatter).find((one) => one.toLowerCase() === key) ?? key;
   const valueIn = (note: Note, key: string): unknown => note.frontmatter[spelled(note, key)];
   const { origin } = least(sides, ({ origin }) => ORIGINS.indexOf(origin.split(":")[0]));
-  const { trust } = least(sides, ({ trust }) => TRUST_ORDER.indexOf(trust));
+  const { trust } = least(sides, ({ trust }) => TRUST_LEVELS.indexOf(trust));
   // What policy alone approved waits for review, so that mark outweighs having none.
   const approver = least(sides, ({ approvedBy }) => approvedBy === "user" ? 2 : approvedBy ? 0 : 1);
   const editor = sides.find(({ editedBy }) => editedBy);
@@ -45,6 +53,11 @@ function parseJson(bytes: Uint8Array): unknown {
   }
 }
 
+/** Joining lines knows nothing of brackets and commas. */
+export function isSpoiledJson(path: string, joined: Uint8Array): boolean {
+  return /\.(json|canvas)$/i.test(path) && parseJson(joined) === undefined;
+}
+
 const isObject = (value: unknown): value is Frontmatter =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
@@ -65,8 +78,13 @@ export function mergeSettings(
   return isObject(merged) ? encode(JSON.stringify(merged, null, 2) + "\n") : undefined;
 }
 
-/** Their lines, then those that we added. */
-export function mergeByUnion(base: Uint8Array | undefined, ours: Uint8Array, theirs: Uint8Array): Uint8Array {
+/** Their lines, then those that we added. Undefined unless both are text. */
+export function mergeByUnion(
+  base: Uint8Array | undefined,
+  ours: Uint8Array,
+  theirs: Uint8Array,
+): Uint8Array | undefined {
+  if ([ours, theirs].some((bytes) => decodeNote(bytes) === undefined)) return undefined;
   const [was, mine, yours] = [base, ours, theirs].map((bytes) => splitLines(new TextDecoder().decode(bytes)));
   const known = new Set([...was, ...yours].map((line) => line.trimEnd()));
   const lines = [...yours, ...mine.filter((line) => !known.has(line.trimEnd()))];
@@ -86,7 +104,7 @@ export function mergeSides(
   if (plain(mine) === plain(yours)) return theirs;
   try {
     const merged = mergeFile(path, base ?? new Uint8Array(), ours, theirs);
-    if (!merged || (/\.(json|canvas)$/i.test(path) && parseJson(merged) === undefined)) return undefined;
+    if (!merged || isSpoiledJson(path, merged)) return undefined;
     if (!isMarkdown(path)) return merged;
     const [note, ...sides] = [decodeNote(merged)!, mine, yours].map((text) => parseNote(path, text));
     // Two notes that only share a name, or a merge that spoils frontmatter which both sides could read.

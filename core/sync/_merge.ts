@@ -77,6 +77,10 @@ function mergeContent(
   theirs: Uint8Array,
 ): Uint8Array | undefined {
   if (path === CONFIG_FILE) return mergeSettings(base, ours, theirs);
+  // A line of ours that gave way would let the next sync send what it keeps out of git, or has git encrypt.
+  if (/(^|\/)\.git(ignore|attributes)$/.test(path)) {
+    return mergeSides(path, base, ours, theirs) ?? mergeByUnion(base, ours, theirs);
+  }
   if (path.includes("/") || !isMarkdown(path)) return mergeSides(path, base, ours, theirs);
   const { config } = brain;
   const [weMadeIt, theyMadeIt] = [ours, theirs].map((bytes) => isMarked(bytes));
