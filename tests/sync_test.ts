@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { blame } from "../core/history/blame.ts";
 import { parseNote } from "../core/notes/mod.ts";
+import { readConflict, settleConflict } from "../core/sync/resolve.ts";
 import { converge, Fleet } from "./_sync_support.ts";
 
 const TEA = "wiki/concepts/tea.md";
@@ -212,4 +214,36 @@ Deno.test("a stale index.lock, a rebase and unresolved markers are named, and no
   assert.match((await laptop.sync("error")).message, /index\.lock/);
   setTimeout(() => Deno.removeSync(`${laptop.root}/.git/index.lock`), 500);
   assert.equal((await laptop.sync()).committed, 1);
+});
+
+Deno.test("what each machine keeps out of git stays out when both add to .gitignore", async () => {
+  await using fleet = new Fleet();
+  const [laptop, desktop] = await fleet.pair();
+  laptop.write({ ".gitignore": `${laptop.read(".gitignore")}scratch/\n`, "wiki/.gitignore": "*.tmp\n" });
+  desktop.write({ ".gitignore": `${desktop.read(".gitignore")}diary/\n`, "wiki/.gitignore": "mine.md\n" });
+  desktop.write({ "diary/today.md": "Mine alone\n", "wiki/mine.md": "Mine alone\n" });
+  for (const peer of [laptop, desktop, desktop]) await peer.sync();
+  assert.doesNotMatch(fleet.hub.git("ls-tree", "-r", "--name-only", "main"), /diary|mine|conflict/);
+  assert.match(desktop.read(".gitignore"), /scratch\/\ndiary\/\n$/);
+});
+
+Deno.test("an agent's text stays the agent's through a merge, an undo, a conflict copy and its settling", async () => {
+  await using fleet = new Fleet();
+  const [laptop, desktop] = await fleet.pair({ [TEA]: LINES, "wiki/both.md": LINES });
+  const patch = (peer, path, old, fresh) => peer.call("patch_page", { path, old, new: fresh });
+  const ops = [await patch(laptop, "wiki/both.md", "One", "Um"), await patch(desktop, "wiki/both.md", "Six", "Seis")];
+  laptop.write({ [TEA]: LINES.replace("Two", "By hand") });
+  await patch(desktop, TEA, "Two", "Dois");
+  await laptop.sync();
+  const [conflict] = (await desktop.sync()).conflicts;
+  for (const { op } of ops) {
+    assert.doesNotMatch((await desktop.call("undo", { op, dry_run: true })).diff, /^-(edited_by|trust)/m);
+  }
+
+  const actorsOf = async (path) =>
+    (await blame(desktop.brain, path, "")).filter(({ text }) => /One|Dois/.test(text)).map(({ actor }) => actor);
+  assert.deepEqual(await actorsOf(conflict.copy), ["user", "agent:tester"]);
+  const texts = readConflict(desktop.brain, conflict);
+  await settleConflict(desktop.brain, texts, texts.copied, "session");
+  assert.deepEqual(await actorsOf(TEA), ["user", "agent:tester"]);
 });

@@ -156,3 +156,30 @@ Deno.test("an empty --op or --session undoes nothing", async () => {
   for (const flag of ["--op", "--session"]) assert.equal((await machine.json(["undo", flag, ""])).code, 2);
   assert.deepEqual(machine.state(), before);
 });
+
+Deno.test("undoing a new property takes out its list items, and clashes with a later value", async () => {
+  await using machine = await tempBrain({ "a.md": "A\n", "x.md": "X\n", "y.md": "Y\n" });
+  using session = openBrain(machine);
+  const related = await session.call("relate", { from: "a.md", type: "uses", to: "x.md" });
+  await session.call("relate", { from: "a.md", type: "uses", to: "y.md" });
+  await session.call("undo", { op: related.op });
+  assert.deepEqual((await session.call("read", { path: "a.md" })).frontmatter.uses, ["[[y]]"]);
+
+  const set = (status) => session.call("set_properties", { path: "a.md", set: { status } });
+  const [added, changed] = [await set("draft"), await set("done")];
+  assert.equal((await session.call("undo", { op: added.op })).error.code, "conflict");
+  await session.call("set_properties", { path: "a.md", remove: ["status"] });
+  assert.equal((await session.call("undo", { op: changed.op })).error.code, "conflict");
+});
+
+Deno.test("an operation that was taken back by hand does not stop the way back", async () => {
+  await using machine = await tempBrain({ "a.md": "A\n" });
+  using session = openBrain(machine);
+  const create = (path) => session.call("write_page", { path, content: "New." });
+  const first = await create("one.md");
+  await create("two.md");
+  Deno.removeSync(`${machine.root}/two.md`);
+  assert.equal((await session.call("undo", {})).error.code, "already_undone");
+  const third = await create("three.md");
+  for (const { op } of [third, first]) assert.deepEqual((await session.call("undo", {})).reverted, [op]);
+});

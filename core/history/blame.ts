@@ -1,4 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
+import { conflictOf } from "../notes/mod.ts";
 import { actorOf, type Entry, type History } from "./history.ts";
 
 export interface BlamedLine {
@@ -18,7 +19,17 @@ interface Authored {
   path: string;
 }
 
-const MOST_UNDOS = 8;
+const MOST_STEPS = 8;
+
+/** An undo, a merge and the settling of a conflict write nothing of their own. These are where their lines come from. */
+function sourcesOf(history: History, entry: Entry, path: string): [path: string, revision: string][] {
+  const { commit, merge, reverts } = entry;
+  if (merge) return [[conflictOf(path) ?? path, `${commit}^1`], [path, `${commit}^2`]];
+  const [oldest] = reverts.flatMap((op) => history.find(op) ?? []).sort((a, b) => a.seq - b.seq);
+  if (oldest) return [[path, `${oldest.commit}^`]];
+  return history.changesOf(entry).filter((change) => !change.after && conflictOf(change.path) === path)
+    .map((copy) => [copy.path, `${commit}^`]);
+}
 
 async function authorsAt(
   brain: Brain,
@@ -36,13 +47,13 @@ async function authorsAt(
       entry: entries.getOrInsertComputed(commit, () => history.find(commit)),
       path: file.startsWith('"') ? path : file,
     }));
-  // An undo writes nothing of its own: a line that it brought back is its first author's.
-  for (const [undo, restored] of Map.groupBy(lines, ({ entry }) => entry)) {
-    if (!undo?.reverts.length || depth >= MOST_UNDOS) continue;
-    const [oldest] = undo.reverts.flatMap((op) => history.find(op) ?? []).sort((a, b) => a.seq - b.seq);
-    const earlier = oldest && await authorsAt(brain, history, restored[0].path, [`${oldest.commit}^`], depth + 1);
-    const byText = new Map(earlier?.map(({ text, entry }) => [text, entry]));
-    for (const line of restored) line.entry = byText.get(line.text) ?? line.entry;
+  for (const [carrier, carried] of Map.groupBy(lines, ({ entry }) => entry)) {
+    if (!carrier || depth >= MOST_STEPS) continue;
+    for (const [file, revision] of sourcesOf(history, carrier, carried[0].path)) {
+      const earlier = await authorsAt(brain, history, file, [revision], depth + 1);
+      const byText = new Map(earlier?.map(({ text, entry }) => [text, entry]));
+      for (const line of carried) if (line.entry === carrier) line.entry = byText.get(line.text) ?? carrier;
+    }
   }
   return lines;
 }

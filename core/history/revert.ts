@@ -4,14 +4,14 @@ import { generatedPaths } from "../brain/config.ts";
 import { encode, sameBytes } from "../files.ts";
 import { blobHolds, entriesAt, readBlobs } from "../git/objects.ts";
 import { splitLines } from "../merge/lines.ts";
-import { hasBrokenYaml, mergeFile } from "../merge/note.ts";
+import { CLASH, hasBrokenYaml, mergeFile, mergeValue, sameValue } from "../merge/note.ts";
 import { decodeNote, editFrontmatter, isMarkdown, parseNote } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem } from "../problem.ts";
 import { loadScanner } from "../secrets/mod.ts";
 import type { Change } from "../write/plan.ts";
 import { fileAt } from "../write/transaction.ts";
-import { PROVENANCE_KEYS } from "../write/write.ts";
+import { PROVENANCE_KEYS, RESERVED_KEYS } from "../write/write.ts";
 import { byAgent, type Entry, type History, type LoggedChange } from "./history.ts";
 
 /** A file in which a change could not be taken back, or not all of it. */
@@ -32,6 +32,18 @@ function refuse({ path, reason }: Kept): never {
     `Nothing was undone: ${path} ${reason}.`,
     "Undo the later change first (`history` lists them), or edit the note directly.",
   );
+}
+
+/** In a merge a changed property beats a removed one. Here that would keep the very value that is to go. */
+function revertValue(key: string, written: unknown, present: unknown, original: unknown): unknown {
+  const oneLacksIt = (present === undefined) !== (original === undefined);
+  const bothChanged = !sameValue(written, present) && !sameValue(written, original);
+  if (!oneLacksIt || !bothChanged || [...RESERVED_KEYS, "confirmed"].includes(key)) {
+    return mergeValue(key, written, present, original);
+  }
+  if (!Array.isArray(present ?? original)) return CLASH;
+  const items = mergeValue(key, written, present ?? [], original ?? []);
+  return sameValue(items, []) ? undefined : items;
 }
 
 function withPresentMarks(path: string, merged: Uint8Array, present: Uint8Array): Uint8Array {
@@ -57,7 +69,7 @@ function withoutFreeHunks(path: string, after: Uint8Array, present: Uint8Array, 
       else line += parts[at].count;
     }
     const withoutHunk = encode(written.toSpliced(start, line - start, ...restored).join(""));
-    result = mergeFile(path, after, result, withoutHunk) ?? result;
+    result = mergeFile(path, after, result, withoutHunk, revertValue) ?? result;
     line += parts[at++]?.count ?? 0;
   }
   return hasBrokenYaml(parseNote(path, decodeNote(result) ?? "")) ? present : result;
@@ -97,10 +109,11 @@ class Rewinder {
     return now;
   }
 
-  /** Whether text that an agent wrote later stays in the note. Its marks must then stay too. */
-  #keepsAgentText(path: string, since: Entry): boolean {
+  /** Whether text that an agent wrote later, or meanwhile on another machine, stays. Its marks must then stay too. */
+  async #keepsAgentText(path: string, since: Entry): Promise<boolean> {
+    const unseen = new Set((await this.brain.git.text(["rev-list", "HEAD", `^${since.commit}`, "--"])).split("\n"));
     for (const { entry, change } of this.history.changesTo(path)) {
-      if (entry.seq <= since.seq) return false;
+      if (!unseen.has(entry.commit)) continue;
       const stands = change.before !== change.after && entry.reverts.length === 0 && !this.history.isUndone(entry);
       if (byAgent(entry) && stands && !this.entries.some(({ seq }) => seq === entry.seq)) return true;
     }
@@ -108,26 +121,31 @@ class Rewinder {
   }
 
   /** The file's text without one change, or the reason why it cannot lose it. */
-  #without(file: Change, entry: Entry, before?: Uint8Array, after?: Uint8Array): Uint8Array | undefined | string {
+  async #without(
+    file: Change,
+    entry: Entry,
+    before?: Uint8Array,
+    after?: Uint8Array,
+  ): Promise<Uint8Array | undefined | string> {
     const { path, after: present } = file;
     if (sameBytes(present, after) || sameBytes(present, before)) return before;
     if (!present) return "has since been removed";
     if (!before) return "was created by that operation, and has been edited since";
     if (!after) return "has since been created again";
-    const merged = mergeFile(path, after, present, before);
+    const merged = mergeFile(path, after, present, before, revertValue);
     if (!merged) {
       this.onClash({ path, reason: "has since been changed in the same lines" }, entry);
       this.#unfinished.add(path);
     }
     const restored = merged ?? withoutFreeHunks(path, after, present, before);
-    const keepsAgentText = this.#unfinished.has(path) || this.#keepsAgentText(path, entry);
+    const keepsAgentText = this.#unfinished.has(path) || await this.#keepsAgentText(path, entry);
     return keepsAgentText ? withPresentMarks(path, restored, present) : restored;
   }
 
   async takeBack(entry: Entry, change: LoggedChange): Promise<void> {
     const file = this.#file(change.after ? this.#whereNow(change.path, entry) : change.path);
     const [before, after] = [await this.content(change.before, file.path), await this.content(change.after, file.path)];
-    const restored = this.#without(file, entry, before, after);
+    const restored = await this.#without(file, entry, before, after);
     if (typeof restored === "string") return this.onClash({ path: file.path, reason: restored }, entry);
     file.after = restored;
     if (change.from === undefined || change.from === file.path) return;

@@ -1,6 +1,7 @@
+import type { Brain } from "../brain/brain.ts";
 import type { Context } from "../operations/_define.ts";
 import { Problem } from "../problem.ts";
-import type { Plan } from "../write/plan.ts";
+import type { Change, Plan } from "../write/plan.ts";
 import { withMarksOfRedoneText } from "./_redo.ts";
 import { byAgent, type Entry, type History } from "./history.ts";
 import { revertChanges } from "./revert.ts";
@@ -16,24 +17,37 @@ export function stands(history: History, entry: Entry): boolean {
   return entry.client !== "manual" && !entry.merge && entry.reverts.length === 0 && !history.isUndone(entry);
 }
 
-function choose(history: History, { op, session }: { op?: string; session?: string }): Entry[] {
-  const list = "See what there is with `history`.";
+const LIST = "See what there is with `history`.";
+
+function named(history: History, { op, session }: { op?: string; session?: string }): Entry[] | undefined {
   if (op !== undefined) {
     const entry = history.find(op);
-    if (!entry?.op || entry.merge) throw new Problem("not_found", `There is no operation ${op.slice(0, 64)}.`, list);
-    if (history.isUndone(entry)) throw new Problem("already_undone", `${entry.op} has been undone already.`, list);
+    if (!entry?.op || entry.merge) throw new Problem("not_found", `There is no operation ${op.slice(0, 64)}.`, LIST);
+    if (history.isUndone(entry)) throw new Problem("already_undone", `${entry.op} has been undone already.`, LIST);
     return [entry];
   }
   if (session !== undefined) {
     const all = [...history.entries({ session, operations: true })];
     const standing = all.filter((entry) => stands(history, entry));
     if (standing.length > 0) return standing;
-    if (all.length > 0) throw new Problem("already_undone", "All of that session has been undone already.", list);
-    throw new Problem("nothing_to_undo", "That session has changed nothing.", list);
+    if (all.length > 0) throw new Problem("already_undone", "All of that session has been undone already.", LIST);
+    throw new Problem("nothing_to_undo", "That session has changed nothing.", LIST);
   }
-  const last = history.entries({ operations: true }).find((entry) => stands(history, entry));
-  if (last) return [last];
-  throw new Problem("nothing_to_undo", "There is no operation left to undo.", list);
+}
+
+/** An operation that was taken back by hand is passed over, but only on the way back: a first undo means the last one. */
+async function lastStanding(brain: Brain, history: History): Promise<[Entry[], Change[]]> {
+  let goingBack = false;
+  for (const entry of history.entries({ operations: true })) {
+    goingBack ||= entry.reverts.length > 0;
+    if (!stands(history, entry)) continue;
+    const changes = await revertChanges(brain, history, [entry]);
+    if (changes.length > 0) return [[entry], changes];
+    if (goingBack) continue;
+    const next = "To undo an earlier one, name its op: `history` lists them.";
+    throw new Problem("already_undone", `Nothing is left of the last operation, ${entry.op}.`, next);
+  }
+  throw new Problem("nothing_to_undo", "There is no operation left to undo.", LIST);
 }
 
 export async function planUndo(
@@ -41,9 +55,12 @@ export async function planUndo(
   target: { op?: string; session?: string },
 ): Promise<Plan<Undone>> {
   const history = await brain.history();
-  const entries = choose(history, target);
+  const chosen = named(history, target);
+  const [entries, reverts] = chosen
+    ? [chosen, await revertChanges(brain, history, chosen)]
+    : await lastStanding(brain, history);
   const ops = entries.map(({ op }) => op!);
-  const changes = await withMarksOfRedoneText(brain, history, entries, await revertChanges(brain, history, entries));
+  const changes = await withMarksOfRedoneText(brain, history, entries, reverts);
   const summaries = entries.map((entry) => summarizeEntry(history, entry));
   const own = entries.every(({ client, user, approved }) =>
     client === caller.client && user === caller.remoteUser && !approved
