@@ -39,6 +39,8 @@ export interface CommandSpec {
   userOnly?: boolean;
   /** Adds a line to the audit log, as operations and user-only commands do anyway. */
   audited?: boolean;
+  /** True when it always reads the index: the launcher then lists the brain's files while the worker starts. */
+  surveyed?: boolean;
   hidden?: boolean;
   arguments?: ArgumentSpec[];
   options?: OptionSpec[];

@@ -137,6 +137,7 @@ export function operationCommand(operation: Operation): Command {
     details: operation.guidance,
     group: reads ? "Read" : "Write",
     profile: operation.profile ?? (reads ? "search" : "write"),
+    surveyed: reads && !operation.profile,
     examples: operation.examples,
     ...specsOf(operation),
     run: async (args: Args, cli: Cli) =>

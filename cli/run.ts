@@ -1,5 +1,5 @@
 import { audited } from "../core/audit/log.ts";
-import { Brain } from "../core/brain/brain.ts";
+import { Brain, type BrainOptions } from "../core/brain/brain.ts";
 import type { Host } from "../core/host.ts";
 import type { Caller } from "../core/policy/caller.ts";
 import { agentVariable } from "../core/policy/identity.ts";
@@ -38,12 +38,12 @@ function print({ data, text, raw }: Outcome, { json, command }: Launch): void {
 }
 
 /** Runs one command inside the worker, prints its outcome, and gives the exit code. */
-export async function runCommand(launch: Launch, host: Host): Promise<number> {
+export async function runCommand(launch: Launch, host: Host, survey?: BrainOptions["survey"]): Promise<number> {
   // A server waits for ever, and a program that reads JSON from a terminal wants nothing else there.
   const serves = /^(mcp|serve)\b/.test(launch.command);
   using progress = new Progress(Deno.stderr.isTerminal() && !serves && !launch.json && launch.host.env.TERM !== "dumb");
   const onProgress = (done: number, total: number): void => progress.show("Indexing", done, total);
-  const brain = launch.brain === undefined ? undefined : new Brain(launch.brain, host, { onProgress });
+  const brain = launch.brain === undefined ? undefined : new Brain(launch.brain, host, { onProgress, survey });
   const caller: Caller = { ...launch.identity, channel: "cli" };
   const cli: Cli = {
     host,

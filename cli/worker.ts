@@ -1,4 +1,5 @@
 import type { Host, Remote } from "../core/host.ts";
+import type { Listing } from "../core/index/survey.ts";
 import { Problem } from "../core/problem.ts";
 import type { Launch } from "./launcher/launch.ts";
 import type { FromWorker, ToWorker } from "./launcher/worker_host.ts";
@@ -7,6 +8,7 @@ import { recoverBrain, runCommand } from "./run.ts";
 const port = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
 const send = (message: FromWorker): void => port.postMessage(message);
 const waiting = new Map<number, PromiseWithResolvers<unknown>>();
+const survey = Promise.withResolvers<Listing[]>();
 let lastCall = 0;
 
 function service<Service>(name: string): Remote<Service> {
@@ -28,11 +30,13 @@ async function perform(launch: Launch): Promise<unknown> {
     const { installFoundClients } = await import("../core/clients/mod.ts");
     return await installFoundClients(host, { brain: launch.brain, keepBrain: launch.args["keep-brain"] === true });
   }
-  return launch.task === "recover" ? await recoverBrain(launch, host) : await runCommand(launch, host);
+  if (launch.task === "recover") return await recoverBrain(launch, host);
+  return await runCommand(launch, host, launch.surveyed ? survey.promise : undefined);
 }
 
 port.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   if ("launch" in data) return send({ done: await perform(data.launch) });
+  if ("survey" in data) return survey.resolve(data.survey);
   const { resolve, reject } = waiting.get(data.id)!;
   waiting.delete(data.id);
   if (!data.problem) return resolve(data.value);

@@ -17,6 +17,8 @@ export interface Launch {
   command: string;
   source: RoutedSpec["source"];
   profile: string;
+  /** When true, a survey of the brain follows. */
+  surveyed: boolean;
   args: ArgValues;
   /** Real paths for the arguments that the profile grants. */
   paths: Record<string, string[]>;
@@ -65,6 +67,7 @@ export async function launch(argv: string[], mainUrl: string): Promise<number> {
       command,
       source: spec.source,
       profile: spec.profile,
+      surveyed: spec.surveyed ?? false,
       args,
       paths: argumentPaths(profile, { args, host }),
       brain: brainFor(profile, invocation, host),

@@ -51,6 +51,15 @@ export function commandNamed(argv: string[]): string {
   return argv.find((word) => commandSpecs.some(({ name }) => name === word)) ?? "";
 }
 
+/** Setting up every command takes a tenth of a quick one's time, so only the one that is plainly named is. */
+function specsFor(argv: string[]): RoutedSpec[] {
+  const first = argv.find((word, at) =>
+    word !== "--json" && ![word, argv[at - 1]].some((flag) => /^--(brain|as)$/.test(flag))
+  );
+  const named = commandSpecs.filter(({ name }) => name.split(" ")[0] === first);
+  return named.length > 0 ? named : commandSpecs;
+}
+
 /** Undefined when help or the version was printed instead. */
 export function parse(argv: string[]): Invocation | undefined {
   const program = new Command("cabecao")
@@ -67,7 +76,7 @@ export function parse(argv: string[]): Invocation | undefined {
   let reached = program;
   const commands = new Map([["", program]]);
   const depth = (spec: RoutedSpec): number => spec.name.includes(" ") ? GROUPS.length : GROUPS.indexOf(spec.group);
-  for (const spec of commandSpecs.toSorted((a, b) => depth(a) - depth(b))) {
+  for (const spec of specsFor(argv).toSorted((a, b) => depth(a) - depth(b))) {
     const words = spec.name.split(" ");
     const command = commands.get(words.slice(0, -1).join(" "))!.command(words.at(-1)!, { hidden: spec.hidden })
       .summary(spec.summary)

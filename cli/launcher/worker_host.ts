@@ -1,3 +1,4 @@
+import { type Listing, survey } from "../../core/index/survey.ts";
 import { Problem, type ProblemJson, toProblem } from "../../core/problem.ts";
 import { serviceModules } from "./_services.ts";
 import type { Launch } from "./launch.ts";
@@ -14,7 +15,11 @@ export interface ServiceCall {
   args: unknown[];
 }
 export type FromWorker = { call: ServiceCall } | { done: unknown };
-export type ToWorker = { launch: Launch } | { id: number; value?: unknown; problem?: ProblemJson };
+export type ToWorker = { launch: Launch } | { survey: Listing[] } | {
+  id: number;
+  value?: unknown;
+  problem?: ProblemJson;
+};
 
 /** Runs a launch in a worker that holds only its profile's permissions, and gives what the worker ends with. */
 export async function runWorker<Result>(launch: Launch): Promise<Result> {
@@ -56,5 +61,9 @@ export async function runWorker<Result>(launch: Launch): Promise<Result> {
       reject(new Error(event.message));
     };
     send({ launch });
+    // This thread would otherwise wait for about as long as it takes to look at ten thousand files.
+    if (launch.surveyed && launch.task === "command") {
+      send({ survey: [...survey(launch.brain!).filter((listing) => listing !== undefined)] });
+    }
   });
 }

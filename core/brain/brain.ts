@@ -3,6 +3,7 @@ import { Git } from "../git/git.ts";
 import type { History } from "../history/history.ts";
 import type { Host } from "../host.ts";
 import type { NoteIndex } from "../index/mod.ts";
+import type { Listing } from "../index/survey.ts";
 import { lockQueue, withFileLock } from "../lock.ts";
 import { type Day, today } from "../notes/mod.ts";
 import { Problem } from "../problem.ts";
@@ -13,6 +14,8 @@ export interface BrainOptions {
   /** True in servers, which watch the folder rather than walk it for each call. */
   watch?: boolean;
   onProgress?(done: number, total: number): void;
+  /** The disk as another thread is finding it, which spares the first refresh its own look. */
+  survey?: Promise<Listing[]>;
   now?(): Date;
 }
 
@@ -22,10 +25,12 @@ export class Brain {
   #config?: { text: string; parsed: BrainConfig };
   #index?: { scope: string; index: NoteIndex };
   #history?: History;
+  #survey?: Promise<Listing[]>;
 
   /** `root` is a real path, with no symbolic link in it. */
   constructor(readonly root: string, readonly host: Host, private readonly options: BrainOptions = {}) {
     this.git = new Git(root, host);
+    this.#survey = options.survey;
   }
 
   /** Read afresh each time, so that a server follows edits to it. */
@@ -76,8 +81,9 @@ export class Brain {
         index: new NoteIndex({ root, stateDir, scope, watch, onProgress }),
       };
     }
-    const { index } = this.#index;
-    await index.refresh();
+    const [{ index }, survey] = [this.#index, this.#survey];
+    this.#survey = undefined;
+    await index.refresh(await survey);
     return index;
   }
 

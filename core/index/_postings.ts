@@ -27,57 +27,64 @@ export const postingNote = (posting: number): number => Math.floor(posting / 102
 export const postingLength = (posting: number): number => LENGTHS[(posting >> 3) & 127];
 export const postingCount = (posting: number): number => COUNT_LEVELS[posting & 7];
 
+/** A note's words, as FTS5 takes them. */
+export interface CountedWords {
+  length: number;
+  /** For each level of count, the words that have it. */
+  levels: (Uint8Array | undefined)[];
+}
+
+export function countWords({ names, details, body }: NoteTexts, counter: WordCounter): CountedWords {
+  count(details, 1, counter);
+  const length = count(names, NAME_WEIGHT, counter) + count(body, 1, counter);
+  const levels: number[][] = COUNT_LEVELS.map(() => []);
+  counter.drain((word, count) => {
+    let level = 0;
+    while (level < COUNT_LEVELS.length - 1 && COUNT_LEVELS[level + 1] <= count) level++;
+    levels[level].push(word);
+  });
+  return { length, levels: levels.map((words) => words.length ? counter.spell(words) : undefined) };
+}
+
+function count(text: string, weight: number, counter: WordCounter): number {
+  const folded = fold(text);
+  let length = 0;
+  eachWord(folded, (start, end) => {
+    counter.add(folded, start, end, weight);
+    length++;
+  });
+  return length;
+}
+
 /** Writes one transaction's changes. `finish` must come before the commit. */
 export class PostingsWriter {
   #notes = 0;
   #length = 0;
 
-  constructor(readonly database: Database, readonly counter: WordCounter) {}
+  constructor(readonly database: Database) {}
 
-  /** Gives the note's length in words. */
-  add(n: number, texts: NoteTexts): number {
-    const length = this.#writeRows(n, texts, "INSERT INTO postings (rowid, words) VALUES (CAST(? AS INTEGER), ?)");
+  add(n: number, words: CountedWords): void {
+    this.#writeRows(n, words, "INSERT INTO postings (rowid, words) VALUES (CAST(? AS INTEGER), ?)");
     this.#notes++;
-    this.#length += length;
-    return length;
+    this.#length += words.length;
   }
 
   /** FTS5 keeps no text here, so it must be told again what it is to forget. */
-  remove(n: number, texts: NoteTexts): void {
-    const sql = "INSERT INTO postings (postings, rowid, words) VALUES ('delete', CAST(? AS INTEGER), ?)";
-    this.#length -= this.#writeRows(n, texts, sql);
+  remove(n: number, words: CountedWords): void {
+    this.#writeRows(n, words, "INSERT INTO postings (postings, rowid, words) VALUES ('delete', CAST(? AS INTEGER), ?)");
     this.#notes--;
+    this.#length -= words.length;
   }
 
-  finish(): void {
+  finish(newWords: string[]): void {
     const { database } = this;
-    const fresh = JSON.stringify(this.counter.takeNew());
-    database.run("INSERT OR IGNORE INTO vocabulary SELECT value FROM json_each(?) ORDER BY value", fresh);
+    const sql = "INSERT OR IGNORE INTO vocabulary SELECT value FROM json_each(?) ORDER BY value";
+    database.run(sql, JSON.stringify(newWords));
     database.run("UPDATE meta SET notes = notes + ?, length = length + ?", this.#notes, this.#length);
   }
 
-  #writeRows(n: number, { names, details, body }: NoteTexts, sql: string): number {
-    this.#count(details, 1);
-    const length = this.#count(names, NAME_WEIGHT) + this.#count(body, 1);
-    const levels: string[][] = COUNT_LEVELS.map(() => []);
-    this.counter.drain((word, count) => {
-      let level = 0;
-      while (level < COUNT_LEVELS.length - 1 && COUNT_LEVELS[level + 1] <= count) level++;
-      levels[level].push(word);
-    });
+  #writeRows(n: number, { length, levels }: CountedWords, sql: string): void {
     const first = n * 1024 + Math.min(127, Math.round(Math.log2(length + 1) * LENGTH_STEPS_PER_DOUBLING)) * 8;
-    levels.forEach((list, level) => list.length && this.database.run(sql, first + level, list.join(" ")));
-    return length;
-  }
-
-  #count(text: string, weight: number): number {
-    const { counter } = this;
-    const folded = fold(text);
-    let length = 0;
-    eachWord(folded, (start, end) => {
-      counter.add(folded, start, end, weight);
-      length++;
-    });
-    return length;
+    levels.forEach((words, level) => words && this.database.run(sql, first + level, words));
   }
 }

@@ -1,9 +1,10 @@
 import { Problem } from "../problem.ts";
 import { Database, remedyFor } from "./_database.ts";
-import { lstat, scan, type Suspects, suspectTree } from "./_scan.ts";
+import { scan, type Suspects, suspectTree } from "./_scan.ts";
 import { Watcher } from "./_watcher.ts";
 import { WordCounter } from "./_word_counter.ts";
 import { isReachedPlainly, Writer } from "./_writer.ts";
+import { type Listing, lstat } from "./survey.ts";
 import type { IndexOptions } from "./types.ts";
 
 /** How long one transaction keeps other processes, and this one's event loop, waiting. */
@@ -36,6 +37,7 @@ export class Store {
   /** When every file must be looked at again; zero for now. */
   #rescanAt = 0;
   #stale = new Set<string>();
+  #surveyed?: Listing[];
   readonly #newFolders = new Set<string>();
   #running: Promise<void> = Promise.resolve();
   #queued?: Promise<void>;
@@ -47,7 +49,8 @@ export class Store {
   }
 
   /** A call made during a refresh waits for the next one, which all such calls share. */
-  refresh(): Promise<void> {
+  refresh(surveyed?: Listing[]): Promise<void> {
+    this.#surveyed = surveyed;
     return this.#queued ??= this.#running = this.#running.catch(() => {}).then(async () => {
       this.#queued = undefined;
       await this.#collectChanges();
@@ -125,19 +128,18 @@ export class Store {
   }
 
   *#synchronize(): Generator<void> {
-    const { root, scope } = this.#options;
     const database = this.#open();
     const generation = database.adopt(this.#scope);
-    const stale = this.#stale;
+    const [stale, surveyed] = [this.#stale, this.#surveyed];
     const everything = generation !== this.#generation || Date.now() >= this.#rescanAt;
     // Should anything below throw, the next attempt looks at every file.
-    this.#generation = undefined;
+    this.#generation = this.#surveyed = undefined;
     this.#stale = new Set();
     const suspects: Suspects = new Map();
     this.startedEmpty = everything && !database.get("SELECT 1 FROM files");
     if (everything) {
       const started = Date.now();
-      yield* scan(database, root, scope, "", suspects);
+      yield* scan(database, this.#options.root, "", suspects, surveyed);
       this.#rescanAt = Date.now() + Math.max(RESCAN_MS, (Date.now() - started) * 200);
     } else for (const path of stale) yield* this.#examine(database, path, suspects);
     yield* this.#apply(database, suspects);
@@ -148,13 +150,13 @@ export class Store {
   }
 
   *#examine(database: Database, path: string, suspects: Suspects): Generator<void> {
-    const { root, scope } = this.#options;
+    const { root } = this.#options;
     if (!suspects.has(path)) suspects.set(path, false);
     if (!lstat(`${root}/${path}`)?.isDirectory || !isReachedPlainly(root, path)) {
       return suspectTree(database, `${path}/`, suspects);
     }
     const before = suspects.size;
-    yield* scan(database, root, scope, `${path}/`, suspects);
+    yield* scan(database, root, `${path}/`, suspects);
     // The system starts to watch a new folder a moment after it reports it, so look there once more next time.
     if (this.#newFolders.delete(path) && suspects.size === before) return;
     this.#newFolders.add(path);

@@ -1,4 +1,4 @@
-import { lstat } from "./_scan.ts";
+import { lstat } from "./survey.ts";
 
 const MARKER_WAIT_MS = 500;
 const MOST_PENDING_PATHS = 20_000;

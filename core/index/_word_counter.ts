@@ -1,22 +1,31 @@
-/** A slot holds two hashes, the count, and one more than the word's place in `#words`. */
+/** A slot holds two hashes, the count, and the word: the place in `#spellings` where it starts. */
 const SLOT = 4;
 const COUNT = 2;
 const WORD = 3;
 
+const SPACE = 0x20;
+/** Room for any one word and the space after it. */
+const WORD_BYTES = 2_048;
+const SHEET_BYTES = 2 ** 18;
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
 /**
- * Counts the words of one note after another, given their places in a text. A `Map` would need each word cut out as a
- * new string, which took a quarter of the time of a first index. Words are told apart by 64 bits of seeded hash.
+ * Counts the words of one note after another, given their places in a text. With a `Map`, cutting each word out as a
+ * string and joining them again takes a third of a first index. Words are told apart by 64 bits of seeded hash.
  */
 export class WordCounter {
+  size = 0;
   #slots = new Int32Array(256 * SLOT);
-  readonly #words: string[] = [];
+  /** Every word in UTF-8, each followed by a space. None starts at 0, which marks an empty slot. */
+  #spellings: Uint8Array = new Uint8Array(2 * WORD_BYTES);
+  #spelled = 1;
+  #reported = 1;
   #counted: number[] = [];
-  #reported = 0;
+  /** What is left of the buffer that `spell` hands out in pieces. */
+  #sheet: Uint8Array = new Uint8Array(2 * WORD_BYTES);
   readonly #seeds = crypto.getRandomValues(new Int32Array(2));
-
-  get size(): number {
-    return this.#words.length;
-  }
 
   add(text: string, start: number, end: number, weight: number): void {
     let low = this.#seeds[0];
@@ -31,31 +40,55 @@ export class WordCounter {
     const slot = find(slots, low, high);
     if (slots[slot + COUNT] === 0) this.#counted.push(slot);
     slots[slot + COUNT] += weight;
-    if (slots[slot + WORD] !== 0) return;
-    slots.set([low, high, weight, this.#words.push(copyOf(text, start, end))], slot);
-    if (this.#words.length * 2 * SLOT > slots.length) this.#grow();
+    if (slots[slot + WORD] === 0) this.#learn(text.slice(start, end), slot, low, high);
   }
 
-  /** Gives each word counted since the last call, and starts again. */
-  drain(visit: (word: string, count: number) => void): void {
+  /** Gives each word counted since the last call, as a number for `spell`, and starts again. */
+  drain(visit: (word: number, count: number) => void): void {
+    const slots = this.#slots;
     for (const slot of this.#counted) {
-      visit(this.#words[this.#slots[slot + WORD] - 1], this.#slots[slot + COUNT]);
-      this.#slots[slot + COUNT] = 0;
+      visit(slots[slot + WORD], slots[slot + COUNT]);
+      slots[slot + COUNT] = 0;
     }
-    this.#counted.length = 0;
+    this.#counted = [];
+  }
+
+  /** The words in UTF-8, with spaces between. */
+  spell(words: number[]): Uint8Array {
+    const spellings = this.#spellings;
+    let sheet = this.#sheet;
+    let length = 0;
+    for (let at of words) {
+      if (length + WORD_BYTES > sheet.length) sheet = copied(sheet, length, Math.max(SHEET_BYTES, 2 * length));
+      while ((sheet[length++] = spellings[at++]) !== SPACE);
+    }
+    this.#sheet = sheet.subarray(length);
+    return sheet.subarray(0, length);
   }
 
   /** The words first seen since the last call. */
   takeNew(): string[] {
-    const fresh = this.#words.slice(this.#reported);
-    this.#reported = this.#words.length;
-    return fresh;
+    const fresh = decoder.decode(this.#spellings.subarray(this.#reported, this.#spelled));
+    this.#reported = this.#spelled;
+    return fresh.split(" ").slice(0, -1);
+  }
+
+  #learn(word: string, slot: number, low: number, high: number): void {
+    const start = this.#spelled;
+    if (start + WORD_BYTES > this.#spellings.length) this.#spellings = copied(this.#spellings, start, 2 * start);
+    this.#spelled += encoder.encodeInto(`${word} `, this.#spellings.subarray(start)).written;
+    this.#slots[slot] = low;
+    this.#slots[slot + 1] = high;
+    this.#slots[slot + WORD] = start;
+    if (++this.size * 2 * SLOT > this.#slots.length) this.#grow();
   }
 
   #grow(): void {
     const [old, slots] = [this.#slots, new Int32Array(this.#slots.length * 2)];
-    for (let slot = 0; slot < old.length; slot += SLOT) {
-      if (old[slot + WORD] !== 0) slots.set(old.subarray(slot, slot + SLOT), find(slots, old[slot], old[slot + 1]));
+    for (let from = 0; from < old.length; from += SLOT) {
+      if (old[from + WORD] === 0) continue;
+      const to = find(slots, old[from], old[from + 1]);
+      for (let part = 0; part < SLOT; part++) slots[to + part] = old[from + part];
     }
     this.#counted = this.#counted.map((slot) => find(slots, old[slot], old[slot + 1]));
     this.#slots = slots;
@@ -70,9 +103,9 @@ function find(slots: Int32Array, low: number, high: number): number {
   return slot;
 }
 
-/** A slice would keep the whole note in memory. */
-function copyOf(text: string, start: number, end: number): string {
-  const codes: number[] = [];
-  for (let at = start; at < end; at++) codes.push(text.charCodeAt(at));
-  return String.fromCharCode(...codes);
+/** A buffer of `size` that starts with the first `used` of `bytes`. */
+function copied(bytes: Uint8Array, used: number, size: number): Uint8Array {
+  const larger = new Uint8Array(size);
+  larger.set(bytes.subarray(0, used));
+  return larger;
 }

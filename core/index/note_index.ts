@@ -5,6 +5,7 @@ import { entityPath, notesNamed, selectFacts } from "./_facts.ts";
 import { countBrokenLinks, filesByKey, linksTo, resolver, selectLinks } from "./_links.ts";
 import { conditionFor, selectRows } from "./_rows.ts";
 import { Store } from "./_store.ts";
+import type { Listing } from "./survey.ts";
 import { TextReader } from "./text_reader.ts";
 import type { Backlink, FactRow, FileProblem, IndexCounts, IndexOptions, NoteFilter, NoteRow } from "./types.ts";
 import { isPair, words } from "./words.ts";
@@ -20,9 +21,9 @@ export class NoteIndex {
     this.#store = new Store(options);
   }
 
-  /** After it, every query reflects the disk as of the call. */
-  refresh(): Promise<void> {
-    return this.#store.refresh();
+  /** After it, every query reflects the disk as of the call, or as it was `surveyed`. */
+  refresh(surveyed?: Listing[]): Promise<void> {
+    return this.#store.refresh(surveyed);
   }
 
   /** True when the last refresh started from nothing. */

@@ -2,7 +2,7 @@ import { isMap, isNode, isScalar, isSeq, type Node, type Pair, type YAMLMap, typ
 import { Problem } from "../problem.ts";
 import { parseFlatYaml } from "./_flat_yaml.ts";
 import { LONE_CR_FAULT, LONE_CR_FRONTMATTER, splitFrontmatter } from "./_frontmatter.ts";
-import { foldName } from "./_names.ts";
+import { foldName } from "./names.ts";
 import { isOwnKey } from "./_properties.ts";
 import { applySplices, lineCounter, lineEndingOf, nextLineStart, type Span, type Splice } from "./_text.ts";
 import { inlineYaml, isMapping, nestedLines, pairYaml } from "./_write_yaml.ts";

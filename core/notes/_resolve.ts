@@ -1,4 +1,4 @@
-import { baseName, folderOf, foldName } from "./_names.ts";
+import { baseName, folderOf, foldName } from "./names.ts";
 import type { Link } from "./types.ts";
 
 type Target = Pick<Link, "target" | "syntax">;

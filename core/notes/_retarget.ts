@@ -1,6 +1,6 @@
 import { Problem } from "../problem.ts";
 import { splitFrontmatter } from "./_frontmatter.ts";
-import { folderOf, isMarkdown } from "./_names.ts";
+import { folderOf, isMarkdown } from "./names.ts";
 import type { LinkResolver } from "./_resolve.ts";
 import { applySplices, type Splice } from "./_text.ts";
 import { doubleQuoted } from "./_write_yaml.ts";

@@ -1,5 +1,5 @@
 import { Problem } from "../problem.ts";
-import { foldName } from "./_names.ts";
+import { foldName } from "./names.ts";
 import type { Heading, Note } from "./types.ts";
 
 type Outline = Pick<Heading, "level" | "text">;

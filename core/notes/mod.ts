@@ -5,7 +5,7 @@ export { appendBlock, editSection, patchText, replaceBody } from "./_edit_body.t
 export { composeNote, editFrontmatter } from "./_edit_frontmatter.ts";
 export { splitFrontmatter, startsWithFrontmatter } from "./_frontmatter.ts";
 export { wikilinkTarget } from "./_inline.ts";
-export { baseName, conflictOf, foldName, isMarkdown, portabilityProblem } from "./_names.ts";
+export { baseName, conflictOf, foldName, isMarkdown, portabilityProblem } from "./names.ts";
 export { decodeNote, parseNote, proseOf } from "./_parse.ts";
 export { propertyOf, stringsOf } from "./_properties.ts";
 export { linkKey, LinkResolver, resolveLink } from "./_resolve.ts";

@@ -1,0 +1,100 @@
+// Turns a note's file into the rows that the index holds for it. Nothing here touches the database.
+import type { SQLInputValue } from "node:sqlite";
+import { ARCHIVE, liesIn } from "../brain/layout.ts";
+import { LIMITS } from "../limits.ts";
+import { decodeNote, foldName, linkKey, parseNote, today } from "../notes/mod.ts";
+import type { Note } from "../notes/types.ts";
+import { detailsText, entityKey, namesOf, namesText, propertiesOf } from "./_extract.ts";
+import type { NoteTexts } from "./_postings.ts";
+import type { FileProblem } from "./types.ts";
+
+export type Trouble = Pick<FileProblem, "kind" | "message">;
+
+export interface NoteFile {
+  path: string;
+  text: string;
+  modifiedMs: number;
+  trouble?: Trouble;
+}
+
+export interface NoteRows extends Record<"notes" | "labels" | "links" | "facts", SQLInputValue[][]> {
+  n: number;
+  trouble?: Trouble;
+  texts: NoteTexts & Record<"head" | "properties" | "headings", string>;
+  /** Link keys of the notes that it says it supersedes. */
+  supersedes: string[];
+}
+
+export function readNoteFile(root: string, path: string, info: Deno.FileInfo): NoteFile {
+  return { path, modifiedMs: info.mtime?.getTime() ?? 0, ...readText(`${root}/${path}`, info.size) };
+}
+
+function readText(file: string, size: number): Pick<NoteFile, "text" | "trouble"> {
+  if (size > LIMITS.noteBytes) {
+    const message = `It is larger than ${LIMITS.noteBytes / 2 ** 20} MB, so only its name is searched.`;
+    return { text: "", trouble: { kind: "too_large", message } };
+  }
+  try {
+    const text = Deno.readTextFileSync(file);
+    if (!text.includes("\ufffd") || decodeNote(Deno.readFileSync(file)) !== undefined) return { text };
+    const message = "It is not UTF-8, so only its plain letters are searched and it is never rewritten.";
+    return { text, trouble: { kind: "not_utf8", message } };
+  } catch (error) {
+    return { text: "", trouble: { kind: "unreadable", message: `It could not be read (${(error as Error).name}).` } };
+  }
+}
+
+/** SQLite ends a text at its first NUL. */
+export function storable(text: string): string {
+  return text.replaceAll("\0", " ").toWellFormed();
+}
+
+/** `n` is the number that the note is to have. */
+export function rowsOf({ path, text, modifiedMs, trouble }: NoteFile, n: number): NoteRows {
+  let note: Note;
+  try {
+    note = parseNote(path, text);
+  } catch (error) {
+    note = parseNote(path, "");
+    trouble = { kind: "unreadable", message: `It could not be parsed: ${(error as Error).message}` };
+  }
+  const syntax = note.problems.find((problem) => problem.kind === "syntax");
+  const { fact, bodyStart } = note;
+  const links = note.links.filter(({ target }) => target);
+  return {
+    n,
+    trouble: trouble ?? (syntax && { kind: "invalid_frontmatter", message: syntax.message }),
+    notes: [noteRow(note, n, modifiedMs)],
+    labels: [
+      ...namesOf(note).map((name) => [n, "name", name]),
+      ...[...new Set(note.tags.map(foldName))].map((tag) => [n, "tag", tag]),
+    ],
+    links: links.map((
+      link,
+      at,
+    ) => [n, at, linkKey(link.target), link.target, link.syntax, link.line, link.property ?? null]),
+    facts: fact
+      ? [[n, fact.subject, fact.predicate, fact.object, entityKey(fact.subject), entityKey(fact.object)]]
+      : [],
+    texts: {
+      head: storable(note.text.slice(0, bodyStart)),
+      properties: JSON.stringify(propertiesOf(note)),
+      names: storable(namesText(note)),
+      details: storable(detailsText(note)),
+      headings: JSON.stringify(note.headings.map(({ level, text, start }) => [level, text, start - bodyStart])),
+      body: storable(note.body),
+    },
+    supersedes: links.filter(({ property }) => property === "supersedes").map(({ target }) => linkKey(target)),
+  };
+}
+
+function noteRow(note: Note, n: number, modifiedMs: number): SQLInputValue[] {
+  const { id = null, type = null, scope = null, editedBy = null, approvedBy = null } = note;
+  const { created = null, updated = null, validFrom = null, validUntil = null } = note;
+  // deno-fmt-ignore
+  return [
+    n, note.path, id, +note.managed, type, note.title, scope, note.origin, note.trust, editedBy, approvedBy,
+    +(note.influencedBy.length > 0), +note.private, +liesIn(note.path, ARCHIVE), created, updated, validFrom,
+    validUntil, validUntil, null, modifiedMs, updated ?? created ?? today(new Date(modifiedMs)), note.openTasks,
+  ];
+}
