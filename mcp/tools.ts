@@ -1,5 +1,6 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
+import { recordAudit } from "../core/audit/log.ts";
 import type { Context, Operation } from "../core/operations/_define.ts";
 import { inputSchema } from "../core/operations/_input.ts";
 import { isOffered, perform } from "../core/perform.ts";
@@ -41,6 +42,8 @@ export async function callTool(
 ): Promise<CallToolResult> {
   try {
     if (!Object.hasOwn(operationModules, name)) {
+      // The name is the client's own text, so it stays out of the log.
+      recordAudit(context, { tool: "unknown", outcome: "refused", refusal: "not_found" });
       throw new Problem("not_found", `There is no tool "${name.slice(0, 40)}".`, "List the tools.");
     }
     const result = await perform((await operationModules[name]()).default, input, context);

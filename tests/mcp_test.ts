@@ -48,6 +48,8 @@ Deno.test("null means absent, and lists and objects may come as JSON text", asyn
     assert.ok(!error || (error.code !== "internal" && error.next_step), name);
   }
   assert.equal((await call("nonsense")).error.code, "not_found");
+  const { tool, refusal } = (await machine.json(["audit"])).data.entries.at(-1);
+  assert.deepEqual([tool, refusal], ["unknown", "not_found"]);
 });
 
 Deno.test("a long note with many backlinks comes in bounded pages that join up", async () => {
