@@ -182,3 +182,11 @@ Deno.test("check shows who gets what, finding folders from the file's own", asyn
     assert.equal((await machine.run(["serve", ...args])).code, 2);
   }
 });
+
+Deno.test("a file that a user could read other users' hashes from is refused", async () => {
+  await using machine = household();
+  const user = (name, brains) => ({ name, password: `bcrypt:$2b$12$${"a".repeat(53)}`, brains });
+  machine.write({ "serve.yaml": JSON.stringify({ users: [user("ana", "../bobs"), user("guest", ".")] }) });
+  const { error } = await machine.json(["serve", "check", "brain/serve.yaml"]);
+  assert.match(error.message, /1 problem.*users\[1\].brains\[0\]. holds this file/s);
+});

@@ -37,12 +37,16 @@ function findingsOf(issue: z.core.$ZodIssue): Finding[] {
 }
 
 /** Whoever has a brain can read all that lies in its folder. */
-function exposedBrains(config: ServeConfig): Finding[] {
+function exposures(config: ServeConfig, file: string): Finding[] {
   return config.users.flatMap(({ brains }, user) => {
-    const others = brainRoots(config).filter((root) => !brains.some((own) => own.root === root));
+    const others = brainRoots(config).filter((root) => !brains.some((own) => own.root === root))
+      .map((root) => [root, `another user's brain, ${root}`]);
+    if (config.users.some(({ password }, other) => other !== user && "bcrypt" in password)) {
+      others.push([file, "this file, and so other users' password hashes"]);
+    }
     return brains.flatMap(({ root }, at) =>
-      others.filter((other) => other.replaceAll("\\", "/").startsWith(`${root.replaceAll("\\", "/")}/`))
-        .map((other) => ({ path: ["users", user, "brains", at], message: `holds another user's brain, ${other}` }))
+      others.filter(([place]) => place.replaceAll("\\", "/").startsWith(`${root.replaceAll("\\", "/")}/`))
+        .map(([, what]) => ({ path: ["users", user, "brains", at], message: `holds ${what}` }))
     );
   });
 }
@@ -78,7 +82,7 @@ export function readServeConfig(file: string, surroundings: Surroundings): Serve
   }
 
   const parsed = configSchema(surroundings).safeParse(data, { reportInput: true });
-  const findings = parsed.success ? exposedBrains(parsed.data) : parsed.error.issues.flatMap(findingsOf);
+  const findings = parsed.success ? exposures(parsed.data, file) : parsed.error.issues.flatMap(findingsOf);
   if (!parsed.success || findings.length > 0) throw invalid(file, findings.map(locate));
   return parsed.data;
 }
