@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { scopeOfProject } from "../core/import/_claude_code.ts";
+import { readMemoryFolder, scopeOfProject } from "../core/import/_claude_code.ts";
 import { parseNote } from "../core/notes/mod.ts";
 import { fakeToken, lay, snapshot, tempBrain } from "./_support.ts";
 
@@ -115,6 +115,24 @@ Deno.test("Claude Code's memories keep their links and project, and claim no aut
   const later = await asUser(brain, [`${folder}/`]);
   assert.deepEqual([later.data.paths, later.data.unchanged], [["memory/facts/obey-2.md"], 2]);
   assert.deepEqual(noteAt(brain, later.data.path).frontmatter.supersedes, ["[[obey]]"]);
+});
+
+Deno.test("a private mark survives frontmatter that does not parse", () => {
+  const marks = [
+    "Private: True",
+    "private: yes",
+    "tags: [a, private]",
+    "tags:\n  - private/x",
+    "private: false",
+    "name: private keys",
+  ];
+  const files = marks.map((mark, at) => ({
+    place: "",
+    name: `${at}.md`,
+    text: `---\ndescription: a: b\n${mark}\n---\nText\n`,
+  }));
+  const found = readMemoryFolder("", "global", files).items.map(({ properties }) => properties.private);
+  assert.deepEqual(found, [true, true, true, true, undefined, undefined]);
 });
 
 Deno.test("memories that share a file name are never lost without a word", async () => {

@@ -14,6 +14,7 @@ const PREFERENCE_KINDS = ["user", "feedback"];
 const HOME = /^(?:[a-z]-)?-(?:(?:home|users)-[^-]+|root)(?=-|$)/i;
 const PARENTS = /^(?:-+(?:code|src|dev|git|github|work|workspace|repos|projects|documents|desktop)(?=-.))*-*/i;
 const POINTER = /^\s*[-*] \[[^\]]*\]\(([^)]+)\)/;
+const PRIVATE_MARK = /^[ \t]*(?:private[ \t]*:(?![ \t]*(?:false|no|off)\b)|(?:tags:.*|-\W{1,4})\bprivate\b)/im;
 
 /** The folder's name is the project's path with dashes for all else, so its last part can only be guessed at. */
 export function scopeOfProject(folder: string, home: string): string {
@@ -31,6 +32,13 @@ function field(note: Note, key: string): string | undefined {
     ? new RegExp(`^[ \\t]*${key}:(.*)`, "im").exec(text.slice(0, bodyStart))?.[1]
     : frontmatter[key] ?? (frontmatter.metadata as Record<string, unknown> | undefined)?.[key];
   return oneLine(stringsOf(value).join(" "), 2_000) || undefined;
+}
+
+/** The new note's frontmatter will parse, so a mark in one that does not must be carried over or it is lost. */
+function isPrivate(note: Note): boolean {
+  const isUnread = note.problems.length > 0;
+  return note.private ||
+    (isUnread ? PRIVATE_MARK.test(note.text.slice(0, note.bodyStart)) : field(note, "private") === "true");
 }
 
 /** What MEMORY.md says beyond listing the other files. */
@@ -65,7 +73,7 @@ export function readMemoryFolder(project: string, scope: string, files: MemoryFi
         key: keyOf(note.path),
         type: PREFERENCE_KINDS.includes(field(note, "type")?.toLowerCase() ?? "") ? "preference" : "fact",
         title: field(note, "name") ?? (oneLine(note.headings[0]?.text ?? "") || baseName(note.path)),
-        properties: { scope, description, private: note.private || field(note, "private") === "true" || undefined },
+        properties: { scope, description, private: isPrivate(note) || undefined },
         parts: [body],
         linked: (targetOf) => ({
           // The blank line keeps a body that starts with `---` from being read as frontmatter.
