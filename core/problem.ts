@@ -55,6 +55,13 @@ export function toProblem(error: unknown): Problem {
   if (/ENOSPC|No space left|disk is full|os error (28|112|122)\b/i.test(message)) {
     return new Problem("io_failed", "The disk is full. No note was lost.", "Free some space, then try again.");
   }
+  if (message.includes("escalate parent thread permissions")) {
+    return new Problem(
+      "unsafe_path",
+      "cabecao never writes to the system's folders, nor connects to a cloud metadata address.",
+      "Name another place.",
+    );
+  }
   if (error instanceof Deno.errors.NotCapable) {
     return new Problem(
       "unsafe_path",

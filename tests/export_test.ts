@@ -43,6 +43,8 @@ Deno.test("an export that sync would commit names no note that git ignores", asy
   const { nodes } = JSON.parse(brain.read("cabecao-graph.canvas"));
   assert.deepEqual(nodes.flatMap(({ file }) => file ?? []), ["kept/Tracked.md"]);
   assert.equal((await brain.json(["export", "canvas", "--out", "brain/.git/x.canvas"])).error.code, "unsafe_path");
+  const system = Deno.build.os === "windows" ? "C:/Windows" : "/etc";
+  assert.equal((await brain.json(["export", "html", "--out", `${system}/x.html`])).error.code, "unsafe_path");
 });
 
 Deno.test("the canvas is bounded, draws facts as arrows, and never replaces someone's work", async () => {

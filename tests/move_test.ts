@@ -7,6 +7,7 @@ Deno.test("a move leaves a note that is not in this repository alone, and names 
   machine.git("init", "-q", "clone");
   const { data } = await machine.json(["move", "tea.md", "cha.md"]);
   assert.deepEqual([data.notes_relinked, data.not_relinked], [1, ["clone/a/b.md", "diary/é one.md"]]);
+  assert.deepEqual(data.warnings, ["outside_links_kept"]);
   assert.deepEqual([machine.read("diary/tracked.md"), machine.read("diary/é one.md")], ["[[cha]]\n", "[[tea]]\n"]);
   assert.doesNotMatch(machine.git("log", "--stat"), /one\.md/);
   await machine.json(["undo"]);

@@ -96,10 +96,12 @@ export default writeOperation({
       stale.push(path);
       if (liesIn(path, RAW)) warnings.add("raw_links_kept");
       else if (!readable) warnings.add("unreadable_links_kept");
-      else if (!inOtherRepository(brain.root, path)) wanted.push({ ...edit(file, text), verbatim: true });
+      else if (inOtherRepository(brain.root, path)) warnings.add("outside_links_kept");
+      else wanted.push({ ...edit(file, text), verbatim: true });
     }
     // A change to a file that this repository does not hold could be neither recorded nor undone.
     const ignored = await ignoredAmong(brain.git, wanted.map(({ path }) => path));
+    if (ignored.size > 0) warnings.add("outside_links_kept");
     const rewrites = wanted.filter(({ path }) => !ignored.has(path));
     const left = [...new Set(stale).difference(new Set(rewrites.map(({ path }) => path)))].sort();
     return {
@@ -119,9 +121,7 @@ export default writeOperation({
     [
       `Moved ${from} to ${style.bold(to)}, and mended links in ${plural(notes_relinked, "note")}.`,
       ...not_relinked_total === 0 ? [] : [
-        `${style.yellow("Note")}: Links are left for you to mend in ${
-          plural(not_relinked_total, "note")
-        } that cabecao may not change:`,
+        `Links are left for you to mend in ${plural(not_relinked_total, "note")}:`,
         ...not_relinked.map((path) => `  ${path}`),
       ],
     ].join("\n"),

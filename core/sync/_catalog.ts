@@ -3,6 +3,7 @@ import type { Brain } from "../brain/brain.ts";
 import { catalogPath } from "../brain/config.ts";
 import { CONFIG_FILE } from "../brain/layout.ts";
 import { encode, namesIn, readText, sameBytes, statOf } from "../files.ts";
+import { ignoredAmong } from "../git/ignored.ts";
 import { entriesAt } from "../git/objects.ts";
 import { readLog } from "../history/log.ts";
 import { isFile, type Tree } from "../merge/trees.ts";
@@ -104,10 +105,8 @@ export async function updateCatalog(brain: Brain, head: string, tally: Tally): P
   if (since === head) return head;
   const tree = await entriesAt(git, head);
   const planned = await plan(brain, tree, head, since, tally);
-  const input = planned.map(({ path }) => `./${path}\0`).join("");
-  const ignored = input &&
-    await git.maybe(["check-ignore", "-z", "--stdin"], { input, env: { GIT_LITERAL_PATHSPECS: "0" } });
-  const changes = planned.filter(({ path }) => !ignored?.includes(`./${path}\0`));
+  const ignored = await ignoredAmong(git, planned.map(({ path }) => path));
+  const changes = planned.filter(({ path }) => !ignored.has(path));
   if (changes.length === 0) return head;
 
   using transaction = new Transaction(brain, changes);

@@ -1,5 +1,6 @@
 import { ulid } from "ulid";
 import type { Brain } from "../brain/brain.ts";
+import { matchingIgnoreRules } from "../git/ignored.ts";
 import { blobHolds, configuredIdentity, entriesAt, storeCommit, type TreeEntry } from "../git/objects.ts";
 import { Problem } from "../problem.ts";
 import { loadScanner, secretProblem } from "../secrets/mod.ts";
@@ -38,15 +39,11 @@ async function readBase({ git }: Brain, paths: string[]): Promise<Base> {
 
 /** A file that the user keeps out of git must not reach a commit, and from there a remote. */
 async function refuseIgnored({ git }: Brain, paths: string[]): Promise<void> {
-  if (paths.length === 0) return;
-  const ignored = await git.maybe(["check-ignore", "--no-index", "-z", "--stdin"], {
-    input: paths.map((path) => `./${path}\0`).join(""),
-    env: { GIT_LITERAL_PATHSPECS: "0" },
-  });
+  const [ignored] = await matchingIgnoreRules(git, paths);
   if (!ignored) return;
   throw new Problem(
     "invalid_path",
-    `${ignored.split("\0")[0].slice(2)} is ignored by git, so a change to it could be neither recorded nor undone.`,
+    `${ignored} is ignored by git, so a change to it could be neither recorded nor undone.`,
     "Use another path, or have the user take it out of .gitignore.",
   );
 }

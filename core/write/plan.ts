@@ -24,6 +24,8 @@ export const WARNINGS = {
   saved_meanwhile: "The file was saved by someone else during this write. Both texts were kept; see `status`.",
   raw_links_kept: "Links in raw/ are never rewritten, so some there still name the old path.",
   unreadable_links_kept: "A file that is not UTF-8 is never rewritten, so one still names the old path; see `status`.",
+  outside_links_kept:
+    "A note that git ignores, or in another repository, is never rewritten, so one still names the old path.",
 } as const;
 export type Warning = keyof typeof WARNINGS;
 
