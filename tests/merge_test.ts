@@ -24,6 +24,15 @@ Deno.test("frontmatter merges by key, and keeps the bytes that neither side chan
   assert.equal(merge(...sides), merged);
   assert.equal(merge(...sides.map(saved)), saved(merged));
   assert.equal(merge(note("title: A"), note("title: B"), note("title: C")), undefined);
+  const times = ["2026-01-01", "2026-03-01T23:00:00-05:00", "2026-03-02T01:00:00Z"].map((time) =>
+    note(`updated: ${time}`)
+  );
+  assert.equal(merge(...times), times[1]);
+  assert.equal(
+    merge(note("tags: [a]"), note("tags: [a, b]"), note('tags: [a, c]\nabout: "Bug #12"')),
+    note('tags: [a, b, c]\nabout: "Bug #12"'),
+  );
+  assert.equal(merge(note("tags: [a]"), note("tags: [a, b]"), note("tags: [a, c] # it's why")), undefined);
   assert.equal(merge(undefined, "Mine\n", "Yours\n"), undefined);
   assert.equal(merge(undefined, "Same\r\n", "Same\n"), "Same\n");
 });

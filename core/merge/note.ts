@@ -15,6 +15,13 @@ export const CLASH = Symbol("clash");
 
 export const sameValue = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
 
+function isLater(one: string, other: string): boolean {
+  const [first, second] = [one, other].map((text) =>
+    /:\d\d(\.\d+)? ?(Z|[+-]\d\d:?\d\d)$/.test(text) ? Date.parse(text) : NaN
+  );
+  return first && second ? first > second : `${parseDay(one) ?? ""} ${one}` > `${parseDay(other) ?? ""} ${other}`;
+}
+
 /** One value, three ways. `CLASH` when each side set it to something else. */
 export function mergeValue(key: string, base: unknown, ours: unknown, theirs: unknown): unknown {
   if (sameValue(base, theirs) || sameValue(ours, theirs)) return ours;
@@ -32,9 +39,7 @@ export function mergeValue(key: string, base: unknown, ours: unknown, theirs: un
     ];
   }
   const [mine, yours] = [String(ours), String(theirs)];
-  if (["updated", "confirmed", "approved_at"].includes(key)) {
-    return `${parseDay(ours)} ${mine}` > `${parseDay(theirs)} ${yours}` ? ours : theirs;
-  }
+  if (["updated", "confirmed", "approved_at"].includes(key)) return isLater(mine, yours) ? ours : theirs;
   if (key === "trust") {
     const rank = (value: string): number => TRUST_LEVELS.findIndex((level) => level === value.toLowerCase());
     return rank(mine) < rank(yours) ? ours : theirs;
@@ -67,7 +72,8 @@ function mergeHeads(base: Note, ours: Note, theirs: Note, settle: typeof mergeVa
 }
 
 function commentsIn(head: string): string[] {
-  return head.match(/(?<=^|\s)#[^\r\n]*/gm) ?? [];
+  const quotedOrComment = /(?<=^|[\s[,])(?:"[^"\r\n]*"|'[^'\r\n]*')|(?<=^|\s)#[^\r\n]*/gm;
+  return head.match(quotedOrComment)?.filter((text) => text.startsWith("#")) ?? [];
 }
 
 export function hasBrokenYaml(note: Note): boolean {
