@@ -247,3 +247,31 @@ Deno.test("an agent's text stays the agent's through a merge, an undo, a conflic
   await settleConflict(desktop.brain, texts, texts.copied, "session");
   assert.deepEqual(await actorsOf(TEA), ["user", "agent:tester"]);
 });
+
+Deno.test("an edit that followed another machine's rename is in the note's history, and can be undone", async () => {
+  await using fleet = new Fleet();
+  const [laptop, desktop] = await fleet.pair({ [TEA]: LINES });
+  await laptop.call("move", { from: TEA, to: "wiki/chá.md" });
+  desktop.brain.now = () => new Date(Date.now() + 60_000);
+  const { op } = await desktop.call("patch_page", { path: TEA, old: "Two", new: "Dois" });
+  for (const peer of [laptop, desktop]) await peer.sync();
+  assert.equal((await desktop.call("history", { path: "wiki/chá.md" })).entries[0].op, op);
+  await desktop.call("undo", { op });
+  assert.equal(desktop.read("wiki/chá.md"), LINES);
+});
+
+Deno.test("a name that is not UTF-8 stops a merge, rather than arrive under another name", async () => {
+  await using fleet = new Fleet();
+  const [laptop, desktop] = await fleet.pair();
+  const push = async (change) => {
+    const input =
+      `commit refs/heads/main\ncommitter T <t@example.invalid> 1 +0000\ndata 0\nfrom ${laptop.head}\n${change}\n`;
+    await laptop.brain.git.bytes(["fast-import", "--quiet"], { input });
+    laptop.git("push", "-q");
+  };
+  await push('M 100644 inline "wiki/caf\\351.md"\ndata 1\nx');
+  assert.match((await desktop.sync("error")).message, /not UTF-8/);
+  await push('R "wiki/caf\\351.md" wiki/café.md');
+  await desktop.sync();
+  assert.equal(desktop.read("wiki/café.md"), "x");
+});

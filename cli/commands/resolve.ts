@@ -66,7 +66,7 @@ async function decide(
 export default {
   name: "resolve",
   summary: "Go through conflict copies: keep the note, take the copy, or merge them.",
-  details: "Each decision is a commit that `undo` takes back. For scripts, `status` lists the copies.",
+  details: "Each decision is a commit that `undo` takes back. For scripts, `status` lists the copies among the notes.",
   group: "Sync",
   profile: "write",
   audited: true,

@@ -158,19 +158,29 @@ export class History {
       .some((undo) => !this.isUndone(undo));
   }
 
+  /** Edits under a name that another machine had just given up, newest first. The merge took them to the new name. */
+  #editsBehind({ from, seq }: LoggedChange & { seq: number }): (LoggedChange & { seq: number })[] {
+    if (from === undefined || statOf(`${this.brain.root}/${from}`)) return [];
+    const later = this.#changes("WHERE path = ? AND seq > ? ORDER BY seq DESC", from, seq);
+    return later.every((change) => change.before && change.after && change.from === undefined) ? later : [];
+  }
+
   /** Every change to a file, newest first, back through its renames. */
   *changesTo(path: string): Generator<{ entry: Entry; change: LoggedChange }> {
     for (let before = Number.MAX_SAFE_INTEGER;;) {
       const [found] = this.#changes("WHERE path = ? AND seq < ? ORDER BY seq DESC LIMIT 1", path, before);
       if (!found) return;
-      const { seq, ...change } = found;
-      yield { entry: this.#entries("WHERE seq = ?", seq)[0], change };
-      [path, before] = [change.from ?? path, seq];
+      for (const { seq, ...change } of [...this.#editsBehind(found), found]) {
+        yield { entry: this.#entries("WHERE seq = ?", seq)[0], change };
+      }
+      [path, before] = [found.from ?? path, found.seq];
     }
   }
 
   /** Where the file that had this path after `entry` is now. */
   pathNow(path: string, { seq }: Entry): string {
+    const [missed] = this.#changes(`WHERE "from" = ? AND seq < ? ORDER BY seq DESC LIMIT 1`, path, seq);
+    if (missed && this.#editsBehind(missed).some((edit) => edit.seq === seq)) [path, seq] = [missed.path, missed.seq];
     for (;;) {
       const [rename] = this.#changes(`WHERE "from" = ? AND seq > ? ORDER BY seq LIMIT 1`, path, seq);
       if (!rename) return path;

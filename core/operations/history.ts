@@ -34,7 +34,8 @@ async function pathInHistory(brain: Brain, history: History, reference: string):
 }
 
 function changeAsOf(history: History, path: string, entry: Entry): LoggedChange {
-  const found = history.changesTo(path).find((one) => one.entry.seq <= entry.seq);
+  const found = history.changesTo(path).find((one) => one.entry.seq === entry.seq) ??
+    history.changesTo(path).find((one) => one.entry.seq < entry.seq);
   if (found) {
     return found.entry.seq === entry.seq
       ? found.change

@@ -135,6 +135,18 @@ function refuseStranger(theirs: Tree): void {
   );
 }
 
+/** A name that is not UTF-8 reads with a stand-in character, and would be written under that wrong name. */
+async function refuseMisreadNames(git: Git, commit: string, incoming: TreeEntry[]): Promise<void> {
+  for (const { path } of incoming.filter(({ path, blob }) => blob && path.includes("\ufffd"))) {
+    if ((await entriesAt(git, commit, [path])).size > 0) continue;
+    throw new Problem(
+      "invalid_path",
+      `The remote's ${redactName(path)} has a name that is not UTF-8, so nothing was merged.`,
+      "Rename it with `git mv` on the machine that has it, commit, and sync there first.",
+    );
+  }
+}
+
 export async function mergeCommits(
   brain: Brain,
   commits: Sides<string | undefined>,
@@ -147,6 +159,7 @@ export async function mergeCommits(
     ),
   );
   if (!commits.base) refuseStranger(theirs);
+  await refuseMisreadNames(git, commits.theirs!, changesBetween(base, theirs));
   const trees = { base: new Map(base), ours: new Map(ours), theirs: new Map(theirs) };
   followRenames(
     trees,

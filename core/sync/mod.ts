@@ -39,7 +39,7 @@ function resultOf(run: SyncRun, status: SyncStatus, message: string): SyncResult
     warnings: warnings.slice(0, MAX_LISTED),
     secrets: [],
     ...conflicts.length > 0 &&
-      { next_step: "The user can merge conflict copies with `cabecao resolve`. `lint` lists them all." },
+      { next_step: "The user can go through every conflict copy with `cabecao resolve`." },
     ...Math.max(conflicts.length, warnings.length) > MAX_LISTED && { truncated: true },
   };
 }
