@@ -17,7 +17,7 @@ const NAMES = ["a", "b", "c", "d", "ação", "茶", "deep/e", "deep/f", "deep/er
   `wiki/${name}.md`
 );
 /** What an operation may rightly answer to a random request. */
-const REFUSALS = ["conflict", "already_exists", "nothing_to_undo"];
+const REFUSALS = ["conflict", "already_exists", "nothing_to_undo", "already_undone"];
 
 const notesOf = (peer) => peer.paths.filter((path) => path.startsWith("wiki/") && path.endsWith(".md"));
 const marksIn = (text) => text.match(/\bmark-\d+\b/g) ?? [];
