@@ -1,5 +1,6 @@
 // Finds the encoded stretches of a text and spells them out, remembering where each came from.
 import type { Span } from "./_detector.ts";
+import { labelledCells } from "./_tables.ts";
 
 export interface Decoded {
   /** Everything that decoded to readable text, with a break between stretches. */
@@ -32,7 +33,7 @@ const READABLE = /[^\0-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]+/g;
 const utf8 = new TextDecoder();
 
 export function decodeParts(text: string): Decoded | undefined {
-  const parts = [...digitParts(text), ...escapedParts(text)];
+  const parts = [...digitParts(text), ...escapedParts(text), ...cellParts(text)];
   if (!parts.length) return undefined;
   let length = 0;
   const offsets = parts.map((part) => (length += part.text.length) - part.text.length);
@@ -131,6 +132,15 @@ function* escapedParts(text: string): Generator<Part> {
     }
     yield copy(done, wordEnd);
     yield { start: wordEnd, end: wordEnd, text: BREAK };
+  }
+}
+
+/** A cell of a table, as if its column's name stood before it. */
+function* cellParts(text: string): Generator<Part> {
+  for (const { label, start, end } of labelledCells(text)) {
+    yield { start, end: start, text: `${label}: ` };
+    yield { start, end, text: text.slice(start, end) };
+    yield { start: end, end, text: BREAK };
   }
 }
 

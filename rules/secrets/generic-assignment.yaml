@@ -1,6 +1,6 @@
 message: Secret assigned to a name that says so
-keywords: [pass, pwd, senha, secret, segredo, token, credential, key, chave, "密码"]
-pattern: '(?i)(?:pass(?:word|wd|phrase)|pwd(?<![a-z]pwd)|pass(?<=[a-z]_pass)|senha|secret|segredo|token|credentials?|key(?<=(?:api|access|private|secret|signing|encryption|master|auth|license)[ _.-]?key)|chave[ _-](?:d[ae][ _-])?(?:api|acesso|secreta)|密码)(?<!(?:page|next|continuation|cursor|sync|csrf|xsrf|design|publickey)[_-]?token|\.svg\?token)(?!(?<=\btoken)\W{1,4}[0-9a-f]{40}\b)(?:[_-](?:prod|production|dev|staging|live|test|value|base|admin|root|db|banco|wifi|\d))?(?:\\?["''`]|\*\*|__|\])?[ \t]{0,20}(?:=>|:=|::|[:：]|(?<= )\|(?= )|=(?! \w{1,40}=\w)|>(?<=<[\w:]{3,40}>)(?=[^<\n]{6,200}</))(?:\*\*|__)?[ \t]{0,20}(?:\\?["''`“‘]|\*\*)?(?<secret>(?<=["“])[^"”\s][^"”\r\n]{5,199}(?=["”])|(?<=[''‘])[^''’\s][^''’\r\n]{5,199}(?=[''’])|(?<=`)[^`\s][^`\r\n]{5,199}(?=`)|[^\s"''`“‘*=>|](?:(?![&;]\w{1,30}=|</|\\n|\)?\]\()[^\s"''`”’,，。]){5,511}(?<![.;:?)\]}|\\>]|\*\*|\*(?=\*)))'
+keywords: [pass, pwd, "pw:", "pw=", "pw =", psk, senha, secret, segredo, token, credential, key, chave, "密码"]
+pattern: '(?i)(?:pass(?:word|wd|phrase)|p(?:wd?|sk)(?<![a-z]p(?:wd?|sk))|pass(?<=(?:[a-z]_|db|smtp|mail|admin|root|user)pass)|(?-i:[Pp]ass)(?<=(?:^|[\n,{|/*"''-]|\b(?:user|login|usu.rio)\b[^\n]{1,60}) {0,8}pass)|senha|secret|segredo|token|credentials?|key(?<=(?:api|access|private|secret|signing|encryption|master|auth|license|preshared)[ _.-]?key)|chave[ _-](?:d[ae][ _-])?(?:api|acesso|secreta)|密码)(?<!(?:page|next|continuation|cursor|sync|csrf|xsrf|design|publickey)[_-]?token|\.svg\?token)(?!(?<=\btoken)\W{1,4}(?:0x)?[0-9a-f]{40}\b|:\$\w{1,40}@)(?:\d|[_-](?:prod|production|dev|staging|live|test|value|base|admin|root|db|banco|wifi|\d)|(?-i:(?<=[A-Z])(?:_[A-Z\d]{1,20}){1,2})(?<!_(?:id|hash|file|path|dir|ur[il]|name|user|type|header|prefix|regex|pattern|version|address|ttl|expir\w{1,5}))(?==(?!["'']?\d+\b)))?(?:\\?["''`]\]?|\*\*|__|\])?[ \t]{0,20}(?:: ?(?:str|string) ?=|,(?<=(?-i:\(["''][A-Z_]{3,40}["'']),)(?= ?["''])|\((?<=set\w{5,10}\()(?=["''])|value=(?<=" value=)|=>|:=|::|[:：]|(?<= )\|(?= )|=(?! \w{1,40}=\w)|>(?<=<[\w:]{3,40}>)(?=[^<\n]{6,200}</))(?:\*\*|__)?[ \t]{0,20}(?:\\?["''`“‘]|\*\*?|==(?=\S{6,60}==))?(?<secret>(?<=["“])[^"”\s][^"”\r\n]{5,199}(?=["”])|(?<=[''‘])[^''’\s][^''’\r\n]{5,199}(?=[''’])|(?<=`)[^`\s][^`\r\n]{5,199}(?=`)|[^\s"''`“‘*=>|](?:(?![&;]\w{1,30}=|</|\\n|\)?\]\()[^\s"''`”’,，。]){5,511}(?:\.\.\.|(?<![.;:?)\]}|\\>]|\*\*|\*(?=\*))))'
 check: credential
 generic: true
 examples:
@@ -26,6 +26,19 @@ examples:
     - "password: varchar(255)"
     - "token: model-4o-mini-2031-07-18"
     - "nextPageToken: {{random:24}}"
+    - "api_key: sk-ant-api03-..."
+    - "token: {{random:7:hex}}"
+    - "token = self._fp.read(1)[0]"
+    - "--- PASS: TestRound2"
+    - "TOKEN_ID={{random:20}}"
+    - "PASSWORD_TIMEOUT=3600000"
+    - "password: String!"
+    - "Token: '#d0d0d0'"
+    - "https://x-access-token:$TOKEN@git.internal/app2"
+    - "n.password=o.slice(r+1),n.port=0"
+    - "a.readToken=function(){this.t2=!0;try{b()}}"
+    - "this.token=l}}DATA(e){for(;p(e)||n2(e);)"
+    - "pass: [model/all-MiniLM-L6, other]"
   fail:
     - "password: {{random:16}}"
     - "DB_PASSWORD={{random:12}}"
@@ -40,3 +53,10 @@ examples:
     - "{{repeat:密:1}}码：Tulip#2031"
     - "<password>{{random:14}}</password>"
     - "| Password | {{random:14}} |"
+    - "user: ana, {{repeat:p:1}}ass: Tulip2031!"
+    - "pw: {{random:12}}"
+    - "DB_PASSWORD_READONLY={{random:16}}"
+    - "const password: string = \"{{random:16}}\""
+    - "define('DB_PASSWORD', '{{random:16}}');"
+    - "os.environ[\"API_KEY\"] = \"{{random:32}}\""
+    - "{{repeat:s:1}}enha: 2031ipe"

@@ -1,6 +1,6 @@
 message: Slack token
 keywords: [xox, xapp-]
-pattern: "(?<secret>(?:xox[abeoprs]|xapp)-[A-Za-z0-9-]{10,255})"
+pattern: "(?<secret>(?:xox[abceoprs]|xapp)-[A-Za-z0-9-]{10,255})"
 min_entropy: 3
 check: random
 examples:
