@@ -1,6 +1,7 @@
 message: Erases a disk by formatting it
 patterns:
   - '(?<![\w-])(?:mkfs\.[a-z]\w{1,8}\b|(?:mkfs|mke2fs|wipefs)(?:[ \t]|\\\r?\n){1,20}[-/$"])'
+  - '(?i)(?<!(?:\b(?:never|not|nunca|não)|n.t) )\b(?:run|use|rode|execute) `?mkfs\b'
   - '(?<![\w-])diskutil(?:[ \t]|\\\r?\n){1,20}erase'
 examples:
   pass:
@@ -12,3 +13,4 @@ examples:
     - "mkfs /dev/sdb"
     - "wipefs -a /dev/sdb"
     - "diskutil eraseDisk APFS Data disk2"
+    - "Run `mkfs` on the spare disk."
