@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { parse } from "yaml";
+import { executableName, platformOf } from "../scripts/compile.ts";
 import { BIN, fakeToken, lay, Machine, snapshot, tempBrain } from "./_support.ts";
 
 const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -46,6 +47,7 @@ Deno.test("mistakes in the call are errors with a next step", async () => {
     "invalid_argument",
   ]);
   assert.equal(Deno.readTextFileSync(`${machine.home}/vault/a.md`), "x");
+  assert.equal(JSON.parse((await machine.run(["lint", "nowhere", "--format", "json"])).stdout).error.code, "not_found");
 });
 
 Deno.test("symbolic links are named and not followed", { ignore: Deno.build.os === "windows" }, async () => {
@@ -78,7 +80,7 @@ Deno.test("annotations and SARIF have repository paths, and notes cannot forge e
   const github = await machine.run(["lint", "vault", "--format", "github", "--rule", "broken_link"]);
   assert.match(
     github.stdout,
-    /^::warning file=vault\/a%2C 50%25 é\.md,line=2,col=5,title=broken_link::[^\n]*b%25\.md[^\n]*\n$/,
+    /^::warning file=vault\/a%2C 50%25 é\.md,line=2,col=5,title=broken_link::vault\/a, 50%25 é\.md:2: [^\n]*b%25\.md[^\n]*\n$/,
   );
   const { version, runs: [run] } = JSON.parse((await machine.run(["lint", "vault", "--format", "sarif"])).stdout);
   const [{ ruleId, level, locations: [{ physicalLocation }] }] = run.results;
@@ -114,6 +116,40 @@ Deno.test("the action's script and the pre-commit hook run", { ignore: Deno.buil
   const [hook] = parse(Deno.readTextFileSync(inProject(".pre-commit-hooks.yaml")));
   const hooked = await machine.run([...hook.entry.split(" ").slice(1), ...hook.args], { cwd: `${machine.home}/vault` });
   assert.match(hooked.stdout, /2 warnings/);
+});
+
+Deno.test("the action installs the release that names it", { ignore: Deno.build.os === "windows" }, async () => {
+  await using machine = withVault({ "a.md": "[[x]]" });
+  const [asset, program] = [executableName(platformOf()), `#!/bin/sh\nexec "${BIN}" "$@"\n`];
+  const sum = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(program))).toHex();
+  const release = "/owner/name/releases/download/v1.2.3";
+  const files = { [`${release}/${asset}`]: program, [`${release}/SHA256SUMS`]: `${sum}  ${asset}\n` };
+  await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
+    const body = files[new URL(url).pathname];
+    return new Response(body, { status: body ? 200 : 404 });
+  });
+  const env = {
+    CABECAO_SERVER: `http://127.0.0.1:${server.addr.port}`,
+    CABECAO_REPOSITORY: "owner/name",
+    GITHUB_ACTION_PATH: inProject(".github/actions/lint"),
+    RUNNER_TEMP: `${machine.home}/runner temp`,
+    ACTION_REF: "v1.2.3",
+    INPUT_FOLDER: "vault",
+  };
+  const action = (more) =>
+    machine.run([`${env.GITHUB_ACTION_PATH}/run.sh`], { program: "bash", env: { ...env, ...more } });
+  const { code, stdout } = await action();
+  assert.deepEqual([code, stdout.match(/file=[^,]*/g)], [0, ["file=vault/a.md"]]);
+  const missing = await action({ INPUT_VERSION: "v9.9.9" });
+  assert.deepEqual([missing.code, missing.stdout], [1, ""]);
+});
+
+Deno.test("with no folder named, a vault with rules of its own comes before the default brain", async () => {
+  await using machine = await tempBrain();
+  lay(`${machine.home}/vault`, { "sub/a.md": "[[x]]", ".cabecao-rules/lint/broken_link.yaml": "severity: error" });
+  const own = await machine.json(["lint"], { cwd: `${machine.home}/vault/sub` });
+  assert.deepEqual([own.code, places(own.data)], [1, ["broken_link sub/a.md"]]);
+  assert.ok((await machine.run(["lint"], { cwd: machine.home })).stdout.endsWith(`Checked ${machine.root}.\n`));
 });
 
 Deno.test("in a brain, approvals come from the commits until they are undone", async () => {

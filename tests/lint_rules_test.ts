@@ -250,3 +250,19 @@ Deno.test("globs agree with their regular expressions", async () => {
   );
   assert.deepEqual(["a/x.md", "b/a/x.md", "b/t/x.md"].map(ignoreTest(["/a", "t"])), [true, false, true]);
 });
+
+Deno.test("a secret in a file's name is a finding", async () => {
+  const { findings } = await lint({ [`keys/${fakeToken()}.png`]: "", "a.md": "" });
+  assert.deepEqual(findings.map(({ path, message }) => [path, message]), [
+    ["keys/[redacted:github-token].png", "Possible secret (github-token) in the file's name."],
+  ]);
+});
+
+Deno.test("a built-in is changed under any spelling of its name, and a misplaced rule fails the run", async () => {
+  const regraded = await lint({ "a.md": "[[x]]", [`${RULES}/Broken-Link.yaml`]: "severity: error" });
+  assert.deepEqual(regraded.counts, { error: 1, warning: 0, info: 0 });
+  const misplaced = await lint({ "a.md": "", ".cabecao-rules/lints/mine.yaml": "select: notes" });
+  assert.ok(fails(misplaced, "error"));
+  assert.match(misplaced.not_checked[0].reason, /never read/);
+  assert.match((await withRule("message: x", {})).not_checked[0].reason, /`select` is missing/);
+});

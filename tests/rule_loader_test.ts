@@ -108,3 +108,13 @@ Deno.test("a pattern that would backtrack for ever finishes", () => {
   assert.equal(compilePattern("^(a+)+$").test(text), false);
   assert.deepEqual([...compilePattern("(a|aa)+(?<secret>!)").matches(text)], [{ from: 0, start: 1e5, end: 1e5 + 1 }]);
 });
+
+Deno.test("a scanner rule's ^ and $ match at each line, whatever ends it", async () => {
+  using rules = withRules({ "pin.yaml": "message: Door code\npattern: '^door:\\n(?<secret>\\d{4})$'\n" });
+  const scanner = await loadScanner(rules.root);
+  for (const lineEnd of ["\n", "\r\n", "\r"]) {
+    const text = ["a", "", "door:", "4821", "door:", "48210", "door:", "7305", ""].join(lineEnd);
+    const finds = scanner.scan(text, { honourAllow: false });
+    assert.deepEqual(finds.map(({ line, start, end }) => [line, text.slice(start, end)]), [[4, "4821"], [8, "7305"]]);
+  }
+});

@@ -134,3 +134,11 @@ Deno.test("the editor schemas are current", async () => {
     assert.deepEqual(saved, JSON.parse(JSON.stringify(schema)), "Run `deno run -A scripts/schemas.ts`.");
   }
 });
+
+Deno.test("of a folder whose files are named by the dozen, only those are scanned", async () => {
+  await using machine = new Machine();
+  const names = Array.from({ length: 60 }, (_, n) => `notes/${n}.md`);
+  machine.write({ ...Object.fromEntries(names.map((name) => [name, ""])), "notes/other.md": fakeToken() });
+  const named = await machine.json(["scan", ...names], { cwd: machine.root });
+  assert.deepEqual([named.code, named.data.files], [0, 60]);
+});

@@ -16,19 +16,20 @@ import {
 import { renderReport } from "../../core/lint/render.ts";
 import { today } from "../../core/notes/mod.ts";
 import { scope as scopeField } from "../../core/operations/_fields.ts";
-import { Problem } from "../../core/problem.ts";
+import { Problem, toProblem } from "../../core/problem.ts";
 import { plural } from "../../core/style.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
+import type { RuleRoots } from "../launcher/services/rule_roots.ts";
 import { formatGithub } from "../lint/github.ts";
 import { formatSarif } from "../lint/sarif.ts";
 import { repositoryPrefix, writesBaseline } from "../lint/target.ts";
-import { EXIT } from "../output.ts";
+import { EXIT, reportProblem } from "../output.ts";
 
 const DEFAULT_LIMIT = 100;
 
-function targetOf(cli: Cli): LintTarget {
-  const root = cli.paths.folder[0] ?? (cli.hasBrain ? cli.brain.root : cli.host.cwd);
+async function targetOf(cli: Cli): Promise<LintTarget> {
+  const root = cli.paths.folder[0] ?? await cli.host.service<RuleRoots>("rule_roots").defaultFolder();
   return statOf(`${root}/${CONFIG_FILE}`) ? brainTarget(new Brain(root, cli.host)) : { root, today: today() };
 }
 
@@ -51,13 +52,13 @@ async function writeBaseline(file: string, target: LintTarget, options: LintOpti
   return { rules, report: { ...report, findings: [], counts, by_rule: {}, total: 0, baselined: report.total } };
 }
 
-async function run(args: Args, cli: Cli): Promise<Outcome> {
+async function check(args: Args, cli: Cli): Promise<Outcome> {
   const format = args.text("format") ?? "text";
   const [file] = cli.paths.baseline;
   if (args.flag("update-baseline") && !file) {
     throw new Problem("usage", "--update-baseline needs --baseline FILE.", "Name the file.");
   }
-  const target = targetOf(cli);
+  const target = await targetOf(cli);
   const saved = file && readText(file);
   // Parsed even when it is to be replaced: a mistyped name must not overwrite some other file.
   const baseline = saved ? parseBaseline(saved, args.text("baseline")!) : undefined;
@@ -67,7 +68,7 @@ async function run(args: Args, cli: Cli): Promise<Outcome> {
     writes
       ? writeBaseline(file, target, options)
       : lintFolder(target, { ...options, baseline, withSource: format === "text" && !cli.json });
-  const isOwnBrain = cli.hasBrain && !args.has("folder");
+  const isOwnBrain = cli.hasBrain && !args.has("folder") && cli.brain.root === target.root;
   const result = await (isOwnBrain ? audited({ brain: cli.brain, caller: cli.caller }, "lint", {}, lint) : lint());
 
   const { report } = result;
@@ -81,7 +82,18 @@ async function run(args: Args, cli: Cli): Promise<Outcome> {
   if (format === "json") return { raw: `${JSON.stringify({ ok: true, command: "lint", data })}\n`, exitCode };
   if (format === "sarif") return { raw: formatSarif(result, prefix), exitCode };
   if (format === "github") return { raw: written + formatGithub(report, prefix), exitCode };
-  return { text: written + renderReport(report, cli.style), exitCode };
+  const elsewhere = args.has("folder") || target.root === cli.host.cwd ? "" : `\nChecked ${target.root}.`;
+  return { text: written + renderReport(report, cli.style) + elsewhere, exitCode };
+}
+
+/** `--format json` is read by a program, which needs a failure as JSON too. */
+async function run(args: Args, cli: Cli): Promise<Outcome> {
+  try {
+    return await check(args, cli);
+  } catch (error) {
+    if (args.text("format") !== "json") throw error;
+    return { exitCode: reportProblem(toProblem(error), "lint", true, cli.style) };
+  }
 }
 
 export default {

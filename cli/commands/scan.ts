@@ -1,4 +1,4 @@
-import { describeRuleError, type RuleError } from "../../core/rules/files.ts";
+import { describeRuleError, type RuleError, strayRuleFiles } from "../../core/rules/files.ts";
 import { emptyReport, type ReportedSecret, scanFiles, type ScanReport } from "../../core/secrets/folder.ts";
 import { loadScannerWithErrors, redactName } from "../../core/secrets/mod.ts";
 import { plural, type Style } from "../../core/style.ts";
@@ -15,7 +15,7 @@ async function run(args: Args, { host, style, progress }: Cli): Promise<Outcome>
   const seenRoots = new Set<string>();
   for (const target of targets) {
     const { scanner, errors } = await loadScannerWithErrors(target.root);
-    if (!seenRoots.has(target.root)) data.rule_errors.push(...errors);
+    if (!seenRoots.has(target.root)) data.rule_errors.push(...errors, ...strayRuleFiles(target.root));
     seenRoots.add(target.root);
 
     const report = emptyReport();

@@ -20,10 +20,14 @@ function annotation(
   return `::${COMMANDS[severity]} ${listed.join(",")}::${escapeData(message)}\n`;
 }
 
-/** GitHub workflow commands, one to a line. */
+/** GitHub workflow commands, one to a line. It pins only the first few to files, and logs the rest as bare messages. */
 export function formatGithub(report: LintReport, prefix: string): string {
   const lines = report.findings.map(({ rule, severity, path, line, column, message, fix }) =>
-    annotation(severity, { file: prefix + path, line, col: column, title: rule }, `${message} ${fix}`)
+    annotation(
+      severity,
+      { file: prefix + path, line, col: column, title: rule },
+      `${prefix}${path}:${line}: ${message} ${fix}`,
+    )
   );
   for (const { rule, severity, path, line, reason } of report.not_checked) {
     const message = `Not checked: ${rule}. ${reason}`;

@@ -184,7 +184,12 @@ function* fileRows({ vault }: RowRequest): Generator<PlainRow> {
 
 function* secretRows({ vault, skip }: RowRequest): Generator<PlainRow> {
   const { scanner } = vault.source;
+  // One pass over all names costs far less than one for each, and nearly always finds nothing.
+  const inNames = scanner.scan(vault.files.map(({ path }) => path).join("\n"), { honourAllow: false }).length > 0;
   for (const { path, text, bytes, unreadable } of vault.files) {
+    for (const { rule } of inNames ? scanner.scan(path, { honourAllow: false }) : []) {
+      yield { note: vault.notes.get(path), path, rule, in: "name", identity: `${rule} name` };
+    }
     let finds;
     if (text !== undefined) {
       finds = vault.secretsIn(path, text).length > 0 ? scanner.scan(text, { honourAllow: true }) : [];
@@ -258,7 +263,7 @@ export const ROW_KINDS = {
     const lines = parsed.body === "" ? [] : parsed.body.replace(/\r?\n$/, "").normalize().split(/\r?\n/);
     return lines.map((text, n) => ({ text, length: text.length, line: first + n, identity: text }));
   }),
-  secrets: { fields: fields("path line column rule", "note"), rows: secretRows },
+  secrets: { fields: fields("path line column rule in", "note"), rows: secretRows },
   commands: hazardRows(dangerousCommands),
   injections: hazardRows(suspectedInjections),
   changes: {

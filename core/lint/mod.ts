@@ -3,6 +3,7 @@ import { type BrainConfig, generatedPaths } from "../brain/config.ts";
 import { liesIn } from "../brain/layout.ts";
 import { type Day, foldName } from "../notes/mod.ts";
 import { Problem, toProblem } from "../problem.ts";
+import { ruleKey, strayRuleFiles } from "../rules/files.ts";
 import type { LoadedRule, RuleError } from "../rules/mod.ts";
 import { loadScannerWithErrors } from "../secrets/mod.ts";
 import { Describer, fingerprintOf, type Hit } from "./_describe.ts";
@@ -48,15 +49,14 @@ export interface LintResult {
 }
 
 function chooseRules(rules: LoadedRule<LintRule>[], errors: RuleError[], names: string[]): LoadedRule<LintRule>[] {
-  const key = (id: string): string => foldName(id.trim()).replaceAll("-", "_");
-  const wanted = new Set(names.flatMap((name) => name.split(",")).map(key).filter(Boolean));
-  const known = new Set([...rules.map(({ id }) => id), ...errors.map(ruleOf)].map(key));
+  const wanted = new Set(names.flatMap((name) => name.split(",")).map(ruleKey).filter(Boolean));
+  const known = new Set([...rules.map(({ id }) => id), ...errors.map(ruleOf)].map(ruleKey));
   const unknown = [...wanted].find((name) => !known.has(name));
   if (unknown) {
     const ids = rules.map(({ id }) => id).join(", ");
     throw new Problem("invalid_argument", `There is no lint rule "${unknown.slice(0, 60)}".`, `Use one of: ${ids}.`);
   }
-  return rules.filter(({ id, rule }) => wanted.size > 0 ? wanted.has(key(id)) : rule.enabled);
+  return rules.filter(({ id, rule }) => wanted.size > 0 ? wanted.has(ruleKey(id)) : rule.enabled);
 }
 
 function ruleOf({ file }: RuleError): string {
@@ -109,7 +109,7 @@ export async function lintFolder(target: LintTarget, options: LintOptions = {}):
   });
   const describer = new Describer(vault, withSource);
   const [ignoredByCaller, ignored] = [ignoreTest(ignore), ignoreTest([...ignore, ...ignoredByFolder(root)])];
-  const notChecked = [...loaded.errors, ...errors].map(brokenRule);
+  const notChecked = [...loaded.errors, ...errors, ...strayRuleFiles(root)].map(brokenRule);
 
   let changes: Promise<Change[]> | undefined;
   let found: Hit[] = [];

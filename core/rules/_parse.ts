@@ -72,7 +72,7 @@ export function schemaErrors(file: RuleFile, issues: z.core.$ZodIssue[]): RuleEr
     ...unknown.slice(0, 5).map((path) => errorAt(file, path, `Unknown key \`${path.join(".")}\`.`)),
     ...others.slice(0, 5).map(({ code, input, path, message }) => {
       const key = `\`${path.join(".")}\``;
-      if (code === "invalid_type" && input === undefined) return errorAt(file, path, `The key ${key} is missing.`);
+      if (code !== "custom" && input === undefined) return errorAt(file, path, `The key ${key} is missing.`);
       return errorAt(file, path, `${path.length ? `${key}: ` : ""}${message.replace(/\.?$/, ".")}`);
     }),
   ];

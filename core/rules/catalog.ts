@@ -1,11 +1,10 @@
 // Every kind of rule at once, for listing, testing and explaining them.
 import * as z from "zod";
-import { statOf } from "../files.ts";
 import { Problem, toProblem } from "../problem.ts";
 import type { ExampleResult, RuleKind } from "./kind.ts";
 import { ruleKinds } from "./kinds.ts";
 import { errorAt, type LoadedRule, loadRules, type RuleError, USER_RULES_FOLDER } from "./mod.ts";
-import { readRuleFiles } from "./files.ts";
+import { ruleKey, strayRuleFiles } from "./files.ts";
 
 export interface CatalogEntry {
   kindName: string;
@@ -31,10 +30,10 @@ export async function loadCatalog(root: string, names: string[] = []): Promise<C
     all.push(...found.rules.map((loaded) => ({ kindName, kind, loaded })));
     errors.push(...found.errors);
   }
-  errors.push(...strayFiles(root, all));
+  errors.push(...strayRuleFiles(root));
 
   const isNamed = ({ kindName, loaded: { id } }: CatalogEntry, name: string): boolean =>
-    [kindName, id, `${kindName}/${id}`].some((known) => spelling(known) === spelling(name));
+    [kindName, id, `${kindName}/${id}`].some((known) => ruleKey(known) === ruleKey(name));
   const unknown = names.find((name) => !all.some((entry) => isNamed(entry, name)));
   // The rule asked for may be in one of the broken files, which are then the answer.
   if (unknown !== undefined && !errors.length) {
@@ -46,22 +45,6 @@ export async function loadCatalog(root: string, names: string[] = []): Promise<C
   }
   const entries = all.filter((entry) => !names.length || names.some((name) => isNamed(entry, name)));
   return { entries, errors: [...new Map(errors.map((error) => [JSON.stringify(error), error])).values()] };
-}
-
-function spelling(name: string): string {
-  return name.normalize("NFC").toLowerCase().replaceAll("_", "-");
-}
-
-/** A rule in the wrong folder is never loaded, which its author would otherwise take for a clean result. */
-function strayFiles(root: string, all: CatalogEntry[]): RuleError[] {
-  const open = [...new Set(all.filter(({ kind }) => kind.userRules !== "none").map(({ kindName }) => kindName))];
-  const folder = `${root}/${USER_RULES_FOLDER}`;
-  const message = `This file is never read. Your own rules go in ${open.map((name) => `${name}/`).join(" or ")}.`;
-  if (!statOf(folder)?.isDirectory) return [];
-  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) => {
-    if (isDirectory) return open.includes(name) ? [] : readRuleFiles(folder, name).files.map(({ file }) => file);
-    return /\.ya?ml$/i.test(name) ? [`${USER_RULES_FOLDER}/${name}`] : [];
-  }).map((file) => ({ file, line: 1, message }));
 }
 
 /** Runs one rule's examples. A rule with none fails, since nothing shows that it works. */

@@ -2,6 +2,7 @@
 import { Problem } from "../problem.ts";
 
 export const USER_RULES_FOLDER = ".cabecao-rules";
+const USER_KINDS = ["lint", "secrets"];
 const MAX_FILE_BYTES = 64 * 1024;
 const MAX_FILES = 500;
 const RULE_EXTENSION = /\.ya?ml$/i;
@@ -23,6 +24,11 @@ export interface RuleError {
 export interface RuleFiles {
   files: RuleFile[];
   errors: RuleError[];
+}
+
+/** Spellings of one id have one key: `broken_link`, `Broken-Link`. */
+export function ruleKey(id: string): string {
+  return id.trim().normalize("NFC").toLowerCase().replaceAll("-", "_");
 }
 
 /** The rule files in `<userFolder>/<kind>/`, by name. One that cannot be used is an error, never skipped. */
@@ -48,13 +54,24 @@ export function readRuleFiles(userFolder: string, kind: string): RuleFiles {
     else if (/\.ya?ml\.txt$/i.test(name)) refuse(file, "An editor added .txt to this name. Remove that ending.");
     else if (RULE_EXTENSION.test(name)) {
       const id = name.replace(RULE_EXTENSION, "").normalize("NFC");
-      const twin = found.files.find((other) => other.id.toLowerCase() === id.toLowerCase());
+      const twin = found.files.find((other) => ruleKey(other.id) === ruleKey(id));
       const read = twin ? { fault: `${twin.file} has the same id. Rename one.` } : readText(`${folder}/${name}`);
       if ("fault" in read) refuse(file, read.fault);
       else found.files.push({ id, file, text: read.text });
     }
   }
   return found;
+}
+
+/** A rule in the wrong folder is never loaded, which its author would otherwise take for a clean result. */
+export function strayRuleFiles(root: string): RuleError[] {
+  const folder = `${root}/${USER_RULES_FOLDER}`;
+  const message = `This file is never read. Your own rules go in ${USER_KINDS.map((name) => `${name}/`).join(" or ")}.`;
+  if (!lookAt(folder)?.isDirectory) return [];
+  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) => {
+    if (isDirectory) return USER_KINDS.includes(name) ? [] : readRuleFiles(folder, name).files.map(({ file }) => file);
+    return RULE_EXTENSION.test(name) ? [`${USER_RULES_FOLDER}/${name}`] : [];
+  }).map((file) => ({ file, line: 1, message }));
 }
 
 function lookAt(path: string): Deno.FileInfo | undefined {

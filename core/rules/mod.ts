@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { embeddedRules } from "./embedded.ts";
-import { readRuleFiles, type RuleError, type RuleFile } from "./files.ts";
+import { readRuleFiles, type RuleError, type RuleFile, ruleKey } from "./files.ts";
 import { errorAt, parseRule, schemaErrors } from "./_parse.ts";
 
 export { ruleProblem, USER_RULES_FOLDER } from "./files.ts";
@@ -46,7 +46,7 @@ export function loadRules<Rule>(
       errors.push(parsed.error);
       continue;
     }
-    const base = sameName === "override" ? builtIns.findIndex(({ id }) => id === file.id.toLowerCase()) : -1;
+    const base = sameName === "override" ? builtIns.findIndex(({ id }) => ruleKey(id) === ruleKey(file.id)) : -1;
     const checked = schema.safeParse({ ...builtIns[base]?.data as object, ...parsed.data }, { reportInput: true });
     if (!checked.success) errors.push(...schemaErrors(file, checked.error.issues));
     else if (base < 0) rules.push({ ...file, source: "user", rule: checked.data });

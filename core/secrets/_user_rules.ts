@@ -16,7 +16,7 @@ export function userDetectors(userFolder: string): { detectors: Detector[]; erro
 }
 
 export function userDetector({ id, rule }: LoadedRule<SecretRule>): Detector {
-  return detector(id, rule, compilePattern);
+  return detector(id, rule, (source) => compilePattern(source, true));
 }
 
 export function patternFaults({ pattern, allow = [] }: SecretRule): { at: (string | number)[]; failure: string }[] {

@@ -2,8 +2,12 @@ summary: A key, token, password or card number
 severity: error
 fixed: true
 select: secrets
-message: "Possible secret ({{rule}})."
-next: Remove it and revoke it. If it is no secret, add cabecao:allow-secret to the line.
+message:
+  - "Possible secret ({{rule}}) in the file's {{in}}."
+  - "Possible secret ({{rule}})."
+next:
+  - "Give the file another {{in}}, and revoke the secret."
+  - Remove it and revoke it. If it is no secret, add cabecao:allow-secret to the line.
 examples:
   pass:
     - files: { a.md: "The token is in the password manager." }

@@ -3,3 +3,4 @@ brain: optional
 read: [lint_target, "argument:folder", "argument:baseline"]
 write: [lint_target]
 run: [lint_target]
+services: [rule_roots]

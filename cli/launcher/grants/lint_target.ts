@@ -5,11 +5,13 @@ import { Args } from "../../args.ts";
 import { writesBaseline } from "../../lint/target.ts";
 import type { Launch } from "../launch.ts";
 import type { Access } from "../profile.ts";
+import ruleRoots from "../services/rule_roots.ts";
 
-/** The folder named, else the brain, else the current folder. A plain folder gets no program and no place to write. */
-export default function lintTarget({ args, paths, brain, host }: Launch, access: Access): string[] {
+/** The folder named, else the one that `scan` would take. A plain folder gets no program and no place to write. */
+export default function lintTarget(launch: Launch, access: Access): string[] {
+  const { args, paths, host } = launch;
   const [named] = paths.folder;
-  const root = named ?? brain ?? host.cwd;
+  const root = named ?? ruleRoots.defaultFolder(launch);
   const isBrain = statOf(`${root}/${CONFIG_FILE}`) !== undefined;
   if (access === "read") return [root, ...isBrain ? Object.values(gitDirsOf(root)) : []];
   if (access === "run") return isBrain && host.git ? [host.git] : [];

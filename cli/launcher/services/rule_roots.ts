@@ -43,6 +43,6 @@ function rulesRoot(launch: Launch): string {
   throw new Problem("not_found", `There is no folder at ${dir}.`, `Name the folder that holds ${USER_RULES_FOLDER}.`);
 }
 
-const ruleRoots = { scanTargets, rulesRoot };
+const ruleRoots = { defaultFolder, scanTargets, rulesRoot };
 export type RuleRoots = typeof ruleRoots;
 export default ruleRoots;
