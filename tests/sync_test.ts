@@ -31,6 +31,17 @@ Deno.test("different notes join with no copy, and idle syncs make no commit", as
   assert.ok(desktop.paths.includes("wiki/coffee.md"));
 });
 
+Deno.test("two machines that hand off on one day make no copy, and the next handoff supersedes both", async () => {
+  await using fleet = new Fleet();
+  const [laptop, desktop] = await fleet.pair();
+  const first = await laptop.call("handoff_save", { done: ["Made tea"] });
+  const second = await desktop.call("handoff_save", { done: ["Washed cups"] });
+  await converge(laptop, desktop);
+  assert.deepEqual(laptop.copies, []);
+  const { superseded } = await laptop.call("handoff_save", { next: ["Dry them"] });
+  assert.deepEqual(superseded.sort(), [first.path, second.path].sort());
+});
+
 Deno.test("a clash keeps both texts, and spares the remote's other changes", async () => {
   await using fleet = new Fleet();
   const [laptop, desktop] = await fleet.pair({

@@ -44,7 +44,9 @@ export default writeOperation({
     );
     const name = scope.replace(/^project:/, "");
     const topic = titleFrom([...done ?? [], ...next ?? [], ...decisions ?? [], ...gotchas ?? []].join("\n"));
-    const [handoff, episode] = [pathFor(brain, "handoff", `handoff ${name}`), pathFor(brain, "episode", topic)];
+    // With the machine's name, two that hand off on one day do not make a conflict copy.
+    const handoff = pathFor(brain, "handoff", `handoff ${brain.host.machine} ${name}`);
+    const episode = pathFor(brain, "episode", topic);
     const properties = {
       type: "handoff",
       title: `Handoff for ${name}, ${day}`,
