@@ -8,6 +8,8 @@ import type { Figures, Queries } from "./_types.ts";
 export const BIN = Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../dist/cabecao", import.meta.url));
 
 export interface OurFigures extends Required<Omit<Figures, "peakMiB">>, Pick<Figures, "peakMiB"> {
+  /** A server indexes on one thread, to spare its memory. */
+  serverIndexMs: number;
   recall: number[];
   typo: number[];
   gitWrite: number[];
@@ -26,8 +28,14 @@ export async function newBrain(scratch: string, notes: Notes): Promise<Place> {
   return brain;
 }
 
-/** With no index: the start of the program, the whole index and one answer. */
-export async function firstIndex(brain: Place): Promise<{ ms: number; server: Server }> {
+/** The whole run of a command that finds no index, as with the peers' own commands. */
+export async function firstIndex(brain: Place): Promise<number> {
+  removeAll(`${brain.cwd}/.cabecao`);
+  return await timed(() => run([BIN, "reindex"], brain));
+}
+
+/** With no index: the start of a server, the whole index and one answer. */
+export async function firstAnswer(brain: Place): Promise<{ ms: number; server: Server }> {
   removeAll(`${brain.cwd}/.cabecao`);
   const server = await startServer([BIN, "mcp"], brain);
   return { ms: server.startMs + await timed(() => server.call("search", { query: "note" })), server };
@@ -43,7 +51,8 @@ export async function writeAndFind(server: Server, turn: number): Promise<void> 
 }
 
 export async function measureCabecao(brain: Place, queries: Queries): Promise<OurFigures> {
-  const { ms, server } = await firstIndex(brain);
+  const firstIndexMs = median([await firstIndex(brain), await firstIndex(brain), await firstIndex(brain)]);
+  const { ms: serverIndexMs, server } = await firstAnswer(brain);
   const search = (query: string): Promise<string> => server.call("search", { query });
   const recallFor = (task: string): Promise<string> => server.call("recall", { task });
   await timeEach(queries.warmUp, search);
@@ -63,7 +72,7 @@ export async function measureCabecao(brain: Place, queries: Queries): Promise<Ou
 
   const cold = await timeEach(queries.warmUp.slice(0, 9), (query) => run([BIN, "search", query], brain), 5_000);
   const startMs = await medianStart([BIN, "mcp"], brain);
-  return { firstIndexMs: ms, startMs, cold, warm, long, typo, recall, write, gitWrite, peakMiB };
+  return { firstIndexMs, serverIndexMs, startMs, cold, warm, long, typo, recall, write, gitWrite, peakMiB };
 }
 
 export async function medianStart(command: string[], place: Place, count = 5): Promise<number> {

@@ -1,7 +1,7 @@
 // What must stay quick as a brain grows: a long history, and a note that everything links to.
 import { ulid } from "ulid";
 import { estimateTokens } from "../core/tokens.ts";
-import { BIN, firstIndex, newBrain, writeAndFind } from "./_cabecao.ts";
+import { BIN, firstAnswer, newBrain, writeAndFind } from "./_cabecao.ts";
 import { median, type Place, run, startServer, timed, timeEach, turns } from "./_measure.ts";
 import { duration, printTable, RATIO_HEADER, ratioRow } from "./_table.ts";
 
@@ -56,7 +56,7 @@ export async function backlinksSuite(scratch: string): Promise<void> {
   const spokes = turns(BACKLINKS).map((
     n,
   ): [string, string] => [`wiki/${n % 10}/spoke-${n}.md`, `Part ${n} of [[hub]].\n`]);
-  const { server } = await firstIndex(await newBrain(scratch, [["wiki/hub.md", "The centre.\n"], ...spokes]));
+  const { server } = await firstAnswer(await newBrain(scratch, [["wiki/hub.md", "The centre.\n"], ...spokes]));
   const calls: [string, Record<string, unknown>][] = [
     ["read", { path: "wiki/hub.md" }],
     ["search", { query: "hub" }],

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
-import { removeAll } from "../core/files.ts";
-import { BIN, measureCabecao, newBrain, type OurFigures } from "./_cabecao.ts";
+
+import { firstIndex, measureCabecao, newBrain, type OurFigures } from "./_cabecao.ts";
 import { backlinksSuite, historySuite } from "./_growth.ts";
 import { installBasicMemory, installNpmPeers } from "./_install.ts";
 import { median, percentile, run, timed, turns } from "./_measure.ts";
@@ -12,7 +12,7 @@ import type { Queries } from "./_types.ts";
 const USUAL_NOTES = 10_000;
 const MANY_NOTES = 100_000;
 /** basic-memory would take too long over all of them. */
-const BASIC_MEMORY_NOTES = 100;
+const BASIC_MEMORY_NOTES = 1_000;
 
 export interface Settings {
   scratch: string;
@@ -61,6 +61,7 @@ async function peersSuite(settings: Settings): Promise<void> {
   printTable(`Ratios on ${count(notes.length)}`, [
     RATIO_HEADER,
     ratioRow("First index", ours.firstIndexMs, "qmd", qmd.firstIndexMs!, 0.15),
+    ratioRow("First index by a server", ours.serverIndexMs, "qmd", qmd.firstIndexMs!, 0.15),
     ratioRow("Cold CLI search", median(ours.cold), "qmd", median(qmd.cold!), 0.4),
     ratioRow("Warm search, median", median(ours.warm), "qmd", median(qmd.warm), 0.5),
     ratioRow("Warm search, p95", percentile(ours.warm, 0.95), "qmd", percentile(qmd.warm, 0.95), 0.5),
@@ -88,8 +89,7 @@ async function floorSuite(settings: Settings): Promise<void> {
   const script = fileURLToPath(new URL("_bare_fts5.ts", import.meta.url));
   const [ours, bare]: number[][] = [[], []];
   for (const turn of turns(7)) {
-    removeAll(`${brain.cwd}/.cabecao`);
-    ours.push(await timed(() => run([BIN, "reindex"], brain)));
+    ours.push(await firstIndex(brain));
     const load = [Deno.execPath(), "run", "-A", "--no-config", script, brain.cwd, `${brain.env.HOME}/${turn}.db`];
     bare.push(await timed(() => run(load, brain)));
   }
@@ -108,6 +108,7 @@ async function scaleSuite(settings: Settings): Promise<void> {
   printTable(count(MANY_NOTES), [
     RATIO_HEADER,
     ratioRow("First index", many.firstIndexMs, beside, usual.firstIndexMs, 12),
+    ratioRow("First index by a server", many.serverIndexMs, beside, usual.serverIndexMs, 12),
     ratioRow("Warm search, median", median(many.warm), beside, median(usual.warm), 5),
     ratioRow("Warm search, p95", percentile(many.warm, 0.95), beside, percentile(usual.warm, 0.95), 5),
     ratioRow("Long query, median", median(many.long), beside, median(usual.long)),

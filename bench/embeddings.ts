@@ -3,6 +3,7 @@
 // The model embeds a sample. The other passages get random vectors, which take as long to compare as real ones.
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { describeHost } from "../cli/launcher/machine.ts";
+import { runThread } from "../cli/launcher/sandbox.ts";
 import { Brain } from "../core/brain/brain.ts";
 import { embedBacklog } from "../core/embeddings/backlog.ts";
 import { hubOf } from "../core/embeddings/hub.ts";
@@ -62,7 +63,10 @@ async function searchTimes(): Promise<Record<string, number>> {
 
 try {
   await run([BIN, "init", "--dir", root, "--no-clients"], place);
-  const host = { ...describeHost(pathToFileURL(`${DIST}/lib/main.js`).href), cacheDir, env: place.env } as Host;
+  const facts = describeHost(pathToFileURL(`${DIST}/lib/main.js`).href);
+  const permissions = { read: [scratch, DIST], write: [scratch], run: [], net: [] };
+  const threads = { run: runThread.bind(null, facts.assetsUrl, permissions) };
+  const host = { ...facts, cacheDir, env: place.env, service: () => threads } as Host;
   const brain = new Brain(root, host);
   const quiet = { onStart: () => Promise.resolve(), onRequest: () => {}, onBytes: () => {} };
   const model = await install(

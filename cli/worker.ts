@@ -6,7 +6,7 @@ import type { FromWorker, ToWorker } from "./launcher/worker_host.ts";
 import { recoverBrain, runCommand } from "./run.ts";
 
 const port = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
-const send = (message: FromWorker): void => port.postMessage(message);
+const send = (message: FromWorker, ports: MessagePort[] = []): void => port.postMessage(message, ports);
 const waiting = new Map<number, PromiseWithResolvers<unknown>>();
 const survey = Promise.withResolvers<Listing[]>();
 let lastCall = 0;
@@ -17,7 +17,7 @@ function service<Service>(name: string): Remote<Service> {
       method === "then" ? undefined : (...args: unknown[]): Promise<unknown> => {
         const reply = Promise.withResolvers<unknown>();
         waiting.set(++lastCall, reply);
-        send({ call: { id: lastCall, service: name, method, args } });
+        send({ call: { id: lastCall, service: name, method, args } }, args.filter((arg) => arg instanceof MessagePort));
         return reply.promise;
       },
   }) as Remote<Service>;

@@ -64,10 +64,12 @@ async function relinkCommander(outDir: string): Promise<void> {
   Deno.writeTextFileSync(launcher, code.replace(/from"node:\w+"/g, `from"./${runtime}"`));
 }
 
-/** The model's thread and its runtime stand apart, since all that an entry point can reach is read at every start. */
+/** Other threads and the model's runtime stand apart, since all that an entry point can reach is read at every start. */
 async function addAssets(folder: string): Promise<void> {
-  const output = `--output=${folder}/model_worker.js`;
-  await deno(["bundle", "--quiet", "--platform=browser", output, "core/embeddings/model_worker.ts"]);
+  for (const source of ["core/embeddings/model_worker.ts", "core/index/fill_worker.ts"]) {
+    const output = `--output=${folder}/${source.replace(/.*\/(.+)\.ts/, "$1.js")}`;
+    await deno(["bundle", "--quiet", "--platform=browser", output, source]);
+  }
   const runtime = new URL(import.meta.resolve("onnxruntime-web/ort-wasm-simd-threaded.wasm"));
   // Under its own ending, `deno compile` would take it for a module and look for its imports.
   Deno.copyFileSync(runtime, `${folder}/onnxruntime.bin`);

@@ -1,9 +1,11 @@
 import { type Listing, survey } from "../../core/index/survey.ts";
 import { Problem, type ProblemJson, toProblem } from "../../core/problem.ts";
+import type { ThreadName } from "../../core/thread.ts";
 import { serviceModules } from "./_services.ts";
 import type { Launch } from "./launch.ts";
 import { pathOfUrl } from "./machine.ts";
 import { fillProfile, profiles } from "./profile.ts";
+import { runThread, sandboxedWorker } from "./sandbox.ts";
 
 /** A file in `cli/launcher/services/`: what the launcher does for a worker. Arguments are cloned both ways. */
 export type Service = Record<string, (launch: Launch, ...args: never[]) => unknown>;
@@ -27,23 +29,17 @@ export async function runWorker<Result>(launch: Launch): Promise<Result> {
   const permissions = await fillProfile(profile, launch);
   // The portable build loads its own code from disk as it goes.
   if (!Deno.build.standalone) permissions.read.push(pathOfUrl(new URL("./", launch.mainUrl).href));
-  const granted = Object.entries(permissions);
-  const worker = new Worker(new URL("./cli/worker.js", launch.mainUrl), {
-    type: "module",
-    deno: {
-      permissions: {
-        ...Object.fromEntries(granted.map(([access, list]) => [access, list.length > 0 && list])),
-        env: false,
-        sys: false,
-        ffi: false,
-        import: false,
-      },
-    },
-  });
+  const worker = sandboxedWorker(new URL("./cli/worker.js", launch.mainUrl), permissions);
   const send = (message: ToWorker): void => worker.postMessage(message);
 
   async function serve({ id, service, method, args }: ServiceCall): Promise<void> {
     try {
+      if (service === "thread") {
+        return send({
+          id,
+          value: await runThread(launch.host.assetsUrl, permissions, ...args as [ThreadName, MessagePort]),
+        });
+      }
       if (!profile.services?.includes(service)) {
         throw new Problem("internal", `The ${launch.profile} profile may not use ${service}.`, "Report this.");
       }

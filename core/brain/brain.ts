@@ -76,9 +76,18 @@ export class Brain {
     const scope = { noteDirs: config.noteDirs, generated: [...generatedPaths(config), ...config.scaffold] };
     if (this.#index?.scope !== JSON.stringify(scope)) {
       this.#index?.index.close();
+      // A second thread would add 30 MiB to a server's memory.
+      const threads = watch ? undefined : this.host;
       this.#index = {
         scope: JSON.stringify(scope),
-        index: new NoteIndex({ root, stateDir, scope, watch, onProgress }),
+        index: new NoteIndex({
+          root,
+          stateDir,
+          scope,
+          watch,
+          onProgress,
+          threads,
+        }),
       };
     }
     const [{ index }, survey] = [this.#index, this.#survey];

@@ -1,5 +1,5 @@
 import { digest, encode, readBytes, removeAll, writeDurably } from "../files.ts";
-import type { HostFacts } from "../host.ts";
+import type { Host } from "../host.ts";
 import { withFileLock } from "../lock.ts";
 import { Problem } from "../problem.ts";
 import { Embedder } from "./embedder.ts";
@@ -32,7 +32,7 @@ function runnable({ format, weights, config }: ModelFiles): ReturnType<typeof to
 }
 
 /** Proves that the model runs, and finds its zero: some models give 0.7 to texts with nothing in common. */
-async function calibrate(model: InstalledModel, host: HostFacts): Promise<InstalledModel> {
+async function calibrate(model: InstalledModel, host: Host): Promise<InstalledModel> {
   using embedder = new Embedder(model, host);
   const queries = await Promise.all(UNRELATED.map((text) => embedder.embed(text, "query")));
   const passages = await Promise.all(UNRELATED.map((text) => embedder.embed(text, "passage")));
@@ -41,7 +41,7 @@ async function calibrate(model: InstalledModel, host: HostFacts): Promise<Instal
   return { ...model, dimensions: queries[0].length, baseline: Math.min(0.95, Math.max(0, baseline)) };
 }
 
-async function prepare(source: ModelSource, files: ModelFiles, folder: string, host: HostFacts): Promise<void> {
+async function prepare(source: ModelSource, files: ModelFiles, folder: string, host: Host): Promise<void> {
   const { name, fingerprint, recipe } = source;
   const { onnx, isStatic } = runnable(files);
   await writeDurably(`${folder}/model.onnx`, onnx);
@@ -53,7 +53,7 @@ async function prepare(source: ModelSource, files: ModelFiles, folder: string, h
 }
 
 /** Puts a model in the cache unless it is there and sound. It appears whole and tried, or not at all. */
-export function install(source: ModelSource, host: HostFacts): Promise<InstalledModel> {
+export function install(source: ModelSource, host: Host): Promise<InstalledModel> {
   const draft = modelFolder(host.cacheDir, "draft");
   Deno.mkdirSync(host.cacheDir, { recursive: true });
   return withFileLock(`${host.cacheDir}/models.lock`, async () => {

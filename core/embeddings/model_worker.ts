@@ -3,7 +3,8 @@ import "./_no_location.ts";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { digest } from "../files.ts";
-import type { ModelCall, ModelReply } from "./embedder.ts";
+import { answerCalls } from "../thread.ts";
+import type { ModelCall } from "./embedder.ts";
 import type { InstalledModel } from "./installed.ts";
 import { quantize, type Vector } from "./vectors.ts";
 
@@ -59,18 +60,6 @@ async function load(model: InstalledModel): Promise<Encoder> {
   };
 }
 
-const scope = self as unknown as Worker;
 let encoder: Promise<Encoder> | undefined;
-let turn: Promise<void> = Promise.resolve();
 
-scope.onmessage = ({ data: { model, text } }: MessageEvent<ModelCall>): void => {
-  turn = turn.then(async () => {
-    let reply: ModelReply;
-    try {
-      reply = { vector: await (await (encoder ??= load(model)))(text) };
-    } catch (error) {
-      reply = { failure: error instanceof Error ? error.message : String(error) };
-    }
-    scope.postMessage(reply);
-  });
-};
+answerCalls(async ({ model, text }: ModelCall) => await (await (encoder ??= load(model)))(text));

@@ -6,7 +6,7 @@ const VERSION = 6;
 
 const CACHE_KIB = 8_000;
 
-const ROWS_A_STATEMENT = 64;
+const ROWS_A_STATEMENT = 16;
 
 const SCHEMA = `
   CREATE TABLE meta (signature TEXT, generation TEXT, notes INTEGER, length INTEGER);
@@ -96,8 +96,9 @@ export class Database {
   /** Many rows to a statement: a call into SQLite costs more than a small row does. */
   insertAll(table: string, rows: SQLInputValue[][]): void {
     const one = `(${rows[0]?.map(() => "?")})`;
+    // A statement that could fail alone would first make FTS5 write out all the words that it has gathered.
     const [single, several] = [1, ROWS_A_STATEMENT].map((count) =>
-      `INSERT INTO ${table} VALUES ${Array(count).fill(one)}`
+      `INSERT OR ROLLBACK INTO ${table} VALUES ${Array(count).fill(one)}`
     );
     let at = 0;
     for (; at + ROWS_A_STATEMENT <= rows.length; at += ROWS_A_STATEMENT) {

@@ -6,27 +6,37 @@ import { decodeNote, foldName, linkKey, parseNote, today } from "../notes/mod.ts
 import type { Note } from "../notes/types.ts";
 import { detailsText, entityKey, namesOf, namesText, propertiesOf } from "./_extract.ts";
 import type { NoteTexts } from "./_postings.ts";
+import { splitPath, UNSETTLED } from "./_scan.ts";
+import { stampOf } from "./survey.ts";
 import type { FileProblem } from "./types.ts";
 
+/** Change times count whole seconds, or two on FAT. A stamp younger than this may hide a second edit. */
+const UNSETTLED_MS = 2_100;
+
+export type Row = SQLInputValue[];
 export type Trouble = Pick<FileProblem, "kind" | "message">;
 
 export interface NoteFile {
   path: string;
   text: string;
+  stamp: number;
   modifiedMs: number;
   trouble?: Trouble;
 }
 
-export interface NoteRows extends Record<"notes" | "labels" | "links" | "facts", SQLInputValue[][]> {
-  n: number;
+export interface NoteRows extends Record<"labels" | "links" | "facts", Row[]> {
+  row: Row;
   trouble?: Trouble;
-  texts: NoteTexts & Record<"head" | "properties" | "headings", string>;
+  texts: NoteTexts & Record<"head" | "properties" | "headings", string> & { n: number };
   /** Link keys of the notes that it says it supersedes. */
   supersedes: string[];
 }
 
 export function readNoteFile(root: string, path: string, info: Deno.FileInfo): NoteFile {
-  return { path, modifiedMs: info.mtime?.getTime() ?? 0, ...readText(`${root}/${path}`, info.size) };
+  const modifiedMs = info.mtime?.getTime() ?? 0;
+  const settled = Math.abs(Date.now() - (info.ctime?.getTime() ?? modifiedMs)) >= UNSETTLED_MS;
+  const stamp = settled ? stampOf(splitPath(path)[1], info) : UNSETTLED;
+  return { path, stamp, modifiedMs, ...readText(`${root}/${path}`, info.size) };
 }
 
 function readText(file: string, size: number): Pick<NoteFile, "text" | "trouble"> {
@@ -62,9 +72,8 @@ export function rowsOf({ path, text, modifiedMs, trouble }: NoteFile, n: number)
   const { fact, bodyStart } = note;
   const links = note.links.filter(({ target }) => target);
   return {
-    n,
     trouble: trouble ?? (syntax && { kind: "invalid_frontmatter", message: syntax.message }),
-    notes: [noteRow(note, n, modifiedMs)],
+    row: noteRow(note, n, modifiedMs),
     labels: [
       ...namesOf(note).map((name) => [n, "name", name]),
       ...[...new Set(note.tags.map(foldName))].map((tag) => [n, "tag", tag]),
@@ -77,6 +86,7 @@ export function rowsOf({ path, text, modifiedMs, trouble }: NoteFile, n: number)
       ? [[n, fact.subject, fact.predicate, fact.object, entityKey(fact.subject), entityKey(fact.object)]]
       : [],
     texts: {
+      n,
       head: storable(note.text.slice(0, bodyStart)),
       properties: JSON.stringify(propertiesOf(note)),
       names: storable(namesText(note)),
@@ -88,7 +98,7 @@ export function rowsOf({ path, text, modifiedMs, trouble }: NoteFile, n: number)
   };
 }
 
-function noteRow(note: Note, n: number, modifiedMs: number): SQLInputValue[] {
+function noteRow(note: Note, n: number, modifiedMs: number): Row {
   const { id = null, type = null, scope = null, editedBy = null, approvedBy = null } = note;
   const { created = null, updated = null, validFrom = null, validUntil = null } = note;
   // deno-fmt-ignore

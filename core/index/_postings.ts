@@ -28,13 +28,13 @@ export const postingLength = (posting: number): number => LENGTHS[(posting >> 3)
 export const postingCount = (posting: number): number => COUNT_LEVELS[posting & 7];
 
 /** A note's words, as FTS5 takes them. */
-export interface CountedWords {
+interface CountedWords {
   length: number;
   /** For each level of count, the words that have it. */
   levels: (Uint8Array | undefined)[];
 }
 
-export function countWords({ names, details, body }: NoteTexts, counter: WordCounter): CountedWords {
+function countWords({ names, details, body }: NoteTexts, counter: WordCounter): CountedWords {
   count(details, 1, counter);
   const length = count(names, NAME_WEIGHT, counter) + count(body, 1, counter);
   const levels: number[][] = COUNT_LEVELS.map(() => []);
@@ -61,25 +61,30 @@ export class PostingsWriter {
   #notes = 0;
   #length = 0;
 
-  constructor(readonly database: Database) {}
+  constructor(readonly database: Database, readonly counter: WordCounter) {}
 
-  add(n: number, words: CountedWords): void {
-    this.#writeRows(n, words, "INSERT INTO postings (rowid, words) VALUES (CAST(? AS INTEGER), ?)");
-    this.#notes++;
-    this.#length += words.length;
+  /** Gives each note's length in words. */
+  addAll(notes: (NoteTexts & { n: number })[]): number[] {
+    return notes.map((texts) => countWords(texts, this.counter)).map((words, at) => {
+      this.#writeRows(notes[at].n, words, "INSERT INTO postings (rowid, words) VALUES (CAST(? AS INTEGER), ?)");
+      this.#notes++;
+      this.#length += words.length;
+      return words.length;
+    });
   }
 
   /** FTS5 keeps no text here, so it must be told again what it is to forget. */
-  remove(n: number, words: CountedWords): void {
+  remove(n: number, texts: NoteTexts): void {
+    const words = countWords(texts, this.counter);
     this.#writeRows(n, words, "INSERT INTO postings (postings, rowid, words) VALUES ('delete', CAST(? AS INTEGER), ?)");
     this.#notes--;
     this.#length -= words.length;
   }
 
-  finish(newWords: string[]): void {
+  finish(): void {
     const { database } = this;
     const sql = "INSERT OR IGNORE INTO vocabulary SELECT value FROM json_each(?) ORDER BY value";
-    database.run(sql, JSON.stringify(newWords));
+    database.run(sql, JSON.stringify(this.counter.takeNew()));
     database.run("UPDATE meta SET notes = notes + ?, length = length + ?", this.#notes, this.#length);
   }
 

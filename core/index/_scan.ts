@@ -16,6 +16,11 @@ export function isNotePath(path: string, scope: IndexScope): boolean {
     scope.noteDirs.some((folder) => folder === "." || path.startsWith(`${folder}/`));
 }
 
+export function splitPath(path: string): [folder: string, name: string] {
+  const at = path.lastIndexOf("/") + 1;
+  return [path.slice(0, at), path.slice(at)];
+}
+
 /** The bounds between which every path under `folder/` sorts. */
 export function rangeUnder(prefix: string): [string, string] {
   return [prefix, prefix ? `${prefix.slice(0, -1)}0` : "\u{10ffff}"];

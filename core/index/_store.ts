@@ -1,7 +1,10 @@
+import type { Host } from "../host.ts";
 import { Problem } from "../problem.ts";
 import { Database, remedyFor } from "./_database.ts";
-import { scan, type Suspects, suspectTree } from "./_scan.ts";
+import { fillIndex } from "./_fill.ts";
+import { isNotePath, scan, type Suspects, suspectTree } from "./_scan.ts";
 import { Watcher } from "./_watcher.ts";
+
 import { WordCounter } from "./_word_counter.ts";
 import { isReachedPlainly, Writer } from "./_writer.ts";
 import { type Listing, lstat } from "./survey.ts";
@@ -15,12 +18,21 @@ const BATCH_MS = 700;
  */
 const FILES_IN_A_SHARE = 12_500;
 const MOST_SHARES = 8;
-/** How many words are remembered from one transaction to the next. */
-const MOST_COUNTED_WORDS = 120_000;
+/** Below this, starting a second thread costs more than it saves. */
+const FEWEST_FOR_TWO_THREADS = 1_500;
 const LOCK_WAIT_MS = 120_000;
 /** A watcher misses some changes, such as those made from another machine on a network drive. */
 const RESCAN_MS = 60_000;
 const MOST_WATCH_FAILURES = 3;
+
+/** Work that stops wherever its caller may pause, or must wait for a promise. */
+type Steps = Generator<Promise<void> | void>;
+
+const sharesFor = (files: number): number => Math.min(MOST_SHARES, Math.ceil(files / FILES_IN_A_SHARE));
+
+async function takeInTurns(steps: Steps): Promise<void> {
+  for (const step of steps) await (step ?? new Promise((resume) => setTimeout(resume)));
+}
 
 /** Keeps the database open, sound and in step with the disk. */
 export class Store {
@@ -54,13 +66,13 @@ export class Store {
     return this.#queued ??= this.#running = this.#running.catch(() => {}).then(async () => {
       this.#queued = undefined;
       await this.#collectChanges();
-      for (const _pause of this.#catchUp()) await new Promise((resume) => setTimeout(resume));
+      await takeInTurns(this.#catchUp(this.#options.threads));
     });
   }
 
   async rebuild(): Promise<void> {
     await this.#running.catch(() => {});
-    for (const _pause of this.#persist(() => this.#reset())) await new Promise((resume) => setTimeout(resume));
+    await takeInTurns(this.#persist(() => this.#reset()));
     await this.refresh();
   }
 
@@ -103,12 +115,13 @@ export class Store {
     }
   }
 
-  #catchUp(): Generator<void> {
-    return this.#persist(() => this.#synchronize());
+  /** Without `threads`, no step is a promise. */
+  #catchUp(threads?: IndexOptions["threads"]): Steps {
+    return this.#persist(() => this.#synchronize(threads));
   }
 
   /** Repeats the work until it gets past other processes' locks and any damage. */
-  *#persist(work: () => Iterable<void>): Generator<void> {
+  *#persist(work: () => Steps | []): Steps {
     const deadline = Date.now() + LOCK_WAIT_MS;
     for (let repairs = 0;;) {
       try {
@@ -127,7 +140,7 @@ export class Store {
     return [];
   }
 
-  *#synchronize(): Generator<void> {
+  *#synchronize(threads?: IndexOptions["threads"]): Steps {
     const database = this.#open();
     const generation = database.adopt(this.#scope);
     const [stale, surveyed] = [this.#stale, this.#surveyed];
@@ -142,11 +155,13 @@ export class Store {
       yield* scan(database, this.#options.root, "", suspects, surveyed);
       this.#rescanAt = Date.now() + Math.max(RESCAN_MS, (Date.now() - started) * 200);
     } else for (const path of stale) yield* this.#examine(database, path, suspects);
+    const changed = suspects.size > 0;
+    if (this.startedEmpty && threads && !this.#inMemory) yield this.#fill(suspects, generation, threads);
     yield* this.#apply(database, suspects);
     if (everything) database.addLateIndexes();
     this.#generation = generation;
     // Another process emptied the tables meanwhile.
-    if (suspects.size && database.adopt(this.#scope) !== generation) yield* this.#synchronize();
+    if (changed && database.adopt(this.#scope) !== generation) yield* this.#synchronize();
   }
 
   *#examine(database: Database, path: string, suspects: Suspects): Generator<void> {
@@ -163,15 +178,23 @@ export class Store {
     this.#stale.add(path);
   }
 
+  /** Takes the notes that it indexes out of `suspects`. */
+  async #fill(suspects: Suspects, generation: string, threads: Pick<Host, "service">): Promise<void> {
+    const notes = [...suspects.keys()].filter((path) => isNotePath(path, this.#options.scope)).sort();
+    if (notes.length < FEWEST_FOR_TWO_THREADS) return;
+    const shares = sharesFor(notes.length);
+    const fill = { file: this.#file, generation, batchMs: BATCH_MS * shares, shares };
+    for (const path of await fillIndex(notes, fill, threads, this.#options)) suspects.delete(path);
+  }
+
   *#apply(database: Database, suspects: Suspects): Generator<void> {
     const { root, scope, onProgress } = this.#options;
     const paths = [...suspects.keys()].sort();
     let deadline = Date.now() + LOCK_WAIT_MS;
     let counter = new WordCounter();
-    const shares = Math.min(MOST_SHARES, Math.ceil(paths.length / FILES_IN_A_SHARE));
+    const shares = sharesFor(paths.length);
     if (shares > 1) database.scaleCache(shares);
     for (let done = 0; done < paths.length;) {
-      if (counter.size > MOST_COUNTED_WORDS) counter = new WordCounter();
       try {
         done = database.transaction("IMMEDIATE", () => {
           const writer = new Writer(database, root, scope, counter);

@@ -8,6 +8,9 @@ const SPACE = 0x20;
 const WORD_BYTES = 2_048;
 const SHEET_BYTES = 2 ** 18;
 
+/** How many words are remembered past a `takeNew`. */
+const MOST_WORDS = 120_000;
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -16,7 +19,7 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
  * string and joining them again takes a third of a first index. Words are told apart by 64 bits of seeded hash.
  */
 export class WordCounter {
-  size = 0;
+  #size = 0;
   #slots = new Int32Array(256 * SLOT);
   /** Every word in UTF-8, each followed by a space. None starts at 0, which marks an empty slot. */
   #spellings: Uint8Array = new Uint8Array(2 * WORD_BYTES);
@@ -66,9 +69,10 @@ export class WordCounter {
     return sheet.subarray(0, length);
   }
 
-  /** The words first seen since the last call. */
+  /** The words first seen since the last call, and some that were seen long ago. */
   takeNew(): string[] {
     const fresh = decoder.decode(this.#spellings.subarray(this.#reported, this.#spelled));
+    if (this.#size > MOST_WORDS) [this.#slots, this.#size, this.#spelled] = [new Int32Array(256 * SLOT), 0, 1];
     this.#reported = this.#spelled;
     return fresh.split(" ").slice(0, -1);
   }
@@ -80,7 +84,7 @@ export class WordCounter {
     this.#slots[slot] = low;
     this.#slots[slot + 1] = high;
     this.#slots[slot + WORD] = start;
-    if (++this.size * 2 * SLOT > this.#slots.length) this.#grow();
+    if (++this.#size * 2 * SLOT > this.#slots.length) this.#grow();
   }
 
   #grow(): void {

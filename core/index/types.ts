@@ -1,3 +1,4 @@
+import type { Host } from "../host.ts";
 import type { Day, Fact, Link, Trust, Validity } from "../notes/types.ts";
 
 /** Which files of a folder are notes. Any other file outside dot-folders can still be a link's target. */
@@ -15,6 +16,8 @@ export interface IndexOptions {
   scope: IndexScope;
   /** True in a server: follow file events instead of looking at every file on every refresh. */
   watch: boolean;
+  /** Who starts a second thread for a first index. Without it, one thread does all. */
+  threads?: Pick<Host, "service">;
   onProgress?: (done: number, total: number) => void;
 }
 

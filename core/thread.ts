@@ -1,0 +1,62 @@
+// A second thread for a command, which reaches the same files. Its script is one of the bundle's assets.
+import type { Host } from "./host.ts";
+
+/** Each is `<name>_worker.ts` in the source. */
+export type ThreadName = "model" | "fill";
+
+/** The launcher starts it, because the runtime holds up a worker's own worker for a second. */
+export interface ThreadService {
+  /** Gives the thread its end of the channel. Returns when the thread has ended, and throws when it crashed. */
+  run(launch: never, name: ThreadName, port: MessagePort): Promise<void>;
+}
+
+type Reply<Result> = { value: Result } | { failure: string };
+
+export class Thread<Call, Result> {
+  readonly #port: MessagePort;
+  /** Replies come in the order of the calls. */
+  readonly #waiting: ((reply: Reply<Result>) => void)[] = [];
+  #ended?: string;
+
+  constructor(host: Pick<Host, "service">, name: ThreadName) {
+    const { port1, port2 } = new MessageChannel();
+    this.#port = port1;
+    port1.onmessage = ({ data }: MessageEvent<Reply<Result>>) => this.#waiting.shift()?.(data);
+    host.service<ThreadService>("thread").run(name, port2).catch((error: Error) => this.#end(error.message));
+  }
+
+  /** Never rejects, so that calls can be made ahead. */
+  call(call: Call): Promise<Reply<Result>> {
+    return new Promise((resolve) => {
+      if (this.#ended) return resolve({ failure: this.#ended });
+      this.#waiting.push(resolve);
+      this.#port.postMessage({ call });
+    });
+  }
+
+  #end(failure: string): void {
+    if (this.#ended) return;
+    this.#ended = failure;
+    this.#port.postMessage("end");
+    this.#port.close();
+    for (const answer of this.#waiting.splice(0)) answer({ failure });
+  }
+
+  [Symbol.dispose](): void {
+    this.#end("it was stopped");
+  }
+}
+
+/** The whole life of a thread's script: it answers calls one at a time, until its `Thread` is disposed. */
+export function answerCalls<Call, Result>(answer: (call: Call) => Result | Promise<Result>): void {
+  const launcher = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
+  let turn = Promise.resolve();
+  launcher.onmessage = ({ ports: [port] }: MessageEvent) => {
+    const reply = (message: Reply<Result>): void => port.postMessage(message);
+    port.onmessage = ({ data }: MessageEvent<{ call: Call } | "end">) => {
+      if (data === "end") return launcher.postMessage("ended");
+      turn = turn.then(() => answer(data.call))
+        .then((value) => reply({ value }), (error) => reply({ failure: String(error?.message ?? error) }));
+    };
+  };
+}
