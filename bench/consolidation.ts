@@ -4,7 +4,7 @@ import { findRepeats } from "../core/consolidate/repeats.ts";
 import { removeAll } from "../core/files.ts";
 import { NoteIndex } from "../core/index/mod.ts";
 import { today } from "../core/notes/mod.ts";
-import { BIN, newBrain } from "./_cabecao.ts";
+import { BIN, firstIndex, newBrain } from "./_cabecao.ts";
 import { median, run, timed } from "./_measure.ts";
 import { madeNotes, readNotes, sentencesOf } from "./_notes.ts";
 import { duration, printTable, RATIO_HEADER, ratioRow } from "./_table.ts";
@@ -33,10 +33,9 @@ async function measure(sentences: string[], count: number): Promise<void> {
     const [indexing, finding]: number[][] = [[], []];
     let groups: string[][] = [];
     for (let round = 0; round < ROUNDS; round++) {
-      removeAll(stateDir);
-      Deno.mkdirSync(stateDir);
+      indexing.push(await firstIndex(brain));
       const index = new NoteIndex({ root, stateDir, scope: { noteDirs: ["."], generated: [] }, watch: false });
-      indexing.push(await timed(() => index.refresh()));
+      await index.refresh();
       const find = (): string[][] =>
         groups = findRepeats(index, today(new Date())).duplicates.map(({ items }) => items.map(({ row }) => row.path));
       finding.push(await timed(find));

@@ -2,7 +2,7 @@
 import type { Host } from "./host.ts";
 
 /** Each is `<name>_worker.ts` in the source. */
-export type ThreadName = "model" | "fill";
+export type ThreadName = "model" | "fill" | "names";
 
 /** The launcher starts it, because the runtime holds up a worker's own worker for a second. */
 export interface ThreadService {

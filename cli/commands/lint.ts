@@ -30,7 +30,9 @@ const DEFAULT_LIMIT = 100;
 
 async function targetOf(cli: Cli): Promise<LintTarget> {
   const root = cli.paths.folder[0] ?? await cli.host.service<RuleRoots>("rule_roots").defaultFolder();
-  return statOf(`${root}/${CONFIG_FILE}`) ? brainTarget(new Brain(root, cli.host)) : { root, today: today() };
+  return statOf(`${root}/${CONFIG_FILE}`)
+    ? brainTarget(new Brain(root, cli.host))
+    : { root, today: today(), threads: cli.host };
 }
 
 function optionsOf(args: Args, format: string): LintOptions {

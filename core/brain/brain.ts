@@ -61,6 +61,11 @@ export class Brain {
     return folder;
   }
 
+  /** Who starts a second thread for a large job. A server does without, since one adds 30 MiB to its memory. */
+  get threads(): Host | undefined {
+    return this.options.watch ? undefined : this.host;
+  }
+
   now(): Date {
     return this.options.now?.() ?? new Date();
   }
@@ -72,12 +77,11 @@ export class Brain {
   /** The index, as fresh as the disk. */
   async index(): Promise<NoteIndex> {
     const { NoteIndex } = await import("../index/mod.ts");
-    const { config, root, stateDir, options: { watch = false, onProgress } } = this;
+    const { config, root, stateDir, threads, options: { watch = false, onProgress } } = this;
     const scope = { noteDirs: config.noteDirs, generated: [...generatedPaths(config), ...config.scaffold] };
     if (this.#index?.scope !== JSON.stringify(scope)) {
       this.#index?.index.close();
-      // A second thread would add 30 MiB to a server's memory.
-      const threads = watch ? undefined : this.host;
+
       this.#index = {
         scope: JSON.stringify(scope),
         index: new NoteIndex({

@@ -1,6 +1,6 @@
 // What a brain says more than once, found in the texts that the index already holds.
 import { kindOf, liesIn, RAW } from "../brain/layout.ts";
-import { type NoteIndex, type NoteRow, type TextReader, words } from "../index/mod.ts";
+import { type NoteIndex, type NoteRow, type TextReader, WordCounter } from "../index/mod.ts";
 import { conflictOf, type Day } from "../notes/mod.ts";
 import { isInstructionFile } from "../policy/places.ts";
 import { terms } from "../search/mod.ts";
@@ -32,16 +32,23 @@ const STOP_WORD = -1;
 
 /** Numbers the terms of a text, stemming each distinct word once. */
 function termReader(): (text: string) => Int32Array {
-  const [byWord, byStem] = [new Map<string, number>(), new Map<string, number>()];
-  const numberOf = (word: string): number => {
-    const stem = terms(word).join(" ");
-    return byWord.getOrInsert(word, stem === "" ? STOP_WORD : byStem.getOrInsert(stem, byStem.size));
+  const [counter, decoder] = [new WordCounter(), new TextDecoder()];
+  const byStem = new Map<string, number>();
+  /** Each word's term, once known.  */
+  let byWord = new Int32Array(0);
+  const numberOf = (word: number): number => {
+    const stem = terms(decoder.decode(counter.spell([word]))).join(" ");
+    if (word >= byWord.length) byWord = new Int32Array(byWord.buffer.transfer(8 * word));
+    return byWord[word] = stem === "" ? STOP_WORD : byStem.getOrInsert(stem, byStem.size + 1);
   };
   return (text) => {
-    const numbers = new Int32Array(words(text).map((word) => byWord.get(word) ?? numberOf(word))).sort();
+    const found: number[] = [];
+    counter.addText(text, 1);
+    counter.drain((word) => found.push(byWord[word] || numberOf(word)));
+    const numbers = new Int32Array(found).sort();
     let count = 0;
     for (const number of numbers) if (number !== STOP_WORD && number !== numbers[count - 1]) numbers[count++] = number;
-    return numbers.slice(0, count);
+    return numbers.subarray(0, count);
   };
 }
 

@@ -1,6 +1,5 @@
 import type { Database } from "./_database.ts";
 import type { WordCounter } from "./_word_counter.ts";
-import { eachWord, fold } from "./words.ts";
 
 /**
  * FTS5 keeps, for each word, the list of rows that hold it. A note has one row for each level of word count, and the
@@ -35,8 +34,8 @@ interface CountedWords {
 }
 
 function countWords({ names, details, body }: NoteTexts, counter: WordCounter): CountedWords {
-  count(details, 1, counter);
-  const length = count(names, NAME_WEIGHT, counter) + count(body, 1, counter);
+  counter.addText(details, 1);
+  const length = counter.addText(names, NAME_WEIGHT) + counter.addText(body, 1);
   const levels: number[][] = COUNT_LEVELS.map(() => []);
   counter.drain((word, count) => {
     let level = 0;
@@ -44,16 +43,6 @@ function countWords({ names, details, body }: NoteTexts, counter: WordCounter): 
     levels[level].push(word);
   });
   return { length, levels: levels.map((words) => words.length ? counter.spell(words) : undefined) };
-}
-
-function count(text: string, weight: number, counter: WordCounter): number {
-  const folded = fold(text);
-  let length = 0;
-  eachWord(folded, (start, end) => {
-    counter.add(folded, start, end, weight);
-    length++;
-  });
-  return length;
 }
 
 /** Writes one transaction's changes. `finish` must come before the commit. */

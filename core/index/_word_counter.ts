@@ -1,3 +1,5 @@
+import { eachWord, fold } from "./words.ts";
+
 /** A slot holds two hashes, the count, and the word: the place in `#spellings` where it starts. */
 const SLOT = 4;
 const COUNT = 2;
@@ -15,7 +17,7 @@ const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /**
- * Counts the words of one note after another, given their places in a text. With a `Map`, cutting each word out as a
+ * Counts the words of one note after another. With a `Map`, cutting each word out as a
  * string and joining them again takes a third of a first index. Words are told apart by 64 bits of seeded hash.
  */
 export class WordCounter {
@@ -30,7 +32,18 @@ export class WordCounter {
   #sheet: Uint8Array = new Uint8Array(2 * WORD_BYTES);
   readonly #seeds = crypto.getRandomValues(new Int32Array(2));
 
-  add(text: string, start: number, end: number, weight: number): void {
+  /** Gives the text's length in words. */
+  addText(text: string, weight: number): number {
+    const folded = fold(text);
+    let length = 0;
+    eachWord(folded, (start, end) => {
+      this.#add(folded, start, end, weight);
+      length++;
+    });
+    return length;
+  }
+
+  #add(text: string, start: number, end: number, weight: number): void {
     let low = this.#seeds[0];
     let high = this.#seeds[1];
     for (let at = start; at < end; at++) {

@@ -20,5 +20,6 @@ async function readChanges({ git }: Brain): Promise<Change[]> {
 }
 
 export function brainTarget(brain: Brain): LintTarget {
-  return { root: brain.root, today: brain.today(), config: brain.config, changes: () => readChanges(brain) };
+  const { root, config, threads } = brain;
+  return { root, config, threads, today: brain.today(), changes: () => readChanges(brain) };
 }

@@ -10,7 +10,8 @@ import {
   wikilinkTarget,
 } from "../notes/mod.ts";
 import { hashOf } from "./_hash.ts";
-import { findMentions, weightOf } from "./_mentions.ts";
+import { findMentions } from "./_mentions.ts";
+import { weightOf } from "./_names_in_prose.ts";
 import { NOTE_FIELDS, type NoteRow } from "./_note_row.ts";
 import { fileNames, suggester } from "./_suggest.ts";
 import type { Vault } from "./_vault.ts";

@@ -1,6 +1,7 @@
 import { type Day, foldName, type Link, LinkResolver, parseNote } from "../notes/mod.ts";
 import { maySupersede, startOf } from "../policy/standing.ts";
 import type { Scanner, SecretFind } from "../secrets/mod.ts";
+import type { NameSpan } from "./_names_in_prose.ts";
 import { NoteRow } from "./_note_row.ts";
 import type { SourceFile } from "./_read_folder.ts";
 import type { Change } from "./types.ts";
@@ -24,6 +25,8 @@ export class Vault {
   readonly notes = new Map<string, NoteRow>();
   readonly resolver: LinkResolver;
   changes: Change[] = [];
+  /** For each note, in the order of `notes`. */
+  namesInProse?: NameSpan[][];
   readonly #destinations = new Map<NoteRow, (string | undefined)[]>();
   readonly #secrets = new Map<string, SecretFind[]>();
   readonly #exists = new Map<string, boolean>();

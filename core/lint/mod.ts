@@ -1,6 +1,7 @@
 /** Checks a folder of Markdown against rules that are data. It reads the folder into memory and writes nothing. */
 import { type BrainConfig, generatedPaths } from "../brain/config.ts";
 import { liesIn } from "../brain/layout.ts";
+import type { Host } from "../host.ts";
 import { type Day, foldName } from "../notes/mod.ts";
 import { Problem, toProblem } from "../problem.ts";
 import { ruleKey, strayRuleFiles } from "../rules/files.ts";
@@ -10,6 +11,7 @@ import { Describer, fingerprintOf, type Hit } from "./_describe.ts";
 import { evaluate } from "./_evaluate.ts";
 import { ignoreTest } from "../glob.ts";
 import { ignoredByFolder, loadLintRules } from "./_load_rules.ts";
+import { seekNamesAhead } from "./_mentions.ts";
 import { readFolder } from "./_read_folder.ts";
 import { ROW_KINDS, type RowKind } from "./_rows.ts";
 import { Vault } from "./_vault.ts";
@@ -40,6 +42,8 @@ export interface LintTarget {
   /** Both are absent for a plain folder. */
   config?: BrainConfig;
   changes?(): Promise<Change[]>;
+  /** Who starts a second thread for a large folder. */
+  threads?: Pick<Host, "service">;
 }
 
 export interface LintResult {
@@ -113,7 +117,10 @@ export async function lintFolder(target: LintTarget, options: LintOptions = {}):
 
   let changes: Promise<Change[]> | undefined;
   let found: Hit[] = [];
-  for (const { id, rule } of rules) {
+  const needsNames = ({ rule }: LoadedRule<LintRule>): boolean => rule.select === "mentions";
+  const namesSought = target.threads && rules.some(needsNames) && seekNamesAhead(vault, target.threads);
+  for (const { id, rule } of rules.toSorted((a, b) => +needsNames(a) - +needsNames(b))) {
+    if (rule.select === "mentions") await namesSought;
     const skip = (path: string | undefined, reason: string): void =>
       void notChecked.push({
         rule: id,

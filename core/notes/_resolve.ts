@@ -1,4 +1,4 @@
-import { baseName, folderOf, foldName } from "./names.ts";
+import { baseName, folderOf, foldName, isMarkdown } from "./names.ts";
 import type { Link } from "./types.ts";
 
 type Target = Pick<Link, "target" | "syntax">;
@@ -53,6 +53,7 @@ export function resolveLink(
   if (target === "") return fromPath;
   const paths = candidates(linkKey(target));
   if (paths.length === 0) return undefined;
+  if (paths.length === 1 && isMarkdown(paths[0]) && !target.includes("/")) return paths[0];
   const folded = paths.map(foldPath);
   function pick(name: string, test: (path: string, name: string) => boolean): string | undefined {
     const wanted = foldPath(name);

@@ -1,8 +1,9 @@
-// A first index on two threads must equal the one that a single thread makes, whatever happens to the second.
+// Work on two threads must give what a single thread gives, whatever happens to the second.
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { runThread } from "../cli/launcher/sandbox.ts";
 import { NoteIndex } from "../core/index/mod.ts";
+import { lintFolder } from "../core/lint/mod.ts";
 import { rank } from "../core/search/mod.ts";
 import { DAY, indexed, managed } from "./_index_support.ts";
 import { tempBrain } from "./_support.ts";
@@ -84,4 +85,26 @@ Deno.test("commands that all find no index give one answer, and the next sees ev
   Deno.removeSync(`${machine.root}/0`, { recursive: true });
   const { hits } = (await machine.json(["search", "word1599"])).data;
   assert.deepEqual(hits.map(({ path }) => path).sort(), ["1/n1.md", "new/deep/a.md"]);
+});
+
+Deno.test({ name: "a second thread finds the same mentions", ignore: Deno.env.has("CABECAO_BIN") }, async () => {
+  const filler = "Plain words and more. ".repeat(40_000);
+  using vault = await indexed({
+    "a.md": `# Green tea\n\n${filler}Green tea, 图书馆.`,
+    "b.md": `${filler}\`Green tea\` [[图书馆]] 图书馆`,
+    "c.md": `Sa\u0303o Roque. ${filler}`,
+    "Green tea.md": "---\naliases: [São Roque]\n---\nLeaves.",
+    "图书馆.md": "九点开门。",
+  });
+  const mentions = async (run) => {
+    const threads = run && { service: () => ({ run }) };
+    const { report } = await lintFolder({ root: vault.root, today: DAY, threads }, { rules: ["unlinked_mention"] });
+    return report.findings.map(({ path, line, message }) => [path, line, message.split('"')[1]]);
+  };
+  const expected = [["a.md", 3, "Green tea"], ["a.md", 3, "图书馆"], ["c.md", 1, "São Roque"]];
+  let ended;
+  assert.deepEqual(await mentions((...args) => ended = builtThread(vault.root)(...args)), expected);
+  await assert.doesNotReject(ended);
+  assert.deepEqual(await mentions(() => Promise.reject(new Error("No thread"))), expected);
+  assert.deepEqual(await mentions(), expected);
 });
