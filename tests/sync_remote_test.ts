@@ -113,6 +113,19 @@ Deno.test("a remote is public only when a stranger can read it", async () => {
   assert.equal(await visibilityOf(laptop.brain, url), "unknown");
 });
 
+Deno.test(
+  { name: "a secret in a committed link's target blocks the push", ignore: Deno.build.os === "windows" },
+  async () => {
+    await using fleet = new Fleet();
+    const [laptop] = await fleet.pair();
+    Deno.symlinkSync(`/keys/${fakeToken()}`, `${laptop.root}/shortcut`);
+    laptop.git("add", "shortcut");
+    laptop.git("commit", "-qm", "Link");
+    const { secrets } = await laptop.sync("blocked");
+    assert.deepEqual(secrets.map(({ path, rule }) => [path, rule]), [["shortcut", "github-token"]]);
+  },
+);
+
 Deno.test("a secret in a file blocks the commit; one in an unpushed commit blocks the push until repaired", async () => {
   await using fleet = new Fleet();
   const [laptop, desktop] = await fleet.pair();

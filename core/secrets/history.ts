@@ -114,7 +114,8 @@ function parseLog(
       const [mode, blob] = [fields[(fields.length - 3) / 2], fields[fields.length - 2]];
       const path = show(records[++at]);
       const key = `${blob} ${path}`;
-      if (mode.startsWith("100") && !versions.has(key)) versions.set(key, { commit, path, blob });
+      // A symbolic link's target is a blob too, and is pushed like any other.
+      if (/^1[02]0/.test(mode) && !versions.has(key)) versions.set(key, { commit, path, blob });
     } else if (record) {
       commit = record.split("\n", 1)[0];
       messages.set(commit, record.slice(commit.length + 1));
