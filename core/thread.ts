@@ -2,7 +2,8 @@
 import type { Host } from "./host.ts";
 
 /** Each is `<name>_worker.ts` in the source. */
-export type ThreadName = "model" | "fill" | "names";
+export const THREAD_NAMES = ["model", "fill", "names"] as const;
+export type ThreadName = typeof THREAD_NAMES[number];
 
 /** The launcher starts it, because the runtime holds up a worker's own worker for a second. */
 export interface ThreadService {

@@ -108,3 +108,9 @@ Deno.test({ name: "a second thread finds the same mentions", ignore: Deno.env.ha
   assert.deepEqual(await mentions(() => Promise.reject(new Error("No thread"))), expected);
   assert.deepEqual(await mentions(), expected);
 });
+
+Deno.test("a worker can start only the bundle's own threads", async () => {
+  const { port1 } = new MessageChannel();
+  await assert.rejects(builtThread("/nowhere")("../assets/fill", port1), /no such thread/);
+  port1.close();
+});

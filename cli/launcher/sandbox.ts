@@ -1,4 +1,4 @@
-import type { ThreadName } from "../../core/thread.ts";
+import { THREAD_NAMES, type ThreadName } from "../../core/thread.ts";
 import type { Permissions } from "./profile.ts";
 
 export function sandboxedWorker(script: URL, permissions: Permissions): Worker {
@@ -16,6 +16,8 @@ export async function runThread(
   name: ThreadName,
   port: MessagePort,
 ): Promise<void> {
+  // The name comes from inside the sandbox, and the script is loaded with the launcher's permissions.
+  if (!THREAD_NAMES.includes(name)) throw new Error("There is no such thread.");
   const thread = sandboxedWorker(new URL(`${name}_worker.js`, assetsUrl), { ...permissions, run: [], net: [] });
   await new Promise((resolve, reject) => {
     thread.onmessage = resolve;
