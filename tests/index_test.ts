@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
 import * as fc from "fast-check";
 import { type NoteFilter, NoteIndex, type NoteRow } from "../core/index/mod.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -140,6 +141,29 @@ Deno.test("several processes can build one index at once", async () => {
   );
   const decoder = new TextDecoder();
   for (const run of runs) assert.equal(decoder.decode(run.stdout).trim(), "400,400", decoder.decode(run.stderr));
+});
+
+Deno.test("damage that SQLite does not notice is repaired too", async () => {
+  using vault = await indexed({ "a.md": "kelp" });
+  for (const damage of ["DELETE FROM texts", "UPDATE texts SET headings = '['"]) {
+    using other = new DatabaseSync(`${vault.options.stateDir}/index.db`);
+    other.exec(damage);
+    assert.deepEqual(vault.paths("kelp"), ["a.md"]);
+  }
+});
+
+Deno.test("a query after another process emptied the tables still sees every note", async () => {
+  using vault = await indexed({ "a.md": "kelp" });
+  const other = new NoteIndex({ ...vault.options, scope: { noteDirs: ["elsewhere"], generated: [] } });
+  await other.refresh();
+  other.close();
+  assert.deepEqual(vault.paths("kelp"), ["a.md"]);
+});
+
+Deno.test("names and tags that differ only in broken characters stop nothing", async () => {
+  const twins = String.raw`["b\ud800", "b\ud801"]`;
+  using vault = await indexed({ "a.md": `---\naliases: ${twins}\ntags: ${twins}\n---\nkelp` });
+  assert.deepEqual(vault.paths("kelp"), ["a.md"]);
 });
 
 Deno.test("a broken note is reported and stops nothing", async () => {

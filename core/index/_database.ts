@@ -159,8 +159,10 @@ export class Database {
   }
 }
 
-/** What to do about an error: wait for another process, do without the disk, or start again. Not SQLite's: nothing. */
+/** What to do about an error: wait for another process, do without the disk, start again, or nothing. */
 export function remedyFor(error: unknown): "wait" | "memory" | "rebuild" | undefined {
+  // SQLite has no checksums, so damage within a page shows only as a missing row or as broken JSON.
+  if (error instanceof TypeError || error instanceof SyntaxError) return "rebuild";
   if (!(error instanceof Error) || (error as { code?: string }).code !== "ERR_SQLITE_ERROR") return undefined;
   // Deno passes on SQLite's fixed message for each result code, but not the code.
   if (/is locked|locking protocol/.test(error.message)) return "wait";

@@ -28,7 +28,7 @@ const MONTHS = [
 
 /** The folded names that a note answers to. */
 export function namesOf(note: Note): string[] {
-  return [...new Set([baseName(note.path), note.title, ...note.aliases].map((name) => foldName(name.trim())))];
+  return [baseName(note.path), note.title, ...note.aliases].map((name) => foldName(name.trim()));
 }
 
 export function namesText(note: Note): string {

@@ -74,10 +74,7 @@ export function rowsOf({ path, text, modifiedMs, trouble }: NoteFile, n: number)
   return {
     trouble: trouble ?? (syntax && { kind: "invalid_frontmatter", message: syntax.message }),
     row: noteRow(note, n, modifiedMs),
-    labels: [
-      ...namesOf(note).map((name) => [n, "name", name]),
-      ...[...new Set(note.tags.map(foldName))].map((tag) => [n, "tag", tag]),
-    ],
+    labels: [...labelRows(n, "name", namesOf(note)), ...labelRows(n, "tag", note.tags.map(foldName))],
     links: links.map((
       link,
       at,
@@ -96,6 +93,11 @@ export function rowsOf({ path, text, modifiedMs, trouble }: NoteFile, n: number)
     },
     supersedes: links.filter(({ property }) => property === "supersedes").map(({ target }) => linkKey(target)),
   };
+}
+
+/** Distinct as SQLite will hold them, since a repeat would undo the whole transaction. */
+function labelRows(n: number, kind: string, values: string[]): Row[] {
+  return [...new Set(values.map(storable))].map((value) => [n, kind, value]);
 }
 
 function noteRow(note: Note, n: number, modifiedMs: number): Row {

@@ -4,7 +4,6 @@ import { Database, remedyFor } from "./_database.ts";
 import { fillIndex } from "./_fill.ts";
 import { isNotePath, scan, type Suspects, suspectTree } from "./_scan.ts";
 import { Watcher } from "./_watcher.ts";
-
 import { WordCounter } from "./_word_counter.ts";
 import { isReachedPlainly, Writer } from "./_writer.ts";
 import { type Listing, lstat } from "./survey.ts";
@@ -24,6 +23,7 @@ const LOCK_WAIT_MS = 120_000;
 /** A watcher misses some changes, such as those made from another machine on a network drive. */
 const RESCAN_MS = 60_000;
 const MOST_WATCH_FAILURES = 3;
+const MOST_REPAIRS = 3;
 
 /** Work that stops wherever its caller may pause, or must wait for a promise. */
 type Steps = Generator<Promise<void> | void>;
@@ -80,18 +80,18 @@ export class Store {
     for (const path of paths) if (!/(^|\/)\./.test(path)) this.#stale.add(path);
   }
 
-  /** Runs queries on one snapshot. Damage that only they come upon is repaired on the spot. */
+  /** Runs queries on one snapshot. Damage that only they come upon, or another process's rebuild, is met on the spot. */
   read<Result>(query: (database: Database) => Result): Result {
-    const attempt = (): Result => {
-      const database = this.#database ?? this.#open();
-      return database.transaction("DEFERRED", () => query(database));
-    };
-    try {
-      return attempt();
-    } catch (error) {
-      this.#recover(error);
-      Array.from(this.#catchUp());
-      return attempt();
+    for (let repaired = false;; Array.from(this.#catchUp())) {
+      try {
+        const database = this.#database ?? this.#open();
+        const answer = database.transaction("DEFERRED", () => this.#wasEmptied(database) ? [] : [query(database)]);
+        if (answer.length > 0) return answer[0];
+      } catch (error) {
+        if (repaired) throw error;
+        this.#recover(error);
+        repaired = true;
+      }
     }
   }
 
@@ -99,6 +99,10 @@ export class Store {
     this.#watcher?.close();
     this.#watcher = undefined;
     this.#disconnect();
+  }
+
+  #wasEmptied(database: Database): boolean {
+    return this.#generation !== undefined && !database.get("SELECT 1 FROM meta WHERE generation = ?", this.#generation);
   }
 
   async #collectChanges(): Promise<void> {
@@ -127,9 +131,11 @@ export class Store {
       try {
         return yield* work();
       } catch (error) {
-        if (remedyFor(error) !== "wait" && ++repairs > 3) throw error;
+        if (remedyFor(error) !== "wait" && ++repairs > MOST_REPAIRS) throw error;
         if (remedyFor(error) === "wait" && Date.now() > deadline) throw lockedProblem();
         this.#recover(error);
+        // New files fail too, so the disk is at fault: a nearly full one gives no more than "disk I/O error".
+        if (repairs === MOST_REPAIRS) this.#inMemory = true;
         yield;
       }
     }
