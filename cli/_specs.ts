@@ -13,7 +13,11 @@ function add({ run: _run, ...spec }: Command, source: RoutedSpec["source"]): voi
   byName.set(spec.name, { ...spec, source });
 }
 for (const [operation, load] of Object.entries(operationModules)) {
-  add(operationCommand((await load()).default), { operation });
+  const command = operationCommand((await load()).default);
+  add(command, { operation });
+  // A command is named as its tool is, but hands used to a shell type a hyphen.
+  const hyphenated = command.name.replaceAll("_", "-");
+  if (hyphenated !== command.name) add({ ...command, name: hyphenated, hidden: true }, { operation });
 }
 for (const [module, load] of Object.entries(commandModules)) {
   for (const command of [(await load()).default].flat()) add(command, { module });

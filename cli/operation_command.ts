@@ -132,7 +132,7 @@ export async function runOperation(
 export function operationCommand(operation: Operation): Command {
   const reads = operation.effect === "read";
   return {
-    name: operation.command ?? operation.name.replaceAll("_", "-"),
+    name: operation.command ?? operation.name,
     summary: operation.summary,
     details: operation.guidance,
     group: reads ? "Read" : "Write",

@@ -97,7 +97,7 @@ export async function gatherInput(operation: Operation, args: Args, cli: Cli): P
     }
   }
   const { content, positional = [] } = operation;
-  const name = operation.command ?? operation.name.replaceAll("_", "-");
+  const name = operation.command ?? operation.name;
   if (content) {
     const file = args.text("file") ?? (input[content] === "-" ? "-" : undefined);
     if (args.has("file") && input[content] !== undefined) {

@@ -1,5 +1,5 @@
 import { encode, writeAll } from "../core/files.ts";
-import type { Problem } from "../core/problem.ts";
+import { MalformedCall, type Problem } from "../core/problem.ts";
 import type { Style } from "../core/style.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, needsConfirmation: 3, userOnly: 4, noAnswer: 5 } as const;
@@ -53,5 +53,6 @@ export function reportProblem(problem: Problem, command: string, json: boolean, 
     printLine(Deno.stderr, `${style.red("Error")} ${style.dim(`(${problem.code})`)}: ${problem.message}`);
     printLine(Deno.stderr, `${style.bold("Next")}: ${problem.nextStep}`);
   }
-  return problem.code === "usage" ? EXIT.usage : problem.code === "human_only" ? EXIT.userOnly : EXIT.failed;
+  if (problem.code === "usage" || problem instanceof MalformedCall) return EXIT.usage;
+  return problem.code === "human_only" ? EXIT.userOnly : EXIT.failed;
 }

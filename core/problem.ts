@@ -48,6 +48,9 @@ export class Problem extends Error {
   }
 }
 
+/** The arguments are wrong whatever the brain holds. On a command line that is a mistake of usage. */
+export class MalformedCall extends Problem {}
+
 /** Turns anything thrown into a Problem, so that no stack trace reaches a user or an agent. */
 export function toProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;

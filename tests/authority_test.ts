@@ -82,7 +82,7 @@ const FORBIDDEN = {
   "a filter in .gitattributes": ["invalid_argument", append(".gitattributes", "*.md filter=mine")],
 };
 
-const COMMANDS = { write_page: "write", patch_page: "patch", set_properties: "set-properties" };
+const COMMANDS = { write_page: "write", patch_page: "patch" };
 
 async function furnishedBrain(mode) {
   const machine = await tempBrain();

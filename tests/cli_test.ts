@@ -97,3 +97,14 @@ Deno.test("imports run one way, only mcp/ knows the SDK, and core never prints",
     }
   }
 });
+
+Deno.test("a command has its tool's name, and malformed arguments are a mistake of usage", async () => {
+  await using machine = await tempBrain({ "a.md": "# A\n" });
+  for (const command of ["edit_section", "edit-section"]) {
+    assert.partialDeepStrictEqual(await machine.json([command, "a.md", "A", "More.", "--mode", "append"]), {
+      code: 0,
+      command,
+    });
+  }
+  for (const args of [["read"], ["read", "a", "--offset", "x"]]) assert.equal((await machine.json(args)).code, 2);
+});

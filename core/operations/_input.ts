@@ -1,7 +1,7 @@
 // An operation's input as the outside sees it: one JSON Schema, and one reader for whatever clients really send.
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
-import { Problem } from "../problem.ts";
+import { MalformedCall, Problem } from "../problem.ts";
 import type { Operation } from "./_define.ts";
 
 export interface FieldSchema {
@@ -64,7 +64,7 @@ export function inputSchema(operation: Operation): InputSchema {
 
 function invalid(operation: Operation, message: string): Problem {
   const fields = Object.keys(operation.input.shape).join(", ") || "no arguments";
-  return new Problem("invalid_argument", message, `Correct the call. ${operation.name} takes ${fields}.`);
+  return new MalformedCall("invalid_argument", message, `Correct the call. ${operation.name} takes ${fields}.`);
 }
 
 /** Some clients send every value as text, and lists and objects as JSON inside it. */

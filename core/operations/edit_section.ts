@@ -18,7 +18,7 @@ export default writeOperation({
   }),
   positional: ["path", "section", "content"],
   content: "content",
-  examples: ['cabecao edit-section wiki/concepts/tea.md Steeping "Warm the pot first." --mode prepend'],
+  examples: ['cabecao edit_section wiki/concepts/tea.md Steeping "Warm the pot first." --mode prepend'],
   async plan({ path, section, content, mode, content_hash }, { brain }) {
     const file = await noteToEdit(brain, path, content_hash);
     if (mode === "replace") requireHash(content_hash, "Replacing a section");

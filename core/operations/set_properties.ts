@@ -21,7 +21,7 @@ export default writeOperation({
       "A name is in both set and remove.",
     ),
   positional: ["path"],
-  examples: [`cabecao set-properties wiki/concepts/tea.md --set status=done --set 'tags=["drinks"]' --remove draft`],
+  examples: [`cabecao set_properties wiki/concepts/tea.md --set status=done --set 'tags=["drinks"]' --remove draft`],
   async plan({ path, set = {}, remove }, { brain }) {
     const file = await noteWithProperties(brain, path);
     return editPlan(file, editFrontmatter(file.note.text, tidyProperties(set), remove), "set properties of");
