@@ -183,3 +183,22 @@ Deno.test("an operation that was taken back by hand does not stop the way back",
   const third = await create("three.md");
   for (const { op } of [third, first]) assert.deepEqual((await session.call("undo", {})).reverted, [op]);
 });
+
+Deno.test("edits undone in any order leave no marks, and an undone move names the note's path", async () => {
+  for (const [text, order] of [["A\nB\nC\n", [0, 2, 1]], ["---\r\nk: 1\r\n---\r\nA\r\nB\r\nC", [1, 0, 2]]]) {
+    await using machine = await tempBrain({ "a.md": text });
+    using session = openBrain(machine);
+    const edits = [];
+    for (const old of "ABC") edits.push(await session.call("patch_page", { path: "a.md", old, new: `${old}2` }));
+    let last;
+    for (const at of order) {
+      assert.match(machine.read("a.md"), /edited_by/);
+      last = await session.call("undo", { op: edits[at].op });
+    }
+    assert.equal(machine.read("a.md"), text);
+    await session.call("undo", { op: last.op });
+    assert.match(machine.read("a.md"), /edited_by[^]*2/);
+    await session.call("move", { from: "a.md", to: "b.md" });
+    assert.equal((await session.call("undo", {})).path, "a.md");
+  }
+});

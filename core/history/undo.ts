@@ -3,6 +3,7 @@ import type { Context } from "../operations/_define.ts";
 import { Problem } from "../problem.ts";
 import type { Change, Plan } from "../write/plan.ts";
 import { withMarksOfRedoneText } from "./_redo.ts";
+import { withoutSpentMarks } from "./_spent_marks.ts";
 import { byAgent, type Entry, type History } from "./history.ts";
 import { revertChanges } from "./revert.ts";
 import { type EntrySummary, summarizeEntry } from "./summary.ts";
@@ -60,13 +61,16 @@ export async function planUndo(
     ? [chosen, await revertChanges(brain, history, chosen)]
     : await lastStanding(brain, history);
   const ops = entries.map(({ op }) => op!);
-  const changes = await withMarksOfRedoneText(brain, history, entries, reverts);
+  const unmarked = await withoutSpentMarks(brain, history, entries, reverts);
+  const changes = await withMarksOfRedoneText(brain, history, entries, unmarked);
   const summaries = entries.map((entry) => summarizeEntry(history, entry));
   const own = entries.every(({ client, user, approved }) =>
     client === caller.client && user === caller.remoteUser && !approved
   );
   return {
     changes,
+    // Of a move's two paths, the one where the note is now.
+    path: changes.find(({ before, after }) => after && !before)?.path,
     lines: summaries.map(({ summary }) => `undo ${summary}`),
     elevated: entries.filter((entry) => !byAgent(entry)).map(({ op }) => `undoes an operation of the user's: ${op}`),
     reverts: { ops, own, byPolicy: entries.every(({ approved }) => approved === "policy") },
