@@ -1,5 +1,17 @@
 import type { Day } from "./notes/types.ts";
 
+const TOKEN = /\[([^\]]*)\]|YYYY|YY|MMMM?|dddd?|Do|([MDHhmsZ])\2?|S{1,3}|[AaX]/g;
+
+function ordinal(day: number): string {
+  return day + (day > 10 && day < 14 ? "th" : ["th", "st", "nd", "rd"][day % 10] ?? "th");
+}
+
+function offsetOf(date: Date, separator: string): string {
+  const minutes = Math.abs(date.getTimezoneOffset());
+  const parts = [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, "0"));
+  return (date.getTimezoneOffset() > 0 ? "-" : "+") + parts.join(separator);
+}
+
 /** Local time in Moment's notation, which Obsidian users know: `YYYY-MM-DD HH:mm:ss`, with `[literal text]`. */
 export function formatDate(date: Date, format: string): string {
   const hour = date.getHours();
@@ -12,8 +24,12 @@ export function formatDate(date: Date, format: string): string {
     s: date.getSeconds(),
   };
   const name = (options: Intl.DateTimeFormatOptions): string => date.toLocaleString("en", options);
-  return format.replace(/\[([^\]]*)\]|YYYY|YY|MMMM?|dddd?|([MDHhms])\2?|[Aa]/g, (token: string, literal?: string) => {
+  return format.replace(TOKEN, (token: string, literal?: string) => {
     if (literal !== undefined) return literal;
+    if (token === "Do") return ordinal(numbers.D);
+    if (token === "X") return String(Math.floor(date.getTime() / 1000));
+    if (token[0] === "S") return String(date.getMilliseconds()).padStart(3, "0").slice(0, token.length);
+    if (token[0] === "Z") return offsetOf(date, token === "Z" ? ":" : "");
     if (token[0] === "Y") return String(date.getFullYear()).slice(-token.length);
     if (token.length > 2) {
       return name({ [token[0] === "M" ? "month" : "weekday"]: token.length > 3 ? "long" : "short" });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { formatDate } from "../core/dates.ts";
 import { droppedCharacters } from "../core/write/_elevation.ts";
 import { fakeToken, lay, tempBrain } from "./_support.ts";
 
@@ -263,4 +264,24 @@ Deno.test("a control file is never left invalid, and the refusal blames the cont
     const { error } = await overwrite(".cabecao.json", content);
     assert.deepEqual([error.code, error.next_step], ["invalid_config", "Correct the content."]);
   }
+});
+
+Deno.test("an append to a bare name reaches that note, and a source is saved once", async () => {
+  await using machine = await tempBrain({ "x/tea.md": "Tea.\n", "x/two.md": "", "y/two.md": "" });
+  const { ok, call } = await machine.connect();
+  assert.equal((await ok("write_page", append("tea", "Green."))).path, "x/tea.md");
+  assert.equal((await call("write_page", append("two", "Which?"))).error.code, "invalid_argument");
+  assert.equal((await ok("write_page", append("new", "New."))).path, "new.md");
+  for (const [content, changed] of [["One.", true], ["Two.", true], ["Two.", false]]) {
+    assert.equal((await ok("ingest", { title: "News", content })).changed, changed);
+  }
+  assert.match((await call("ingest", { path: "https://example.com/a" })).error.message, /fetches no web page/);
+});
+
+Deno.test("a commit's date takes Moment's ordinals, fractions and offsets", () => {
+  const days = [1, 2, 3, 11, 13, 22, 25].map((day) => formatDate(new Date(2026, 0, day), "Do"));
+  assert.deepEqual(days, ["1st", "2nd", "3rd", "11th", "13th", "22nd", "25th"]);
+  const moment = new Date(1_800_000_000_042);
+  assert.equal(Date.parse(formatDate(moment, "YYYY-MM-DD[T]HH:mm:ss.SSSZ")), moment.getTime());
+  assert.match(formatDate(moment, "X ZZ"), /^1800000000 [+-]\d{4}$/);
 });

@@ -19,10 +19,12 @@ export function slugOf(title: string): string {
   return portabilityProblem(`${slug}.md`) || isInstructionFile(`${slug}.md`) ? `${slug}-note` : slug;
 }
 
+export const numbered = (stem: string, count: number): string => `${stem}${count > 1 ? `-${count}` : ""}.md`;
+
 /** `stem.md`, or `stem-2.md` and so on, spelled with the folders that the disk already has. */
 export function freePath({ root }: Brain, stem: string): string {
   // Doubling first keeps a title that was used a thousand times from costing a thousand look-ups.
-  const at = (count: number): ReturnType<typeof locate> => locate(root, `${stem}${count > 1 ? `-${count}` : ""}.md`);
+  const at = (count: number): ReturnType<typeof locate> => locate(root, numbered(stem, count));
   let [taken, free] = [0, 1];
   let found = at(free);
   for (; found.kind !== "missing"; found = at(free)) [taken, free] = [free, free * 2];

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Brain } from "../brain/brain.ts";
 import { RAW, TYPE_FOLDERS } from "../brain/layout.ts";
 import { readBytes, unlessMissing } from "../files.ts";
 import { LIMITS } from "../limits.ts";
@@ -10,7 +11,7 @@ import { oneLine } from "../write/message.ts";
 import { creation } from "../write/plan.ts";
 import { noteIn } from "../write/revision.ts";
 import { type Context, writeOperation } from "./_define.ts";
-import { asBody, freePath, slugOf, titleFrom } from "./_new_note.ts";
+import { asBody, freePath, numbered, slugOf, titleFrom } from "./_new_note.ts";
 
 interface Step {
   action: "create" | "update";
@@ -18,8 +19,14 @@ interface Step {
   reason: string;
 }
 
+const MOST_NAMESAKES = 50;
+
 /** The user may name any file, from the current folder. An agent names only the brain's. */
 function readSource({ brain, caller }: Context, path: string): string {
+  if (/^https?:\/\//i.test(path)) {
+    const next = "Send the page's text as content, and its address as source.";
+    throw new Problem("invalid_argument", "cabecao fetches no web page.", next);
+  }
   const outside = caller.kind === "user" && unlessMissing(() => Deno.statSync(path))?.isFile;
   const inside = outside ? undefined : locate(brain.root, path);
   if (inside && inside.kind !== "file") throw new Problem("not_found", `There is no file ${path}.`, "Check the path.");
@@ -41,6 +48,16 @@ function property(note: Note, key: string): string | undefined {
 }
 
 const evened = (text: string): string => text.trim().replaceAll("\r\n", "\n").normalize();
+
+/** Sources with one title are numbered, and any of them may be this text. */
+function earlierCopy({ root }: Brain, stem: string, body: string): string | undefined {
+  for (let count = 1; count <= MOST_NAMESAKES; count++) {
+    const { path, kind } = locate(root, numbered(stem, count));
+    if (kind !== "file") return undefined;
+    const saved = noteIn(path, readBytes(`${root}/${path}`));
+    if (saved && evened(saved.body) === evened(body)) return path;
+  }
+}
 
 function originOf(source: string | undefined, fallback: string): string {
   return (source && (URL.parse(source)?.hostname || oneLine(source, 60))) || fallback;
@@ -80,12 +97,8 @@ export default writeOperation({
       (input.path ? baseName(input.path).replace(/\.(txt|text|markdown|html?)$/i, "") : titleFrom(body));
     const source = input.source ?? property(original, "source");
     const stem = `${RAW}/articles/${slugOf(title)}`;
-    const earlier = locate(brain.root, `${stem}.md`);
-    const saved = earlier.kind === "file"
-      ? noteIn(earlier.path, readBytes(`${brain.root}/${earlier.path}`))
-      : undefined;
-    const known = saved !== undefined && evened(saved.body) === evened(body);
-    const path = known ? earlier.path : freePath(brain, stem);
+    const known = earlierCopy(brain, stem, body);
+    const path = known ?? freePath(brain, stem);
     const text = composeNote({ type: "source", title, source, author: property(original, "author") }, body);
 
     const related = rank(await brain.index(), {

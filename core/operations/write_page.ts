@@ -27,12 +27,22 @@ import {
   tidyProperties,
 } from "./_editing.ts";
 import { contentHash, notePath, properties } from "./_fields.ts";
+import { requireOnePath } from "./_find.ts";
 
 function createPlan(brain: Brain, path: string, content: string, frontmatter: Frontmatter): Plan<object> {
   const implied = carriesProvenance(path, brain.config) && typeOfFolder(path);
   const values = implied && !("type" in frontmatter) ? { type: implied, ...frontmatter } : frontmatter;
   const text = Object.keys(values).length > 0 ? composeNote(values, content) : content;
   return { changes: [creation(path, text)], lines: [changeLine("add", parseNote(path, text))], result: {} };
+}
+
+/** A bare name or an id means the note that `read` gives for it, so that an append does not start a second one. */
+async function noteCalled(brain: Brain, reference: string): Promise<string | undefined> {
+  if (reference.includes("/") || isMarkdown(reference)) return undefined;
+  return await requireOnePath(brain, reference).catch((error) => {
+    if (!(error instanceof Problem && error.code === "not_found")) throw error;
+    return undefined;
+  });
 }
 
 export default writeOperation({
@@ -56,7 +66,8 @@ export default writeOperation({
   ],
   async plan({ path: requested, content, mode, frontmatter = {}, content_hash }, { brain }) {
     const lacksEnding = /^[^.]+$/.test(requested.slice(requested.lastIndexOf("/") + 1));
-    const { path, exists } = newPath(brain, lacksEnding ? `${requested}.md` : requested);
+    const named = mode === "create" ? undefined : await noteCalled(brain, requested);
+    const { path, exists } = newPath(brain, named ?? (lacksEnding ? `${requested}.md` : requested));
     requireNotePath(path);
     requirePlainBody(content);
     const values = tidyProperties(frontmatter);
