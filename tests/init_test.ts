@@ -67,7 +67,8 @@ Deno.test("an empty remote becomes a brain, and one that has a brain is cloned",
     remote,
     default: false,
   });
-  machine.git("-C", `${machine.home}/one`, "push", "-q", "origin", "HEAD:refs/heads/notes");
+  machine.git("-C", remote, "branch", "-m", "unused", "notes");
+  machine.git("-C", remote, "symbolic-ref", "HEAD", "refs/heads/unused");
   assert.equal((await init(machine, "remote.git", "--dir", "two")).data.action, "cloned");
   assert.deepEqual(snapshot(`${machine.home}/two`), snapshot(`${machine.home}/one`));
 });

@@ -165,6 +165,14 @@ async function prepareRepository(
   return false;
 }
 
+/** So that the next machine finds a brain to clone. Only our own files go: there is no note yet. */
+async function seedRemote(brain: Brain, warnings: string[]): Promise<void> {
+  const args = ["push", "--progress", "--no-signed", "--set-upstream", "origin", "HEAD"];
+  const output = await runRemote(brain, args);
+  if (output.code === 0) return;
+  warnings.push(`The remote is still empty; \`cabecao sync\` tries again. ${remoteProblem(args, output).message}`);
+}
+
 /** Makes a new brain, clones one, or adopts a folder of notes where it lies. A failure leaves nothing behind. */
 export async function initBrain(
   host: Host,
@@ -194,6 +202,7 @@ export async function initBrain(
   const brain = new Brain(dir, { ...host, machine });
   const warnings: string[] = [];
   const cloned = await prepareRepository(brain, target, options.url, cleanUp);
+  const remoteIsEmpty = cloned && !await brain.git.head();
   const isBrain = statOf(`${dir}/${CONFIG_FILE}`) !== undefined;
   // Reading the settings refuses a brain that is broken, or from a newer cabecao.
   if (isBrain) void brain.config;
@@ -202,6 +211,7 @@ export async function initBrain(
 
   const defaultBrain = target.defaultExists ? settings.defaultBrain : dir;
   await writeSettings(host.configDir, { ...settings, machine, defaultBrain });
+  if (remoteIsEmpty) await seedRemote(brain, warnings);
   const remote = await brain.git.maybe(["remote", "get-url", "origin"]);
   const exposed = remote && await visibilityWarning(brain);
   if (exposed) warnings.push(`${exposed.message} ${exposed.fix}`);
