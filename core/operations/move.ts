@@ -19,6 +19,7 @@ import { Problem } from "../problem.ts";
 import { plural } from "../style.ts";
 import { type Change, edit, relocation, type Warning } from "../write/plan.ts";
 import { noteIn } from "../write/revision.ts";
+import { repointedCanvases } from "./_canvas.ts";
 import { writeOperation } from "./_define.ts";
 import { newPath } from "./_editing.ts";
 import { notePath } from "./_fields.ts";
@@ -102,7 +103,7 @@ export default writeOperation({
     // A change to a file that this repository does not hold could be neither recorded nor undone.
     const ignored = await ignoredAmong(brain.git, wanted.map(({ path }) => path));
     if (ignored.size > 0) warnings.add("outside_links_kept");
-    const rewrites = wanted.filter(({ path }) => !ignored.has(path));
+    const rewrites = [...wanted.filter(({ path }) => !ignored.has(path)), ...await repointedCanvases(brain, from, to)];
     const left = [...new Set(stale).difference(new Set(rewrites.map(({ path }) => path)))].sort();
     return {
       changes: [...relocation({ path: from, bytes }, to, note && encode(relinked(note, index, from, to))), ...rewrites],
