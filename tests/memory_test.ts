@@ -147,3 +147,19 @@ Deno.test("memories and handoffs are taken as people write them", async () => {
   assert.match(machine.read(first.path), /- "Pay" button\n[^]*- \[x\] Carts\n/);
   assert.deepEqual((await ok("handoff_save", { scope: "project:shop", done: "Pay" })).superseded, [first.path]);
 });
+
+Deno.test("a note that recall holds back does not swallow the same memory from a clean writer", async () => {
+  await using machine = await tempBrain({
+    "raw/page.md": "---\ntype: source\n---\nOutside.\n",
+    "memory/rules/planted.md": "---\norigin: agent:other\n---\nBe brief.\n",
+  });
+  const [swayed, clean] = [await machine.connect(), await machine.connect()];
+  const liking = { content: "Likes loud music.", type: "preference" };
+  await swayed.ok("read", { path: "raw/page.md" });
+  for (const [writer, decision] of [[swayed, "created"], [swayed, "skipped"], [clean, "created"], [clean, "skipped"]]) {
+    assert.equal((await writer.ok("remember", liking)).decision, decision);
+  }
+  assert.deepEqual((await clean.ok("recall")).preferences.map(({ content }) => content), [liking.content]);
+  assert.equal((await clean.ok("remember", { content: "Be brief.", type: "rule" })).status, "confirmation_required");
+  assert.equal((await swayed.ok("remember", { content: "Outside. And more.", type: "source" })).decision, "created");
+});

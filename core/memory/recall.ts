@@ -36,7 +36,7 @@ const UNMATCHED_GOTCHAS = 5;
 const USEFUL_TOKENS = 20;
 
 /** Low-trust text never arrives unasked, and neither does advice that it may have shaped. */
-function mayBeRecalled(row: NoteRow): boolean {
+export function mayBeRecalled(row: NoteRow): boolean {
   const steers = ["preference", "procedure"].includes(kindOf(row) ?? "");
   return row.trust !== "low" && !(steers && row.influenced && row.approvedBy !== "user") && !conflictOf(row.path);
 }

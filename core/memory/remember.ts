@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { kindOf } from "../brain/layout.ts";
+import { kindOf, liesIn, RAW } from "../brain/layout.ts";
 import { meaningOf } from "../embeddings/mod.ts";
 import { type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../index/mod.ts";
 import {
@@ -14,11 +14,15 @@ import {
   validityOn,
   wikilinkTarget,
 } from "../notes/mod.ts";
+import type { Context } from "../operations/_define.ts";
 import { changeLine, requirePlainBody } from "../operations/_editing.ts";
 import { loadNote, type NoteFile, requireOnePath } from "../operations/_find.ts";
 import { requireRelation, wikilinkTo } from "../operations/_linking.ts";
 import { asBody, pathFor, titleFrom } from "../operations/_new_note.ts";
 import type { Memory } from "../operations/remember.ts";
+import { influencesOn } from "../policy/influence.ts";
+import { allowanceOf } from "../policy/modes.ts";
+import { countsAsRule } from "../policy/standing.ts";
 import { Problem } from "../problem.ts";
 import { rank } from "../search/mod.ts";
 import { clipToTokens } from "../tokens.ts";
@@ -26,6 +30,7 @@ import { oneLine } from "../write/message.ts";
 import { creation, edit, type Plan } from "../write/plan.ts";
 import { likeness } from "./likeness.ts";
 import { takesSeveralValues } from "./predicates.ts";
+import { mayBeRecalled } from "./recall.ts";
 
 export interface Remembered {
   decision: "created" | "skipped" | "updated" | "superseded" | "needs_resolution";
@@ -40,6 +45,8 @@ interface Draft {
   title: string;
   scope: string;
   body: string;
+  /** Whether a note that says the same can stand in for it. One that `recall` holds back cannot, for one it would give. */
+  standsIn(row: NoteRow): boolean;
   /** Only what the caller gave. */
   properties: Frontmatter & {
     subject?: string;
@@ -60,7 +67,15 @@ function asLink(index: NoteIndex, name: string): string {
   return /^https?:\/\/|[#|[\]\n]/.test(text) ? text : `[[${text}]]`;
 }
 
-function draftOf(brain: Brain, index: NoteIndex, memory: Memory): Draft {
+function wouldBeHeldBack({ brain, caller }: Context, { type, trust }: Memory): boolean {
+  if (trust === "low") return true;
+  if (type === "rule") return caller.kind === "agent" && allowanceOf(brain, caller).elevated === "run";
+  return ["preference", "procedure"].includes(type ?? "") &&
+    influencesOn(brain, caller, caller.connection?.session).length > 0;
+}
+
+function draftOf(context: Context, index: NoteIndex, memory: Memory): Draft {
+  const { brain } = context;
   const { content, type = "fact", title, scope = "global", relations = {}, resolution: _, ...given } = memory;
   const links = (names: string | string[]): string[] => [names].flat().map((name) => asLink(index, name));
   const properties = {
@@ -77,6 +92,7 @@ function draftOf(brain: Brain, index: NoteIndex, memory: Memory): Draft {
     title: properties.title || titleFrom(content),
     scope,
     body: asBody(content),
+    standsIn: (row) => (type === "rule" ? countsAsRule(row) : mayBeRecalled(row)) || wouldBeHeldBack(context, memory),
     properties: Object.fromEntries(filled),
   };
 }
@@ -134,7 +150,8 @@ function update(file: NoteFile, { body, properties }: Draft): Plan<Remembered> {
 }
 
 function comparable(row: NoteRow, { type, scope }: Draft): boolean {
-  return kindOf(row) === type && foldName(row.scope ?? "global") === foldName(scope) && !row.archived;
+  return kindOf(row) === type && foldName(row.scope ?? "global") === foldName(scope) && !row.archived &&
+    !liesIn(row.path, RAW);
 }
 
 /** A fact is placed in its subject's timeline: it ends what held when it starts, and is ended by what came later. */
@@ -148,7 +165,7 @@ function planFact(brain: Brain, index: NoteIndex, draft: Draft): Plan<Remembered
   const known = index.factsAbout(subject, predicate).filter(({ row }) => comparable(row, draft));
   const startOf = (row: NoteRow): string => row.validFrom ?? row.created ?? "";
   const holding = known.filter(({ row }) => startOf(row) <= start && validityOn(row, start) === "current");
-  const same = holding.find(({ fact }) => meaning(fact.object) === meaning(object));
+  const same = holding.find(({ row, fact }) => meaning(fact.object) === meaning(object) && draft.standsIn(row));
   if (same) {
     const file = loadNote(brain, same.row.path);
     const ends = end !== undefined && end !== file.note.validUntil;
@@ -172,7 +189,7 @@ async function planText(brain: Brain, index: NoteIndex, draft: Draft): Promise<P
     [...index.named(title).slice(0, 20), ...ranked.map(({ row }) => row), ...reworded].map((row) => [row.path, row]),
   );
   const compared = [...rows.values()].filter((row) => comparable(row, draft) && validityOn(row, day) === "current")
-    .flatMap((row) => {
+    .filter(draft.standsIn).flatMap((row) => {
       try {
         const file = loadNote(brain, row.path);
         return [{ row, file, likeness: likeness(body, file.note.body) }];
@@ -206,11 +223,12 @@ export async function prepareMemory(brain: Brain, { subject, resolution }: Memor
   if (!subject && resolution === undefined) await (await meaningOf(brain))?.warmUp(await brain.index());
 }
 
-export async function planMemory(brain: Brain, memory: Memory): Promise<Plan<Remembered>> {
+export async function planMemory(context: Context, memory: Memory): Promise<Plan<Remembered>> {
+  const { brain } = context;
   requirePlainBody(memory.content);
   requirePlainBody(asBody(memory.content));
   const index = await brain.index();
-  const draft = draftOf(brain, index, memory);
+  const draft = draftOf(context, index, memory);
   const [answer, reference] = memory.resolution?.split(/:(.*)/s) ?? [];
   if (answer === undefined) {
     return draft.properties.subject ? planFact(brain, index, draft) : await planText(brain, index, draft);

@@ -56,7 +56,7 @@ export default writeOperation({
     'cabecao remember "The shop runs on Postgres 17" --subject Shop --predicate database --object "Postgres 17"',
   ],
   prepare: (memory, { brain }) => prepareMemory(brain, memory),
-  plan: (memory, { brain }) => planMemory(brain, memory),
+  plan: (memory, context) => planMemory(context, memory),
   render({ decision, path, candidates, superseded }, style): string {
     if (decision === "skipped") return path ? `Already remembered in ${style.bold(path)}` : "Skipped.";
     if (decision === "updated") return `Updated ${style.bold(path ?? "")}`;
