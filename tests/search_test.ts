@@ -77,6 +77,39 @@ Deno.test("names, tags, properties and dates are searched", async () => {
   }
 });
 
+Deno.test("a day or a month is found however it is spelled", async () => {
+  using vault = await indexed(Object.fromEntries(
+    ["2021-03-15", "2021-03-01", "2021-09-03", "2023-03-15"].map((day) => [`${day}.md`, "Ran 15 km in 2021."]),
+  ));
+  const spellings = ["March 15th, 2021", "15 mar 2021", "2021/03/15", "15.3.2021", "2021-3-15", "2021年3月15日"];
+  for (const query of [...spellings, "what happened on 15 de março de 2021?"]) {
+    assert.equal(vault.paths(query)[0], "2021-03-15.md", query);
+  }
+  for (const query of ["Sep 2021", "2021年9月"]) assert.equal(vault.paths(query)[0], "2021-09-03.md", query);
+});
+
+Deno.test("a note comes first for its name, however that is wrapped or asked for", async () => {
+  using vault = await indexed({
+    "Café Luz.md": "Opens at nine, and has six tables under a fig tree.",
+    "Café Luz menu.md": "Café Luz has soup. Café Luz has bread.",
+  });
+  for (const query of ["[[Café Luz]]", "café luz.md", '"Café Luz"', "cafe luz", "What is the Café Luz?"]) {
+    assert.equal(vault.paths(query)[0], "Café Luz.md", query);
+  }
+});
+
+Deno.test("words typed as one are found joined or side by side, and not apart", async () => {
+  using vault = await indexed({
+    "a.md": "The Wi-Fi runs on Node.js.",
+    "b.md": "Nodes for note taking, zebra or fish.",
+  });
+  for (const query of ["wifi", "nodejs", "reset broken wifi router password today"]) {
+    assert.deepEqual([vault.paths(query), vault.ask(query).corrections], [["a.md"], []], query);
+  }
+  assert.deepEqual(vault.ask("notetaking").corrections, [{ from: "notetaking", to: "note taking" }]);
+  assert.deepEqual([vault.paths("notetaking"), vault.paths("zebrafish")], [["b.md"], []]);
+});
+
 Deno.test("a quoted phrase must stand as typed", async () => {
   using vault = await indexed({ "a.md": "The state of\nthe-art kiln.", "b.md": "The art of the state kiln." });
   assert.deepEqual(vault.paths('"state of the art"'), ["a.md"]);

@@ -3,6 +3,8 @@ import { fold, holdsPhrase, type NoteFilter, type NoteRow, postingNote, type Tex
 /** A filter that so few notes pass is worked out first, rather than tried on each match. */
 const FEW_NOTES = 3_000;
 
+type Field = "body" | "names" | "details";
+
 /** The best-scoring notes that pass the filter and hold every phrase. Uses up `scores`. */
 export function bestCandidates(
   reader: TextReader,
@@ -10,7 +12,7 @@ export function bestCandidates(
   filter: NoteFilter,
   phrases: string[][],
   wanted: number,
-  fields: readonly ("body" | "names" | "details")[] = ["body", "names", "details"],
+  fields: Field[] = ["body", "names", "details"],
 ): [number, NoteRow][] {
   const narrow = filter.types?.length || filter.tags?.length || filter.folder;
   const allowed = narrow ? reader.fewPassing(filter, FEW_NOTES) : undefined;
@@ -29,6 +31,12 @@ export function bestCandidates(
     if (numbers.length < batch) break;
   }
   return found;
+}
+
+/** Up to `limit` notes that hold these words in this order. */
+export function notesHolding(reader: TextReader, phrase: string[], limit: number, fields?: Field[]): NoteRow[] {
+  const everyNote = new Float32Array(reader.lastNumber + 1).fill(1);
+  return bestCandidates(reader, everyNote, {}, [phrase], limit, fields).map(([, row]) => row);
 }
 
 function keepOnly(scores: Float32Array, numbers: number[]): void {

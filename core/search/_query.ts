@@ -1,4 +1,5 @@
 import { dictionaryWords, fold, isPair, isUnspaced, words } from "../index/mod.ts";
+import { parseDay } from "../notes/mod.ts";
 import { ENGLISH, isStopWord, type Language, languageOf } from "./_languages.ts";
 
 /** A longer query, such as a whole note, is cut down to the words that it repeats most. */
@@ -8,12 +9,26 @@ const MOST_PHRASES = 8;
 /** In words. The rest of a longer phrase still counts, but need not stand in order. */
 const LONGEST_PHRASE = 50;
 
+const MOST_DATES = 4;
+
+/** What may be a day or a month, in the spellings that `parseDay` knows. */
+const DATE = new RegExp(
+  [
+    String.raw`\b\d{4}(?:[/.]\d\d?[/.]\d\d?\b|-\d-\d\d?\b|-\d\d-\d\b|年\d\d?月(?:\d\d?日)?)`,
+    String.raw`\b\d\d?[-/.]\d\d?[-/.]\d{4}\b`,
+    String.raw`\b(?:\d\d?(?:st|nd|rd|th)? (?:de |of )?)?[a-z]{3,9}\.?,? (?:de |\d\d?(?:st|nd|rd|th)?,? )?\d{4}\b`,
+  ].join("|"),
+  "g",
+);
+
 export interface Query {
   text: string;
   /** In the order typed. */
   words: string[];
   /** Parts of identifiers, which are neither inflected nor corrected. */
   literal: Set<string>;
+  /** The days and months that it names in another spelling, as `2024-03-09` or `2024-03`. */
+  dates: string[];
   /** The words of each quoted phrase. */
   phrases: string[][];
   /** True when nothing stands outside the quotes. */
@@ -47,10 +62,31 @@ export function parseQuery(whole: string, quotes: boolean): Query {
     text,
     words: mostRepeated(telling.length ? telling : all),
     literal: new Set(all.filter((word) => /[_.:/]/.test(word)).flatMap((pair) => pair.split(/[_.:/]/))),
+    dates: /\d{4}/.test(text) ? datesIn(fold(text)) : [],
     phrases: phrases.slice(0, MOST_PHRASES).map((phrase) => phrase.slice(0, LONGEST_PHRASE)),
     onlyPhrases: pieces.every((piece, at) => isQuoted(at) || !piece.trim()),
     language: languageOf(all),
   };
+}
+
+function datesIn(folded: string): string[] {
+  const monthOf = (text: string): string | undefined => (parseDay(`1 ${text}`) ?? parseDay(`${text}1日`))?.slice(0, 7);
+  return (folded.match(DATE) ?? []).flatMap((text) => parseDay(text) ?? monthOf(text) ?? []).slice(0, MOST_DATES);
+}
+
+/** A query as the name of a note: without the brackets, quotes, `.md` or question mark around it. */
+export function bareName(text: string): string {
+  return text.replace(/^[\s"“'‘「《[¿]+/, "").replace(/(?<![\s"”'’」》\]?？])[\s"”'’」》\]?？]+$/, "").replace(
+    /\.md$/i,
+    "",
+  );
+}
+
+/** What a question is about: "who is Ada King" without "who is". */
+export function subjectOf(name: string): string {
+  const parts = name.split(" ");
+  const start = parts.findIndex((part) => !isStopWord(fold(part)));
+  return start > 0 ? parts.slice(start).join(" ") : name;
 }
 
 /** Unspaced text is matched by pairs of characters. These are the single ones that may be words by themselves. */

@@ -1,8 +1,8 @@
-import type { NoteFilter, NoteRow, TextReader } from "../index/mod.ts";
+import { fold, isPair, type NoteFilter, type NoteRow, type TextReader, words } from "../index/mod.ts";
 import { validityOn } from "../notes/mod.ts";
 import type { Day } from "../notes/types.ts";
 import { bestCandidates } from "./_candidates.ts";
-import type { Query } from "./_query.ts";
+import { bareName, type Query, subjectOf } from "./_query.ts";
 import { addTerm, readClosely, type Reading } from "./_scoring.ts";
 import { correct } from "./_spelling.ts";
 import { Lexicon, type Term } from "./_terms.ts";
@@ -11,8 +11,10 @@ import { Lexicon, type Term } from "./_terms.ts";
 const SPARE_CANDIDATES = 12;
 const MOST_CORRECTIONS = 4;
 const GUESS_WEIGHT = 0.8;
-/** Added for a note whose name, title or alias is the whole query. */
+/** Added for a note whose name, title or alias is the whole query, what it asks about, or a date in it. */
 const NAMED_BONUS = 0.25;
+const SUBJECT_BONUS = 0.2;
+const DATE_BONUS = 0.125;
 export const OUT_OF_DATE_WEIGHT = 0.5;
 const LONGEST_CHAIN = 50;
 
@@ -66,13 +68,36 @@ export function rankNotes(reader: TextReader, query: Query, request: SearchReque
   };
 
   const meant = corrections.reduce((text, { from, to }) => text.toLowerCase().replace(from, to), query.text);
-  for (const { path } of reader.named(meant).slice(0, request.limit)) {
+  for (const [path, bonus] of nameBonuses(reader, meant, query, [...found.values()], request.limit)) {
     const named = include(path);
-    if (named) named.score += NAMED_BONUS;
+    if (named) named.score += bonus;
   }
   weighByValidity([...found.values()], request.day, reader, include);
   const ranked = [...found.values()].sort((a, b) => b.score - a.score || newestFirst(a.row, b.row));
   return { ranked: ranked.slice(0, request.limit), terms, corrections, phrasesIgnored };
+}
+
+function nameBonuses(
+  reader: TextReader,
+  text: string,
+  query: Query,
+  hits: Ranked[],
+  most: number,
+): Map<string, number> {
+  const bonuses = new Map<string, number>();
+  const name = bareName(text);
+  const folded = fold(name);
+  for (const { row } of hits) if (fold(row.title) === folded) bonuses.set(row.path, NAMED_BONUS);
+  const offer = (names: string[], bonus: number): void => {
+    const rows = [...new Set(names)].flatMap((wanted) => reader.named(wanted).slice(0, most));
+    for (const { path } of rows) bonuses.getOrInsert(path, bonus);
+  };
+  offer([text, name], NAMED_BONUS);
+  // A note named by a part of the query need not hold its phrases.
+  if (query.phrases.length > 0) return bonuses;
+  offer([subjectOf(name)].filter((subject) => subject !== name), SUBJECT_BONUS);
+  offer(query.dates, DATE_BONUS);
+  return bonuses;
 }
 
 function findTerms(
@@ -93,11 +118,19 @@ function findTerms(
   const asTyped = new Set([...query.literal, ...query.onlyPhrases ? query.phrases.flat() : []]);
   for (const unknown of terms.filter((term) => !term.notes && !asTyped.has(term.word)).slice(0, MOST_CORRECTIONS)) {
     const meant = correct(unknown.word, lexicon, scores);
-    if (!meant) continue;
-    meant.rarity *= GUESS_WEIGHT;
-    addTerm(scores, meant, reader.meanLength);
-    terms[terms.indexOf(unknown)] = meant;
-    corrections.push({ from: unknown.word, to: meant.word });
+    if (meant.length === 0) continue;
+    for (const term of meant) {
+      term.rarity *= GUESS_WEIGHT;
+      addTerm(scores, term, reader.meanLength);
+    }
+    terms.splice(terms.indexOf(unknown), 1, ...meant);
+    corrections.push({ from: unknown.word, to: meant.map(({ word }) => word).join(" ") });
+  }
+  for (const pair of new Set(query.dates.flatMap(words).filter(isPair)).difference(new Set(query.words))) {
+    const term = lexicon.term(pair, false);
+    if (!term.notes) continue;
+    addTerm(scores, term, reader.meanLength);
+    terms.push(term);
   }
   return { terms, scores, corrections };
 }

@@ -1,11 +1,13 @@
 import SearchableMap from "minisearch/SearchableMap";
 import { postingNote } from "../index/mod.ts";
+import { notesHolding } from "./_candidates.ts";
 import { isStopWord } from "./_languages.ts";
 import type { Lexicon, Term } from "./_terms.ts";
 
 const ALPHABETS = ["abcdefghijklmnopqrstuvwxyz", "абвгдежзиклмнопрстуфхцчшщъыьэюя", "αβγδεζηθικλμνξοπρστυφχψω"];
 const SHORTEST_CORRECTED = 4;
 const SHORTEST_WITH_TWO_SLIPS = 8;
+const SHORTEST_PART = 3;
 const MOST_GUESSES = 8;
 const COMMONNESS_WEIGHT = 0.2;
 
@@ -13,13 +15,13 @@ const COMMONNESS_WEIGHT = 0.2;
  * What a word that no note holds most likely meant. `scores` has each note's score on the rest of the query: of several
  * guesses, the one that goes with the other words wins.
  */
-export function correct(word: string, lexicon: Lexicon, scores: Float32Array): Term | undefined {
+export function correct(word: string, lexicon: Lexicon, scores: Float32Array): Term[] {
   const alphabet = ALPHABETS.find((letters) => letters.includes(word[0]));
   // A word with more than one digit, or one at its end, is a code: the one next to it is another thing.
-  if (!alphabet || word.length < SHORTEST_CORRECTED || /\d.*\d|\d$|[-_./:+#]/.test(word)) return undefined;
+  if (!alphabet || word.length < SHORTEST_CORRECTED || /\d.*\d|\d$|[-_./:+#]/.test(word)) return [];
   const meant = best(lexicon.reader.known(oneSlipFrom(word, alphabet)), lexicon, scores) ??
     best(twoSlipsFrom(word, lexicon), lexicon, scores) ?? best(completions(word, lexicon), lexicon, scores);
-  return meant ? lexicon.term(meant, true) : undefined;
+  return (meant ? [meant] : runTogether(word, lexicon)).map((part) => lexicon.term(part, true));
 }
 
 function best(guesses: string[], lexicon: Lexicon, scores: Float32Array): string | undefined {
@@ -50,6 +52,17 @@ function twoSlipsFrom(word: string, lexicon: Lexicon): string[] {
   const near = lexicon.reader.wordsStarting(word.slice(0, 3), word.length + 2)
     .filter((other) => other.length >= word.length - 2);
   return [...SearchableMap.from(near.map((other) => [other, true])).fuzzyGet(word, 2).keys()];
+}
+
+/** The two words of "notetaking", when a note has them side by side. */
+function runTogether(word: string, { reader }: Lexicon): string[] {
+  for (let at = SHORTEST_PART; at <= word.length - SHORTEST_PART; at++) {
+    const parts = [word.slice(0, at), word.slice(at)];
+    if (!parts.some(isStopWord) && reader.known(parts).length === 2 && notesHolding(reader, parts, 1).length > 0) {
+      return parts;
+    }
+  }
+  return [];
 }
 
 /** The start of a longer word: "kube" for "kubernetes". */

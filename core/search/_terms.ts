@@ -7,6 +7,8 @@ const MOST_FORMS = 24;
 const VARIANT_WEIGHT = 0.65;
 /** The same, by the endings of a language that the query may not be in. */
 const UNSURE_WEIGHT = 0.4;
+/** A longer query has other words to find its notes by, so it is spared a look for joiners in words that notes hold. */
+const FEW_WORDS = 4;
 
 /** One spelling that counts as a term, and the notes that hold it. */
 export interface Form {
@@ -49,6 +51,11 @@ export class Lexicon {
   #inLanguages(word: string, languages: Language[]): Term {
     const weights = languages.length && canInflect(word) ? this.#inflections(word, languages) : new Map([[word, 1]]);
     for (const other of respellings(word)) weights.set(other, VARIANT_WEIGHT);
+    const worthALook = this.#query.words.length <= FEW_WORDS ||
+      (weights.size === 1 && !this.reader.known([word]).length);
+    if (languages.length && worthALook) {
+      for (const other of this.reader.known(withJoiners(word))) weights.set(other, VARIANT_WEIGHT);
+    }
     const forms = [...weights].slice(0, MOST_FORMS)
       .map(([form, weight]) => ({ word: form, weight, postings: this.reader.postings(form) }))
       .filter((form) => form.postings.length > 0);
@@ -89,6 +96,16 @@ export class Lexicon {
 /** Plain Latin, Greek or Cyrillic letters. */
 function canInflect(word: string): boolean {
   return /^[a-z\u0370-\u04ff]{2,}$/.test(word);
+}
+
+/** "wi-fi" for "wifi", and "node.js" for "nodejs". */
+function withJoiners(word: string): string[] {
+  if (!/^[a-z]{4,24}$/.test(word)) return [];
+  return Array.from(
+    word.slice(2),
+    (_, at) => [..."-_."].map((joiner) => word.slice(0, at + 1) + joiner + word.slice(at + 1)),
+  )
+    .flat();
 }
 
 /** "e-mail" and "email", "utf8" and "utf-8", "dry-run" and "dry_run". */

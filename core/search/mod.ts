@@ -1,5 +1,5 @@
 import { fold, type NoteIndex, type NoteRow, type TextReader } from "../index/mod.ts";
-import { bestCandidates } from "./_candidates.ts";
+import { notesHolding } from "./_candidates.ts";
 import { parseQuery, plainWords } from "./_query.ts";
 import { type Correction, type Ranked, rankNotes, type SearchRequest } from "./_ranking.ts";
 import { type Excerpt, excerpt } from "./_snippet.ts";
@@ -39,11 +39,7 @@ export function rank(index: NoteIndex, request: SearchRequest): Ranked[] {
 /** Up to `limit` notes whose bodies hold these words in this order. */
 export function holding(index: NoteIndex, text: string, limit: number): NoteRow[] {
   const phrase = plainWords(text);
-  if (phrase.length === 0) return [];
-  return index.readText((reader) => {
-    const everyNote = new Float32Array(reader.lastNumber + 1).fill(1);
-    return bestCandidates(reader, everyNote, {}, [phrase], limit, ["body"]).map(([, row]) => row);
-  });
+  return phrase.length === 0 ? [] : index.readText((reader) => notesHolding(reader, phrase, limit, ["body"]));
 }
 
 /** Makes a hit of a note that was found by other means, quoting its body from `start`. */
