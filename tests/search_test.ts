@@ -137,6 +137,12 @@ Deno.test("a typo is corrected and reported, but a code is not", async () => {
   assert.deepEqual(vault.ask("thermostta").corrections, []);
 });
 
+Deno.test("a slip or a missing ending is forgiven in other scripts too", async () => {
+  using vault = await indexed({ "ar.md": "ذهبت إلى المكتبة", "hi.md": "मैं किताबें पढ़ता हूँ", "he.md": "הלכתי הביתה" });
+  const found = ["المكتبه", "किताब", "הלחתי"].map((query) => vault.paths(query));
+  assert.deepEqual(found, [["ar.md"], ["hi.md"], ["he.md"]]);
+});
+
 Deno.test("the fact that holds on the day ranks above the others of its line", async () => {
   using vault = await indexed({
     "first.md": managed({ valid_from: "2020-01-01" }, "The office is in Braga. Braga office, Braga."),

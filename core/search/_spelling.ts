@@ -16,12 +16,19 @@ const COMMONNESS_WEIGHT = 0.2;
  * guesses, the one that goes with the other words wins.
  */
 export function correct(word: string, lexicon: Lexicon, scores: Float32Array): Term[] {
-  const alphabet = ALPHABETS.find((letters) => letters.includes(word[0]));
+  const alphabet = ALPHABETS.find((letters) => letters.includes(word[0])) ?? blockOf(word);
   // A word with more than one digit, or one at its end, is a code: the one next to it is another thing.
   if (!alphabet || word.length < SHORTEST_CORRECTED || /\d.*\d|\d$|[-_./:+#]/.test(word)) return [];
   const meant = best(lexicon.reader.known(oneSlipFrom(word, alphabet)), lexicon, scores) ??
     best(twoSlipsFrom(word, lexicon), lexicon, scores) ?? best(completions(word, lexicon), lexicon, scores);
   return (meant ? [meant] : runTogether(word, lexicon)).map((part) => lexicon.term(part, true));
+}
+
+/** From Armenian to Tamil and Sinhala, a script's common letters lie in one block of 128 characters. */
+function blockOf(word: string): string | undefined {
+  const first = word.charCodeAt(0) & ~127;
+  if (first < 0x500 || first >= 0xe00) return undefined;
+  return String.fromCharCode(...Array.from({ length: 128 }, (_, at) => first + at));
 }
 
 function best(guesses: string[], lexicon: Lexicon, scores: Float32Array): string | undefined {
