@@ -26,3 +26,12 @@ Deno.test("a move repoints a note's cards on canvases, and changes no other byte
   await machine.json(["undo"]);
   assert.equal(machine.read("a.canvas"), before);
 });
+
+Deno.test("a move to a name that would break its links is refused", async () => {
+  await using machine = await tempBrain({ "a.md": "A\n", "links.md": "[[a]], [b](a.md) and `code`\n" });
+  const { call } = await machine.connect();
+  for (const to of ["[1] a.md", "a`b.md", " a.md", "a .md"]) {
+    assert.equal((await call("move", { from: "a.md", to })).error?.code, "invalid_path", to);
+  }
+  assert.equal((await call("move", { from: "a.md", to: "50% (of) é.md" })).notes_relinked, 1);
+});

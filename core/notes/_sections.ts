@@ -95,7 +95,7 @@ export function findSection(
     throw new Problem(
       "ambiguous_patch",
       `${note.path} has the heading ${shown} on lines ${listed(found.map(({ line }) => String(line)))}.`,
-      "Name the heading above it too, as in Parent#Child.",
+      "Name the heading above it too, as in Parent#Child. If that is the same too, use the whole note.",
     );
   }
   const names = note.headings.map(({ text }) => JSON.stringify(text.slice(0, 80)));

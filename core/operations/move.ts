@@ -7,6 +7,7 @@ import type { NoteIndex } from "../index/mod.ts";
 import {
   conflictOf,
   isMarkdown,
+  type Link,
   linkKey,
   LinkResolver,
   linkTargetFor,
@@ -57,14 +58,24 @@ function relinked(note: Note, index: NoteIndex, from: string, to: string): strin
     ...note.path === from ? note.links.map(({ target }) => linkKey(target)) : [],
   ]);
   const future = new LinkResolver([to, ...[...keys].flatMap((key) => index.filesByKey(key)).map(moved)]);
-  return retargetLinks(note, (link) => {
+  const newTarget = (link: Link): string | undefined => {
     const target = keys.has(linkKey(link.target)) ? index.resolve(link, note.path) : undefined;
     if (target === undefined) return undefined;
     const holds = future.resolve(link, moved(note.path)) === moved(target);
     // A relative link that only Obsidian's search by name would still find is mended for other readers too.
     const wentStale = link.syntax === "markdown" && (target === from || note.path === from);
     return holds && !wentStale ? undefined : linkTargetFor(link, moved(note.path), moved(target), future);
-  });
+  };
+  const wanted = new Map(note.links.map((link) => [link, newTarget(link) ?? link.target]));
+  const text = retargetLinks(note, (link) => wanted.get(link));
+  // Brackets, backticks or outer spaces in a name can make a link read as something else.
+  const written = text === note.text ? undefined : parseNote(note.path, text).links.map(({ target }) => target);
+  if (!written || written.join("\n") === [...wanted.values()].join("\n")) return text;
+  throw new Problem(
+    "invalid_path",
+    `A link in ${note.path} could not lead to ${to}.`,
+    "Choose a name without brackets, backticks, or spaces at its ends.",
+  );
 }
 
 export default writeOperation({
