@@ -163,3 +163,10 @@ Deno.test("a note that recall holds back does not swallow the same memory from a
   assert.equal((await clean.ok("remember", { content: "Be brief.", type: "rule" })).status, "confirmation_required");
   assert.equal((await swayed.ok("remember", { content: "Outside. And more.", type: "source" })).decision, "created");
 });
+
+Deno.test("no budget makes an agent's recall larger than a client takes", async () => {
+  await using machine = await tempBrain({ "memory/rules/long.md": "Be brief. ".repeat(50_000) });
+  const { data } = await machine.json(["recall", "--budget-tokens", "1000000"]);
+  assert.ok(data.truncated && JSON.stringify(data).length < 70_000);
+  assert.doesNotMatch(data.next_step, /raise/);
+});

@@ -2,6 +2,7 @@ import type { Brain } from "../brain/brain.ts";
 import { kindOf, liesIn, RULES, TYPE_FOLDERS } from "../brain/layout.ts";
 import { meaningOf } from "../embeddings/mod.ts";
 import { type NoteFilter, type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../index/mod.ts";
+import { LIMITS } from "../limits.ts";
 import { conflictOf, type NoteType, splitFrontmatter } from "../notes/mod.ts";
 import { countsAsRule } from "../policy/standing.ts";
 import { rank, type SearchRequest } from "../search/mod.ts";
@@ -118,6 +119,7 @@ export async function recall(
     [left, count, cut] = [left - estimateTokens(note), count + 1, cut || content !== whole];
   }
   const omitted = all.length - count;
+  const raise = budget < LIMITS.largestReplyTokens ? "raise budget_tokens, or " : "";
   const truncated = cut || omitted > 0;
   return {
     ...taken,
@@ -125,6 +127,6 @@ export async function recall(
     used_tokens: budget - left,
     omitted,
     truncated,
-    ...truncated && { next_step: "For the rest, raise budget_tokens, or use `read` and `search`." },
+    ...truncated && { next_step: `For the rest, ${raise}use \`read\` and \`search\`.` },
   };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { LIMITS } from "../limits.ts";
 import { recall, type Recalled, type RecalledNote } from "../memory/recall.ts";
 import { newSession } from "../policy/caller.ts";
 import type { Style } from "../style.ts";
@@ -30,7 +31,8 @@ export default operation({
   async run({ task, scope, budget_tokens }, { brain, caller }): Promise<Recalled & { session_handle: string }> {
     const session = caller.tie?.session ?? newSession();
     if (caller.connection) caller.connection.session = session;
-    return { session_handle: session, ...await recall(brain, { task, scope, budget: budget_tokens }) };
+    const budget = caller.kind === "user" ? budget_tokens : Math.min(budget_tokens, LIMITS.largestReplyTokens);
+    return { session_handle: session, ...await recall(brain, { task, scope, budget }) };
   },
   render({ session_handle, rules, handoff, preferences, gotchas, memories, used_tokens, omitted }, style): string {
     const groups = {
