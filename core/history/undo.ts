@@ -69,8 +69,8 @@ export async function planUndo(
   );
   return {
     changes,
-    // Of a move's two paths, the one where the note is now.
-    path: changes.find(({ before, after }) => after && !before)?.path,
+    // A file that is still there, such as the place to which a moved note returns.
+    path: changes.find(({ after }) => after)?.path,
     lines: summaries.map(({ summary }) => `undo ${summary}`),
     elevated: entries.filter((entry) => !byAgent(entry)).map(({ op }) => `undoes an operation of the user's: ${op}`),
     reverts: { ops, own, byPolicy: entries.every(({ approved }) => approved === "policy") },
