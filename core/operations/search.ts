@@ -101,7 +101,10 @@ export default operation({
     const wanted = { ...request, folder: within, day: on };
     const meaning = await meaningOf(brain);
     const found = meaning ? await meaning.search(index, wanted, caller.channel === "mcp") : search(index, wanted);
-    const budget = (budget_tokens ?? (caller.kind === "user" ? Infinity : LIMITS.replyTokens)) - FRAME_TOKENS;
+    const [usual, most] = caller.kind === "user"
+      ? [Infinity, Infinity]
+      : [LIMITS.replyTokens, LIMITS.largestReplyTokens];
+    const budget = Math.min(budget_tokens ?? usual, most) - FRAME_TOKENS;
     const all = found.hits.map((hit) => showHit(hit, on));
     const hits = fitted(all, budget);
     const truncated = hits !== all;
