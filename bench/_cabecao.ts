@@ -70,7 +70,7 @@ export async function measureCabecao(brain: Place, queries: Queries): Promise<Ou
   const peakMiB = server.peakMiB();
   await server.close();
 
-  const cold = await timeEach(queries.warmUp.slice(0, 9), (query) => run([BIN, "search", query], brain), 5_000);
+  const cold = await timeEach(queries.warmUp, (query) => run([BIN, "search", query], brain), 15_000);
   const startMs = await medianStart([BIN, "mcp"], brain);
   return { firstIndexMs, serverIndexMs, startMs, cold, warm, long, typo, recall, write, gitWrite, peakMiB };
 }

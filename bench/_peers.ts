@@ -79,7 +79,7 @@ export async function measurePeer(
   writeNotes(place.cwd, notes);
   const firstIndexMs = peer.index && await timed(() => peer.index!(place, notes));
   const cold = peer.coldSearch &&
-    await timeEach(queries.warmUp.slice(0, 9), (query) => run(peer.coldSearch!(query), place), 5_000);
+    await timeEach(queries.warmUp, (query) => run(peer.coldSearch!(query), place), 15_000);
   const startMs = await medianStart(peer.server, place, 3);
 
   const server = await startServer(peer.server, place);

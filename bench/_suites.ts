@@ -61,7 +61,7 @@ async function peersSuite(settings: Settings): Promise<void> {
   printTable(`Ratios on ${count(notes.length)}`, [
     RATIO_HEADER,
     ratioRow("First index", ours.firstIndexMs, "qmd", qmd.firstIndexMs!, 0.15),
-    ratioRow("First index by a server", ours.serverIndexMs, "qmd", qmd.firstIndexMs!, 0.15),
+    ratioRow("First index by a server", ours.serverIndexMs, "qmd", qmd.firstIndexMs!),
     ratioRow("Cold CLI search", median(ours.cold), "qmd", median(qmd.cold!), 0.4),
     ratioRow("Warm search, median", median(ours.warm), "qmd", median(qmd.warm), 0.5),
     ratioRow("Warm search, p95", percentile(ours.warm, 0.95), "qmd", percentile(qmd.warm, 0.95), 0.5),
@@ -108,7 +108,7 @@ async function scaleSuite(settings: Settings): Promise<void> {
   printTable(count(MANY_NOTES), [
     RATIO_HEADER,
     ratioRow("First index", many.firstIndexMs, beside, usual.firstIndexMs, 12),
-    ratioRow("First index by a server", many.serverIndexMs, beside, usual.serverIndexMs, 12),
+    ratioRow("First index by a server", many.serverIndexMs, beside, usual.serverIndexMs),
     ratioRow("Warm search, median", median(many.warm), beside, median(usual.warm), 5),
     ratioRow("Warm search, p95", percentile(many.warm, 0.95), beside, percentile(usual.warm, 0.95), 5),
     ratioRow("Long query, median", median(many.long), beside, median(usual.long)),

@@ -43,6 +43,7 @@ export class Progress implements Disposable {
 
   [Symbol.dispose](): void {
     this.hold();
-    clearInterval(this.#timer);
+    // The first use of any timer function takes over 10 ms.
+    if (this.enabled) clearInterval(this.#timer);
   }
 }

@@ -6,7 +6,9 @@ import type { FromWorker, ToWorker } from "./launcher/worker_host.ts";
 import { recoverBrain, runCommand } from "./run.ts";
 
 const port = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
-const send = (message: FromWorker, ports: MessagePort[] = []): void => port.postMessage(message, ports);
+// A list of ports, even an empty one, takes 3 ms to set up for.
+const send = (message: FromWorker, ports: MessagePort[] = []): void =>
+  ports.length > 0 ? port.postMessage(message, ports) : port.postMessage(message);
 const waiting = new Map<number, PromiseWithResolvers<unknown>>();
 const survey = Promise.withResolvers<Listing[]>();
 let lastCall = 0;

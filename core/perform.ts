@@ -41,7 +41,7 @@ async function dispatch(operation: Operation, sent: Record<string, unknown>, con
     return result;
   }
   const { input, common } = readInput(operation, sent);
-  const result = await operation.run(input, context);
+  const result = await brain.reading(() => operation.run(input, context));
   recordInfluences(brain, caller, sessionOf(common.session_handle), lowTrustIn(result));
   return { ...result, data_notice: DATA_NOTICE };
 }

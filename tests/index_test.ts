@@ -290,6 +290,24 @@ Deno.test("after any edits the index equals one built from nothing", async () =>
   await fc.assert(property, { seed: 7, numRuns: 25 });
 });
 
+Deno.test("the revision changes with the rows, whichever process writes them", async () => {
+  using vault = await indexed({ "map.png": "" });
+  const other = new NoteIndex(vault.options);
+  const before = other.revision();
+  await other.refresh();
+  assert.ok(before && other.revision() === before);
+  vault.write("a.png", "");
+  await vault.index.refresh();
+  const afterTheirs = other.revision();
+  vault.write("b.png", "");
+  await other.refresh();
+  assert.equal(new Set([before, afterTheirs, other.revision()]).size, 3);
+  other.close();
+  const elsewhere = new NoteIndex({ ...vault.options, scope: { noteDirs: ["wiki"], generated: [] } });
+  assert.equal(elsewhere.revision(), undefined);
+  elsewhere.close();
+});
+
 Deno.test("once a note has settled, a scan reads it again only when it changes", async () => {
   using vault = await indexed({ "wiki/a.md": "walrus", "wiki/b.md": "", "wiki/map.png": "" });
   Deno.utimeSync(`${vault.root}/wiki/a.md`, 1e9, 1e9);

@@ -85,6 +85,8 @@ Deno.test("commands that all find no index give one answer, and the next sees ev
   Deno.removeSync(`${machine.root}/0`, { recursive: true });
   const { hits } = (await machine.json(["search", "word1599"])).data;
   assert.deepEqual(hits.map(({ path }) => path).sort(), ["1/n1.md", "new/deep/a.md"]);
+  machine.write({ "late.md": "Just in." });
+  assert.equal((await machine.json(["read", "late"])).data.note.content, "Just in.");
 });
 
 Deno.test({ name: "a second thread finds the same mentions", ignore: Deno.env.has("CABECAO_BIN") }, async () => {

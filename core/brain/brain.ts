@@ -26,6 +26,7 @@ export class Brain {
   #index?: { scope: string; index: NoteIndex };
   #history?: History;
   #survey?: Promise<Listing[]>;
+  #guessing = false;
 
   /** `root` is a real path, with no symbolic link in it. */
   constructor(readonly root: string, readonly host: Host, private readonly options: BrainOptions = {}) {
@@ -76,6 +77,30 @@ export class Brain {
 
   /** The index, as fresh as the disk. */
   async index(): Promise<NoteIndex> {
+    const index = await this.#openIndex();
+    if (this.#guessing) return index;
+    const survey = this.#survey;
+    this.#survey = undefined;
+    await index.refresh(await survey);
+    return index;
+  }
+
+  /**
+   * Runs work that only reads. While a survey is still under way, it runs on the index as it stands, and that result
+   * holds if the index then proves to have been fresh. Otherwise it runs again.
+   */
+  async reading<Result extends object>(work: () => Promise<Result>): Promise<Result> {
+    const revision = this.#survey && (await this.#openIndex()).revision();
+    if (revision) {
+      this.#guessing = true;
+      const guess = await work().catch(() => undefined);
+      this.#guessing = false;
+      if (guess && (await this.index()).revision() === revision) return guess;
+    }
+    return await work();
+  }
+
+  async #openIndex(): Promise<NoteIndex> {
     const { NoteIndex } = await import("../index/mod.ts");
     const { config, root, stateDir, threads, options: { watch = false, onProgress } } = this;
     const scope = { noteDirs: config.noteDirs, generated: [...generatedPaths(config), ...config.scaffold] };
@@ -94,10 +119,7 @@ export class Brain {
         }),
       };
     }
-    const [{ index }, survey] = [this.#index, this.#survey];
-    this.#survey = undefined;
-    await index.refresh(await survey);
-    return index;
+    return this.#index.index;
   }
 
   /** The commits and their trailers, as fresh as HEAD. Needs a profile that may run git. */

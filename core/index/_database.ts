@@ -135,6 +135,16 @@ export class Database {
     return generation;
   }
 
+  /** Undefined unless this version has filled the tables for this scope. */
+  revision(scope: string): string | undefined {
+    const generation = this.#generation(signatureFor(scope));
+    // The late indexes come once the first rows are all in.
+    const sql =
+      `SELECT data_version || ' ' || total_changes() AS changes FROM pragma_data_version, sqlite_schema WHERE name = 'notes_by_age'`;
+    const filled = generation ? this.get<{ changes: string }>(sql) : undefined;
+    return filled && `${generation} ${filled.changes}`;
+  }
+
   scaleCache(times: number): void {
     this.#connection.exec(`PRAGMA cache_size = -${CACHE_KIB * times}`);
   }

@@ -76,6 +76,15 @@ export class Store {
     await this.refresh();
   }
 
+  revision(): string | undefined {
+    try {
+      return this.#open().revision(this.#scope);
+    } catch {
+      // The next refresh meets the same fault, and mends it.
+      return undefined;
+    }
+  }
+
   markStale(paths: string[]): void {
     for (const path of paths) if (!/(^|\/)\./.test(path)) this.#stale.add(path);
   }

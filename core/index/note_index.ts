@@ -26,6 +26,11 @@ export class NoteIndex {
     return this.#store.refresh(surveyed);
   }
 
+  /** Changes whenever any process changes the rows. Undefined while there is no whole index to ask. */
+  revision(): string | undefined {
+    return this.#store.revision();
+  }
+
   /** True when the last refresh started from nothing. */
   get isNew(): boolean {
     return this.#store.startedEmpty;
