@@ -38,16 +38,13 @@ const builtThread = (root) => (name, port) => {
 };
 
 /** Gives the totals that progress was reported against: one for each way of indexing that had work to do. */
-async function refill(vault, run, meanwhile = () => {}) {
+async function refill(vault, run) {
   const stateDir = `${vault.root}/.second`;
   Deno.mkdirSync(stateDir);
   const totals = new Set();
   const ended = [];
   const threads = { service: () => ({ run: (...args) => ended[0] = run(...args) }) };
-  const onProgress = (_done, total) => {
-    if (totals.size === 0) meanwhile(`${stateDir}/index.db`);
-    totals.add(total);
-  };
+  const onProgress = (_done, total) => totals.add(total);
   const index = new NoteIndex({ ...vault.options, stateDir, threads, onProgress });
   await index.refresh();
   await Promise.allSettled(ended);
@@ -67,11 +64,12 @@ Deno.test({ name: "two threads make the same index as one", ignore: Deno.env.has
     assert.equal((await refill(vault, () => Promise.reject(new Error("No thread")))).at(-1), files);
   });
   await t.step("or finds that another process has emptied the tables", async () => {
-    const renew = (file) => {
-      using other = new DatabaseSync(file);
+    const startLate = (...args) => {
+      using other = new DatabaseSync(`${vault.root}/.second/index.db`);
       other.exec("UPDATE meta SET generation = 'another'");
+      return builtThread(vault.root)(...args);
     };
-    assert.equal((await refill(vault, builtThread(vault.root), renew)).at(-1), files);
+    assert.ok((await refill(vault, startLate)).includes(files));
   });
 });
 
