@@ -3,6 +3,7 @@ import * as z from "zod";
 import { typeOfFolder } from "../brain/layout.ts";
 import type { NoteRow } from "../index/mod.ts";
 import { ignoreTest } from "../glob.ts";
+import { TRUST_LEVELS } from "../notes/types.ts";
 import type { Consent } from "./consent.ts";
 
 const word = z.string().trim().toLowerCase();
@@ -11,7 +12,7 @@ const schema = z.strictObject({
   exclude_paths: z.array(z.string().trim().min(1).regex(/^(?!!)[^{}]*$/, "takes only *, ** and ? as wildcards"))
     .default([]),
   exclude_types: z.array(word.min(1)).default([]),
-  exclude_trust: z.array(word.pipe(z.enum(["low", "medium", "high"]))).default([]),
+  exclude_trust: z.array(word.pipe(z.enum(TRUST_LEVELS))).default([]),
 });
 
 export type Policy = z.output<typeof schema>;

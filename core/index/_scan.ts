@@ -1,4 +1,4 @@
-import { isMarkdown } from "../notes/mod.ts";
+import { folderOf, isMarkdown } from "../notes/names.ts";
 import type { Database } from "./_database.ts";
 import { type Listing, survey } from "./survey.ts";
 import type { IndexScope } from "./types.ts";
@@ -17,8 +17,8 @@ export function isNotePath(path: string, scope: IndexScope): boolean {
 }
 
 export function splitPath(path: string): [folder: string, name: string] {
-  const at = path.lastIndexOf("/") + 1;
-  return [path.slice(0, at), path.slice(at)];
+  const folder = folderOf(path);
+  return [folder, path.slice(folder.length)];
 }
 
 /** The bounds between which every path under `folder/` sorts. */

@@ -117,10 +117,10 @@ export async function lintFolder(target: LintTarget, options: LintOptions = {}):
 
   let changes: Promise<Change[]> | undefined;
   let found: Hit[] = [];
-  const needsNames = ({ rule }: LoadedRule<LintRule>): boolean => rule.select === "mentions";
+  const needsNames = ({ rule }: { rule: LintRule }): boolean => rule.select === "mentions";
   const namesSought = target.threads && rules.some(needsNames) && seekNamesAhead(vault, target.threads);
   for (const { id, rule } of rules.toSorted((a, b) => +needsNames(a) - +needsNames(b))) {
-    if (rule.select === "mentions") await namesSought;
+    if (needsNames({ rule })) await namesSought;
     const skip = (path: string | undefined, reason: string): void =>
       void notChecked.push({
         rule: id,
