@@ -1,6 +1,6 @@
 // Measures the built executable, through the official MCP client and its command line.
 import { fileURLToPath } from "node:url";
-import { removeAll } from "../core/files.ts";
+import { removeAll } from "../core/base/files.ts";
 import { median, newHome, type Place, run, type Server, startServer, timed, timeEach, turns } from "./_measure.ts";
 import { type Notes, writeNotes } from "./_notes.ts";
 import type { Figures, Queries } from "./_types.ts";

@@ -1,7 +1,7 @@
 // Finding near duplicates beside the first index of the same notes, and how many planted ones are found.
 // Usage: deno run -A bench/consolidation.ts FOLDER [NOTES], where FOLDER is Markdown whose prose the notes are made of.
 import { findRepeats } from "../core/consolidate/repeats.ts";
-import { removeAll } from "../core/files.ts";
+import { removeAll } from "../core/base/files.ts";
 import { NoteIndex } from "../core/index/mod.ts";
 import { today } from "../core/notes/mod.ts";
 import { BIN, firstIndex, newBrain } from "./_cabecao.ts";

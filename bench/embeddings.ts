@@ -13,7 +13,7 @@ import { chooseModel, saveSetting } from "../core/embeddings/manage.ts";
 import { Outlines } from "../core/embeddings/outlines.ts";
 import { hubSource } from "../core/embeddings/sources.ts";
 import { VectorStore } from "../core/embeddings/store.ts";
-import type { Host } from "../core/host.ts";
+import type { Host } from "../core/base/host.ts";
 import { median, newHome, percentile, run, startServer, timed, timeEach } from "./_measure.ts";
 import { madeNotes, madeQueries, readNotes, sentencesOf, writeNotes } from "./_notes.ts";
 

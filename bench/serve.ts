@@ -1,7 +1,7 @@
 // Many signed-in clients read and write one brain through `cabecao serve`. Exits 1 on a lost write, a 5xx or growth.
 // Usage: deno run -A bench/serve.ts [CLIENTS] [SECONDS]
 import { fileURLToPath } from "node:url";
-import { sleep } from "../core/files.ts";
+import { sleep } from "../core/base/files.ts";
 import { callTool, signInAndConnect } from "../tests/_remote_client.ts";
 
 const BIN = Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../dist/cabecao", import.meta.url));

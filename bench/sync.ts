@@ -1,7 +1,7 @@
 // A sync with nothing to do, beside what it cannot avoid: `git status`, `git fetch` and our own start-up.
 // deno task build && deno run -A bench/sync.ts [NOTES]
 import { fileURLToPath } from "node:url";
-import { removeAll } from "../core/files.ts";
+import { removeAll } from "../core/base/files.ts";
 import { BIN, newBrain } from "./_cabecao.ts";
 import { median, run, timed, turns } from "./_measure.ts";
 import { madeNotes, readNotes, sentencesOf } from "./_notes.ts";

@@ -1,4 +1,4 @@
-import { Problem } from "../core/problem.ts";
+import { Problem } from "../core/base/problem.ts";
 
 export type ArgValues = Record<string, string | string[] | boolean | undefined>;
 

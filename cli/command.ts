@@ -1,7 +1,7 @@
 import type { Brain } from "../core/brain/brain.ts";
-import type { Host } from "../core/host.ts";
+import type { Host } from "../core/base/host.ts";
 import type { Caller } from "../core/policy/caller.ts";
-import type { Style } from "../core/style.ts";
+import type { Style } from "../core/base/style.ts";
 import type { Args } from "./args.ts";
 import type { Terminal } from "./terminal.ts";
 

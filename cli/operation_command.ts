@@ -2,7 +2,7 @@ import type { Operation } from "../core/operations/_define.ts";
 import { type FieldSchema, inputSchema } from "../core/operations/_input.ts";
 import { perform } from "../core/perform.ts";
 import type { Answer, Question } from "../core/policy/caller.ts";
-import { paintDiff, type Style } from "../core/style.ts";
+import { paintDiff, type Style } from "../core/base/style.ts";
 import { WARNINGS } from "../core/write/plan.ts";
 import type { WriteOutcome } from "../core/write/write.ts";
 import type { Args } from "./args.ts";

@@ -1,7 +1,7 @@
-import { LIMITS } from "../core/limits.ts";
+import { LIMITS } from "../core/base/limits.ts";
 import type { Operation } from "../core/operations/_define.ts";
 import { type FieldSchema, inputSchema } from "../core/operations/_input.ts";
-import { Problem } from "../core/problem.ts";
+import { Problem } from "../core/base/problem.ts";
 import type { Args } from "./args.ts";
 import type { Cli } from "./command.ts";
 

@@ -1,6 +1,6 @@
-import { encode, writeAll } from "../core/files.ts";
-import { MalformedCall, type Problem } from "../core/problem.ts";
-import type { Style } from "../core/style.ts";
+import { encode, writeAll } from "../core/base/files.ts";
+import { MalformedCall, type Problem } from "../core/base/problem.ts";
+import type { Style } from "../core/base/style.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, needsConfirmation: 3, userOnly: 4, noAnswer: 5 } as const;
 

@@ -1,9 +1,9 @@
 import { audited } from "../core/audit/log.ts";
 import { Brain, type BrainOptions } from "../core/brain/brain.ts";
-import type { Host } from "../core/host.ts";
+import type { Host } from "../core/base/host.ts";
 import type { Caller } from "../core/policy/caller.ts";
 import { agentVariable } from "../core/policy/identity.ts";
-import { Problem, toProblem } from "../core/problem.ts";
+import { Problem, toProblem } from "../core/base/problem.ts";
 import { operationModules } from "../core/registry.ts";
 import { recover } from "../core/write/recover.ts";
 import { commandModules } from "./_command_modules.ts";

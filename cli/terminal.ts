@@ -1,4 +1,4 @@
-import type { Host, Remote } from "../core/host.ts";
+import type { Host, Remote } from "../core/base/host.ts";
 import type terminalService from "./launcher/services/terminal.ts";
 import { printable, printLine, write } from "./output.ts";
 import type { Progress } from "./progress.ts";

@@ -1,6 +1,6 @@
-import type { Host, Remote } from "../core/host.ts";
+import type { Host, Remote } from "../core/base/host.ts";
 import type { Listing } from "../core/index/survey.ts";
-import { Problem } from "../core/problem.ts";
+import { Problem } from "../core/base/problem.ts";
 import type { Launch } from "./launcher/launch.ts";
 import type { FromWorker, ToWorker } from "./launcher/worker_host.ts";
 import { recoverBrain, runCommand } from "./run.ts";

@@ -3,7 +3,7 @@ import type { Context, Operation } from "./operations/_define.ts";
 import { readInput } from "./operations/_input.ts";
 import { lowTrustIn, recordInfluences } from "./policy/influence.ts";
 import { allowanceOf, requireWritable } from "./policy/modes.ts";
-import { toProblem } from "./problem.ts";
+import { toProblem } from "./base/problem.ts";
 import { recover } from "./write/recover.ts";
 
 export const DATA_NOTICE =

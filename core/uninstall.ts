@@ -1,11 +1,11 @@
 import { CONSENT_FILE, VAULT_FILE } from "./ask/layout.ts";
 import { type FileChange, knownClients, removeClients } from "./clients/mod.ts";
 import { removeSkills } from "./clients/skills.ts";
-import { namesIn, removeAll, statOf } from "./files.ts";
-import type { Host } from "./host.ts";
-import { Problem, toProblem } from "./problem.ts";
+import { namesIn, removeAll, statOf } from "./base/files.ts";
+import type { Host } from "./base/host.ts";
+import { Problem, toProblem } from "./base/problem.ts";
 import { everyJob } from "./schedule/every_job.ts";
-import { plural } from "./style.ts";
+import { plural } from "./base/style.ts";
 
 export interface Removal extends FileChange {
   kind: "client" | "skill" | "schedule" | "provider" | "model" | "settings";

@@ -4,7 +4,7 @@ import { GUIDE } from "../core/brain/guide.ts";
 import type { NoteSummary } from "../core/index/types.ts";
 import type { Context } from "../core/operations/_define.ts";
 import { DATA_NOTICE, perform } from "../core/perform.ts";
-import { Problem } from "../core/problem.ts";
+import { Problem } from "../core/base/problem.ts";
 import { operationModules } from "../core/registry.ts";
 
 const mimeType = "text/markdown";

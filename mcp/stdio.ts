@@ -9,7 +9,7 @@ import {
   JSONRPCMessageSchema,
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
-import { encode, writeAll } from "../core/files.ts";
+import { encode, writeAll } from "../core/base/files.ts";
 
 /** Room for the largest write, with every character escaped, and for one well past it to be refused in words. */
 const MAX_LINE = 64 * 1024 * 1024;

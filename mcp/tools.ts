@@ -4,7 +4,7 @@ import { recordAudit } from "../core/audit/log.ts";
 import type { Context, Operation } from "../core/operations/_define.ts";
 import { inputSchema } from "../core/operations/_input.ts";
 import { isOffered, perform } from "../core/perform.ts";
-import { Problem, toProblem } from "../core/problem.ts";
+import { Problem, toProblem } from "../core/base/problem.ts";
 import { operationModules } from "../core/registry.ts";
 
 function annotationsOf(operation: Operation): Tool["annotations"] {

@@ -1,8 +1,8 @@
 // Some modules look at the source tree when they load. The bundle gets their values instead, through an import map.
 import { commandSpecs } from "../cli/_specs.ts";
-import { modulesIn } from "../core/modules_in.ts";
+import { modulesIn } from "../core/base/modules_in.ts";
 import { embeddedRules } from "../core/rules/embedded.ts";
-import { VERSION } from "../core/version.ts";
+import { VERSION } from "../core/base/version.ts";
 
 export const ROOT: URL = new URL("../", import.meta.url);
 
@@ -38,7 +38,7 @@ export function bake(folder: URL): Record<string, string> {
   const modules = [
     ...FOLDER_LISTS.map(([module, name, listed]) => [module, folderList(name, new URL(listed, ROOT))]),
     ["core/rules/embedded.ts", rulesModule()],
-    ["core/version.ts", `export const VERSION = ${JSON.stringify(VERSION)};`],
+    ["core/base/version.ts", `export const VERSION = ${JSON.stringify(VERSION)};`],
     ["cli/_specs.ts", `export const commandSpecs = JSON.parse(${jsonLiteral(commandSpecs)});`],
   ];
   return Object.fromEntries(modules.map(([module, code]) => {

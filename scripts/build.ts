@@ -1,6 +1,6 @@
 // Makes dist/cabecao: the release bundle and flags behind a small launcher, with the runtime beside it.
 import { parseArgs } from "node:util";
-import { removeAll } from "../core/files.ts";
+import { removeAll } from "../core/base/files.ts";
 import { bundle } from "./_bundle.ts";
 import { shellLauncher, windowsLauncher } from "./_launchers.ts";
 import { DIST, report, WINDOWS } from "./_script.ts";

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { findProgram } from "../cli/launcher/machine.ts";
-import { VERSION } from "../core/version.ts";
+import { VERSION } from "../core/base/version.ts";
 import { ROOT } from "./_bake.ts";
 import { scratchFolder } from "./_script.ts";
 import { platformOf } from "./compile.ts";

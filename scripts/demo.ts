@@ -6,7 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { fileURLToPath } from "node:url";
 import { styleText } from "node:util";
 import type { Recalled } from "../core/memory/recall.ts";
-import type { ProblemJson } from "../core/problem.ts";
+import type { ProblemJson } from "../core/base/problem.ts";
 import { fillPlaceholders } from "../core/rules/examples.ts";
 import type { WriteReceipt } from "../core/write/plan.ts";
 

@@ -2,8 +2,8 @@
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { namesIn, removeAll } from "../core/files.ts";
-import { VERSION } from "../core/version.ts";
+import { namesIn, removeAll } from "../core/base/files.ts";
+import { VERSION } from "../core/base/version.ts";
 import { batchFile } from "./_launchers.ts";
 import { report, WINDOWS } from "./_script.ts";
 import { buildPortable, LAUNCHER } from "./build.ts";

@@ -2,7 +2,7 @@
 // It holds a compiled executable for this platform, else the portable build.
 import { type Zippable, zipSync } from "fflate";
 import { parseArgs } from "node:util";
-import { VERSION } from "../core/version.ts";
+import { VERSION } from "../core/base/version.ts";
 import { DESCRIPTION, DIST, report, scratchFolder, WINDOWS } from "./_script.ts";
 import { buildPortable } from "./build.ts";
 import { platformOf } from "./compile.ts";

@@ -1,8 +1,8 @@
 // Writes the npm tarball, with npm: deno task package [--offline] [--output-dir DIR]
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { namesIn } from "../core/files.ts";
-import { VERSION } from "../core/version.ts";
+import { namesIn } from "../core/base/files.ts";
+import { VERSION } from "../core/base/version.ts";
 import { ROOT } from "./_bake.ts";
 import { bundle } from "./_bundle.ts";
 import { batchFile, nodeLauncher, shellLauncher } from "./_launchers.ts";

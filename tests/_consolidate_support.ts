@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { namesIn, readText, sleep } from "../core/files.ts";
+import { namesIn, readText, sleep } from "../core/base/files.ts";
 import { lay, tempBrain } from "./_support.ts";
 
 const decode = (bytes) => new TextDecoder().decode(bytes);

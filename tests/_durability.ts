@@ -1,7 +1,7 @@
 // The built executable under many writers at once, and under kill -9.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { statOf } from "../core/files.ts";
+import { statOf } from "../core/base/files.ts";
 import { seeded } from "./_simulation.ts";
 import { BIN, tempBrain } from "./_support.ts";
 import { converge, Fleet } from "./_sync_support.ts";

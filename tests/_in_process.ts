@@ -1,7 +1,7 @@
 // Runs operations in this process, for what the executable cannot be told: the time, and many cases quickly.
 import { Brain } from "../core/brain/brain.ts";
 import { perform } from "../core/perform.ts";
-import { toProblem } from "../core/problem.ts";
+import { toProblem } from "../core/base/problem.ts";
 import { operationModules } from "../core/registry.ts";
 
 export function openBrain(machine, now = () => new Date()) {

@@ -1,7 +1,7 @@
 // Three machines take random steps. Every line written is unique, so any loss shows.
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
-import { Problem } from "../core/problem.ts";
+import { Problem } from "../core/base/problem.ts";
 import { converge, Fleet } from "./_sync_support.ts";
 
 /** Numbers in [0, 1) that depend on the seed alone. */

@@ -5,10 +5,10 @@ import { ALIKE, groupAlike } from "../core/consolidate/_similar.ts";
 import { holdRun } from "../core/consolidate/record.ts";
 import { rollBack } from "../core/consolidate/rollback.ts";
 import { begin, newConsolidationId } from "../core/consolidate/session.ts";
-import { LIMITS } from "../core/limits.ts";
+import { LIMITS } from "../core/base/limits.ts";
 import agents from "../core/rules/kinds/agents.ts";
 import { loadRules } from "../core/rules/mod.ts";
-import { estimateTokens } from "../core/tokens.ts";
+import { estimateTokens } from "../core/base/tokens.ts";
 import { NOTES, TEA } from "./_consolidate_support.ts";
 import { fakeToken, snapshot, tempBrain } from "./_support.ts";
 

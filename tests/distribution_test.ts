@@ -2,8 +2,8 @@ import { unzipSync } from "fflate";
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { findProgram } from "../cli/launcher/machine.ts";
-import { digest, encode, namesIn } from "../core/files.ts";
-import { VERSION } from "../core/version.ts";
+import { digest, encode, namesIn } from "../core/base/files.ts";
+import { VERSION } from "../core/base/version.ts";
 import { executableName, platformOf } from "../scripts/compile.ts";
 import { lay, Machine } from "./_support.ts";
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { tmpdir } from "node:os";
 import { hubOf } from "../core/embeddings/hub.ts";
-import { namesIn } from "../core/files.ts";
+import { namesIn } from "../core/base/files.ts";
 import { tempBrain } from "./_support.ts";
 import { asUser } from "./_tiny_model.ts";
 

@@ -7,7 +7,7 @@ import { passagesOf } from "../core/embeddings/passages.ts";
 import { toOnnx } from "../core/embeddings/safetensors.ts";
 import { readSegment, toSegments } from "../core/embeddings/segments.ts";
 import { settingOf } from "../core/embeddings/setting.ts";
-import { digest, encode } from "../core/files.ts";
+import { digest, encode } from "../core/base/files.ts";
 import { parseNote } from "../core/notes/mod.ts";
 import { safetensors } from "./_tiny_model.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { namesIn } from "../core/files.ts";
+import { namesIn } from "../core/base/files.ts";
 import { lay, tempBrain } from "./_support.ts";
 import { asUser, tinyModel } from "./_tiny_model.ts";
 

@@ -1,7 +1,7 @@
 // What every build must do on every OS, so nothing here may need more than git.
 import assert from "node:assert/strict";
 import { SKILLS } from "../core/clients/skills.ts";
-import { VERSION } from "../core/version.ts";
+import { VERSION } from "../core/base/version.ts";
 import { fakeToken, lay, Machine, snapshot, tempBrain } from "./_support.ts";
 
 const project = (path) => Deno.readTextFileSync(new URL(`../${path}`, import.meta.url));

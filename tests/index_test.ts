@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import * as fc from "fast-check";
 import { type NoteFilter, NoteIndex, type NoteRow } from "../core/index/mod.ts";
-import { LIMITS } from "../core/limits.ts";
+import { LIMITS } from "../core/base/limits.ts";
 import { rank } from "../core/search/mod.ts";
 import { DAY, indexed, managed } from "./_index_support.ts";
 

@@ -5,7 +5,7 @@ import { consentStoreFor } from "../cli/launcher/llm_folder.ts";
 import { osFolder } from "../cli/launcher/machine.ts";
 import { ConsentStore } from "../core/ask/consent.ts";
 import { programAt } from "../core/ask/program.ts";
-import { sleep, statOf } from "../core/files.ts";
+import { sleep, statOf } from "../core/base/files.ts";
 import { createServer } from "../mcp/server.ts";
 import { AGENT, askingBrain, claimsText, fakeProvider, NOTES, QUESTION, QUOTE } from "./_ask_support.ts";
 import { lay, snapshot, tempBrain } from "./_support.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { estimateTokens } from "../core/tokens.ts";
+import { estimateTokens } from "../core/base/tokens.ts";
 import { tempBrain } from "./_support.ts";
 
 function assertStrict(schema, at) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { likeness } from "../core/memory/likeness.ts";
 import { portabilityProblem } from "../core/notes/mod.ts";
-import { estimateTokens } from "../core/tokens.ts";
+import { estimateTokens } from "../core/base/tokens.ts";
 import { tempBrain } from "./_support.ts";
 
 Deno.test("a different number, sign or negation is never the same", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { encode } from "../core/files.ts";
+import { encode } from "../core/base/files.ts";
 import { joinTexts } from "../core/merge/by_hand.ts";
 import { conflictCopyPath } from "../core/merge/conflict_copy.ts";
 import { mergeLines } from "../core/merge/lines.ts";

@@ -1,7 +1,7 @@
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { compareSync } from "bcryptjs";
 import assert from "node:assert/strict";
-import { sleep } from "../core/files.ts";
+import { sleep } from "../core/base/files.ts";
 import { callTool, openLogin, signInAndConnect } from "./_remote_client.ts";
 import {
   ANA,

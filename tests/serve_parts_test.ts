@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
-import { sleep } from "../core/files.ts";
+import { sleep } from "../core/base/files.ts";
 import { clientAddress, networkOf, originOfHost, ownOrigins, parseAddress } from "../core/serve/address.ts";
 import { BoundedMap } from "../core/serve/bounded_map.ts";
 import { Pusher } from "../core/serve/pusher.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { formatDate } from "../core/dates.ts";
+import { formatDate } from "../core/base/dates.ts";
 import { droppedCharacters } from "../core/write/_elevation.ts";
 import { fakeToken, lay, tempBrain } from "./_support.ts";
 

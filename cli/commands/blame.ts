@@ -1,10 +1,10 @@
-import { formatDate } from "../../core/dates.ts";
+import { formatDate } from "../../core/base/dates.ts";
 import { blame } from "../../core/history/blame.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { LIMITS } from "../../core/base/limits.ts";
 import { requireNote } from "../../core/operations/_find.ts";
 import { DATA_NOTICE } from "../../core/perform.ts";
 import { lowTrustIn, recordInfluences } from "../../core/policy/influence.ts";
-import { clipToTokens, takeWithin } from "../../core/tokens.ts";
+import { clipToTokens, takeWithin } from "../../core/base/tokens.ts";
 import type { Command } from "../command.ts";
 
 export default {

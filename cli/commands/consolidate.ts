@@ -7,8 +7,8 @@ import { requireUnhindered, type RunResult, runUnattended } from "../../core/con
 import { newConsolidationId, requireNoOtherRun } from "../../core/consolidate/session.ts";
 import operation from "../../core/operations/consolidate.ts";
 import { perform } from "../../core/perform.ts";
-import { Problem } from "../../core/problem.ts";
-import { plural, type Style } from "../../core/style.ts";
+import { Problem } from "../../core/base/problem.ts";
+import { plural, type Style } from "../../core/base/style.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, OptionSpec, Outcome } from "../command.ts";
 import type { Job } from "../launcher/agent/job.ts";

@@ -10,8 +10,8 @@ import {
   writeModes,
 } from "../../core/policy/modes.ts";
 import { answerRequest, openRequests } from "../../core/policy/requests.ts";
-import { Problem } from "../../core/problem.ts";
-import { plural } from "../../core/style.ts";
+import { Problem } from "../../core/base/problem.ts";
+import { plural } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";
 import { renderQuestion } from "../render_change.ts";
 import { requireUser } from "../run.ts";

@@ -1,5 +1,5 @@
 import { diagnose } from "../../core/doctor/mod.ts";
-import { plural } from "../../core/style.ts";
+import { plural } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../output.ts";
 

@@ -6,8 +6,8 @@ import { settingOf } from "../../core/embeddings/setting.ts";
 import { compact } from "../../core/embeddings/share.ts";
 import { downloadSize, folderSource, hubSource, knownModels, type ModelSource } from "../../core/embeddings/sources.ts";
 import { type MeaningStatus, meaningStatus } from "../../core/embeddings/status.ts";
-import { Problem } from "../../core/problem.ts";
-import { plural } from "../../core/style.ts";
+import { Problem } from "../../core/base/problem.ts";
+import { plural } from "../../core/base/style.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import type modelService from "../launcher/services/models.ts";
 

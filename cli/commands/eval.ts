@@ -1,8 +1,8 @@
 import { meaningOf } from "../../core/embeddings/mod.ts";
-import { Problem } from "../../core/problem.ts";
+import { Problem } from "../../core/base/problem.ts";
 import { JUDGED_HITS, meanScores, parseQuestions, scoreRanking } from "../../core/search/evaluation.ts";
 import { search } from "../../core/search/mod.ts";
-import { plural } from "../../core/style.ts";
+import { plural } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";
 import { readAllText } from "../operation_input.ts";
 import { requireUser } from "../run.ts";

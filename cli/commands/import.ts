@@ -1,5 +1,5 @@
 import { describeImport, type Imported, importOperation } from "../../core/import/mod.ts";
-import type { Style } from "../../core/style.ts";
+import type { Style } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";
 import { runOperation } from "../operation_command.ts";
 import { readAllText } from "../operation_input.ts";

@@ -1,6 +1,6 @@
 import { clientsNamed, knownClients } from "../../core/clients/mod.ts";
 import { installSkills, removeSkills, SKILLS } from "../../core/clients/skills.ts";
-import { Problem } from "../../core/problem.ts";
+import { Problem } from "../../core/base/problem.ts";
 import type { Command } from "../command.ts";
 import { chosenClients, CLIENT_NAMES, exitCodeOf, renderChanges } from "../setup.ts";
 

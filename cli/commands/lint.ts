@@ -1,7 +1,7 @@
 import { audited } from "../../core/audit/log.ts";
 import { Brain } from "../../core/brain/brain.ts";
 import { CONFIG_FILE } from "../../core/brain/layout.ts";
-import { readText, statOf } from "../../core/files.ts";
+import { readText, statOf } from "../../core/base/files.ts";
 import { formatBaseline, parseBaseline } from "../../core/lint/baseline.ts";
 import {
   brainTarget,
@@ -16,8 +16,8 @@ import {
 import { renderReport } from "../../core/lint/render.ts";
 import { today } from "../../core/notes/mod.ts";
 import { scope as scopeField } from "../../core/operations/_fields.ts";
-import { Problem, toProblem } from "../../core/problem.ts";
-import { plural } from "../../core/style.ts";
+import { Problem, toProblem } from "../../core/base/problem.ts";
+import { plural } from "../../core/base/style.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import type { RuleRoots } from "../launcher/services/rule_roots.ts";

@@ -1,5 +1,5 @@
 import { tryProvider } from "../../core/ask/mod.ts";
-import { plural } from "../../core/style.ts";
+import { plural } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";
 import { policy } from "../llm/policy.ts";
 import { setupOf, status } from "../llm/status.ts";

@@ -1,4 +1,4 @@
-import { plural } from "../../core/style.ts";
+import { plural } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";
 
 const MOST_PROBLEMS = 50;

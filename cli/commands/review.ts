@@ -1,10 +1,10 @@
-import { formatDate } from "../../core/dates.ts";
+import { formatDate } from "../../core/base/dates.ts";
 import { actorOf } from "../../core/history/history.ts";
 import { diffOf } from "../../core/history/summary.ts";
-import { toProblem } from "../../core/problem.ts";
+import { toProblem } from "../../core/base/problem.ts";
 import { acceptChange, undoChange } from "../../core/review/decide.ts";
 import { type PendingChange, pendingChanges } from "../../core/review/pending.ts";
-import { paintDiff, plural, type Style } from "../../core/style.ts";
+import { paintDiff, plural, type Style } from "../../core/base/style.ts";
 import type { Cli, Command } from "../command.ts";
 
 const FIRST_LINES = 40;

@@ -1,8 +1,8 @@
-import { Problem } from "../../core/problem.ts";
+import { Problem } from "../../core/base/problem.ts";
 import { type Catalog, type CatalogEntry, jsonSchemaOf, loadCatalog, testRule } from "../../core/rules/catalog.ts";
 import { describeRuleError, type RuleError, ruleProblem } from "../../core/rules/files.ts";
 import { ruleKinds } from "../../core/rules/kinds.ts";
-import { plural, type Style } from "../../core/style.ts";
+import { plural, type Style } from "../../core/base/style.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import type { RuleRoots } from "../launcher/services/rule_roots.ts";

@@ -1,7 +1,7 @@
 import { describeRuleError, type RuleError, strayRuleFiles } from "../../core/rules/files.ts";
 import { emptyReport, type ReportedSecret, scanFiles, type ScanReport } from "../../core/secrets/folder.ts";
 import { loadScannerWithErrors, redactName } from "../../core/secrets/mod.ts";
-import { plural, type Style } from "../../core/style.ts";
+import { plural, type Style } from "../../core/base/style.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import type { RuleRoots } from "../launcher/services/rule_roots.ts";

@@ -1,6 +1,6 @@
-import { Problem } from "../../core/problem.ts";
+import { Problem } from "../../core/base/problem.ts";
 import { scheduleOff, scheduleOn, scheduleStatus } from "../../core/schedule/mod.ts";
-import { plural } from "../../core/style.ts";
+import { plural } from "../../core/base/style.ts";
 import { readLastSync, syncLogPath } from "../../core/sync/report.ts";
 import type { Command } from "../command.ts";
 

@@ -1,5 +1,5 @@
-import type { Remote } from "../../core/host.ts";
-import { Problem } from "../../core/problem.ts";
+import type { Remote } from "../../core/base/host.ts";
+import { Problem } from "../../core/base/problem.ts";
 import { formatAddress } from "../../core/serve/address.ts";
 import { hashPassword } from "../../core/serve/passwords.ts";
 import { startServer } from "../../mcp/http/mod.ts";

@@ -1,6 +1,6 @@
 import sync from "../../core/operations/sync.ts";
 import { requireWritable } from "../../core/policy/modes.ts";
-import { toProblem } from "../../core/problem.ts";
+import { toProblem } from "../../core/base/problem.ts";
 import { syncBrain } from "../../core/sync/mod.ts";
 import { appendSyncLog, syncLogPath } from "../../core/sync/report.ts";
 import type { Cli, Command, Outcome } from "../command.ts";

@@ -1,8 +1,8 @@
 import { JOURNAL_DIR, STATE_DIR } from "../../core/brain/layout.ts";
-import { namesIn } from "../../core/files.ts";
-import type { HostFacts } from "../../core/host.ts";
+import { namesIn } from "../../core/base/files.ts";
+import type { HostFacts } from "../../core/base/host.ts";
 import { identify, type Identity } from "../../core/policy/identity.ts";
-import { Problem, toProblem } from "../../core/problem.ts";
+import { Problem, toProblem } from "../../core/base/problem.ts";
 import type { RoutedSpec } from "../_specs.ts";
 import type { ArgValues } from "../args.ts";
 import { EXIT, reportProblem, styleFor } from "../output.ts";

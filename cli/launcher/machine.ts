@@ -1,8 +1,8 @@
 import { plainName, readSettings } from "../../core/brain/settings.ts";
 import { CONFIG_FILE } from "../../core/brain/layout.ts";
-import { parentOf, statOf } from "../../core/files.ts";
-import type { HostFacts } from "../../core/host.ts";
-import { Problem } from "../../core/problem.ts";
+import { parentOf, statOf } from "../../core/base/files.ts";
+import type { HostFacts } from "../../core/base/host.ts";
+import { Problem } from "../../core/base/problem.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 const ABSOLUTE = WINDOWS ? /^([a-z]:)?\//i : /^\//;

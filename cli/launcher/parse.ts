@@ -1,6 +1,6 @@
 import { Argument, Command, CommanderError, Option } from "commander";
-import { Problem } from "../../core/problem.ts";
-import { VERSION } from "../../core/version.ts";
+import { Problem } from "../../core/base/problem.ts";
+import { VERSION } from "../../core/base/version.ts";
 import { commandSpecs, type RoutedSpec } from "../_specs.ts";
 import type { ArgValues } from "../args.ts";
 import { type ArgumentSpec, GROUPS, type OptionSpec } from "../command.ts";

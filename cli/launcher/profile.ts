@@ -1,5 +1,5 @@
 import { STATE_DIR } from "../../core/brain/layout.ts";
-import { gitDirsOf } from "../../core/git/git_dir.ts";
+import { gitDirsOf } from "../../core/base/git/git_dir.ts";
 import { embeddedRules } from "../../core/rules/embedded.ts";
 import { Args } from "../args.ts";
 import { grantModules } from "./_grants.ts";

@@ -1,4 +1,4 @@
-import { THREAD_NAMES, type ThreadName } from "../../core/thread.ts";
+import { THREAD_NAMES, type ThreadName } from "../../core/base/thread.ts";
 import type { Permissions } from "./profile.ts";
 
 export function sandboxedWorker(script: URL, permissions: Permissions): Worker {

@@ -1,6 +1,6 @@
 import { type Listing, survey } from "../../core/index/survey.ts";
-import { Problem, type ProblemJson, toProblem } from "../../core/problem.ts";
-import type { ThreadName } from "../../core/thread.ts";
+import { Problem, type ProblemJson, toProblem } from "../../core/base/problem.ts";
+import type { ThreadName } from "../../core/base/thread.ts";
 import { serviceModules } from "./_services.ts";
 import type { Launch } from "./launch.ts";
 import { pathOfUrl } from "./machine.ts";

@@ -1,5 +1,5 @@
 import type { LintResult, Severity } from "../../core/lint/mod.ts";
-import { VERSION } from "../../core/version.ts";
+import { VERSION } from "../../core/base/version.ts";
 
 const LEVELS: Record<Severity, string> = { error: "error", warning: "warning", info: "note" };
 

@@ -1,5 +1,5 @@
 // Shared by the launcher, which grants the folder, and the command, which reads it.
-import type { HostFacts } from "../../core/host.ts";
+import type { HostFacts } from "../../core/base/host.ts";
 import type { Args } from "../args.ts";
 
 /** A baseline is written when it is new, or when that is asked for. */

@@ -2,8 +2,8 @@ import { judgeAnswer, parseCases, type Verdict } from "../../core/ask/evaluation
 import type { Answer } from "../../core/ask/mod.ts";
 import ask from "../../core/operations/ask.ts";
 import { perform } from "../../core/perform.ts";
-import { Problem } from "../../core/problem.ts";
-import { plural } from "../../core/style.ts";
+import { Problem } from "../../core/base/problem.ts";
+import { plural } from "../../core/base/style.ts";
 import type { Cli, Outcome } from "../command.ts";
 import { EXIT } from "../output.ts";
 

@@ -1,7 +1,7 @@
 import type { Consent } from "../../core/ask/consent.ts";
 import { CONSENT_FILE } from "../../core/ask/layout.ts";
-import type { Remote } from "../../core/host.ts";
-import { plural, type Style } from "../../core/style.ts";
+import type { Remote } from "../../core/base/host.ts";
+import { plural, type Style } from "../../core/base/style.ts";
 import type { Cli, Outcome } from "../command.ts";
 import type gateService from "../launcher/services/llm.ts";
 import type setupService from "../launcher/services/llm_setup.ts";

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { dictionaryWords, type NoteSummary } from "../index/mod.ts";
 import { terms } from "../search/mod.ts";
-import { estimateTokens } from "../tokens.ts";
+import { estimateTokens } from "../base/tokens.ts";
 import { HIDDEN_WORD, type Passage } from "./_passages.ts";
 import { plainText } from "./_plain_text.ts";
 import { labelAt } from "./_prompt.ts";

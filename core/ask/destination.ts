@@ -1,4 +1,4 @@
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { fillText, type Provider } from "./provider.ts";
 
 const BASE = "{{base_url}}";

@@ -1,9 +1,9 @@
 // Measures answers against questions whose right notes, and perhaps right words, are known.
 import * as z from "zod";
 import { fold } from "../index/mod.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 import { foldName } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import type { Answer } from "./mod.ts";
 import { parseJson } from "./provider.ts";
 

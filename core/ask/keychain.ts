@@ -1,5 +1,5 @@
 // The operating system's store for secrets. A key reaches it on stdin, never as an argument.
-import { encode } from "../files.ts";
+import { encode } from "../base/files.ts";
 import { type Program, runProgram } from "./program.ts";
 
 type Call = [args: string[], input: string];

@@ -1,5 +1,5 @@
 // Running another program: an agent as the provider, or a keychain. Only the launcher may.
-import { encode, removeAll } from "../files.ts";
+import { encode, removeAll } from "../base/files.ts";
 
 /** An executable and its whole environment, both as they were when the user confirmed them. */
 export interface Program {

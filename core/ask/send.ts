@@ -1,6 +1,6 @@
 // The only way out of this machine for a question: consent, caps, keys, retries and the audit log.
 import { recordAudit } from "../audit/log.ts";
-import { sleep } from "../files.ts";
+import { sleep } from "../base/files.ts";
 import type { Context } from "../operations/_define.ts";
 import { type Connection, newSession } from "../policy/caller.ts";
 import { redactName } from "../secrets/mod.ts";

@@ -1,6 +1,6 @@
 // What the user's `llm` commands ask of the launcher.
-import { statOf } from "../files.ts";
-import { Problem } from "../problem.ts";
+import { statOf } from "../base/files.ts";
+import { Problem } from "../base/problem.ts";
 import { testRule } from "../rules/catalog.ts";
 import { describeRuleError, ruleProblem } from "../rules/files.ts";
 import providers from "../rules/kinds/providers.ts";

@@ -1,7 +1,7 @@
 // The count of requests that the caps are held to, shared by every process and every brain of this machine.
 import * as z from "zod";
-import { readText, replaceFile } from "../files.ts";
-import { withFileLock } from "../lock.ts";
+import { readText, replaceFile } from "../base/files.ts";
+import { withFileLock } from "../base/lock.ts";
 import type { Consent } from "./consent.ts";
 import { USAGE_FOLDER } from "./layout.ts";
 import { parseJson } from "./provider.ts";

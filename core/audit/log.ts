@@ -1,7 +1,7 @@
 import type { Brain } from "../brain/brain.ts";
-import { encode, readText, statOf, unlessMissing } from "../files.ts";
+import { encode, readText, statOf, unlessMissing } from "../base/files.ts";
 import type { Context } from "../operations/_define.ts";
-import { toProblem } from "../problem.ts";
+import { toProblem } from "../base/problem.ts";
 
 /** One call or one outbound request. Beyond the path, nothing in it comes from a note, a query or a key. */
 export interface AuditEntry {

@@ -1,5 +1,5 @@
 import { foldName, isMarkdown } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { SCHEMA_VERSION } from "./config.ts";
 import { GUIDE } from "./guide.ts";
 import { ARCHIVE, CONFIG_FILE, STATE_DIR, TYPE_FOLDERS } from "./layout.ts";

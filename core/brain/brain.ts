@@ -1,12 +1,12 @@
-import { readText, statOf } from "../files.ts";
-import { Git } from "../git/git.ts";
+import { readText, statOf } from "../base/files.ts";
+import { Git } from "../base/git/git.ts";
 import type { History } from "../history/history.ts";
-import type { Host } from "../host.ts";
+import type { Host } from "../base/host.ts";
 import type { NoteIndex } from "../index/mod.ts";
 import type { Listing } from "../index/survey.ts";
-import { lockQueue, withFileLock } from "../lock.ts";
+import { lockQueue, withFileLock } from "../base/lock.ts";
 import { type Day, today } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { type BrainConfig, generatedPaths, parseConfig } from "./config.ts";
 import { CONFIG_FILE, STATE_DIR } from "./layout.ts";
 

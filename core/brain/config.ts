@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { CONFIG_FILE } from "./layout.ts";
 
 export const SCHEMA_VERSION = 1;

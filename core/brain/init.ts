@@ -1,10 +1,10 @@
-import { namesIn, parentOf, readBytes, removeAll, statOf } from "../files.ts";
-import { withoutCredentials } from "../git/git.ts";
-import { configuredIdentity, STAND_IN_IDENTITY } from "../git/objects.ts";
-import type { Host } from "../host.ts";
-import { Problem } from "../problem.ts";
+import { namesIn, parentOf, readBytes, removeAll, statOf } from "../base/files.ts";
+import { withoutCredentials } from "../base/git/git.ts";
+import { configuredIdentity, STAND_IN_IDENTITY } from "../base/git/objects.ts";
+import type { Host } from "../base/host.ts";
+import { Problem } from "../base/problem.ts";
 import { loadScanner } from "../secrets/mod.ts";
-import { plural } from "../style.ts";
+import { plural } from "../base/style.ts";
 import { remoteProblem, runRemote } from "../sync/remote.ts";
 import { visibilityWarning } from "../sync/visibility.ts";
 import { repositoryProblem } from "../write/writer.ts";

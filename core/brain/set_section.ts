@@ -1,7 +1,7 @@
 import { ulid } from "ulid";
-import { encode } from "../files.ts";
+import { encode } from "../base/files.ts";
 import { newSession } from "../policy/caller.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { commitChanges } from "../write/commit.ts";
 import { fileAt, Overtaken } from "../write/transaction.ts";
 import { asWriter, repositoryProblem } from "../write/writer.ts";

@@ -1,5 +1,5 @@
-import { readText, replaceFile } from "../files.ts";
-import { Problem } from "../problem.ts";
+import { readText, replaceFile } from "../base/files.ts";
+import { Problem } from "../base/problem.ts";
 
 /** This machine's `config.json`. Unknown keys survive a rewrite. */
 export interface Settings {

@@ -1,4 +1,4 @@
-import { type ProblemJson, toProblem } from "../problem.ts";
+import { type ProblemJson, toProblem } from "../base/problem.ts";
 
 /** What happened to one file. */
 export interface FileChange {

@@ -1,4 +1,4 @@
-import type { HostFacts } from "../host.ts";
+import type { HostFacts } from "../base/host.ts";
 import type { Table } from "./format.ts";
 import type { ClientRule } from "./schema.ts";
 

@@ -1,5 +1,5 @@
-import type { HostFacts } from "../host.ts";
-import { Problem } from "../problem.ts";
+import type { HostFacts } from "../base/host.ts";
+import { Problem } from "../base/problem.ts";
 import { changeOf, type FileChange } from "./_change.ts";
 import { commandLineOf, entryFields, isRemote, startsCabecao } from "./_entry.ts";
 import { backUp, readExactly, requireWritable, rewrite } from "./foreign_file.ts";

@@ -1,4 +1,4 @@
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { type Format, isTable, type Table } from "./format.ts";
 import { json } from "./json.ts";
 import { toml } from "./_toml.ts";

@@ -1,5 +1,5 @@
-import { encode, parentOf, readBytes, removeAll, sameBytes, statOf, writeDurably } from "../files.ts";
-import { Problem } from "../problem.ts";
+import { encode, parentOf, readBytes, removeAll, sameBytes, statOf, writeDurably } from "../base/files.ts";
+import { Problem } from "../base/problem.ts";
 import type { ForeignFile } from "./places.ts";
 
 /** These files often hold other servers' keys. */

@@ -1,6 +1,6 @@
 // A profile that uses this area needs the `clients` service, and the grant `client_files` or `skill_files`.
-import type { Host } from "../host.ts";
-import { Problem, type ProblemJson, toProblem } from "../problem.ts";
+import type { Host } from "../base/host.ts";
+import { Problem, type ProblemJson, toProblem } from "../base/problem.ts";
 import type { FileChange } from "./_change.ts";
 import { commandLineOf, entryFields, isRemote, programWords, startsCabecao } from "./_entry.ts";
 import { readExactly } from "./foreign_file.ts";

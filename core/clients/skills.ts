@@ -1,5 +1,5 @@
-import { parentOf, statOf } from "../files.ts";
-import { Problem } from "../problem.ts";
+import { parentOf, statOf } from "../base/files.ts";
+import { Problem } from "../base/problem.ts";
 import { changeOf, type FileChange } from "./_change.ts";
 import { backUp, readExactly, requireWritable, rewrite } from "./foreign_file.ts";
 import { type ClientPlace, type ForeignFile, SKILL_NAMES } from "./places.ts";

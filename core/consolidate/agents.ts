@@ -1,5 +1,5 @@
 // How each agent program is started for an unattended run, from its file in rules/agents/.
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { embeddedRules } from "../rules/embedded.ts";
 import type { AgentRule, RunnableAgent } from "./agent_schema.ts";
 

@@ -1,11 +1,11 @@
 import type { Brain } from "../brain/brain.ts";
 import { RAW } from "../brain/layout.ts";
 import type { NoteSummary } from "../index/mod.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 import { brainTarget, type Finding, lintFolder, type NotChecked } from "../lint/mod.ts";
 import { type Likeness, likeness } from "../memory/likeness.ts";
 import { brief } from "../operations/_listing.ts";
-import { estimateTokens, takeWithin } from "../tokens.ts";
+import { estimateTokens, takeWithin } from "../base/tokens.ts";
 import { oneLine } from "../write/message.ts";
 import type { Group } from "./_similar.ts";
 import { findRepeats, type Passage } from "./repeats.ts";

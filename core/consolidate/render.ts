@@ -1,5 +1,5 @@
 import { renderMarks } from "../operations/_render.ts";
-import { plural, type Style } from "../style.ts";
+import { plural, type Style } from "../base/style.ts";
 import type { Material, Repeated } from "./material.ts";
 import type { Summary } from "./session.ts";
 

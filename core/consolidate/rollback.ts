@@ -1,6 +1,6 @@
 import { ulid } from "ulid";
 import type { Brain } from "../brain/brain.ts";
-import { removeAll, statOf } from "../files.ts";
+import { removeAll, statOf } from "../base/files.ts";
 import { type Kept, revertWhatFits } from "../history/revert.ts";
 import { stands } from "../history/undo.ts";
 import { newSession } from "../policy/caller.ts";

@@ -1,10 +1,10 @@
 // An unattended run: start it, watch the agent, and keep its work only if it ends well.
 import type { Brain } from "../brain/brain.ts";
-import { parentOf, removeAll, sleep, syncFolder } from "../files.ts";
+import { parentOf, removeAll, sleep, syncFolder } from "../base/files.ts";
 import type { Kept } from "../history/revert.ts";
 import { isPaused, modeOf, MODES } from "../policy/modes.ts";
-import { Problem, toProblem } from "../problem.ts";
-import { plural } from "../style.ts";
+import { Problem, toProblem } from "../base/problem.ts";
+import { plural } from "../base/style.ts";
 import { unattendedPrompt } from "./instructions.ts";
 import { type Allowed, appendToLog, type Consolidation, holdRun, journalPath, logPath, readRecord } from "./record.ts";
 import { rollBack } from "./rollback.ts";

@@ -2,12 +2,12 @@
 import { ulid } from "ulid";
 import type { Brain } from "../brain/brain.ts";
 import { tagRestorePoint } from "../history/restore_point.ts";
-import { encode, parentOf, syncFolder, writeDurably } from "../files.ts";
+import { encode, parentOf, syncFolder, writeDurably } from "../base/files.ts";
 import { stands } from "../history/undo.ts";
-import { LIMITS } from "../limits.ts";
-import { Problem } from "../problem.ts";
+import { LIMITS } from "../base/limits.ts";
+import { Problem } from "../base/problem.ts";
 import { asSyncer } from "../sync/lock.ts";
-import { takeWithin } from "../tokens.ts";
+import { takeWithin } from "../base/tokens.ts";
 import { asWriter, repositoryProblem } from "../write/writer.ts";
 import { squash, squashObstacle } from "./_squash.ts";
 import { commitsOf, type NetChange, netChanges } from "./changes.ts";

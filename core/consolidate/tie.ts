@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
 import type { Tie } from "../policy/caller.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { isRunning, readRecord, requireRecord } from "./record.ts";
 
 /** Each would reach beyond the one change that the user can take back. */

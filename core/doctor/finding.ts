@@ -1,4 +1,4 @@
-import { toProblem } from "../problem.ts";
+import { toProblem } from "../base/problem.ts";
 
 export interface Finding {
   /** What was looked at. Scripts may rely on these names. */

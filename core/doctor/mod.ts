@@ -1,11 +1,11 @@
 import type { Brain } from "../brain/brain.ts";
 import { type ClientStatus, clientStatuses } from "../clients/mod.ts";
-import { Git } from "../git/git.ts";
-import type { Host } from "../host.ts";
+import { Git } from "../base/git/git.ts";
+import type { Host } from "../base/host.ts";
 import { isPaused, modeOf } from "../policy/modes.ts";
-import { Problem, toProblem } from "../problem.ts";
+import { Problem, toProblem } from "../base/problem.ts";
 import { SCHEDULER_CLIENT, scheduleStatus } from "../schedule/mod.ts";
-import { plural } from "../style.ts";
+import { plural } from "../base/style.ts";
 import { brainFolder, gitVersion, identity, lastSync, locks, remote, signing } from "./_repository.ts";
 import { check, error, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
 

@@ -1,5 +1,5 @@
 // Writes the few Protocol Buffers messages that an ONNX file needs. The numbers are the fields of onnx.proto.
-import { encode } from "../files.ts";
+import { encode } from "../base/files.ts";
 
 /** Kept in pieces, so that a large table is copied once. */
 type Message = Uint8Array[];

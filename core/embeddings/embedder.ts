@@ -1,6 +1,6 @@
-import type { Host } from "../host.ts";
-import { Problem } from "../problem.ts";
-import { Thread } from "../thread.ts";
+import type { Host } from "../base/host.ts";
+import { Problem } from "../base/problem.ts";
+import { Thread } from "../base/thread.ts";
 import type { InstalledModel } from "./installed.ts";
 import type { Vector } from "./vectors.ts";
 

@@ -1,5 +1,5 @@
-import { digest } from "../files.ts";
-import { Problem } from "../problem.ts";
+import { digest } from "../base/files.ts";
+import { Problem } from "../base/problem.ts";
 import type { ModelFile, ModelRule } from "./schema.ts";
 
 const HUB = "https://huggingface.co";

@@ -1,7 +1,7 @@
-import { digest, encode, readBytes, removeAll, writeDurably } from "../files.ts";
-import type { Host } from "../host.ts";
-import { withFileLock } from "../lock.ts";
-import { Problem } from "../problem.ts";
+import { digest, encode, readBytes, removeAll, writeDurably } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
+import { withFileLock } from "../base/lock.ts";
+import { Problem } from "../base/problem.ts";
 import { Embedder } from "./embedder.ts";
 import { type InstalledModel, installedModel, MANIFEST, modelFolder } from "./installed.ts";
 import { toOnnx } from "./safetensors.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { readText } from "../files.ts";
+import { readText } from "../base/files.ts";
 import { recipeSchema } from "./schema.ts";
 
 export const MANIFEST = "manifest.json";

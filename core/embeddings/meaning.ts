@@ -1,9 +1,9 @@
 import type { Brain } from "../brain/brain.ts";
-import { deleteDatabase, isCorruption } from "../database.ts";
+import { deleteDatabase, isCorruption } from "../base/database.ts";
 import type { NoteIndex, NoteRow } from "../index/mod.ts";
-import { Problem, toProblem } from "../problem.ts";
+import { Problem, toProblem } from "../base/problem.ts";
 import { hitFor, rank, search, type SearchRequest, type SearchResult } from "../search/mod.ts";
-import { plural } from "../style.ts";
+import { plural } from "../base/style.ts";
 import { backlogLock } from "./backlog.ts";
 import { blend, isLiteral, nearest } from "./blend.ts";
 import { Embedder } from "./embedder.ts";

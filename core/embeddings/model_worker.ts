@@ -2,8 +2,8 @@
 import "./_no_location.ts";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
-import { digest } from "../files.ts";
-import { answerCalls } from "../thread.ts";
+import { digest } from "../base/files.ts";
+import { answerCalls } from "../base/thread.ts";
 import type { ModelCall } from "./embedder.ts";
 import type { InstalledModel } from "./installed.ts";
 import { quantize, type Vector } from "./vectors.ts";

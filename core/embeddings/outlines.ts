@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { digest, encode } from "../files.ts";
+import { digest, encode } from "../base/files.ts";
 import type { NoteIndex } from "../index/mod.ts";
 import { noteStamps } from "../index/stamps.ts";
 import { type Passage, passagesOf } from "./passages.ts";

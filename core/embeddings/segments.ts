@@ -1,6 +1,6 @@
 // A segment is an immutable file of vectors, named `<model fingerprint>/<its own hash>.vec`. It holds "CBV1", the number
 // of dimensions as 32 bits with the low byte first, then for each vector its passage's key and a byte a dimension.
-import { digest, encode, sameBytes } from "../files.ts";
+import { digest, encode, sameBytes } from "../base/files.ts";
 import { KEY_BYTES } from "./outlines.ts";
 import type { StoredVector } from "./store.ts";
 

@@ -1,7 +1,7 @@
 import type { Brain } from "../brain/brain.ts";
-import { withFileLock } from "../lock.ts";
-import { Problem } from "../problem.ts";
-import { plural } from "../style.ts";
+import { withFileLock } from "../base/lock.ts";
+import { Problem } from "../base/problem.ts";
+import { plural } from "../base/style.ts";
 import { askRemote, readGitSettings, type Remote, remoteIn } from "../sync/remote.ts";
 import { backlogLock, embedBacklog } from "./backlog.ts";
 import { type Tip, VectorBranch } from "./branch.ts";

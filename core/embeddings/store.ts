@@ -1,6 +1,6 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
-import { openDatabase } from "../database.ts";
-import { statOf } from "../files.ts";
+import { openDatabase } from "../base/database.ts";
+import { statOf } from "../base/files.ts";
 import type { Vector } from "./vectors.ts";
 
 export const STORE_FILE = "vectors.db";

@@ -1,5 +1,5 @@
 // One page that needs nothing else. Notes reach it only as JSON, which its script shows as text.
-import { encode } from "../files.ts";
+import { encode } from "../base/files.ts";
 import type { Day } from "../notes/mod.ts";
 import { oneLine } from "../write/message.ts";
 import type { Graph, OnProgress } from "./graph.ts";

@@ -1,7 +1,7 @@
 /** Draws a brain's graph into one file. */
 import type { Context } from "../operations/_define.ts";
 import { requireOnePath } from "../operations/_find.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { CARDS, drawCanvas, type Drawing } from "./canvas.ts";
 import { type Graph, type OnProgress, readGraph, type Selection } from "./graph.ts";
 import { drawPage } from "./html.ts";

@@ -1,10 +1,10 @@
 // An export carries a hash of itself, which tells an untouched earlier export from a file that holds someone's work.
 import { liesIn } from "../brain/layout.ts";
-import { digest, encode, readText, removeAll, statOf, writeAll } from "../files.ts";
+import { digest, encode, readText, removeAll, statOf, writeAll } from "../base/files.ts";
 import type { Context } from "../operations/_define.ts";
 import { requireWritable } from "../policy/modes.ts";
 import { locate } from "../policy/paths.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { draftOf, type ExportFormat } from "./target.ts";
 
 /** Goes into an export before any text of the user's. Saving fills in the hash. */

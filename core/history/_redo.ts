@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
-import { encode } from "../files.ts";
-import { readBlobs } from "../git/objects.ts";
+import { encode } from "../base/files.ts";
+import { readBlobs } from "../base/git/objects.ts";
 import { hasBrokenYaml } from "../merge/note.ts";
 import type { Note } from "../notes/mod.ts";
 import type { Change } from "../write/plan.ts";

@@ -1,5 +1,5 @@
 import { ARCHIVE, liesIn } from "../brain/layout.ts";
-import type { Git } from "../git/git.ts";
+import type { Git } from "../base/git/git.ts";
 import { baseName } from "../notes/mod.ts";
 import { readMessage } from "../write/message.ts";
 

@@ -1,13 +1,13 @@
 import { diffArrays } from "diff";
 import type { Brain } from "../brain/brain.ts";
 import { generatedPaths } from "../brain/config.ts";
-import { encode, sameBytes } from "../files.ts";
-import { blobHolds, entriesAt, readBlobs } from "../git/objects.ts";
+import { encode, sameBytes } from "../base/files.ts";
+import { blobHolds, entriesAt, readBlobs } from "../base/git/objects.ts";
 import { splitLines } from "../merge/lines.ts";
 import { CLASH, hasBrokenYaml, mergeFile, mergeValue, sameValue } from "../merge/note.ts";
 import { decodeNote, editFrontmatter, isMarkdown, parseNote } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { loadScanner } from "../secrets/mod.ts";
 import type { Change } from "../write/plan.ts";
 import { fileAt } from "../write/transaction.ts";

@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { readBlobs } from "../git/objects.ts";
+import { readBlobs } from "../base/git/objects.ts";
 import { unifiedDiff } from "../write/diff.ts";
 import { oneLine } from "../write/message.ts";
 import { actorOf, type Entry, type History, type LoggedChange } from "./history.ts";

@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
 import type { Context } from "../operations/_define.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import type { Change, Plan } from "../write/plan.ts";
 import { withMarksOfRedoneText } from "./_redo.ts";
 import { withoutSpentMarks } from "./_spent_marks.ts";

@@ -1,6 +1,6 @@
 // What earlier imports brought in. Each note carries its own marks, so they follow it through moves, syncs and undo.
 import type { Brain } from "../brain/brain.ts";
-import { digest, encode } from "../files.ts";
+import { digest, encode } from "../base/files.ts";
 import type { NoteIndex } from "../index/mod.ts";
 import { stringsOf } from "../notes/mod.ts";
 import { loadNote, type NoteFile } from "../operations/_find.ts";

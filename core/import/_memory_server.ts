@@ -1,6 +1,6 @@
 // The reference MCP memory server keeps one JSON object a line: an entity with observations, or a relation.
 import * as z from "zod";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { oneLine } from "../write/message.ts";
 import type { Item, Reading } from "./_item.ts";
 

@@ -1,6 +1,6 @@
 import { ARCHIVE, kindOf, liesIn, RAW, TYPE_FOLDERS } from "../brain/layout.ts";
 import type { NoteIndex } from "../index/mod.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 import { appendBlock, baseName, composeNote, editFrontmatter, linkKey, wikilinkTarget } from "../notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
 import { changeLine } from "../operations/_editing.ts";

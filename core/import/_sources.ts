@@ -1,11 +1,11 @@
 // Finds what a path holds, and reads it.
 import { liesIn, RAW } from "../brain/layout.ts";
-import { namesIn, statOf, unlessMissing } from "../files.ts";
-import { LIMITS } from "../limits.ts";
+import { namesIn, statOf, unlessMissing } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
 import { isMarkdown } from "../notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
 import { locate } from "../policy/paths.ts";
-import { Problem, toProblem } from "../problem.ts";
+import { Problem, toProblem } from "../base/problem.ts";
 import { type MemoryFile, readMemoryFolder, scopeOfProject } from "./_claude_code.ts";
 import type { Reading } from "./_item.ts";
 import { readMemoryServer } from "./_memory_server.ts";

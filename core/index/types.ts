@@ -1,4 +1,4 @@
-import type { Host } from "../host.ts";
+import type { Host } from "../base/host.ts";
 import type { Day, Fact, Link, Trust, Validity } from "../notes/types.ts";
 
 /** Which files of a folder are notes. Any other file outside dot-folders can still be a link's target. */

@@ -1,4 +1,4 @@
-import { readText, statOf } from "../files.ts";
+import { readText, statOf } from "../base/files.ts";
 import { embeddedRules } from "../rules/embedded.ts";
 import { type LoadedRule, type LoadedRules, loadRules, USER_RULES_FOLDER } from "../rules/mod.ts";
 import { type LintRule, lintRuleSchema } from "./schema.ts";

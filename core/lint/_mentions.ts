@@ -1,6 +1,6 @@
 // Which notes name which others in their prose.
-import type { Host } from "../host.ts";
-import { Thread } from "../thread.ts";
+import type { Host } from "../base/host.ts";
+import { Thread } from "../base/thread.ts";
 import { type NameSearch, namesInProse, type NameSpan } from "./_names_in_prose.ts";
 import type { NoteRow } from "./_note_row.ts";
 import type { Vault } from "./_vault.ts";

@@ -1,6 +1,6 @@
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 import { decodeNote, isMarkdown } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 
 export interface SourceFile {
   path: string;

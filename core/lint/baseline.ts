@@ -1,6 +1,6 @@
 // A baseline lists the findings that a vault already had, so that only new ones fail a check.
 import * as z from "zod";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import type { Finding } from "./types.ts";
 
 const listing = z.object({

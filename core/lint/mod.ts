@@ -1,9 +1,9 @@
 /** Checks a folder of Markdown against rules that are data. It reads the folder into memory and writes nothing. */
 import { type BrainConfig, generatedPaths } from "../brain/config.ts";
 import { liesIn } from "../brain/layout.ts";
-import type { Host } from "../host.ts";
+import type { Host } from "../base/host.ts";
 import { type Day, foldName } from "../notes/mod.ts";
-import { Problem, toProblem } from "../problem.ts";
+import { Problem, toProblem } from "../base/problem.ts";
 import { ruleKey, strayRuleFiles } from "../rules/files.ts";
 import type { LoadedRule, RuleError } from "../rules/mod.ts";
 import { loadScannerWithErrors } from "../secrets/mod.ts";

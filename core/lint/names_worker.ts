@@ -1,4 +1,4 @@
-import { answerCalls } from "../thread.ts";
+import { answerCalls } from "../base/thread.ts";
 import { namesInProse } from "./_names_in_prose.ts";
 
 answerCalls(namesInProse);

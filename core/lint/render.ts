@@ -1,4 +1,4 @@
-import { plural, type Style } from "../style.ts";
+import { plural, type Style } from "../base/style.ts";
 import type { Finding, LintReport, NotChecked } from "./types.ts";
 
 /** A line break in a file's name must not start a line of the report. */

@@ -2,11 +2,11 @@ import type { Brain } from "../brain/brain.ts";
 import { kindOf, liesIn, RULES, TYPE_FOLDERS } from "../brain/layout.ts";
 import { meaningOf } from "../embeddings/mod.ts";
 import { type NoteFilter, type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../index/mod.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 import { conflictOf, type NoteType, splitFrontmatter } from "../notes/mod.ts";
 import { countsAsRule } from "../policy/standing.ts";
 import { rank, type SearchRequest } from "../search/mod.ts";
-import { clipToTokens, estimateTokens } from "../tokens.ts";
+import { clipToTokens, estimateTokens } from "../base/tokens.ts";
 
 export interface RecalledNote extends NoteSummary {
   content: string;

@@ -1,7 +1,7 @@
 // Joining a note and its conflict copy, one difference at a time.
-import { encode } from "../files.ts";
+import { encode } from "../base/files.ts";
 import { editFrontmatter, isMarkdown, lineEndingOf, type Note, parseNote } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { bare, hunksBetween, splitLines } from "./lines.ts";
 import { CLASH, hasBrokenYaml, mergeValue } from "./note.ts";
 import { isSpoiledJson, withWeakerMarks } from "./sides.ts";

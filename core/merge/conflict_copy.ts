@@ -1,5 +1,5 @@
-import { formatDate } from "../dates.ts";
-import { encode } from "../files.ts";
+import { formatDate } from "../base/dates.ts";
+import { encode } from "../base/files.ts";
 
 /** `<name>.conflict-<machine>-<YYYYMMDD-HHMMSS>.<ext>` beside the file, moving on a second while that is taken. */
 export function conflictCopyPath(path: string, machine: string, at: Date, taken: (path: string) => boolean): string {

@@ -1,4 +1,4 @@
-import { encode, sameBytes } from "../files.ts";
+import { encode, sameBytes } from "../base/files.ts";
 import {
   decodeNote,
   editFrontmatter,

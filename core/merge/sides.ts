@@ -1,5 +1,5 @@
 // Merging what two machines made of one file.
-import { encode } from "../files.ts";
+import { encode } from "../base/files.ts";
 import {
   decodeNote,
   editFrontmatter,
@@ -9,7 +9,7 @@ import {
   parseNote,
   TRUST_LEVELS,
 } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { splitLines } from "./lines.ts";
 import { CLASH, hasBrokenYaml, mergeFile, mergeValue, sameValue } from "./note.ts";
 

@@ -1,6 +1,6 @@
 // Deciding a merge of two commits from their listings alone. Nothing here reads a file.
-import { parentOf } from "../files.ts";
-import type { TreeEntry } from "../git/objects.ts";
+import { parentOf } from "../base/files.ts";
+import type { TreeEntry } from "../base/git/objects.ts";
 import { foldName } from "../notes/mod.ts";
 
 export type Tree = Map<string, TreeEntry>;

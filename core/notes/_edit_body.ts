@@ -1,4 +1,4 @@
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { splitFrontmatter } from "./_frontmatter.ts";
 import { findSection } from "./_sections.ts";
 import { lineCounter, lineEndingOf, nextLineStart, type Span, withLineEnding } from "./_text.ts";

@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, type Node, type Pair, type YAMLMap, type YAMLSeq } from "yaml";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { parseFlatYaml } from "./_flat_yaml.ts";
 import { LONE_CR_FAULT, LONE_CR_FRONTMATTER, splitFrontmatter } from "./_frontmatter.ts";
 import { foldName } from "./names.ts";

@@ -1,4 +1,4 @@
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 import { mask, scanBlocks } from "./_blocks.ts";
 import { parseDay } from "./_days.ts";
 import { parseFlatYaml } from "./_flat_yaml.ts";

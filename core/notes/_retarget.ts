@@ -1,4 +1,4 @@
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { splitFrontmatter } from "./_frontmatter.ts";
 import { folderOf, isMarkdown } from "./names.ts";
 import type { LinkResolver } from "./_resolve.ts";

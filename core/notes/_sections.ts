@@ -1,4 +1,4 @@
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { foldName } from "./names.ts";
 import type { Heading, Note } from "./types.ts";
 

@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { Span } from "./_text.ts";
 import type { Frontmatter } from "./types.ts";
 

@@ -3,7 +3,7 @@ import { isTable } from "../clients/format.ts";
 import { json } from "../clients/json.ts";
 import { sameValue } from "../merge/note.ts";
 import { foldName } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import type { Collection } from "./_collections.ts";
 
 /** What one settings file got from us. */

@@ -1,11 +1,11 @@
 /** Fits a brain out for Obsidian, and takes that back. No value of the user's is ever replaced or removed. */
 import * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
-import { contentHash, encode, parentOf, statOf } from "../files.ts";
+import { contentHash, encode, parentOf, statOf } from "../base/files.ts";
 import type { Context } from "../operations/_define.ts";
 import { requireWritable } from "../policy/modes.ts";
-import { Problem, toProblem } from "../problem.ts";
-import { plural } from "../style.ts";
+import { Problem, toProblem } from "../base/problem.ts";
+import { plural } from "../base/style.ts";
 import { type Collection, COLOUR_GROUPS, PROPERTY_TYPES } from "./_collections.ts";
 import { readVaultFile, removeIfEmpty, saveVaultFile, type VaultFile } from "./_disk.ts";
 import { withEntries, withoutEntries } from "./_settings.ts";

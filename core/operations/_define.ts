@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
 import type { Caller } from "../policy/caller.ts";
-import type { Style } from "../style.ts";
+import type { Style } from "../base/style.ts";
 import type { Plan, WriteReceipt } from "../write/plan.ts";
 
 export interface Context {

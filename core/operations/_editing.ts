@@ -1,11 +1,11 @@
 // What the operations that edit one note share.
 import type { Brain } from "../brain/brain.ts";
 import { DOT_CONTROL_FILES, kindOf } from "../brain/layout.ts";
-import { contentHash } from "../files.ts";
+import { contentHash } from "../base/files.ts";
 import { type Frontmatter, isMarkdown, type Note, parseNote, startsWithFrontmatter } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
-import { Problem } from "../problem.ts";
-import type { Style } from "../style.ts";
+import { Problem } from "../base/problem.ts";
+import type { Style } from "../base/style.ts";
 import { edit, type Plan, type WriteReceipt } from "../write/plan.ts";
 import { tags } from "./_fields.ts";
 import { loadNote, type NoteFile, requireOnePath } from "./_find.ts";

@@ -2,11 +2,11 @@
 import * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
 import { type NoteRow, type NoteSummary, summarize } from "../index/mod.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 import type { Day } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
-import type { Style } from "../style.ts";
-import { takeWithin } from "../tokens.ts";
+import type { Style } from "../base/style.ts";
+import { takeWithin } from "../base/tokens.ts";
 import { tags } from "./_fields.ts";
 
 const MOST_CONDITIONS = 50;

@@ -1,7 +1,7 @@
 // Names for notes whose path the caller leaves to us.
 import type { Brain } from "../brain/brain.ts";
 import { TYPE_FOLDERS } from "../brain/layout.ts";
-import { encode } from "../files.ts";
+import { encode } from "../base/files.ts";
 import { lineEndingOf, type NoteType, portabilityProblem } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { isInstructionFile } from "../policy/places.ts";

@@ -1,7 +1,7 @@
-import { formatDate } from "../dates.ts";
+import { formatDate } from "../base/dates.ts";
 import type { EntrySummary } from "../history/summary.ts";
 import type { NoteSummary } from "../index/types.ts";
-import type { Style } from "../style.ts";
+import type { Style } from "../base/style.ts";
 
 /** Who wrote a note and whether it still holds, in a few words. */
 export function renderMarks({ type, origin, trust, edited_by, validity }: NoteSummary, style: Style): string {

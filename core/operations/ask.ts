@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { CONSENT_FILE } from "../ask/layout.ts";
 import type { Answer, Omitted } from "../ask/mod.ts";
-import { readText } from "../files.ts";
-import type { Style } from "../style.ts";
+import { readText } from "../base/files.ts";
+import type { Style } from "../base/style.ts";
 import { type Context, operation } from "./_define.ts";
 import { day, scope, types } from "./_fields.ts";
 import { limitField } from "./_listing.ts";

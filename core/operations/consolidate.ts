@@ -4,7 +4,7 @@ import { readRecord, recordedIds, requireRecord } from "../consolidate/record.ts
 import { renderFinished, renderMaterial } from "../consolidate/render.ts";
 import type { Finished } from "../consolidate/session.ts";
 import { lowTrustIn, recordInfluences } from "../policy/influence.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { type Context, operation } from "./_define.ts";
 
 type Started = Material & { consolidation_id: string; restore_point: string; next_step: string };

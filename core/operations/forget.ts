@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ARCHIVE, liesIn } from "../brain/layout.ts";
 import { baseName, isMarkdown, portabilityProblem } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { relocation } from "../write/plan.ts";
 import { writeOperation } from "./_define.ts";
 import { notePath } from "./_fields.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { foldName, RELATIONS } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { neighborsOf } from "../search/graph.ts";
 import { operation } from "./_define.ts";
 import { day } from "./_fields.ts";

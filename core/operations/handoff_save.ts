@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { addDays } from "../dates.ts";
+import { addDays } from "../base/dates.ts";
 import { composeNote, foldName } from "../notes/mod.ts";
 import { creation } from "../write/plan.ts";
 import { writeOperation } from "./_define.ts";

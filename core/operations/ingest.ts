@@ -1,11 +1,11 @@
 import * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
 import { RAW, TYPE_FOLDERS } from "../brain/layout.ts";
-import { readBytes, unlessMissing } from "../files.ts";
-import { LIMITS } from "../limits.ts";
+import { readBytes, unlessMissing } from "../base/files.ts";
+import { LIMITS } from "../base/limits.ts";
 import { baseName, composeNote, decodeNote, type Note, parseNote, propertyOf, stringsOf } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { rank } from "../search/mod.ts";
 import { oneLine } from "../write/message.ts";
 import { creation } from "../write/plan.ts";

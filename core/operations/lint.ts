@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 import { renderReport } from "../lint/render.ts";
-import { takeWithin } from "../tokens.ts";
+import { takeWithin } from "../base/tokens.ts";
 import { operation } from "./_define.ts";
 import { scope } from "./_fields.ts";
 

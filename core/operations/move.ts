@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
 import { liesIn, RAW } from "../brain/layout.ts";
-import { encode, parentOf, statOf } from "../files.ts";
-import { ignoredAmong } from "../git/ignored.ts";
+import { encode, parentOf, statOf } from "../base/files.ts";
+import { ignoredAmong } from "../base/git/ignored.ts";
 import type { NoteIndex } from "../index/mod.ts";
 import {
   conflictOf,
@@ -16,8 +16,8 @@ import {
   retargetLinks,
 } from "../notes/mod.ts";
 import { locate } from "../policy/paths.ts";
-import { Problem } from "../problem.ts";
-import { plural } from "../style.ts";
+import { Problem } from "../base/problem.ts";
+import { plural } from "../base/style.ts";
 import { type Change, edit, relocation, type Warning } from "../write/plan.ts";
 import { noteIn } from "../write/revision.ts";
 import { repointedCanvases } from "./_canvas.ts";

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
-import { contentHash } from "../files.ts";
+import { contentHash } from "../base/files.ts";
 import { type NoteIndex, type NoteSummary, summarize } from "../index/mod.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 import { findSection, type Note, validityOn } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
-import { plural } from "../style.ts";
-import { clipToTokens, estimateTokens, takeWithin } from "../tokens.ts";
+import { Problem } from "../base/problem.ts";
+import { plural } from "../base/style.ts";
+import { clipToTokens, estimateTokens, takeWithin } from "../base/tokens.ts";
 import { operation } from "./_define.ts";
 import { notePath } from "./_fields.ts";
 import { findPaths, loadNote } from "./_find.ts";

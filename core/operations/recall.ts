@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../base/limits.ts";
 import { recall, type Recalled, type RecalledNote } from "../memory/recall.ts";
 import { newSession } from "../policy/caller.ts";
-import type { Style } from "../style.ts";
+import type { Style } from "../base/style.ts";
 import { operation } from "./_define.ts";
 import { scope } from "./_fields.ts";
 import { renderMarks } from "./_render.ts";

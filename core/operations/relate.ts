@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { editFrontmatter, propertyOf, stringsOf } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { edit } from "../write/plan.ts";
 import { writeOperation } from "./_define.ts";
 import { noteWithProperties } from "./_editing.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { formatDate } from "../dates.ts";
+import { formatDate } from "../base/dates.ts";
 import { isPaused, modeOf } from "../policy/modes.ts";
-import { plural } from "../style.ts";
+import { plural } from "../base/style.ts";
 import { type SyncState, syncState } from "../sync/state.ts";
 import { repositoryProblem } from "../write/writer.ts";
 import { operation } from "./_define.ts";

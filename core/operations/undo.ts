@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { planUndo } from "../history/undo.ts";
-import { plural } from "../style.ts";
+import { plural } from "../base/style.ts";
 import { writeOperation } from "./_define.ts";
 
 export default writeOperation({

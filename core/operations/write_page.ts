@@ -11,7 +11,7 @@ import {
   replaceBody,
 } from "../notes/mod.ts";
 import { carriesProvenance } from "../policy/places.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { creation, type Plan } from "../write/plan.ts";
 import { writeOperation } from "./_define.ts";
 import {

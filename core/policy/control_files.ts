@@ -1,7 +1,7 @@
 import { type BrainConfig, parseConfig } from "../brain/config.ts";
 import { CONFIG_FILE, DOT_CONTROL_FILES } from "../brain/layout.ts";
 import { decodeNote } from "../notes/mod.ts";
-import { Problem, toProblem } from "../problem.ts";
+import { Problem, toProblem } from "../base/problem.ts";
 import type { FileChange } from "../write/plan.ts";
 
 const USER_SECTIONS = ["embedding", "llm_policy"] as const;

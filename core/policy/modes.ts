@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
-import { readText, removeAll, replaceFile, statOf } from "../files.ts";
-import { Problem } from "../problem.ts";
+import { readText, removeAll, replaceFile, statOf } from "../base/files.ts";
+import { Problem } from "../base/problem.ts";
 import type { Caller } from "./caller.ts";
 
 /** From the tightest. `approve` is a confirmation that a token alone cannot give. */

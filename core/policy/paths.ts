@@ -1,7 +1,7 @@
 import { DOT_CONTROL_FILES } from "../brain/layout.ts";
-import { namesIn, statOf } from "../files.ts";
+import { namesIn, statOf } from "../base/files.ts";
 import { foldName } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 
 export interface Located {
   /** As the disk spells it, as far as it exists. */

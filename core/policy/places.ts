@@ -1,8 +1,8 @@
 import { type BrainConfig, catalogPath } from "../brain/config.ts";
 import { CONFIG_FILE, DOT_CONTROL_FILES, liesIn, RULES } from "../brain/layout.ts";
-import { parentOf, statOf } from "../files.ts";
+import { parentOf, statOf } from "../base/files.ts";
 import { conflictOf, foldName, isMarkdown, portabilityProblem } from "../notes/mod.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { embeddedRules } from "../rules/embedded.ts";
 import type { Change } from "../write/plan.ts";
 import { locate } from "./paths.ts";

@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
-import { encode, readBytes, writeDurably } from "../files.ts";
-import { Problem } from "../problem.ts";
+import { encode, readBytes, writeDurably } from "../base/files.ts";
+import { Problem } from "../base/problem.ts";
 import { withLedger } from "./ledger.ts";
 
 export const TOKEN_LIFE_MS = 5 * 60_000;

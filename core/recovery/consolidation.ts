@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
 import { isRunning, journalPath } from "../consolidate/record.ts";
-import { statOf } from "../files.ts";
+import { statOf } from "../base/files.ts";
 
 /** Reverts an unattended consolidation whose own process has died. */
 export default async function recoverConsolidation(brain: Brain, entry: string): Promise<void> {

@@ -1,6 +1,6 @@
 // Every kind of rule at once, for listing, testing and explaining them.
 import * as z from "zod";
-import { Problem, toProblem } from "../problem.ts";
+import { Problem, toProblem } from "../base/problem.ts";
 import type { ExampleResult, RuleKind } from "./kind.ts";
 import { ruleKinds } from "./kinds.ts";
 import { errorAt, type LoadedRule, loadRules, type RuleError, USER_RULES_FOLDER } from "./mod.ts";

@@ -1,5 +1,5 @@
 // Finds and reads users' rule files. It loads no parser, so a brain with no rules of its own pays for none.
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 
 export const USER_RULES_FOLDER = ".cabecao-rules";
 const USER_KINDS = ["lint", "secrets"];

@@ -1,6 +1,6 @@
 // Patterns from users' files. The engine is large: import this module lazily on paths that every command takes.
 import { RE2JS } from "re2js";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import type { Pattern, PatternMatch } from "./trusted_pattern.ts";
 
 export type { Pattern, PatternMatch };

@@ -1,4 +1,4 @@
-import { readText, removeAll } from "../files.ts";
+import { readText, removeAll } from "../base/files.ts";
 import { type SchedulerMaker, writeJobFile } from "./_scheduler.ts";
 
 const string = (text: string): string =>

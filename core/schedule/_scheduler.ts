@@ -1,5 +1,5 @@
-import { encode, parentOf } from "../files.ts";
-import { Problem } from "../problem.ts";
+import { encode, parentOf } from "../base/files.ts";
+import { Problem } from "../base/problem.ts";
 import type { SchedulePlaces, SchedulerFacts } from "./places.ts";
 
 export interface Job extends SchedulePlaces {

@@ -1,4 +1,4 @@
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import type { SchedulerMaker } from "./_scheduler.ts";
 
 const MAX_COMMAND = 261;

@@ -1,7 +1,7 @@
 // Each brain has a job of its own, and a job may outlive its brain, so they are found by name.
 // A profile that uses this needs the `scheduler` service, and the `scheduled_jobs` grant.
-import { namesIn, parentOf } from "../files.ts";
-import type { Host } from "../host.ts";
+import { namesIn, parentOf } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
 import { cron } from "./_cron.ts";
 import { launchd } from "./_launchd.ts";
 import { Program, type Scheduler, type SchedulerMaker } from "./_scheduler.ts";

@@ -1,6 +1,6 @@
 // Where a brain's scheduled job lives. The launcher grants exactly these, and finds the programs.
-import { digest, encode } from "../files.ts";
-import type { HostFacts } from "../host.ts";
+import { digest, encode } from "../base/files.ts";
+import type { HostFacts } from "../base/host.ts";
 
 export const SCHEDULER_PROGRAMS = ["launchctl", "systemctl", "crontab", "schtasks"] as const;
 

@@ -1,6 +1,6 @@
 // Scans files where they lie, in a brain or in any other folder.
-import { parentOf, statOf } from "../files.ts";
-import { Problem } from "../problem.ts";
+import { parentOf, statOf } from "../base/files.ts";
+import { Problem } from "../base/problem.ts";
 import type { Scanner } from "./mod.ts";
 
 export interface ScanTarget {

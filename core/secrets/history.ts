@@ -1,8 +1,8 @@
 // Scans every version of every file that git still holds, on all branches and tags.
-import { Git, type GitOptions } from "../git/git.ts";
-import { readBlobs } from "../git/objects.ts";
-import type { HostFacts } from "../host.ts";
-import { Problem } from "../problem.ts";
+import { Git, type GitOptions } from "../base/git/git.ts";
+import { readBlobs } from "../base/git/objects.ts";
+import type { HostFacts } from "../base/host.ts";
+import { Problem } from "../base/problem.ts";
 import { decoderFor } from "./_scanner.ts";
 import { folderOf, joinShown, type ScanReport, type ScanTarget } from "./folder.ts";
 import type { Scanner } from "./mod.ts";

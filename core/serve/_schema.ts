@@ -2,8 +2,8 @@
 import * as z from "zod";
 import { parseConfig } from "../brain/config.ts";
 import { CONFIG_FILE } from "../brain/layout.ts";
-import { readText } from "../files.ts";
-import { toProblem } from "../problem.ts";
+import { readText } from "../base/files.ts";
+import { toProblem } from "../base/problem.ts";
 import { canonicalIp, DEFAULT_ADDRESS, parseAddress } from "./address.ts";
 import { foldName, type Password, type ServeConfig, type ServedBrain, type User } from "./config.ts";
 

@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { withoutCredentials } from "../git/git.ts";
+import { withoutCredentials } from "../base/git/git.ts";
 import { shownUrl } from "../sync/remote.ts";
 
 /** The same JSON, without where the brain, its remote and the account's folders are. Not for the text of notes. */

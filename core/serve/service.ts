@@ -1,7 +1,7 @@
 import { type AuditEntry, auditListeners } from "../audit/log.ts";
 import { Brain } from "../brain/brain.ts";
-import { sleep } from "../files.ts";
-import type { Host } from "../host.ts";
+import { sleep } from "../base/files.ts";
+import type { Host } from "../base/host.ts";
 import { operationModules } from "../registry.ts";
 import { syncBrain } from "../sync/mod.ts";
 import type { Clock } from "./bounded_map.ts";

@@ -1,9 +1,9 @@
 // Moving HEAD and the work tree to a merge, over nothing that git does not already hold.
 import type { Brain } from "../brain/brain.ts";
-import { namesIn, statOf } from "../files.ts";
-import { blobHolds, quotePath, type TreeEntry } from "../git/objects.ts";
+import { namesIn, statOf } from "../base/files.ts";
+import { blobHolds, quotePath, type TreeEntry } from "../base/git/objects.ts";
 import { SUBMODULE } from "../merge/trees.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { contentAt, obstacleTo, Overtaken, respelledIn, Transaction } from "../write/transaction.ts";
 import { isReserved } from "./_commits.ts";
 import type { Merge } from "./_merge.ts";

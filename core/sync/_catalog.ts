@@ -2,9 +2,9 @@
 import type { Brain } from "../brain/brain.ts";
 import { catalogPath } from "../brain/config.ts";
 import { CONFIG_FILE } from "../brain/layout.ts";
-import { encode, namesIn, readText, sameBytes, statOf } from "../files.ts";
-import { ignoredAmong } from "../git/ignored.ts";
-import { entriesAt } from "../git/objects.ts";
+import { encode, namesIn, readText, sameBytes, statOf } from "../base/files.ts";
+import { ignoredAmong } from "../base/git/ignored.ts";
+import { entriesAt } from "../base/git/objects.ts";
 import { readLog } from "../history/log.ts";
 import { isFile, type Tree } from "../merge/trees.ts";
 import { conflictOf, decodeNote, foldName, lineEndingOf } from "../notes/mod.ts";

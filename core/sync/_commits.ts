@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
 import { STATE_DIR } from "../brain/layout.ts";
-import { configuredIdentity, storeCommit, type TreeEntry } from "../git/objects.ts";
+import { configuredIdentity, storeCommit, type TreeEntry } from "../base/git/objects.ts";
 import { commitMessage } from "../write/message.ts";
 
 export const SYNC_TRAILER = "Cabecao-Sync";

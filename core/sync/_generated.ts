@@ -1,6 +1,6 @@
 // The text of the catalog and the log. It depends on the commits alone, so every machine comes to the same.
 import type { BrainConfig } from "../brain/config.ts";
-import { parentOf } from "../files.ts";
+import { parentOf } from "../base/files.ts";
 
 import { actorOf, type Entry } from "../history/history.ts";
 import type { NoteRow } from "../index/mod.ts";

@@ -2,8 +2,8 @@
 import type { Brain } from "../brain/brain.ts";
 import { parseConfig, SCHEMA_VERSION } from "../brain/config.ts";
 import { CONFIG_FILE, liesIn, RAW, RULES } from "../brain/layout.ts";
-import type { Git } from "../git/git.ts";
-import { entriesAt, readBlobs, type TreeEntry } from "../git/objects.ts";
+import type { Git } from "../base/git/git.ts";
+import { entriesAt, readBlobs, type TreeEntry } from "../base/git/objects.ts";
 import { conflictCopyPath } from "../merge/conflict_copy.ts";
 import { mergeByUnion, mergeSettings, mergeSides } from "../merge/sides.ts";
 import {
@@ -21,7 +21,7 @@ import {
 } from "../merge/trees.ts";
 import { isMarkdown, parseNote } from "../notes/mod.ts";
 import { isInstructionFile } from "../policy/places.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { redactName } from "../secrets/mod.ts";
 import { isReserved, makeCommit, syncMessage } from "./_commits.ts";
 import { isAdopted, isMarked } from "./_generated.ts";

@@ -1,9 +1,9 @@
 import type { Brain } from "../brain/brain.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { emptyReport, type ScanReport } from "../secrets/folder.ts";
 import { scanCommits } from "../secrets/history.ts";
 import { loadScanner, redactName } from "../secrets/mod.ts";
-import { plural } from "../style.ts";
+import { plural } from "../base/style.ts";
 
 export interface Outgoing {
   finds: ScanReport["secrets"];

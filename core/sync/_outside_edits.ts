@@ -1,11 +1,11 @@
 // Committing what the user, or any other program, changed in the folder.
 import { ulid } from "ulid";
 import type { Brain } from "../brain/brain.ts";
-import { statOf } from "../files.ts";
-import type { TreeEntry } from "../git/objects.ts";
-import type { Difference, WorkTree } from "../git/state.ts";
+import { statOf } from "../base/files.ts";
+import type { TreeEntry } from "../base/git/objects.ts";
+import type { Difference, WorkTree } from "../base/git/state.ts";
 import { sameEntry, SUBMODULE } from "../merge/trees.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import { loadScanner, redactName, secretProblem } from "../secrets/mod.ts";
 import { commitMessage } from "../write/message.ts";
 import { contentAt, indexInfo, obstacleTo, Overtaken, Transaction } from "../write/transaction.ts";

@@ -1,8 +1,8 @@
 // Taking secrets out of commits that were never pushed. The newest commit's files stay exactly as they are.
 import type { Brain } from "../brain/brain.ts";
 import { tagRestorePoint } from "../history/restore_point.ts";
-import type { Git } from "../git/git.ts";
-import { entriesAt, type TreeEntry } from "../git/objects.ts";
+import type { Git } from "../base/git/git.ts";
+import { entriesAt, type TreeEntry } from "../base/git/objects.ts";
 import { loadScanner, redact, type Scanner } from "../secrets/mod.ts";
 import { indexInfo, Transaction } from "../write/transaction.ts";
 import { scanOutgoing, unpushedSecrets } from "./_outgoing.ts";

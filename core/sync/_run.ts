@@ -1,8 +1,8 @@
 // The steps of one sync. Each that changes the brain holds the writer's lock; none that uses the network does.
 import type { Brain } from "../brain/brain.ts";
-import { sleep } from "../files.ts";
-import { countCommits, readWorkTree, type WorkTree } from "../git/state.ts";
-import { Problem, toProblem } from "../problem.ts";
+import { sleep } from "../base/files.ts";
+import { countCommits, readWorkTree, type WorkTree } from "../base/git/state.ts";
+import { Problem, toProblem } from "../base/problem.ts";
 import { Overtaken, refreshIndex } from "../write/transaction.ts";
 import { asWriter, repositoryProblem } from "../write/writer.ts";
 import { Upstream } from "./_upstream.ts";

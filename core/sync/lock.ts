@@ -1,7 +1,7 @@
 import type { Brain } from "../brain/brain.ts";
 import { JOURNAL_DIR } from "../brain/layout.ts";
-import { namesIn, removeAll, sleep, statOf, unlessMissing } from "../files.ts";
-import { gitDirsOf } from "../git/git_dir.ts";
+import { namesIn, removeAll, sleep, statOf, unlessMissing } from "../base/files.ts";
+import { gitDirsOf } from "../base/git/git_dir.ts";
 import { removeDeadLocks } from "../write/writer.ts";
 
 function lockFilesUnder(folder: string): string[] {

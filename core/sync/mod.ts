@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
-import { type Problem, toProblem } from "../problem.ts";
-import { plural } from "../style.ts";
+import { type Problem, toProblem } from "../base/problem.ts";
+import { plural } from "../base/style.ts";
 import { SyncRun } from "./_run.ts";
 import { asSyncer } from "./lock.ts";
 import { shownUrl } from "./remote.ts";

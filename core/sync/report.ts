@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
-import { readText, replaceFile, statOf } from "../files.ts";
-import type { ProblemCode } from "../problem.ts";
+import { readText, replaceFile, statOf } from "../base/files.ts";
+import type { ProblemCode } from "../base/problem.ts";
 
 export type SyncStatus = "ok" | "busy" | "blocked" | "offline" | "error";
 

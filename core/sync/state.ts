@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { readWorkTree } from "../git/state.ts";
+import { readWorkTree } from "../base/git/state.ts";
 import { readGitSettings, remoteIn, shownUrl } from "./remote.ts";
 import { type LastSync, readLastSync } from "./report.ts";
 

@@ -2,7 +2,7 @@
 import type { Brain } from "../brain/brain.ts";
 import { STATE_DIR } from "../brain/layout.ts";
 import { tagRestorePoint } from "../history/restore_point.ts";
-import { encode, readBytes } from "../files.ts";
+import { encode, readBytes } from "../base/files.ts";
 import { lineEndingOf } from "../notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
 import { locate } from "../policy/paths.ts";

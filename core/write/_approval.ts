@@ -1,10 +1,10 @@
 import type { Brain } from "../brain/brain.ts";
-import { digest, encode } from "../files.ts";
+import { digest, encode } from "../base/files.ts";
 import type { Caller, Question } from "../policy/caller.ts";
 import { allowanceOf } from "../policy/modes.ts";
 import { answerTo, fileRequest } from "../policy/requests.ts";
 import { type Token, verifyToken } from "../policy/tokens.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import type { Revision } from "./revision.ts";
 import type { Plan } from "./plan.ts";
 

@@ -1,8 +1,8 @@
-import { namesIn, parentOf, readText, removeAll, sleep, statOf } from "../files.ts";
-import type { Git } from "../git/git.ts";
-import { gitDirsOf } from "../git/git_dir.ts";
-import type { TreeEntry } from "../git/objects.ts";
-import { Problem } from "../problem.ts";
+import { namesIn, parentOf, readText, removeAll, sleep, statOf } from "../base/files.ts";
+import type { Git } from "../base/git/git.ts";
+import { gitDirsOf } from "../base/git/git_dir.ts";
+import type { TreeEntry } from "../base/git/objects.ts";
+import { Problem } from "../base/problem.ts";
 
 const OUR_MARK = "cabecao\n";
 const WAIT_MS = 4_000;

@@ -9,7 +9,7 @@ import {
   syncFolder,
   unlessMissing,
   writeDurably,
-} from "../files.ts";
+} from "../base/files.ts";
 import { conflictCopyPath } from "../merge/conflict_copy.ts";
 import { mergeFile } from "../merge/note.ts";
 import type { FileChange } from "./plan.ts";

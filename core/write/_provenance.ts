@@ -1,7 +1,7 @@
 import { ulid } from "ulid";
 import type { Brain } from "../brain/brain.ts";
 import { liesIn, RAW, RULES, steersAgents } from "../brain/layout.ts";
-import { encode } from "../files.ts";
+import { encode } from "../base/files.ts";
 import { hasBrokenYaml, sameValue } from "../merge/note.ts";
 import {
   editFrontmatter,
@@ -14,7 +14,7 @@ import {
 } from "../notes/mod.ts";
 import type { Caller } from "../policy/caller.ts";
 import { carriesProvenance } from "../policy/places.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../base/problem.ts";
 import type { Revision } from "./revision.ts";
 import type { Change, Warning } from "./plan.ts";
 

@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { formatDate } from "../dates.ts";
+import { formatDate } from "../base/dates.ts";
 
 export interface CommitFacts {
   /** The operation's name, for `{{action}}`. */

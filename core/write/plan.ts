@@ -1,4 +1,4 @@
-import { encode } from "../files.ts";
+import { encode } from "../base/files.ts";
 
 /** One file's bytes before and after. A missing side is a file that is not there. */
 export interface FileChange {

@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
 import { JOURNAL_DIR, STATE_DIR } from "../brain/layout.ts";
-import { namesIn } from "../files.ts";
+import { namesIn } from "../base/files.ts";
 import { recoveries } from "./_recoveries.ts";
 
 /**

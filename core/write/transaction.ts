@@ -10,10 +10,10 @@ import {
   statOf,
   syncFolder,
   writeDurably,
-} from "../files.ts";
+} from "../base/files.ts";
 import { foldName } from "../notes/mod.ts";
-import { quotePath, type TreeEntry } from "../git/objects.ts";
-import { Problem } from "../problem.ts";
+import { quotePath, type TreeEntry } from "../base/git/objects.ts";
+import { Problem } from "../base/problem.ts";
 import { GitIndex, indexInfo } from "./_git_index.ts";
 import { contentAt, obstacleTo, place } from "./_place.ts";
 import type { FileChange } from "./plan.ts";

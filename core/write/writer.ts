@@ -1,8 +1,8 @@
 import type { Brain } from "../brain/brain.ts";
-import { digest, readText, removeAll, sleep, statOf } from "../files.ts";
-import { gitDirsOf } from "../git/git_dir.ts";
-import { entriesAt } from "../git/objects.ts";
-import { Problem } from "../problem.ts";
+import { digest, readText, removeAll, sleep, statOf } from "../base/files.ts";
+import { gitDirsOf } from "../base/git/git_dir.ts";
+import { entriesAt } from "../base/git/objects.ts";
+import { Problem } from "../base/problem.ts";
 import { GitIndex } from "./_git_index.ts";
 import { contentAt } from "./_place.ts";
 import type { FileChange } from "./plan.ts";

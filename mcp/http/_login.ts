@@ -7,7 +7,7 @@ import { KEPT } from "../../core/serve/limits.ts";
 import { Logins } from "../../core/serve/logins.ts";
 import { fingerprint, randomSecret } from "../../core/serve/secrets.ts";
 import type { Service } from "../../core/serve/service.ts";
-import { plural } from "../../core/style.ts";
+import { plural } from "../../core/base/style.ts";
 import type { HttpContext } from "./_context.ts";
 import { expiredPage, loginPage } from "./_login_page.ts";
 import type { Authorization, Client, Provider } from "./_provider.ts";

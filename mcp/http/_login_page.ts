@@ -1,5 +1,5 @@
 import { html, raw } from "hono/html";
-import { encode } from "../../core/files.ts";
+import { encode } from "../../core/base/files.ts";
 import { oneLine } from "../../core/write/message.ts";
 import type { Authorization } from "./_provider.ts";
 

@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { Problem, toProblem } from "../../core/problem.ts";
+import { Problem, toProblem } from "../../core/base/problem.ts";
 import { type Address, formatAddress, isLoopback, ownOrigins } from "../../core/serve/address.ts";
 import { SHUTDOWN_GRACE_MS } from "../../core/serve/limits.ts";
 import { Service, type ServiceOptions } from "../../core/serve/service.ts";

@@ -7,7 +7,7 @@ import {
   runnableAgents,
   type ServerEntry,
 } from "../../../core/consolidate/agents.ts";
-import { Problem } from "../../../core/problem.ts";
+import { Problem } from "../../../core/base/problem.ts";
 import { Args } from "../../args.ts";
 import type { Launch } from "../launch.ts";
 import { findProgram } from "../machine.ts";

@@ -1,4 +1,4 @@
-import { sleep } from "../../../core/files.ts";
+import { sleep } from "../../../core/base/files.ts";
 
 const GRACE_MS = 2_000;
 const GIVE_UP_MS = 10_000;

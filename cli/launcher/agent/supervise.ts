@@ -1,4 +1,4 @@
-import { encode, sleep, writeAll } from "../../../core/files.ts";
+import { encode, sleep, writeAll } from "../../../core/base/files.ts";
 import { type Job, RUN_VARIABLE } from "./job.ts";
 import { endTree, startWatchdog } from "./process_tree.ts";
 import { serveRelay } from "./relay.ts";

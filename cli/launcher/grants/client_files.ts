@@ -1,4 +1,4 @@
-import { parentOf } from "../../../core/files.ts";
+import { parentOf } from "../../../core/base/files.ts";
 import type { Launch } from "../launch.ts";
 import { exists } from "../machine.ts";
 import type { Access } from "../profile.ts";

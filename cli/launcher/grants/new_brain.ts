@@ -1,4 +1,4 @@
-import { gitDirsOf } from "../../../core/git/git_dir.ts";
+import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
 import type { Launch } from "../launch.ts";
 import init from "../services/init.ts";
 

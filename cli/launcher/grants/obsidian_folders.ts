@@ -1,4 +1,4 @@
-import { namesIn } from "../../../core/files.ts";
+import { namesIn } from "../../../core/base/files.ts";
 import { OBSIDIAN_FOLDERS } from "../../../core/obsidian/layout.ts";
 import type { Launch } from "../launch.ts";
 

@@ -1,4 +1,4 @@
-import { parentOf } from "../../../core/files.ts";
+import { parentOf } from "../../../core/base/files.ts";
 import { USER_RULES_FOLDER } from "../../../core/rules/files.ts";
 import type { Launch } from "../launch.ts";
 import type { Access } from "../profile.ts";

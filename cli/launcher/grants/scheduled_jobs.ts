@@ -1,4 +1,4 @@
-import { namesIn, parentOf } from "../../../core/files.ts";
+import { namesIn, parentOf } from "../../../core/base/files.ts";
 import { schedulePlaces } from "../../../core/schedule/places.ts";
 import type { Launch } from "../launch.ts";
 import type { Access } from "../profile.ts";

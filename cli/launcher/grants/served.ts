@@ -1,4 +1,4 @@
-import { gitDirsOf } from "../../../core/git/git_dir.ts";
+import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
 import { formatAddress } from "../../../core/serve/address.ts";
 import { brainRoots } from "../../../core/serve/config.ts";
 import type { Launch } from "../launch.ts";

@@ -1,4 +1,4 @@
-import { parentOf } from "../../../core/files.ts";
+import { parentOf } from "../../../core/base/files.ts";
 import type { Launch } from "../launch.ts";
 import clients from "../services/clients.ts";
 

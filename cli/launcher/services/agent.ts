@@ -2,7 +2,7 @@ import { STATE_DIR } from "../../../core/brain/layout.ts";
 import { keysOf } from "../../../core/consolidate/agents.ts";
 import { logPath, requireRecord } from "../../../core/consolidate/record.ts";
 import type { AgentExit } from "../../../core/consolidate/run.ts";
-import { removeAll } from "../../../core/files.ts";
+import { removeAll } from "../../../core/base/files.ts";
 import { type Job, jobFor } from "../agent/job.ts";
 import { supervise } from "../agent/supervise.ts";
 import type { Launch } from "../launch.ts";

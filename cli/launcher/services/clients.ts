@@ -1,6 +1,6 @@
 import { type ClientPlace, clientRules, type ForeignFile, SKILL_NAMES } from "../../../core/clients/places.ts";
-import { parentOf } from "../../../core/files.ts";
-import type { HostFacts } from "../../../core/host.ts";
+import { parentOf } from "../../../core/base/files.ts";
+import type { HostFacts } from "../../../core/base/host.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath, exists, findProgram, osFolder, wholePath } from "../machine.ts";
 

@@ -2,7 +2,7 @@ import type { InitTarget } from "../../../core/brain/init.ts";
 import { CONFIG_FILE } from "../../../core/brain/layout.ts";
 import { readSettings } from "../../../core/brain/settings.ts";
 import type { ClientChange } from "../../../core/clients/mod.ts";
-import { parentOf, statOf } from "../../../core/files.ts";
+import { parentOf, statOf } from "../../../core/base/files.ts";
 import { Args } from "../../args.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath } from "../machine.ts";

@@ -3,7 +3,7 @@ import { type Keychain, KEYCHAIN_VARIABLES, keychainOf } from "../../../core/ask
 import { type Program, programAt } from "../../../core/ask/program.ts";
 import { type Choice, chooseProvider, type Standing, standingOf } from "../../../core/ask/setup.ts";
 import { UsageCount } from "../../../core/ask/usage.ts";
-import { Problem } from "../../../core/problem.ts";
+import { Problem } from "../../../core/base/problem.ts";
 import type { Launch } from "../launch.ts";
 import { isAccountFolder } from "../llm_folder.ts";
 import { findProgram } from "../machine.ts";

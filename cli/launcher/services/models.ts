@@ -1,4 +1,4 @@
-import { statOf } from "../../../core/files.ts";
+import { statOf } from "../../../core/base/files.ts";
 import { Args } from "../../args.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath } from "../machine.ts";

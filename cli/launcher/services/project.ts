@@ -1,5 +1,5 @@
-import { parentOf } from "../../../core/files.ts";
-import { gitDirsOf } from "../../../core/git/git_dir.ts";
+import { parentOf } from "../../../core/base/files.ts";
+import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath, exists } from "../machine.ts";
 

@@ -1,7 +1,7 @@
 // Only the launcher may look at the folders above a path, to find whose rules apply to it.
 import { CONFIG_FILE } from "../../../core/brain/layout.ts";
-import { parentOf, statOf } from "../../../core/files.ts";
-import { Problem } from "../../../core/problem.ts";
+import { parentOf, statOf } from "../../../core/base/files.ts";
+import { Problem } from "../../../core/base/problem.ts";
 import { USER_RULES_FOLDER } from "../../../core/rules/files.ts";
 import type { ScanTarget } from "../../../core/secrets/folder.ts";
 import { Args } from "../../args.ts";

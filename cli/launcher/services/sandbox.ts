@@ -1,4 +1,4 @@
-import { removeAll } from "../../../core/files.ts";
+import { removeAll } from "../../../core/base/files.ts";
 import { commandSpecs } from "../../_specs.ts";
 import type { Probe } from "../../probes.ts";
 import type { Launch } from "../launch.ts";

@@ -1,5 +1,5 @@
-import { parentOf } from "../../../core/files.ts";
-import { Problem } from "../../../core/problem.ts";
+import { parentOf } from "../../../core/base/files.ts";
+import { Problem } from "../../../core/base/problem.ts";
 import { parseAddress } from "../../../core/serve/address.ts";
 import type { ServeConfig } from "../../../core/serve/config.ts";
 import { readServeConfig } from "../../../core/serve/read_config.ts";

@@ -1,4 +1,4 @@
-import { Problem } from "../../../core/problem.ts";
+import { Problem } from "../../../core/base/problem.ts";
 import { write } from "../../output.ts";
 import type { Launch } from "../launch.ts";
 import { openTerminal } from "../machine.ts";
