@@ -1,4 +1,4 @@
-import { fillPlaceholders } from "../core/rules/examples.ts";
+import { fillPlaceholders } from "../core/formats/rules/examples.ts";
 
 /** Made-up secrets in their issuers' formats, as they would turn up in notes. The same on every run. */
 export function plantedSecrets(): Record<string, string> {

@@ -3,7 +3,7 @@
 import { findRepeats } from "../core/consolidate/repeats.ts";
 import { removeAll } from "../core/base/files.ts";
 import { NoteIndex } from "../core/index/mod.ts";
-import { today } from "../core/notes/mod.ts";
+import { today } from "../core/formats/notes/mod.ts";
 import { BIN, firstIndex, newBrain } from "./_cabecao.ts";
 import { median, run, timed } from "./_measure.ts";
 import { madeNotes, readNotes, sentencesOf } from "./_notes.ts";

@@ -1,7 +1,7 @@
 // Some modules look at the source tree when they load. The bundle gets their values instead, through an import map.
 import { commandSpecs } from "../cli/_specs.ts";
 import { modulesIn } from "../core/base/modules_in.ts";
-import { embeddedRules } from "../core/rules/embedded.ts";
+import { embeddedRules } from "../core/formats/rules/embedded.ts";
 import { VERSION } from "../core/base/version.ts";
 
 export const ROOT: URL = new URL("../", import.meta.url);
@@ -9,7 +9,7 @@ export const ROOT: URL = new URL("../", import.meta.url);
 /** The module that lists a folder, what it exports, and the folder. */
 const FOLDER_LISTS = [
   ["core/registry.ts", "operationModules", "core/operations/"],
-  ["core/rules/kinds.ts", "ruleKinds", "core/rules/kinds/"],
+  ["core/setup/rules/kinds.ts", "ruleKinds", "core/setup/rules/kinds/"],
   ["core/write/_recoveries.ts", "recoveries", "core/recovery/"],
   ["cli/_command_modules.ts", "commandModules", "cli/commands/"],
   ["cli/launcher/_grants.ts", "grantModules", "cli/launcher/grants/"],
@@ -37,7 +37,7 @@ function rulesModule(): string {
 export function bake(folder: URL): Record<string, string> {
   const modules = [
     ...FOLDER_LISTS.map(([module, name, listed]) => [module, folderList(name, new URL(listed, ROOT))]),
-    ["core/rules/embedded.ts", rulesModule()],
+    ["core/formats/rules/embedded.ts", rulesModule()],
     ["core/base/version.ts", `export const VERSION = ${JSON.stringify(VERSION)};`],
     ["cli/_specs.ts", `export const commandSpecs = JSON.parse(${jsonLiteral(commandSpecs)});`],
   ];

@@ -1,6 +1,6 @@
 // Writes rules/schemas/<kind>.json for each kind of rule that users write. Run it after changing a rule's schema.
-import { jsonSchemaOf } from "../core/rules/catalog.ts";
-import { ruleKinds } from "../core/rules/kinds.ts";
+import { jsonSchemaOf } from "../core/setup/rules/catalog.ts";
+import { ruleKinds } from "../core/setup/rules/kinds.ts";
 
 export const SCHEMAS_FOLDER: URL = new URL("../rules/schemas/", import.meta.url);
 

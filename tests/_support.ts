@@ -5,7 +5,7 @@ import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import assert from "node:assert/strict";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { fillPlaceholders } from "../core/rules/examples.ts";
+import { fillPlaceholders } from "../core/formats/rules/examples.ts";
 
 export const BIN = resolve(Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../dist/cabecao", import.meta.url)));
 

@@ -7,8 +7,8 @@ import { providerOf } from "../core/ask/gate.ts";
 import { readAudit } from "../core/audit/log.ts";
 import { Connection } from "../core/policy/caller.ts";
 import { influencesOn } from "../core/policy/influence.ts";
-import providers from "../core/rules/kinds/providers.ts";
-import { loadRules } from "../core/rules/mod.ts";
+import providers from "../core/setup/rules/kinds/providers.ts";
+import { loadRules } from "../core/formats/rules/mod.ts";
 import {
   AGENT,
   askingBrain,

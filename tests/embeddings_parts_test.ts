@@ -8,7 +8,7 @@ import { toOnnx } from "../core/embeddings/safetensors.ts";
 import { readSegment, toSegments } from "../core/embeddings/segments.ts";
 import { settingOf } from "../core/embeddings/setting.ts";
 import { digest, encode } from "../core/base/files.ts";
-import { parseNote } from "../core/notes/mod.ts";
+import { parseNote } from "../core/formats/notes/mod.ts";
 import { safetensors } from "./_tiny_model.ts";
 
 function passages(text) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readMemoryFolder, scopeOfProject } from "../core/import/_claude_code.ts";
-import { parseNote } from "../core/notes/mod.ts";
+import { parseNote } from "../core/formats/notes/mod.ts";
 import { fakeToken, lay, snapshot, tempBrain } from "./_support.ts";
 
 const entity = (name, ...observations) => JSON.stringify({ type: "entity", name, entityType: "person", observations });

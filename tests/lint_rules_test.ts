@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "yaml";
-import { globTest, ignoreTest } from "../core/glob.ts";
+import { globTest, ignoreTest } from "../core/formats/paths/glob.ts";
 import { ROW_KINDS } from "../core/lint/_rows.ts";
 import { fails, lintFolder } from "../core/lint/mod.ts";
-import kind from "../core/rules/kinds/lint.ts";
-import { loadRules } from "../core/rules/mod.ts";
+import kind from "../core/setup/rules/kinds/lint.ts";
+import { loadRules } from "../core/formats/rules/mod.ts";
 import { fakeToken, lay } from "./_support.ts";
 
 const ID = "01HZX3M5V8K2Q7R9T4W6Y0B1CD";

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { encode } from "../core/base/files.ts";
-import { joinTexts } from "../core/merge/by_hand.ts";
-import { conflictCopyPath } from "../core/merge/conflict_copy.ts";
-import { mergeLines } from "../core/merge/lines.ts";
-import { mergeSettings, mergeSides } from "../core/merge/sides.ts";
-import { conflictOf, parseNote } from "../core/notes/mod.ts";
+import { joinTexts } from "../core/formats/merge/by_hand.ts";
+import { conflictCopyPath } from "../core/formats/merge/conflict_copy.ts";
+import { mergeLines } from "../core/formats/merge/lines.ts";
+import { mergeSettings, mergeSides } from "../core/formats/merge/sides.ts";
+import { conflictOf, parseNote } from "../core/formats/notes/mod.ts";
 import { Fleet } from "./_sync_support.ts";
 
 const decode = (bytes) => bytes && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);

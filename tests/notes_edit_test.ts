@@ -12,7 +12,7 @@ import {
   patchText,
   replaceBody,
   retargetLinks,
-} from "../core/notes/mod.ts";
+} from "../core/formats/notes/mod.ts";
 
 const parse = (text: string) => parseNote("n.md", text);
 const plain = (value: unknown) => JSON.parse(JSON.stringify(value));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { parseFlatYaml } from "../core/notes/_flat_yaml.ts";
-import { parseFullYaml } from "../core/notes/_yaml.ts";
+import { parseFlatYaml } from "../core/formats/notes/_flat_yaml.ts";
+import { parseFullYaml } from "../core/formats/notes/_yaml.ts";
 import {
   conflictOf,
   decodeNote,
@@ -14,7 +14,7 @@ import {
   today,
   validityOn,
   wikilinkTarget,
-} from "../core/notes/mod.ts";
+} from "../core/formats/notes/mod.ts";
 
 const ID = "01HZX3M5V8K2Q7R9T4W6Y0B1CD";
 const parse = (text: string) => parseNote("n.md", text);

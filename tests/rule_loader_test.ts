@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { fillPlaceholders } from "../core/rules/examples.ts";
-import { loadRules } from "../core/rules/mod.ts";
-import { compilePattern } from "../core/rules/pattern.ts";
-import { loadScanner } from "../core/secrets/mod.ts";
-import { secretRuleSchema } from "../core/secrets/schema.ts";
+import { fillPlaceholders } from "../core/formats/rules/examples.ts";
+import { loadRules } from "../core/formats/rules/mod.ts";
+import { compilePattern } from "../core/formats/rules/pattern.ts";
+import { loadScanner } from "../core/formats/secrets/mod.ts";
+import { secretRuleSchema } from "../core/formats/secrets/schema.ts";
 
 const RULE = "message: Acme token\nkeywords: [acme_]\npattern: 'acme_(?<secret>[a-z0-9]{12})'\n";
 const SAMPLE = fillPlaceholders("Use acme_{{random:12:lower}} here");

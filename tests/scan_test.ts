@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { fillPlaceholders } from "../core/rules/examples.ts";
+import { fillPlaceholders } from "../core/formats/rules/examples.ts";
 import { editorSchemas, SCHEMAS_FOLDER } from "../scripts/schemas.ts";
 import { fakeToken, Machine, snapshot, tempBrain } from "./_support.ts";
 

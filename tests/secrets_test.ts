@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { dangerousCommands, suspectedInjections } from "../core/hazards/mod.ts";
-import { embeddedRules } from "../core/rules/embedded.ts";
-import { fillPlaceholders } from "../core/rules/examples.ts";
-import { builtInScanner, redact, secretProblem } from "../core/secrets/mod.ts";
+import { dangerousCommands, suspectedInjections } from "../core/formats/hazards/mod.ts";
+import { embeddedRules } from "../core/formats/rules/embedded.ts";
+import { fillPlaceholders } from "../core/formats/rules/examples.ts";
+import { builtInScanner, redact, secretProblem } from "../core/formats/secrets/mod.ts";
 
 const scanner = builtInScanner();
 const token = fillPlaceholders("ghp_{{random:36}}");

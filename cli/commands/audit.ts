@@ -1,7 +1,7 @@
 import { REQUEST_TOOL } from "../../core/ask/layout.ts";
 import { type AuditEntry, readAudit } from "../../core/audit/log.ts";
 import { formatDate } from "../../core/base/dates.ts";
-import { parseDay } from "../../core/notes/mod.ts";
+import { parseDay } from "../../core/formats/notes/mod.ts";
 import { Problem } from "../../core/base/problem.ts";
 import type { Style } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";

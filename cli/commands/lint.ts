@@ -1,6 +1,6 @@
 import { audited } from "../../core/audit/log.ts";
 import { Brain } from "../../core/brain/brain.ts";
-import { CONFIG_FILE } from "../../core/brain/layout.ts";
+import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
 import { readText, statOf } from "../../core/base/files.ts";
 import { formatBaseline, parseBaseline } from "../../core/lint/baseline.ts";
 import {
@@ -14,7 +14,7 @@ import {
   type Severity,
 } from "../../core/lint/mod.ts";
 import { renderReport } from "../../core/lint/render.ts";
-import { today } from "../../core/notes/mod.ts";
+import { today } from "../../core/formats/notes/mod.ts";
 import { scope as scopeField } from "../../core/operations/_fields.ts";
 import { Problem, toProblem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";

@@ -1,11 +1,11 @@
 import { encode } from "../../core/base/files.ts";
-import { type Difference, joinTexts, type Pick } from "../../core/merge/by_hand.ts";
-import { decodeNote } from "../../core/notes/mod.ts";
+import { type Difference, joinTexts, type Pick } from "../../core/formats/merge/by_hand.ts";
+import { decodeNote } from "../../core/formats/notes/mod.ts";
 import { newSession } from "../../core/policy/caller.ts";
 import { Problem, toProblem } from "../../core/base/problem.ts";
 import { paintDiff, plural } from "../../core/base/style.ts";
 import { conflictCopies, type ConflictTexts, readConflict, settleConflict } from "../../core/sync/resolve.ts";
-import { unifiedDiff } from "../../core/write/diff.ts";
+import { unifiedDiff } from "../../core/formats/merge/diff.ts";
 import type { Cli, Command } from "../command.ts";
 
 const SHOWN_LINES = 60;

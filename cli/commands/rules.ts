@@ -1,7 +1,13 @@
 import { Problem } from "../../core/base/problem.ts";
-import { type Catalog, type CatalogEntry, jsonSchemaOf, loadCatalog, testRule } from "../../core/rules/catalog.ts";
-import { describeRuleError, type RuleError, ruleProblem } from "../../core/rules/files.ts";
-import { ruleKinds } from "../../core/rules/kinds.ts";
+import {
+  type Catalog,
+  type CatalogEntry,
+  jsonSchemaOf,
+  loadCatalog,
+  testRule,
+} from "../../core/setup/rules/catalog.ts";
+import { describeRuleError, type RuleError, ruleProblem } from "../../core/formats/rules/files.ts";
+import { ruleKinds } from "../../core/setup/rules/kinds.ts";
 import { plural, type Style } from "../../core/base/style.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";

@@ -1,6 +1,6 @@
-import { describeRuleError, type RuleError, strayRuleFiles } from "../../core/rules/files.ts";
-import { emptyReport, type ReportedSecret, scanFiles, type ScanReport } from "../../core/secrets/folder.ts";
-import { loadScannerWithErrors, redactName } from "../../core/secrets/mod.ts";
+import { describeRuleError, type RuleError, strayRuleFiles } from "../../core/formats/rules/files.ts";
+import { emptyReport, type ReportedSecret, scanFiles, type ScanReport } from "../../core/formats/secrets/folder.ts";
+import { loadScannerWithErrors, redactName } from "../../core/formats/secrets/mod.ts";
 import { plural, type Style } from "../../core/base/style.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
@@ -22,7 +22,7 @@ async function run(args: Args, { host, style, progress }: Cli): Promise<Outcome>
     scanFiles(target, scanner, report);
     if (args.flag("history")) {
       progress("Scanning history");
-      await (await import("../../core/secrets/history.ts")).scanHistory(target, scanner, host, report);
+      await (await import("../../core/formats/secrets/history.ts")).scanHistory(target, scanner, host, report);
     }
     const safe = <Item extends { path: string }>(items: Item[]): Item[] =>
       items.map((item) => ({ ...item, path: redactName(item.path, scanner) }));

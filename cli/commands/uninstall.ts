@@ -1,4 +1,4 @@
-import { readSettings } from "../../core/brain/settings.ts";
+import { readSettings } from "../../core/formats/config/machine_settings.ts";
 import { uninstall } from "../../core/uninstall.ts";
 import type { Command } from "../command.ts";
 import { exitCodeOf, renderChanges, shortPath } from "../setup.ts";

@@ -1,4 +1,4 @@
-import { JOURNAL_DIR, STATE_DIR } from "../../core/brain/layout.ts";
+import { JOURNAL_DIR, STATE_DIR } from "../../core/formats/paths/layout.ts";
 import { namesIn } from "../../core/base/files.ts";
 import type { HostFacts } from "../../core/base/host.ts";
 import { identify, type Identity } from "../../core/policy/identity.ts";

@@ -1,5 +1,5 @@
-import { plainName, readSettings } from "../../core/brain/settings.ts";
-import { CONFIG_FILE } from "../../core/brain/layout.ts";
+import { plainName, readSettings } from "../../core/formats/config/machine_settings.ts";
+import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
 import { parentOf, statOf } from "../../core/base/files.ts";
 import type { HostFacts } from "../../core/base/host.ts";
 import { Problem } from "../../core/base/problem.ts";

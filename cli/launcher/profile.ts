@@ -1,6 +1,6 @@
-import { STATE_DIR } from "../../core/brain/layout.ts";
+import { STATE_DIR } from "../../core/formats/paths/layout.ts";
 import { gitDirsOf } from "../../core/base/git/git_dir.ts";
-import { embeddedRules } from "../../core/rules/embedded.ts";
+import { embeddedRules } from "../../core/formats/rules/embedded.ts";
 import { Args } from "../args.ts";
 import { grantModules } from "./_grants.ts";
 import type { Launch } from "./launch.ts";

@@ -1,6 +1,6 @@
 // Which parts of a note go with a question, and how they read once the hidden names are out.
-import { liesIn, RAW } from "../brain/layout.ts";
-import { type Note, parseDay } from "../notes/mod.ts";
+import { liesIn, RAW } from "../formats/paths/layout.ts";
+import { type Note, parseDay } from "../formats/notes/mod.ts";
 import type { ShownHit } from "../operations/search.ts";
 import { terms } from "../search/mod.ts";
 import type { Screen } from "./_screen.ts";

@@ -1,4 +1,4 @@
-import type { Day } from "../notes/mod.ts";
+import type { Day } from "../formats/notes/mod.ts";
 import { HIDDEN_WORD, type Passage, spellOut } from "./_passages.ts";
 import { withoutInvisible } from "./_plain_text.ts";
 

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { fold } from "../index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
-import { foldName } from "../notes/mod.ts";
+import { foldName } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 import type { Answer } from "./mod.ts";
 import { parseJson } from "./provider.ts";

@@ -1,5 +1,5 @@
 // What a worker may ask the launcher about the provider, and the launcher's answers.
-import { embeddedRules } from "../rules/embedded.ts";
+import { embeddedRules } from "../formats/rules/embedded.ts";
 import type { Consent, ConsentStore } from "./consent.ts";
 import { type Finished, runProgram } from "./program.ts";
 import { fillText, type Provider, providerSchema, type Values } from "./provider.ts";

@@ -1,11 +1,11 @@
 // Answers from the notes: find, screen, send, check.
 import type { NoteSummary } from "../index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
-import type { Day } from "../notes/mod.ts";
+import type { Day } from "../formats/notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
 import searchTool, { type ShownHit } from "../operations/search.ts";
 import { Problem } from "../base/problem.ts";
-import { loadScanner, secretProblem } from "../secrets/mod.ts";
+import { loadScanner, secretProblem } from "../formats/secrets/mod.ts";
 import { estimateTokens, takeWithin } from "../base/tokens.ts";
 import { checkClaims, type Citation, type Claim, parseReply, summaryOf } from "./_citations.ts";
 import { type Passage, passagesOf, screened } from "./_passages.ts";

@@ -3,7 +3,7 @@ import { recordAudit } from "../audit/log.ts";
 import { sleep } from "../base/files.ts";
 import type { Context } from "../operations/_define.ts";
 import { type Connection, newSession } from "../policy/caller.ts";
-import { redactName } from "../secrets/mod.ts";
+import { redactName } from "../formats/secrets/mod.ts";
 import { type Failure, post, runAgent } from "./_attempt.ts";
 import { plainText } from "./_plain_text.ts";
 import { ANSWER_SCHEMA, type Message } from "./_prompt.ts";

@@ -1,10 +1,10 @@
 // What the user's `llm` commands ask of the launcher.
 import { statOf } from "../base/files.ts";
 import { Problem } from "../base/problem.ts";
-import { testRule } from "../rules/catalog.ts";
-import { describeRuleError, ruleProblem } from "../rules/files.ts";
-import providers from "../rules/kinds/providers.ts";
-import { loadRules } from "../rules/mod.ts";
+import { testRule } from "../setup/rules/catalog.ts";
+import { describeRuleError, ruleProblem } from "../formats/rules/files.ts";
+import providers from "../setup/rules/kinds/providers.ts";
+import { loadRules } from "../formats/rules/mod.ts";
 import type { Consent, ConsentStore } from "./consent.ts";
 import { needsAddress } from "./destination.ts";
 import { CONSENT_FILE } from "./layout.ts";

@@ -58,7 +58,7 @@ async function loggablePath({ root }: Brain, input: object): Promise<string | un
   const { path, from, id } = input as Record<string, unknown>;
   const named = path ?? from ?? id;
   if (typeof named !== "string" || named.length > 300 || !/\.md$|^[./]/i.test(named)) return undefined;
-  const scanner = await (await import("../secrets/mod.ts")).loadScanner(root).catch(() => undefined);
+  const scanner = await (await import("../formats/secrets/mod.ts")).loadScanner(root).catch(() => undefined);
   return scanner?.scan(named, { honourAllow: false }).length === 0 ? named : undefined;
 }
 

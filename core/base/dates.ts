@@ -1,4 +1,4 @@
-import type { Day } from "../notes/types.ts";
+import type { Day } from "../formats/notes/types.ts";
 
 const TOKEN = /\[([^\]]*)\]|YYYY|YY|MMMM?|dddd?|Do|([MDHhmsZ])\2?|S{1,3}|[AaX]/g;
 

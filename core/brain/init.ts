@@ -3,15 +3,15 @@ import { withoutCredentials } from "../base/git/git.ts";
 import { configuredIdentity, STAND_IN_IDENTITY } from "../base/git/objects.ts";
 import type { Host } from "../base/host.ts";
 import { Problem } from "../base/problem.ts";
-import { loadScanner } from "../secrets/mod.ts";
+import { loadScanner } from "../formats/secrets/mod.ts";
 import { plural } from "../base/style.ts";
 import { remoteProblem, runRemote } from "../sync/remote.ts";
 import { visibilityWarning } from "../sync/visibility.ts";
 import { repositoryProblem } from "../write/writer.ts";
 import { adoptionFiles, newBrainFiles, refuseUnlessNotes } from "./_scaffold.ts";
 import { Brain } from "./brain.ts";
-import { CONFIG_FILE, STATE_DIR } from "./layout.ts";
-import { plainName, readSettings, writeSettings } from "./settings.ts";
+import { CONFIG_FILE, STATE_DIR } from "../formats/paths/layout.ts";
+import { plainName, readSettings, writeSettings } from "../formats/config/machine_settings.ts";
 
 /** The folder to make a brain of, and what lies above it, which only the launcher can see. */
 export interface InitTarget {

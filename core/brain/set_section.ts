@@ -6,8 +6,8 @@ import { commitChanges } from "../write/commit.ts";
 import { fileAt, Overtaken } from "../write/transaction.ts";
 import { asWriter, repositoryProblem } from "../write/writer.ts";
 import type { Brain } from "./brain.ts";
-import { parseConfig } from "./config.ts";
-import { CONFIG_FILE } from "./layout.ts";
+import { parseConfig } from "../formats/config/brain_config.ts";
+import { CONFIG_FILE } from "../formats/paths/layout.ts";
 
 const ATTEMPTS = 3;
 

@@ -1,5 +1,5 @@
-import { runTextExamples } from "../rules/examples.ts";
-import type { ExampleResult } from "../rules/kind.ts";
+import { runTextExamples } from "../formats/rules/examples.ts";
+import type { ExampleResult } from "../formats/rules/kind.ts";
 import { entryFields } from "./_entry.ts";
 import { SettingsText } from "./_settings_text.ts";
 import type { ClientRule } from "./schema.ts";

@@ -1,5 +1,5 @@
 // What the launcher works out for a worker, which may look at no folder of a client's. Kept free of the parsers.
-import { embeddedRules } from "../rules/embedded.ts";
+import { embeddedRules } from "../formats/rules/embedded.ts";
 import type { ClientRule } from "./schema.ts";
 
 export const SKILL_NAMES = ["cabecao", "cabecao-ingest", "cabecao-tidy"] as const;

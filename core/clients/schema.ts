@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { textExamples } from "../rules/examples.ts";
+import { textExamples } from "../formats/rules/examples.ts";
 
 const path = z.string().describe("May hold ~, ${VARIABLE:-fallback} and ${APP_SETTINGS}, the OS's settings folder.");
 

@@ -1,6 +1,6 @@
 // How each agent program is started for an unattended run, from its file in rules/agents/.
 import { Problem } from "../base/problem.ts";
-import { embeddedRules } from "../rules/embedded.ts";
+import { embeddedRules } from "../formats/rules/embedded.ts";
 import type { AgentRule, RunnableAgent } from "./agent_schema.ts";
 
 type Env = Record<string, string>;

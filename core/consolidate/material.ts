@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { RAW } from "../brain/layout.ts";
+import { RAW } from "../formats/paths/layout.ts";
 import type { NoteSummary } from "../index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
 import { brainTarget, type Finding, lintFolder, type NotChecked } from "../lint/mod.ts";

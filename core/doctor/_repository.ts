@@ -1,12 +1,12 @@
 // Git, the brain's folder and its remote.
 import type { Brain } from "../brain/brain.ts";
-import { JOURNAL_DIR, STATE_DIR } from "../brain/layout.ts";
+import { JOURNAL_DIR, STATE_DIR } from "../formats/paths/layout.ts";
 import { sleep, statOf } from "../base/files.ts";
 import type { Git } from "../base/git/git.ts";
 import { gitDirsOf } from "../base/git/git_dir.ts";
 import { configuredIdentity, STAND_IN_IDENTITY } from "../base/git/objects.ts";
 import { readWorkTree } from "../base/git/state.ts";
-import { loadScanner } from "../secrets/mod.ts";
+import { loadScanner } from "../formats/secrets/mod.ts";
 import { plural } from "../base/style.ts";
 import { refLocks } from "../sync/lock.ts";
 import { isOn, readGitSettings, remoteIn, remoteProblem, runRemote, shownUrl } from "../sync/remote.ts";

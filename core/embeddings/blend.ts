@@ -1,5 +1,5 @@
 import { fold, type NoteIndex, type NoteRow } from "../index/mod.ts";
-import { validityOn } from "../notes/mod.ts";
+import { validityOn } from "../formats/notes/mod.ts";
 import { holding, OUT_OF_DATE_WEIGHT, type Ranked, type SearchRequest } from "../search/mod.ts";
 import type { Closeness } from "./space.ts";
 

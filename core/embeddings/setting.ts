@@ -1,4 +1,4 @@
-import type { BrainConfig } from "../brain/config.ts";
+import type { BrainConfig } from "../formats/config/brain_config.ts";
 
 /** The `embedding` section of the brain's configuration, which every machine shares. */
 export interface Setting {

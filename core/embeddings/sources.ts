@@ -1,7 +1,7 @@
 // Where a model comes from: a rule in rules/models/, or a folder of the user's.
 import { digest, encode, readBytes, readText } from "../base/files.ts";
 import { Problem } from "../base/problem.ts";
-import { embeddedRules } from "../rules/embedded.ts";
+import { embeddedRules } from "../formats/rules/embedded.ts";
 import { type Download, download } from "./hub.ts";
 import { type ModelRule, modelRuleSchema, type Recipe, recipeSchema } from "./schema.ts";
 

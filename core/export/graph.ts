@@ -1,12 +1,12 @@
 // The part of a brain that an export may show.
 import type { Brain } from "../brain/brain.ts";
-import { kindOf } from "../brain/layout.ts";
+import { kindOf } from "../formats/paths/layout.ts";
 import { ignoredAmong } from "../base/git/ignored.ts";
 import type { NoteIndex, NoteRow } from "../index/mod.ts";
-import { type NoteType, RELATIONS } from "../notes/mod.ts";
+import { type NoteType, RELATIONS } from "../formats/notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem } from "../base/problem.ts";
-import { loadScanner } from "../secrets/mod.ts";
+import { loadScanner } from "../formats/secrets/mod.ts";
 
 export type OnProgress = (label: string, done?: number, total?: number) => void;
 

@@ -1,4 +1,4 @@
-import type { NoteType } from "../notes/types.ts";
+import type { NoteType } from "../formats/notes/types.ts";
 
 /** One colour a type, the same in Obsidian's graph, on a canvas and on the page. Each shows on light and on dark. */
 export const TYPE_COLOURS: Record<NoteType, string> = {

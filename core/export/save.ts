@@ -1,5 +1,5 @@
 // An export carries a hash of itself, which tells an untouched earlier export from a file that holds someone's work.
-import { liesIn } from "../brain/layout.ts";
+import { liesIn } from "../formats/paths/layout.ts";
 import { digest, encode, readText, removeAll, statOf, writeAll } from "../base/files.ts";
 import type { Context } from "../operations/_define.ts";
 import { requireWritable } from "../policy/modes.ts";

@@ -1,8 +1,8 @@
 import type { Brain } from "../brain/brain.ts";
 import { encode } from "../base/files.ts";
 import { readBlobs } from "../base/git/objects.ts";
-import { hasBrokenYaml } from "../merge/note.ts";
-import type { Note } from "../notes/mod.ts";
+import { hasBrokenYaml } from "../formats/merge/note.ts";
+import type { Note } from "../formats/notes/mod.ts";
 import type { Change } from "../write/plan.ts";
 import { noteIn } from "../write/revision.ts";
 import { approvalKeysIn, lowerTrust, setMarks } from "../write/write.ts";

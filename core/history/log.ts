@@ -1,6 +1,6 @@
-import { ARCHIVE, liesIn } from "../brain/layout.ts";
+import { ARCHIVE, liesIn } from "../formats/paths/layout.ts";
 import type { Git } from "../base/git/git.ts";
-import { baseName } from "../notes/mod.ts";
+import { baseName } from "../formats/notes/mod.ts";
 import { readMessage } from "../write/message.ts";
 
 /** What one commit did to one file. `before` and `after` are blob ids. */

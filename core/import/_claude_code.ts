@@ -1,5 +1,5 @@
 // Claude Code keeps `projects/<folder>/memory/`: one Markdown file a memory, and MEMORY.md, which lists them.
-import { baseName, foldName, linkKey, type Note, parseNote, retargetLinks, stringsOf } from "../notes/mod.ts";
+import { baseName, foldName, linkKey, type Note, parseNote, retargetLinks, stringsOf } from "../formats/notes/mod.ts";
 import { oneLine } from "../write/message.ts";
 import type { Item, Reading } from "./_item.ts";
 

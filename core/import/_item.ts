@@ -1,4 +1,4 @@
-import type { Frontmatter, NoteType } from "../notes/mod.ts";
+import type { Frontmatter, NoteType } from "../formats/notes/mod.ts";
 
 export type Format = "mcp-memory" | "claude-code";
 

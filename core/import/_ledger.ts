@@ -2,7 +2,7 @@
 import type { Brain } from "../brain/brain.ts";
 import { digest, encode } from "../base/files.ts";
 import type { NoteIndex } from "../index/mod.ts";
-import { stringsOf } from "../notes/mod.ts";
+import { stringsOf } from "../formats/notes/mod.ts";
 import { loadNote, type NoteFile } from "../operations/_find.ts";
 import { type Format, type Item, versionOf } from "./_item.ts";
 

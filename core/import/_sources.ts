@@ -1,8 +1,8 @@
 // Finds what a path holds, and reads it.
-import { liesIn, RAW } from "../brain/layout.ts";
+import { liesIn, RAW } from "../formats/paths/layout.ts";
 import { namesIn, statOf, unlessMissing } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
-import { isMarkdown } from "../notes/mod.ts";
+import { isMarkdown } from "../formats/notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem, toProblem } from "../base/problem.ts";

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { type Operation, writeOperation } from "../operations/_define.ts";
 import { scope } from "../operations/_fields.ts";
 import { Problem } from "../base/problem.ts";
-import { redactName } from "../secrets/mod.ts";
+import { redactName } from "../formats/secrets/mod.ts";
 import { plural } from "../base/style.ts";
 import { type Item, type Omission, versionOf } from "./_item.ts";
 import { readMemoryServer } from "./_memory_server.ts";

@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
 import { readLog } from "../history/log.ts";
-import { today } from "../notes/mod.ts";
+import { today } from "../formats/notes/mod.ts";
 import { USER_CLIENTS } from "../policy/identity.ts";
 import type { LintTarget } from "./mod.ts";
 import type { Change } from "./types.ts";

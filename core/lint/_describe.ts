@@ -1,5 +1,5 @@
-import { foldName, stringsOf } from "../notes/mod.ts";
-import { redact } from "../secrets/mod.ts";
+import { foldName, stringsOf } from "../formats/notes/mod.ts";
+import { redact } from "../formats/secrets/mod.ts";
 import { fieldReader, isPresent } from "./_condition.ts";
 import type { GroupRow } from "./_evaluate.ts";
 import { hashOf } from "./_hash.ts";

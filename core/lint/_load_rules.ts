@@ -1,6 +1,6 @@
 import { readText, statOf } from "../base/files.ts";
-import { embeddedRules } from "../rules/embedded.ts";
-import { type LoadedRule, type LoadedRules, loadRules, USER_RULES_FOLDER } from "../rules/mod.ts";
+import { embeddedRules } from "../formats/rules/embedded.ts";
+import { type LoadedRule, type LoadedRules, loadRules, USER_RULES_FOLDER } from "../formats/rules/mod.ts";
 import { type LintRule, lintRuleSchema } from "./schema.ts";
 
 export const IGNORE_FILE = `${USER_RULES_FOLDER}/lint/ignore.txt`;

@@ -1,5 +1,5 @@
 // Finds many names in much prose in one pass, by hashing words: its cost does not grow with the names.
-import { foldName, type Note, proseOf } from "../notes/mod.ts";
+import { foldName, type Note, proseOf } from "../formats/notes/mod.ts";
 
 export interface NameSearch {
   /** Folded. */

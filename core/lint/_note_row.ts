@@ -1,4 +1,4 @@
-import { ARCHIVE, liesIn, RAW, typeOfFolder } from "../brain/layout.ts";
+import { ARCHIVE, liesIn, RAW, typeOfFolder } from "../formats/paths/layout.ts";
 import {
   anchorTest,
   baseName,
@@ -8,7 +8,7 @@ import {
   type Note,
   type Validity,
   validityOn,
-} from "../notes/mod.ts";
+} from "../formats/notes/mod.ts";
 import type { Vault } from "./_vault.ts";
 
 /** A note as rules see it. Its public names are those of rule files. */

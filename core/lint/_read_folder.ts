@@ -1,5 +1,5 @@
 import { LIMITS } from "../base/limits.ts";
-import { decodeNote, isMarkdown } from "../notes/mod.ts";
+import { decodeNote, isMarkdown } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 
 export interface SourceFile {

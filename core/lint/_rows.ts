@@ -1,5 +1,5 @@
 // What `select` can name. A rule that needs to know something new gets a field here, never a case in the evaluator.
-import { dangerousCommands, suspectedInjections } from "../hazards/mod.ts";
+import { dangerousCommands, suspectedInjections } from "../formats/hazards/mod.ts";
 import {
   baseName,
   conflictOf,
@@ -8,7 +8,7 @@ import {
   type Link,
   portabilityProblem,
   wikilinkTarget,
-} from "../notes/mod.ts";
+} from "../formats/notes/mod.ts";
 import { hashOf } from "./_hash.ts";
 import { findMentions } from "./_mentions.ts";
 import { weightOf } from "./_names_in_prose.ts";

@@ -1,5 +1,5 @@
 import SearchableMap from "minisearch/SearchableMap";
-import { baseName, foldName } from "../notes/mod.ts";
+import { baseName, foldName } from "../formats/notes/mod.ts";
 
 const LONGEST_NAME = 120;
 

@@ -1,6 +1,6 @@
-import { type Day, foldName, type Link, LinkResolver, parseNote } from "../notes/mod.ts";
-import { maySupersede, startOf } from "../policy/standing.ts";
-import type { Scanner, SecretFind } from "../secrets/mod.ts";
+import { type Day, foldName, type Link, LinkResolver, parseNote } from "../formats/notes/mod.ts";
+import { maySupersede, startOf } from "../formats/paths/supersession.ts";
+import type { Scanner, SecretFind } from "../formats/secrets/mod.ts";
 import type { NameSpan } from "./_names_in_prose.ts";
 import { NoteRow } from "./_note_row.ts";
 import type { SourceFile } from "./_read_folder.ts";

@@ -1,8 +1,8 @@
-import { isMarkdown, parseDay } from "../notes/mod.ts";
-import { fillPlaceholders } from "../rules/examples.ts";
-import type { ExampleResult } from "../rules/kind.ts";
-import type { LoadedRule } from "../rules/mod.ts";
-import { builtInScanner } from "../secrets/mod.ts";
+import { isMarkdown, parseDay } from "../formats/notes/mod.ts";
+import { fillPlaceholders } from "../formats/rules/examples.ts";
+import type { ExampleResult } from "../formats/rules/kind.ts";
+import type { LoadedRule } from "../formats/rules/mod.ts";
+import { builtInScanner } from "../formats/secrets/mod.ts";
 import { Describer } from "./_describe.ts";
 import { evaluate } from "./_evaluate.ts";
 import { changesFixedRule, FIXED_RULE } from "./_load_rules.ts";

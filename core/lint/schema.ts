@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseDay } from "../notes/mod.ts";
+import { parseDay } from "../formats/notes/mod.ts";
 import { compileCondition, OPERATORS } from "./_condition.ts";
 import { ROW_KINDS, type RowKindName } from "./_rows.ts";
 import { SEVERITIES } from "./types.ts";

@@ -1,4 +1,4 @@
-import type { Trust } from "../notes/types.ts";
+import type { Trust } from "../formats/notes/types.ts";
 
 /** Worst first. */
 export const SEVERITIES = ["error", "warning", "info"] as const;

@@ -1,4 +1,4 @@
-import { embeddedRules } from "../rules/embedded.ts";
+import { embeddedRules } from "../formats/rules/embedded.ts";
 
 interface ContradictionRule {
   where?: { not?: { predicate?: string[] } };

@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { kindOf, liesIn, RAW } from "../brain/layout.ts";
+import { kindOf, liesIn, RAW } from "../formats/paths/layout.ts";
 import { meaningOf } from "../embeddings/mod.ts";
 import { type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../index/mod.ts";
 import {
@@ -13,7 +13,7 @@ import {
   stringsOf,
   validityOn,
   wikilinkTarget,
-} from "../notes/mod.ts";
+} from "../formats/notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
 import { changeLine, requirePlainBody } from "../operations/_editing.ts";
 import { loadNote, type NoteFile, requireOnePath } from "../operations/_find.ts";
@@ -22,7 +22,7 @@ import { asBody, pathFor, titleFrom } from "../operations/_new_note.ts";
 import type { Memory } from "../operations/remember.ts";
 import { influencesOn } from "../policy/influence.ts";
 import { allowanceOf } from "../policy/modes.ts";
-import { countsAsRule } from "../policy/standing.ts";
+import { countsAsRule } from "../formats/paths/supersession.ts";
 import { Problem } from "../base/problem.ts";
 import { rank } from "../search/mod.ts";
 import { clipToTokens } from "../base/tokens.ts";

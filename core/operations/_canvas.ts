@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
-import { liesIn, RAW } from "../brain/layout.ts";
-import { conflictOf, decodeNote } from "../notes/mod.ts";
+import { liesIn, RAW } from "../formats/paths/layout.ts";
+import { conflictOf, decodeNote } from "../formats/notes/mod.ts";
 import { type Change, edit } from "../write/plan.ts";
 import { fileAt } from "../write/transaction.ts";
 

@@ -1,8 +1,8 @@
 // What the operations that edit one note share.
 import type { Brain } from "../brain/brain.ts";
-import { DOT_CONTROL_FILES, kindOf } from "../brain/layout.ts";
+import { DOT_CONTROL_FILES, kindOf } from "../formats/paths/layout.ts";
 import { contentHash } from "../base/files.ts";
-import { type Frontmatter, isMarkdown, type Note, parseNote, startsWithFrontmatter } from "../notes/mod.ts";
+import { type Frontmatter, isMarkdown, type Note, parseNote, startsWithFrontmatter } from "../formats/notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem } from "../base/problem.ts";
 import type { Style } from "../base/style.ts";

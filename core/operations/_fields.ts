@@ -1,6 +1,6 @@
 // Inputs that several operations share.
 import * as z from "zod";
-import { NOTE_TYPES, parseDay } from "../notes/mod.ts";
+import { NOTE_TYPES, parseDay } from "../formats/notes/mod.ts";
 
 const lowered = (value: unknown): unknown => typeof value === "string" ? value.trim().toLowerCase() : value;
 

@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
 import { LIMITS } from "../base/limits.ts";
-import { decodeNote, isMarkdown, type Note, parseNote, wikilinkTarget } from "../notes/mod.ts";
+import { decodeNote, isMarkdown, type Note, parseNote, wikilinkTarget } from "../formats/notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem } from "../base/problem.ts";
 

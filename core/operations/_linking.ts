@@ -1,6 +1,6 @@
 import type { Brain } from "../brain/brain.ts";
 import type { NoteIndex } from "../index/mod.ts";
-import { baseName, linkKey, RELATIONS } from "../notes/mod.ts";
+import { baseName, linkKey, RELATIONS } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 
 /** The shortest wikilink that leads to this file and to no other. */

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
 import { type NoteRow, type NoteSummary, summarize } from "../index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
-import type { Day } from "../notes/mod.ts";
+import type { Day } from "../formats/notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import type { Style } from "../base/style.ts";
 import { takeWithin } from "../base/tokens.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { editSection } from "../notes/mod.ts";
+import { editSection } from "../formats/notes/mod.ts";
 import { writeOperation } from "./_define.ts";
 import { editPlan, noteToEdit, renderEdit, requireHash, requireSameHead } from "./_editing.ts";
 import { contentHash, notePath } from "./_fields.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { FactRow, NoteIndex, NoteRow } from "../index/mod.ts";
-import { validityOn } from "../notes/mod.ts";
+import { validityOn } from "../formats/notes/mod.ts";
 import { VALIDITY_ORDER } from "../search/graph.ts";
 import { operation } from "./_define.ts";
 import { day } from "./_fields.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { ARCHIVE, liesIn } from "../brain/layout.ts";
-import { baseName, isMarkdown, portabilityProblem } from "../notes/mod.ts";
+import { ARCHIVE, liesIn } from "../formats/paths/layout.ts";
+import { baseName, isMarkdown, portabilityProblem } from "../formats/notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { relocation } from "../write/plan.ts";

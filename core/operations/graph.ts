@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { foldName, RELATIONS } from "../notes/mod.ts";
+import { foldName, RELATIONS } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 import { neighborsOf } from "../search/graph.ts";
 import { operation } from "./_define.ts";

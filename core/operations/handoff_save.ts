@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { addDays } from "../base/dates.ts";
-import { composeNote, foldName } from "../notes/mod.ts";
+import { composeNote, foldName } from "../formats/notes/mod.ts";
 import { creation } from "../write/plan.ts";
 import { writeOperation } from "./_define.ts";
 import { scope } from "./_fields.ts";

@@ -3,7 +3,7 @@ import type { Brain } from "../brain/brain.ts";
 import type { Entry, History, LoggedChange } from "../history/history.ts";
 import { diffOf, type EntrySummary, summarizeEntry } from "../history/summary.ts";
 import { LIMITS } from "../base/limits.ts";
-import { decodeNote, parseNote, type Trust } from "../notes/mod.ts";
+import { decodeNote, parseNote, type Trust } from "../formats/notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { paintDiff } from "../base/style.ts";

@@ -1,9 +1,17 @@
 import * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
-import { RAW, TYPE_FOLDERS } from "../brain/layout.ts";
+import { RAW, TYPE_FOLDERS } from "../formats/paths/layout.ts";
 import { readBytes, unlessMissing } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
-import { baseName, composeNote, decodeNote, type Note, parseNote, propertyOf, stringsOf } from "../notes/mod.ts";
+import {
+  baseName,
+  composeNote,
+  decodeNote,
+  type Note,
+  parseNote,
+  propertyOf,
+  stringsOf,
+} from "../formats/notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { rank } from "../search/mod.ts";

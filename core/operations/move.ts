@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
-import { liesIn, RAW } from "../brain/layout.ts";
+import { liesIn, RAW } from "../formats/paths/layout.ts";
 import { encode, parentOf, statOf } from "../base/files.ts";
 import { ignoredAmong } from "../base/git/ignored.ts";
 import type { NoteIndex } from "../index/mod.ts";
@@ -14,7 +14,7 @@ import {
   type Note,
   parseNote,
   retargetLinks,
-} from "../notes/mod.ts";
+} from "../formats/notes/mod.ts";
 import { locate } from "../policy/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { plural } from "../base/style.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { patchText, splitFrontmatter, startsWithFrontmatter } from "../notes/mod.ts";
+import { patchText, splitFrontmatter, startsWithFrontmatter } from "../formats/notes/mod.ts";
 import { writeOperation } from "./_define.ts";
 import { editPlan, forgedFrontmatter, noteToEdit, renderEdit } from "./_editing.ts";
 import { contentHash, notePath } from "./_fields.ts";

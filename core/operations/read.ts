@@ -3,7 +3,7 @@ import type { Brain } from "../brain/brain.ts";
 import { contentHash } from "../base/files.ts";
 import { type NoteIndex, type NoteSummary, summarize } from "../index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
-import { findSection, type Note, validityOn } from "../notes/mod.ts";
+import { findSection, type Note, validityOn } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 import { plural } from "../base/style.ts";
 import { clipToTokens, estimateTokens, takeWithin } from "../base/tokens.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { editFrontmatter, propertyOf, stringsOf } from "../notes/mod.ts";
+import { editFrontmatter, propertyOf, stringsOf } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 import { edit } from "../write/plan.ts";
 import { writeOperation } from "./_define.ts";

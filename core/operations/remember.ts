@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { planMemory, prepareMemory } from "../memory/remember.ts";
-import { TRUST_LEVELS } from "../notes/types.ts";
+import { TRUST_LEVELS } from "../formats/notes/types.ts";
 import { writeOperation } from "./_define.ts";
 import { day, noteType, scope, tags } from "./_fields.ts";
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { meaningOf } from "../embeddings/mod.ts";
 import type { NoteIndex, NoteSummary } from "../index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
-import type { Day } from "../notes/mod.ts";
+import type { Day } from "../formats/notes/mod.ts";
 import { type Hit, search, type SearchResult } from "../search/mod.ts";
 import { estimateTokens, takeWithin } from "../base/tokens.ts";
 import { operation } from "./_define.ts";

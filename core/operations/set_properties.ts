@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { editFrontmatter } from "../notes/mod.ts";
+import { editFrontmatter } from "../formats/notes/mod.ts";
 import { writeOperation } from "./_define.ts";
 import { editPlan, noteWithProperties, renderEdit, tidyProperties } from "./_editing.ts";
 import { notePath, properties } from "./_fields.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Brain } from "../brain/brain.ts";
-import { typeOfFolder } from "../brain/layout.ts";
+import { typeOfFolder } from "../formats/paths/layout.ts";
 import {
   appendBlock,
   composeNote,
@@ -9,7 +9,7 @@ import {
   isMarkdown,
   parseNote,
   replaceBody,
-} from "../notes/mod.ts";
+} from "../formats/notes/mod.ts";
 import { carriesProvenance } from "../policy/places.ts";
 import { Problem } from "../base/problem.ts";
 import { creation, type Plan } from "../write/plan.ts";

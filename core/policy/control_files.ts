@@ -1,6 +1,6 @@
-import { type BrainConfig, parseConfig } from "../brain/config.ts";
-import { CONFIG_FILE, DOT_CONTROL_FILES } from "../brain/layout.ts";
-import { decodeNote } from "../notes/mod.ts";
+import { type BrainConfig, parseConfig } from "../formats/config/brain_config.ts";
+import { CONFIG_FILE, DOT_CONTROL_FILES } from "../formats/paths/layout.ts";
+import { decodeNote } from "../formats/notes/mod.ts";
 import { Problem, toProblem } from "../base/problem.ts";
 import type { FileChange } from "../write/plan.ts";
 

@@ -1,4 +1,4 @@
-import { plainName } from "../brain/settings.ts";
+import { plainName } from "../formats/config/machine_settings.ts";
 
 export interface Identity {
   kind: "user" | "agent";

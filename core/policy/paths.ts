@@ -1,6 +1,6 @@
-import { DOT_CONTROL_FILES } from "../brain/layout.ts";
+import { DOT_CONTROL_FILES } from "../formats/paths/layout.ts";
 import { namesIn, statOf } from "../base/files.ts";
-import { foldName } from "../notes/mod.ts";
+import { foldName } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 
 export interface Located {

@@ -1,9 +1,9 @@
-import { type BrainConfig, catalogPath } from "../brain/config.ts";
-import { CONFIG_FILE, DOT_CONTROL_FILES, liesIn, RULES } from "../brain/layout.ts";
+import { type BrainConfig, catalogPath } from "../formats/config/brain_config.ts";
+import { CONFIG_FILE, DOT_CONTROL_FILES, liesIn, RULES } from "../formats/paths/layout.ts";
 import { parentOf, statOf } from "../base/files.ts";
-import { conflictOf, foldName, isMarkdown, portabilityProblem } from "../notes/mod.ts";
+import { conflictOf, foldName, isMarkdown, portabilityProblem } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
-import { embeddedRules } from "../rules/embedded.ts";
+import { embeddedRules } from "../formats/rules/embedded.ts";
 import type { Change } from "../write/plan.ts";
 import { locate } from "./paths.ts";
 

@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { liesIn, mayPassFor, RULES, steersAgents } from "../brain/layout.ts";
+import { liesIn, mayPassFor, RULES, steersAgents } from "../formats/paths/layout.ts";
 import { byAgent, type Entry, type History, type LoggedChange } from "../history/history.ts";
 import type { NoteIndex, NoteRow } from "../index/mod.ts";
 import { withLedger } from "../policy/ledger.ts";

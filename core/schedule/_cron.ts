@@ -1,4 +1,4 @@
-import { decodeNote } from "../notes/mod.ts";
+import { decodeNote } from "../formats/notes/mod.ts";
 import type { SchedulerMaker } from "./_scheduler.ts";
 
 /** Cron starts its count again each hour and each day, so only these intervals come out even. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
-import { foldName } from "../notes/mod.ts";
+import { foldName } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 
 /** How many hits are judged. */

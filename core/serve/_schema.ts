@@ -1,7 +1,7 @@
 // No message here repeats a value from the file, but for a folder: a password may have been typed in any place.
 import * as z from "zod";
-import { parseConfig } from "../brain/config.ts";
-import { CONFIG_FILE } from "../brain/layout.ts";
+import { parseConfig } from "../formats/config/brain_config.ts";
+import { CONFIG_FILE } from "../formats/paths/layout.ts";
 import { readText } from "../base/files.ts";
 import { toProblem } from "../base/problem.ts";
 import { canonicalIp, DEFAULT_ADDRESS, parseAddress } from "./address.ts";

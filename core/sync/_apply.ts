@@ -2,7 +2,7 @@
 import type { Brain } from "../brain/brain.ts";
 import { namesIn, statOf } from "../base/files.ts";
 import { blobHolds, quotePath, type TreeEntry } from "../base/git/objects.ts";
-import { SUBMODULE } from "../merge/trees.ts";
+import { SUBMODULE } from "../formats/merge/trees.ts";
 import { Problem } from "../base/problem.ts";
 import { contentAt, obstacleTo, Overtaken, respelledIn, Transaction } from "../write/transaction.ts";
 import { isReserved } from "./_commits.ts";

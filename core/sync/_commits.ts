@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { STATE_DIR } from "../brain/layout.ts";
+import { STATE_DIR } from "../formats/paths/layout.ts";
 import { configuredIdentity, storeCommit, type TreeEntry } from "../base/git/objects.ts";
 import { commitMessage } from "../write/message.ts";
 

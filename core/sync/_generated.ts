@@ -1,5 +1,5 @@
 // The text of the catalog and the log. It depends on the commits alone, so every machine comes to the same.
-import type { BrainConfig } from "../brain/config.ts";
+import type { BrainConfig } from "../formats/config/brain_config.ts";
 import { parentOf } from "../base/files.ts";
 
 import { actorOf, type Entry } from "../history/history.ts";

@@ -1,11 +1,11 @@
 // Working out the commit that joins this machine's branch and the remote's, without touching the work tree.
 import type { Brain } from "../brain/brain.ts";
-import { parseConfig, SCHEMA_VERSION } from "../brain/config.ts";
-import { CONFIG_FILE, liesIn, RAW, RULES } from "../brain/layout.ts";
+import { parseConfig, SCHEMA_VERSION } from "../formats/config/brain_config.ts";
+import { CONFIG_FILE, liesIn, RAW, RULES } from "../formats/paths/layout.ts";
 import type { Git } from "../base/git/git.ts";
 import { entriesAt, readBlobs, type TreeEntry } from "../base/git/objects.ts";
-import { conflictCopyPath } from "../merge/conflict_copy.ts";
-import { mergeByUnion, mergeSettings, mergeSides } from "../merge/sides.ts";
+import { conflictCopyPath } from "../formats/merge/conflict_copy.ts";
+import { mergeByUnion, mergeSettings, mergeSides } from "../formats/merge/sides.ts";
 import {
   changesBetween,
   type Contested,
@@ -18,11 +18,11 @@ import {
   type Sides,
   SUBMODULE,
   type Tree,
-} from "../merge/trees.ts";
-import { isMarkdown, parseNote } from "../notes/mod.ts";
+} from "../formats/merge/trees.ts";
+import { isMarkdown, parseNote } from "../formats/notes/mod.ts";
 import { isInstructionFile } from "../policy/places.ts";
 import { Problem } from "../base/problem.ts";
-import { redactName } from "../secrets/mod.ts";
+import { redactName } from "../formats/secrets/mod.ts";
 import { isReserved, makeCommit, syncMessage } from "./_commits.ts";
 import { isAdopted, isMarked } from "./_generated.ts";
 import type { Conflict } from "./report.ts";

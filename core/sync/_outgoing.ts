@@ -1,8 +1,8 @@
 import type { Brain } from "../brain/brain.ts";
 import { Problem } from "../base/problem.ts";
-import { emptyReport, type ScanReport } from "../secrets/folder.ts";
-import { scanCommits } from "../secrets/history.ts";
-import { loadScanner, redactName } from "../secrets/mod.ts";
+import { emptyReport, type ScanReport } from "../formats/secrets/folder.ts";
+import { scanCommits } from "../formats/secrets/history.ts";
+import { loadScanner, redactName } from "../formats/secrets/mod.ts";
 import { plural } from "../base/style.ts";
 
 export interface Outgoing {

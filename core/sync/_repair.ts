@@ -3,7 +3,7 @@ import type { Brain } from "../brain/brain.ts";
 import { tagRestorePoint } from "../history/restore_point.ts";
 import type { Git } from "../base/git/git.ts";
 import { entriesAt, type TreeEntry } from "../base/git/objects.ts";
-import { loadScanner, redact, type Scanner } from "../secrets/mod.ts";
+import { loadScanner, redact, type Scanner } from "../formats/secrets/mod.ts";
 import { indexInfo, Transaction } from "../write/transaction.ts";
 import { scanOutgoing, unpushedSecrets } from "./_outgoing.ts";
 import type { Tally } from "./report.ts";

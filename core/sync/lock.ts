@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { JOURNAL_DIR } from "../brain/layout.ts";
+import { JOURNAL_DIR } from "../formats/paths/layout.ts";
 import { namesIn, removeAll, sleep, statOf, unlessMissing } from "../base/files.ts";
 import { gitDirsOf } from "../base/git/git_dir.ts";
 import { removeDeadLocks } from "../write/writer.ts";

@@ -1,10 +1,10 @@
 // Finding conflict copies, and recording what the user decides about each.
 import { ulid } from "ulid";
 import type { Brain } from "../brain/brain.ts";
-import { parseConfig } from "../brain/config.ts";
-import { CONFIG_FILE } from "../brain/layout.ts";
+import { parseConfig } from "../formats/config/brain_config.ts";
+import { CONFIG_FILE } from "../formats/paths/layout.ts";
 import { sameBytes, statOf } from "../base/files.ts";
-import { conflictOf, foldName } from "../notes/mod.ts";
+import { conflictOf, foldName } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 import { commitChanges } from "../write/commit.ts";
 import { fileAt, obstacleTo, Overtaken } from "../write/transaction.ts";

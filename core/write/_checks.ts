@@ -1,12 +1,12 @@
 import type { Brain } from "../brain/brain.ts";
-import { CONFIG_FILE } from "../brain/layout.ts";
+import { CONFIG_FILE } from "../formats/paths/layout.ts";
 import { LIMITS } from "../base/limits.ts";
-import { hasBrokenYaml } from "../merge/note.ts";
+import { hasBrokenYaml } from "../formats/merge/note.ts";
 import type { Caller } from "../policy/caller.ts";
 import { checkControlFile } from "../policy/control_files.ts";
 import { checkPlace } from "../policy/places.ts";
 import { Problem } from "../base/problem.ts";
-import { type Scanner, type SecretFind, secretProblem } from "../secrets/mod.ts";
+import { type Scanner, type SecretFind, secretProblem } from "../formats/secrets/mod.ts";
 import type { Revision } from "./revision.ts";
 import type { Plan } from "./plan.ts";
 

@@ -1,7 +1,7 @@
-import type { BrainConfig } from "../brain/config.ts";
-import { ARCHIVE, liesIn, mayPassFor, RAW, RULES } from "../brain/layout.ts";
-import { dangerousCommands } from "../hazards/mod.ts";
-import type { Note } from "../notes/mod.ts";
+import type { BrainConfig } from "../formats/config/brain_config.ts";
+import { ARCHIVE, liesIn, mayPassFor, RAW, RULES } from "../formats/paths/layout.ts";
+import { dangerousCommands } from "../formats/hazards/mod.ts";
+import type { Note } from "../formats/notes/mod.ts";
 import type { Caller } from "../policy/caller.ts";
 import { isControlFile, isInstructionFile } from "../policy/places.ts";
 import { asksForHighTrust } from "./_provenance.ts";

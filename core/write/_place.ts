@@ -10,8 +10,8 @@ import {
   unlessMissing,
   writeDurably,
 } from "../base/files.ts";
-import { conflictCopyPath } from "../merge/conflict_copy.ts";
-import { mergeFile } from "../merge/note.ts";
+import { conflictCopyPath } from "../formats/merge/conflict_copy.ts";
+import { mergeFile } from "../formats/merge/note.ts";
 import type { FileChange } from "./plan.ts";
 
 /** The file or link that stands where one of the path's folders should be. */

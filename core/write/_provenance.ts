@@ -1,8 +1,8 @@
 import { ulid } from "ulid";
 import type { Brain } from "../brain/brain.ts";
-import { liesIn, RAW, RULES, steersAgents } from "../brain/layout.ts";
+import { liesIn, RAW, RULES, steersAgents } from "../formats/paths/layout.ts";
 import { encode } from "../base/files.ts";
-import { hasBrokenYaml, sameValue } from "../merge/note.ts";
+import { hasBrokenYaml, sameValue } from "../formats/merge/note.ts";
 import {
   editFrontmatter,
   type Frontmatter,
@@ -11,7 +11,7 @@ import {
   splitFrontmatter,
   type Trust,
   TRUST_LEVELS,
-} from "../notes/mod.ts";
+} from "../formats/notes/mod.ts";
 import type { Caller } from "../policy/caller.ts";
 import { carriesProvenance } from "../policy/places.ts";
 import { Problem } from "../base/problem.ts";

@@ -3,7 +3,7 @@ import type { Brain } from "../brain/brain.ts";
 import { matchingIgnoreRules } from "../base/git/ignored.ts";
 import { blobHolds, configuredIdentity, entriesAt, storeCommit, type TreeEntry } from "../base/git/objects.ts";
 import { Problem } from "../base/problem.ts";
-import { loadScanner, secretProblem } from "../secrets/mod.ts";
+import { loadScanner, secretProblem } from "../formats/secrets/mod.ts";
 import { type CommitFacts, commitMessage } from "./message.ts";
 import type { FileChange } from "./plan.ts";
 import { together, Transaction } from "./transaction.ts";

@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { JOURNAL_DIR, STATE_DIR } from "../brain/layout.ts";
+import { JOURNAL_DIR, STATE_DIR } from "../formats/paths/layout.ts";
 import { namesIn } from "../base/files.ts";
 import { recoveries } from "./_recoveries.ts";
 

@@ -1,4 +1,4 @@
-import { decodeNote, isMarkdown, type Note, parseNote } from "../notes/mod.ts";
+import { decodeNote, isMarkdown, type Note, parseNote } from "../formats/notes/mod.ts";
 import type { Change } from "./plan.ts";
 
 /** A change with both its sides parsed. For a moved file, the old side is the file that it was. */

@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { JOURNAL_DIR } from "../brain/layout.ts";
+import { JOURNAL_DIR } from "../formats/paths/layout.ts";
 import {
   digest,
   encode,
@@ -11,7 +11,7 @@ import {
   syncFolder,
   writeDurably,
 } from "../base/files.ts";
-import { foldName } from "../notes/mod.ts";
+import { foldName } from "../formats/notes/mod.ts";
 import { quotePath, type TreeEntry } from "../base/git/objects.ts";
 import { Problem } from "../base/problem.ts";
 import { GitIndex, indexInfo } from "./_git_index.ts";

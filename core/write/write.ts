@@ -1,6 +1,6 @@
 // The one write path: plan, check, confirm, stamp, commit. No operation touches the disk or git itself.
 import { ulid } from "ulid";
-import { liesIn, RAW } from "../brain/layout.ts";
+import { liesIn, RAW } from "../formats/paths/layout.ts";
 import { sameBytes } from "../base/files.ts";
 import type { Context } from "../operations/_define.ts";
 import { newSession, type Question } from "../policy/caller.ts";
@@ -8,7 +8,7 @@ import { influencesOn, lowTrustIn, recordInfluences } from "../policy/influence.
 import { requireWritable } from "../policy/modes.ts";
 import { issueToken, readToken, spendToken, type Token } from "../policy/tokens.ts";
 import { Problem } from "../base/problem.ts";
-import { loadScanner } from "../secrets/mod.ts";
+import { loadScanner } from "../formats/secrets/mod.ts";
 import {
   actionDigest,
   type Approval,

@@ -1,5 +1,5 @@
 // Everything about how one run's agent is started, worked out from the command line and not from what a worker says.
-import { readSettings } from "../../../core/brain/settings.ts";
+import { readSettings } from "../../../core/formats/config/machine_settings.ts";
 import {
   type Agent,
   invocationOf,

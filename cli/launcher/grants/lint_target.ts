@@ -1,4 +1,4 @@
-import { CONFIG_FILE, STATE_DIR } from "../../../core/brain/layout.ts";
+import { CONFIG_FILE, STATE_DIR } from "../../../core/formats/paths/layout.ts";
 import { statOf } from "../../../core/base/files.ts";
 import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
 import { Args } from "../../args.ts";

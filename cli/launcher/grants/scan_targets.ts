@@ -1,5 +1,5 @@
 import { parentOf } from "../../../core/base/files.ts";
-import { USER_RULES_FOLDER } from "../../../core/rules/files.ts";
+import { USER_RULES_FOLDER } from "../../../core/formats/rules/files.ts";
 import type { Launch } from "../launch.ts";
 import type { Access } from "../profile.ts";
 import ruleRoots from "../services/rule_roots.ts";

@@ -1,4 +1,4 @@
-import { USER_RULES_FOLDER } from "../../../core/rules/files.ts";
+import { USER_RULES_FOLDER } from "../../../core/formats/rules/files.ts";
 import type { Launch } from "../launch.ts";
 import ruleRoots from "../services/rule_roots.ts";
 

@@ -1,4 +1,4 @@
-import { STATE_DIR } from "../../../core/brain/layout.ts";
+import { STATE_DIR } from "../../../core/formats/paths/layout.ts";
 import { keysOf } from "../../../core/consolidate/agents.ts";
 import { logPath, requireRecord } from "../../../core/consolidate/record.ts";
 import type { AgentExit } from "../../../core/consolidate/run.ts";

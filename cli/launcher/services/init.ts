@@ -1,6 +1,6 @@
 import type { InitTarget } from "../../../core/brain/init.ts";
-import { CONFIG_FILE } from "../../../core/brain/layout.ts";
-import { readSettings } from "../../../core/brain/settings.ts";
+import { CONFIG_FILE } from "../../../core/formats/paths/layout.ts";
+import { readSettings } from "../../../core/formats/config/machine_settings.ts";
 import type { ClientChange } from "../../../core/clients/mod.ts";
 import { parentOf, statOf } from "../../../core/base/files.ts";
 import { Args } from "../../args.ts";

@@ -1,9 +1,9 @@
 // Only the launcher may look at the folders above a path, to find whose rules apply to it.
-import { CONFIG_FILE } from "../../../core/brain/layout.ts";
+import { CONFIG_FILE } from "../../../core/formats/paths/layout.ts";
 import { parentOf, statOf } from "../../../core/base/files.ts";
 import { Problem } from "../../../core/base/problem.ts";
-import { USER_RULES_FOLDER } from "../../../core/rules/files.ts";
-import type { ScanTarget } from "../../../core/secrets/folder.ts";
+import { USER_RULES_FOLDER } from "../../../core/formats/rules/files.ts";
+import type { ScanTarget } from "../../../core/formats/secrets/folder.ts";
 import { Args } from "../../args.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath, locateBrain } from "../machine.ts";

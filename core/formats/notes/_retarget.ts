@@ -1,0 +1,94 @@
+import { Problem } from "../../base/problem.ts";
+import { splitFrontmatter } from "./_frontmatter.ts";
+import { folderOf, isMarkdown } from "./names.ts";
+import type { LinkResolver } from "./_resolve.ts";
+import { applySplices, type Splice } from "./_text.ts";
+import { doubleQuoted } from "./_write_yaml.ts";
+import { type LinkText, parseFullYaml } from "./_yaml.ts";
+import type { Link, Note } from "./types.ts";
+
+function percentEncoded(character: string): string {
+  const encoded = encodeURIComponent(character);
+  return encoded === character ? `%${character.charCodeAt(0).toString(16).toUpperCase()}` : encoded;
+}
+
+function spelled(target: string, link: Link, text: string): string {
+  if (link.syntax === "wiki") {
+    if (!/[#|\n]|\[\[|\]\]|%%/.test(target)) return target;
+    throw new Problem("invalid_path", `A wikilink cannot lead to ${target}.`, "Choose a name without # | %% [[ or ]].");
+  }
+  const encoded = target.replace(text[link.start - 1] === "<" ? /[%#<>|`\\]/g : /[\s%#<>|`\\()[\]"]/g, percentEncoded);
+  const encodesAccents = /%[c-f][\da-f]/i.test(text.slice(link.start, link.end));
+  return encodesAccents ? encoded.replace(/[^\0-\x7f]+/g, encodeURIComponent) : encoded;
+}
+
+/** Fits new targets into one YAML value: escaped within its quotes, or with quotes added when it now needs them. */
+function withinYaml(holder: LinkText, source: string, splices: Splice[]): string {
+  const escaped = (escape: (text: string) => string): string =>
+    applySplices(source, splices.map((splice) => ({ ...splice, text: escape(splice.text) })));
+  if (source[0] === '"') return escaped((text) => doubleQuoted(text).slice(1, -1));
+  if (source[0] === "'") return escaped((text) => text.replaceAll("'", "''"));
+  const edited = applySplices(source, splices);
+  const unsafe = source === holder.value && splices.some(({ text }) => /^[-?!&*>%@`'"]|[:,[\]{}]/.test(text));
+  return unsafe ? doubleQuoted(edited) : edited;
+}
+
+/** The note's text with the targets of some links changed, and no other byte. Undefined leaves a link as it is. */
+export function retargetLinks(
+  note: Pick<Note, "text" | "links">,
+  newTarget: (link: Link) => string | undefined,
+): string {
+  const { text } = note;
+  const inBody: Splice[] = [];
+  const inYaml: Splice[] = [];
+  for (const link of note.links) {
+    const target = newTarget(link);
+    if (target === undefined || target === link.target) continue;
+    const splice = { start: link.start, end: link.end, text: spelled(target, link, text) };
+    (link.property === undefined ? inBody : inYaml).push(splice);
+  }
+  const { yaml = "", yamlStart } = splitFrontmatter(text);
+  let next = 0;
+  for (const holder of inYaml.length > 0 ? parseFullYaml(yaml).linkTexts : []) {
+    const [start, end] = [yamlStart + holder.start, yamlStart + holder.end];
+    const inside = [];
+    for (; next < inYaml.length && inYaml[next].end <= end; next++) {
+      inside.push({ ...inYaml[next], start: inYaml[next].start - start, end: inYaml[next].end - start });
+    }
+    if (inside.length > 0) inBody.push({ start, end, text: withinYaml(holder, text.slice(start, end), inside) });
+  }
+  return applySplices(text, inBody);
+}
+
+function relativePath(fromPath: string, toPath: string): string {
+  const from = folderOf(fromPath).split("/").slice(0, -1);
+  const to = toPath.split("/");
+  let shared = 0;
+  while (shared < from.length && shared < to.length - 1 && from[shared] === to[shared]) shared++;
+  return "../".repeat(from.length - shared) + to.slice(shared).join("/");
+}
+
+/**
+ * How to write `link`, in the note at `fromPath`, so that it leads to `toPath`. A bare wikilink stays bare where it can,
+ * a path stays a path, and Markdown links are relative, which works outside Obsidian too.
+ * The resolver must hold the files as they will be.
+ */
+export function linkTargetFor(
+  link: Pick<Link, "target" | "syntax">,
+  fromPath: string,
+  toPath: string,
+  resolver: LinkResolver,
+): string {
+  const { target, syntax } = link;
+  if (target === "" && fromPath === toPath) return "";
+  const path = isMarkdown(toPath) && !isMarkdown(target) ? toPath.slice(0, -3) : toPath;
+  const relative = relativePath(fromPath, path);
+  const dotted = relative.startsWith("../") ? relative : `./${relative}`;
+  const name = path.slice(folderOf(path).length);
+  const choices = [path, `/${path}`, toPath];
+  if (target.startsWith("/")) choices.unshift(`/${path}`);
+  else if (target.startsWith("./") || (syntax === "wiki" && target.startsWith("../"))) choices.unshift(dotted);
+  else if (syntax === "markdown") choices.unshift(relative);
+  else if (!target.includes("/") && (resolver.candidates(toPath).length < 2 || name === target)) choices.unshift(name);
+  return choices.find((choice) => resolver.resolve({ target: choice, syntax }, fromPath) === toPath) ?? path;
+}

@@ -1,0 +1,78 @@
+// Patterns from users' files. The engine is large: import this module lazily on paths that every command takes.
+import { RE2JS } from "re2js";
+import { Problem } from "../../base/problem.ts";
+import type { Pattern, PatternMatch } from "./trusted_pattern.ts";
+
+export type { Pattern, PatternMatch };
+
+const MAX_SOURCE_CHARACTERS = 2_000;
+const MAX_INSTRUCTIONS = 3_000;
+const SEARCH_MILLISECONDS = 5_000;
+const CARRIAGE_RETURN = /\r\n?/g;
+
+/**
+ * Compiles RE2 syntax, which matches without backtracking. Throws `invalid_rule` for a bad pattern. The pattern sees
+ * every line break as `\n`, however the file was saved. With `byLine`, `^` and `$` match at each of them.
+ */
+export function compilePattern(source: string, byLine = false): Pattern {
+  const compiled = compile(source, byLine ? RE2JS.MULTILINE : 0);
+  const hasSecret = "secret" in compiled.namedGroups();
+  return {
+    test: (text) => compiled.test(text.replace(CARRIAGE_RETURN, "\n")),
+    *matches(saved: string): Generator<PatternMatch> {
+      const text = saved.replace(CARRIAGE_RETURN, "\n");
+      if (!compiled.test(text)) return;
+      const inSaved = offsetsIn(saved);
+      // Each search is linear, but one that reads far ahead of every short match is repeated for each of them.
+      const deadline = performance.now() + SEARCH_MILLISECONDS * (1 + text.length / 1e6);
+      for (const matcher = compiled.matcher(text); matcher.find();) {
+        if (performance.now() > deadline) throw badPattern(`The pattern ${source} is too slow on this text.`);
+        const group = hasSecret && matcher.start("secret") >= 0 ? "secret" : 0;
+        yield {
+          from: inSaved(matcher.start()),
+          start: inSaved(matcher.start(group)),
+          end: inSaved(matcher.end(group)),
+        };
+      }
+    },
+  };
+}
+
+/** Turns an offset that counts each CRLF as one character into an offset of `saved`. Offsets must not decrease. */
+function offsetsIn(saved: string): (offset: number) => number {
+  let [pairs, next] = [0, saved.indexOf("\r\n")];
+  return (offset) => {
+    for (; next >= 0 && next < offset + pairs; pairs++) next = saved.indexOf("\r\n", next + 2);
+    return offset + pairs;
+  };
+}
+
+function compile(source: string, flags = 0): RE2JS {
+  if (source.length > MAX_SOURCE_CHARACTERS) {
+    throw badPattern(`A pattern may have at most ${MAX_SOURCE_CHARACTERS} characters.`);
+  }
+  let compiled: RE2JS;
+  try {
+    compiled = RE2JS.compile(source, flags | (/\(\?<[=!]/.test(source) ? RE2JS.LOOKBEHINDS : 0));
+  } catch (error) {
+    const reason = /\(\?[=!]|\\[1-9k]/.test(source)
+      ? "lookahead and backreferences are not supported"
+      : (error as Error).message.replace(/^error parsing regexp: /, "");
+    throw badPattern(`Invalid pattern: ${reason}.`);
+  }
+  if (compiled.programSize() > MAX_INSTRUCTIONS) throw badPattern("The pattern repeats too much. Lower its counts.");
+  return compiled;
+}
+
+function badPattern(message: string): Problem {
+  return new Problem("invalid_rule", message, "Change the pattern, then check it with `cabecao rules test`.");
+}
+
+/** Why `source` cannot be compiled, if it cannot. */
+export function patternFault(source: string): string | undefined {
+  try {
+    compile(source);
+  } catch (error) {
+    return (error as Error).message;
+  }
+}

@@ -1,0 +1,93 @@
+// Scans files where they lie, in a brain or in any other folder.
+import { parentOf, statOf } from "../../base/files.ts";
+import { Problem } from "../../base/problem.ts";
+import type { Scanner } from "./mod.ts";
+
+export interface ScanTarget {
+  /** A real, absolute path to a file or a folder. */
+  path: string;
+  /** What the report calls it. Empty for a folder given alone, whose files go by their paths inside it. */
+  shown: string;
+  /** The folder whose own rules apply. */
+  root: string;
+}
+
+export interface ReportedSecret {
+  path: string;
+  line: number;
+  column: number;
+  rule: string;
+  /** Set when the secret is in the file's name, or in a commit's message, and not in a file's content. */
+  in?: "name" | "commit_message";
+  /** The first commit that holds it. */
+  commit?: string;
+}
+
+export interface ScanReport {
+  secrets: ReportedSecret[];
+  files: number;
+  bytes: number;
+  /** Left out by design. */
+  skipped: { path: string; reason: string }[];
+  /** Should have been scanned and could not be, so the result is not clean. */
+  unchecked: { path: string; reason: string }[];
+}
+
+/** Never committed. Every other dot-folder is scanned, since that is where editors' plugins keep their keys. */
+const LOCAL_FOLDERS = new Set([".git", ".cabecao"]);
+
+export function emptyReport(): ScanReport {
+  return { secrets: [], files: 0, bytes: 0, skipped: [], unchecked: [] };
+}
+
+export function joinShown(folder: string, name: string): string {
+  return folder ? `${folder}/${name}` : name;
+}
+
+/** The folder that a target is, or is in. */
+export function folderOf({ path, shown }: ScanTarget): string {
+  const entry = statOf(path);
+  if (!entry) throw new Problem("not_found", `There is nothing at ${shown || path}.`, "Name a file or a folder.");
+  return entry.isDirectory ? path : parentOf(path);
+}
+
+/** Adds to `report` what is in the target's files now. */
+export function scanFiles(target: ScanTarget, scanner: Scanner, report: ScanReport): void {
+  function visit(path: string, shown: string, entry: Omit<Deno.DirEntry, "name">): void {
+    try {
+      if (entry.isDirectory) visitFolder(path, shown);
+      else if (entry.isFile) scanFile(path, shown);
+      else report.skipped.push({ path: shown, reason: entry.isSymlink ? "symbolic link" : "not a regular file" });
+    } catch (error) {
+      if (error instanceof Problem) throw error;
+      report.unchecked.push({ path: shown || ".", reason: (error as Error).message.replace(/ \(os error.*/s, "") });
+    }
+  }
+
+  function visitFolder(path: string, shown: string): void {
+    for (const entry of [...Deno.readDirSync(path)].sort((a, b) => a.name < b.name ? -1 : 1)) {
+      const inner = joinShown(shown, entry.name);
+      if (entry.name === "node_modules") report.skipped.push({ path: inner, reason: "installed packages" });
+      else if (!LOCAL_FOLDERS.has(entry.name)) visit(`${path}/${entry.name}`, inner, entry);
+    }
+  }
+
+  function scanFile(path: string, shown: string): void {
+    for (const { rule, column } of scanner.scan(shown, { honourAllow: false })) {
+      report.secrets.push({ path: shown, line: 1, column, rule, in: "name" });
+    }
+    const bytes = Deno.readFileSync(path);
+    for (const { line, column, rule } of scanner.scanBytes(bytes, { honourAllow: true })) {
+      report.secrets.push({ path: shown, line, column, rule });
+    }
+    report.files++;
+    report.bytes += bytes.length;
+  }
+
+  const isFolder = folderOf(target) === target.path;
+  visit(
+    target.path,
+    target.shown,
+    isFolder ? { isDirectory: true, isFile: false, isSymlink: false } : statOf(target.path)!,
+  );
+}

@@ -1,0 +1,147 @@
+// Scans every version of every file that git still holds, on all branches and tags.
+import { Git, type GitOptions } from "../../base/git/git.ts";
+import { readBlobs } from "../../base/git/objects.ts";
+import type { HostFacts } from "../../base/host.ts";
+import { Problem } from "../../base/problem.ts";
+import { decoderFor } from "./_scanner.ts";
+import { folderOf, joinShown, type ScanReport, type ScanTarget } from "./folder.ts";
+import type { Scanner } from "./mod.ts";
+
+interface Version {
+  commit: string;
+  path: string;
+  blob: string;
+}
+
+const BATCH_BYTES = 32 * 1024 * 1024;
+const LARGEST_BLOB = 500 * 1024 * 1024;
+/** Each setting that could hide a change from the listing is spelled out, whatever the user's configuration says. */
+const LOG = ("-c log.diffMerges=separate -c log.follow=false log --full-history --date-order --reverse --root --raw " +
+  "-z --no-abbrev --no-renames --no-color --no-show-signature --relative --encoding=UTF-8 --format=%H%n%B").split(" ");
+
+/** The folder may be anywhere inside its repository, and a partial clone must not fetch what it lacks. */
+class EnclosingGit extends Git {
+  override spawn(args: string[], options?: GitOptions): Deno.ChildProcess {
+    return super.spawn(args, { ...options, env: { GIT_CEILING_DIRECTORIES: "", GIT_ALLOW_PROTOCOL: "" } });
+  }
+}
+
+/** Adds to `report` each secret in the target's history, once for each file, with the first commit that holds it. */
+export async function scanHistory(
+  target: ScanTarget,
+  scanner: Scanner,
+  host: Pick<HostFacts, "git" | "env">,
+  report: ScanReport,
+): Promise<void> {
+  const folder = folderOf(target);
+  const git = new EnclosingGit(folder, host);
+  const shallow = await git.attempt(["rev-parse", "--is-shallow-repository"]);
+  if (/not a git repository/.test(shallow.stderr)) {
+    throw new Problem("invalid_argument", `${folder} is not in a git repository.`, "Scan it without --history.");
+  }
+  if (new TextDecoder().decode(shallow.stdout).startsWith("true")) {
+    const reason = "a shallow clone lacks older commits: run `git fetch --unshallow`";
+    report.unchecked.push({ path: target.shown || ".", reason });
+  }
+  const isFolder = folder === target.path;
+  const range = [
+    "-m",
+    "--exclude=*cabecao/vectors",
+    "--all",
+    "--",
+    isFolder ? "." : target.path.slice(folder.length + 1),
+  ];
+  await scanCommits(git, range, scanner, report, (path) => isFolder ? joinShown(target.shown, path) : target.shown);
+}
+
+/** The same for the commits that `git log` lists for `range`. Gives the blobs that hold a secret. */
+export async function scanCommits(
+  git: Git,
+  range: string[],
+  scanner: Scanner,
+  report: ScanReport,
+  show: (path: string) => string = (path) => path,
+): Promise<Set<string>> {
+  const { versions, messages } = parseLog(await git.records([...LOG, ...range]), show);
+
+  for (const [commit, message] of messages) {
+    for (const { line, column, rule } of scanner.scan(message, { honourAllow: true })) {
+      report.secrets.push({
+        path: show("").replace(/\/$/, "") || ".",
+        line,
+        column,
+        rule,
+        in: "commit_message",
+        commit,
+      });
+    }
+  }
+  for (const [path, [{ commit }]] of Map.groupBy(versions, ({ path }) => path)) {
+    for (const { column, rule } of scanner.scan(path, { honourAllow: false })) {
+      report.secrets.push({ path, line: 1, column, rule, in: "name", commit });
+    }
+  }
+  const reported = new Set<string>();
+  const tainted = new Set<string>();
+  for await (const [{ commit, path, blob }, bytes] of contentsOf(git, versions, report)) {
+    report.files++;
+    report.bytes += bytes.length;
+    let text: string | undefined;
+    for (const { line, column, rule, start, end } of scanner.scanBytes(bytes, { honourAllow: true })) {
+      text ??= decoderFor(bytes).decode(bytes);
+      const identity = `${path}\0${rule}\0${text.slice(start, end)}`;
+      if (!reported.has(identity)) report.secrets.push({ path, line, column, rule, commit });
+      reported.add(identity);
+      tainted.add(blob);
+    }
+  }
+  return tainted;
+}
+
+/** Records are a commit (id, then message), or a change (`:modes ids status`) followed by its path. */
+function parseLog(
+  records: string[],
+  show: (path: string) => string,
+): { versions: Version[]; messages: Map<string, string> } {
+  const versions = new Map<string, Version>();
+  const messages = new Map<string, string>();
+  let commit = "";
+  for (let at = 0; at < records.length; at++) {
+    const record = records[at].trimStart();
+    if (record.startsWith(":")) {
+      // A merge's combined record has a mode and an id for each parent before its own.
+      const fields = record.split(" ");
+      const [mode, blob] = [fields[(fields.length - 3) / 2], fields[fields.length - 2]];
+      const path = show(records[++at]);
+      const key = `${blob} ${path}`;
+      // A symbolic link's target is a blob too, and is pushed like any other.
+      if (/^1[02]0/.test(mode) && !versions.has(key)) versions.set(key, { commit, path, blob });
+    } else if (record) {
+      commit = record.split("\n", 1)[0];
+      messages.set(commit, record.slice(commit.length + 1));
+    }
+  }
+  return { versions: [...versions.values()], messages };
+}
+
+/** Reads in batches, so that memory does not grow with the history. */
+async function* contentsOf(git: Git, versions: Version[], report: ScanReport): AsyncGenerator<[Version, Uint8Array]> {
+  if (!versions.length) return;
+  const input = versions.map(({ blob }) => `${blob}\n`).join("");
+  const sizes = (await git.text(["cat-file", "--batch-check=%(objectsize)"], { input })).split("\n");
+  let batch: Version[] = [];
+  let batchBytes = 0;
+  for (const [at, version] of versions.entries()) {
+    if (Number(sizes[at]) <= LARGEST_BLOB) {
+      batch.push(version);
+      batchBytes += Number(sizes[at]);
+    } else {
+      report.unchecked.push({ path: version.path, reason: `missing, or too large, in ${version.commit.slice(0, 8)}` });
+    }
+    if (batchBytes < BATCH_BYTES && at < versions.length - 1) continue;
+    const blobs = await readBlobs(git, batch.map(({ blob }) => blob));
+    for (const member of batch) yield [member, blobs.get(member.blob)!];
+    batch = [];
+    batchBytes = 0;
+  }
+}

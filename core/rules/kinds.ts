@@ -1,4 +1,0 @@
-import { type Modules, modulesIn } from "../base/modules_in.ts";
-import type { RuleKind } from "./kind.ts";
-
-export const ruleKinds: Modules<RuleKind> = modulesIn(new URL("./kinds/", import.meta.url));

@@ -1,3 +1,0 @@
-import { hazardKind } from "../../hazards/schema.ts";
-
-export default hazardKind("Text that tries to give orders to the model that reads it");

@@ -1,0 +1,76 @@
+// Every kind of rule at once, for listing, testing and explaining them.
+import * as z from "zod";
+import { Problem, toProblem } from "../../base/problem.ts";
+import type { ExampleResult, RuleKind } from "../../formats/rules/kind.ts";
+import { ruleKinds } from "./kinds.ts";
+import { errorAt, type LoadedRule, loadRules, type RuleError, USER_RULES_FOLDER } from "../../formats/rules/mod.ts";
+import { ruleKey, strayRuleFiles } from "../../formats/rules/files.ts";
+
+export interface CatalogEntry {
+  kindName: string;
+  kind: RuleKind;
+  loaded: LoadedRule<unknown>;
+}
+
+export interface Catalog {
+  entries: CatalogEntry[];
+  errors: RuleError[];
+}
+
+/** The built-in rules and those under `root`. Each of `names` is a kind, an id or `kind/id`; none means all. */
+export async function loadCatalog(root: string, names: string[] = []): Promise<Catalog> {
+  const folder = `${root}/${USER_RULES_FOLDER}`;
+  const all: CatalogEntry[] = [];
+  const errors: RuleError[] = [];
+  for (const [kindName, load] of Object.entries(ruleKinds)) {
+    const kind = (await load()).default;
+    const found = kind.userRules === "none"
+      ? loadRules(kindName, kind.schema)
+      : loadRules(kindName, kind.schema, folder, kind.userRules);
+    all.push(...found.rules.map((loaded) => ({ kindName, kind, loaded })));
+    errors.push(...found.errors);
+  }
+  errors.push(...strayRuleFiles(root));
+
+  const isNamed = ({ kindName, loaded: { id } }: CatalogEntry, name: string): boolean =>
+    [kindName, id, `${kindName}/${id}`].some((known) => ruleKey(known) === ruleKey(name));
+  const unknown = names.find((name) => !all.some((entry) => isNamed(entry, name)));
+  // The rule asked for may be in one of the broken files, which are then the answer.
+  if (unknown !== undefined && !errors.length) {
+    throw new Problem(
+      "not_found",
+      `No rule or kind of rule is called ${unknown}.`,
+      "Run `cabecao rules list` for the names. To use another folder's rules, add --dir FOLDER.",
+    );
+  }
+  const entries = all.filter((entry) => !names.length || names.some((name) => isNamed(entry, name)));
+  return { entries, errors: [...new Map(errors.map((error) => [JSON.stringify(error), error])).values()] };
+}
+
+/** Runs one rule's examples. A rule with none fails, since nothing shows that it works. */
+export async function testRule({ kind, loaded }: CatalogEntry): Promise<{ examples: number; failures: RuleError[] }> {
+  let results: ExampleResult[];
+  try {
+    results = await kind.test(loaded);
+  } catch (error) {
+    results = [{ at: ["examples"], failure: toProblem(error).message }];
+  }
+  if (!results.length && loaded.source === "user") {
+    return {
+      examples: 0,
+      failures: [errorAt(loaded, ["examples"], "The rule has no examples. Add `pass` and `fail`.")],
+    };
+  }
+  return {
+    examples: results.length,
+    failures: results.flatMap(({ at, failure }) => failure ? [errorAt(loaded, at, failure)] : []),
+  };
+}
+
+/** What an editor needs to complete and check a rule file. */
+export function jsonSchemaOf(kind: RuleKind): Record<string, unknown> {
+  const schema = z.toJSONSchema(kind.schema, { target: "draft-7", io: "input", unrepresentable: "any" });
+  // A file that changes a built-in gives only the keys that differ.
+  if (kind.userRules === "override") delete schema.required;
+  return { ...schema, title: kind.summary };
+}

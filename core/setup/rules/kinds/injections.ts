@@ -1,0 +1,3 @@
+import { hazardKind } from "../../../formats/hazards/schema.ts";
+
+export default hazardKind("Text that tries to give orders to the model that reads it");
