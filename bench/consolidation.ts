@@ -2,7 +2,7 @@
 // Usage: deno run -A bench/consolidation.ts FOLDER [NOTES], where FOLDER is Markdown whose prose the notes are made of.
 import { findRepeats } from "../core/consolidate/repeats.ts";
 import { removeAll } from "../core/base/files.ts";
-import { NoteIndex } from "../core/index/mod.ts";
+import { NoteIndex } from "../core/store/index/mod.ts";
 import { today } from "../core/formats/notes/mod.ts";
 import { BIN, firstIndex, newBrain } from "./_cabecao.ts";
 import { median, run, timed } from "./_measure.ts";

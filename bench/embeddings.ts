@@ -4,7 +4,7 @@
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { describeHost } from "../cli/launcher/machine.ts";
 import { runThread } from "../cli/launcher/sandbox.ts";
-import { Brain } from "../core/brain/brain.ts";
+import { Brain } from "../core/store/brain/brain.ts";
 import { embedBacklog } from "../core/embeddings/backlog.ts";
 import { hubOf } from "../core/embeddings/hub.ts";
 import { install } from "../core/embeddings/install.ts";

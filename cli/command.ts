@@ -1,4 +1,4 @@
-import type { Brain } from "../core/brain/brain.ts";
+import type { Brain } from "../core/store/brain/brain.ts";
 import type { Host } from "../core/base/host.ts";
 import type { Caller } from "../core/policy/caller.ts";
 import type { Style } from "../core/base/style.ts";

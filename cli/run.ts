@@ -1,5 +1,5 @@
 import { audited } from "../core/audit/log.ts";
-import { Brain, type BrainOptions } from "../core/brain/brain.ts";
+import { Brain, type BrainOptions } from "../core/store/brain/brain.ts";
 import type { Host } from "../core/base/host.ts";
 import type { Caller } from "../core/policy/caller.ts";
 import { agentVariable } from "../core/policy/identity.ts";

@@ -1,5 +1,5 @@
 import type { Host, Remote } from "../core/base/host.ts";
-import type { Listing } from "../core/index/survey.ts";
+import type { Listing } from "../core/store/index/survey.ts";
 import { Problem } from "../core/base/problem.ts";
 import type { Launch } from "./launcher/launch.ts";
 import type { FromWorker, ToWorker } from "./launcher/worker_host.ts";

@@ -1,7 +1,7 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { Resource, ResourceTemplate, TextResourceContents } from "@modelcontextprotocol/sdk/types.js";
 import { GUIDE } from "../core/formats/config/guide.ts";
-import type { NoteSummary } from "../core/index/types.ts";
+import type { NoteSummary } from "../core/store/index/types.ts";
 import type { Context } from "../core/operations/_define.ts";
 import { DATA_NOTICE, perform } from "../core/perform.ts";
 import { Problem } from "../core/base/problem.ts";

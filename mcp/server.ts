@@ -13,7 +13,7 @@ import {
   ReadResourceRequestSchema,
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
-import type { Brain } from "../core/brain/brain.ts";
+import type { Brain } from "../core/store/brain/brain.ts";
 import type { Context } from "../core/operations/_define.ts";
 import { type Answer, type Caller, Connection, type Question } from "../core/policy/caller.ts";
 import { agentNamed } from "../core/policy/identity.ts";

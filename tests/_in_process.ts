@@ -1,5 +1,5 @@
 // Runs operations in this process, for what the executable cannot be told: the time, and many cases quickly.
-import { Brain } from "../core/brain/brain.ts";
+import { Brain } from "../core/store/brain/brain.ts";
 import { perform } from "../core/perform.ts";
 import { toProblem } from "../core/base/problem.ts";
 import { operationModules } from "../core/registry.ts";

@@ -1,5 +1,5 @@
-import { NoteIndex } from "../core/index/mod.ts";
-import { search } from "../core/search/mod.ts";
+import { NoteIndex } from "../core/store/index/mod.ts";
+import { search } from "../core/store/search/mod.ts";
 
 export const DAY = "2026-06-15";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Brain } from "../core/brain/brain.ts";
+import { Brain } from "../core/store/brain/brain.ts";
 import { ALIKE, groupAlike } from "../core/consolidate/_similar.ts";
 import { holdRun } from "../core/consolidate/record.ts";
 import { rollBack } from "../core/consolidate/rollback.ts";

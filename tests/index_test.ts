@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import * as fc from "fast-check";
-import { type NoteFilter, NoteIndex, type NoteRow } from "../core/index/mod.ts";
+import { type NoteFilter, NoteIndex, type NoteRow } from "../core/store/index/mod.ts";
 import { LIMITS } from "../core/base/limits.ts";
-import { rank } from "../core/search/mod.ts";
+import { rank } from "../core/store/search/mod.ts";
 import { DAY, indexed, managed } from "./_index_support.ts";
 
 const windows = Deno.build.os === "windows";

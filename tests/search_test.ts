@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { rank, terms } from "../core/search/mod.ts";
+import { rank, terms } from "../core/store/search/mod.ts";
 import { DAY, indexed, managed } from "./_index_support.ts";
 
 /** Each case is a query, the text that must come first, and one that comes close and would win a tie. */

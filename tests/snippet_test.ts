@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { indented } from "../core/operations/_render.ts";
-import { excerpt } from "../core/search/_snippet.ts";
+import { excerpt } from "../core/store/search/_snippet.ts";
 
 Deno.test("a snippet ends with its section, unless that has no text", () => {
   const body = "# Boiler\n\n## Winter\n\nBleed it.\n\n## Service\n\nIn March.\n";

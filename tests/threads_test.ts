@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { runThread } from "../cli/launcher/sandbox.ts";
-import { NoteIndex } from "../core/index/mod.ts";
+import { NoteIndex } from "../core/store/index/mod.ts";
 import { lintFolder } from "../core/lint/mod.ts";
-import { rank } from "../core/search/mod.ts";
+import { rank } from "../core/store/search/mod.ts";
 import { DAY, indexed, managed } from "./_index_support.ts";
 import { tempBrain } from "./_support.ts";
 

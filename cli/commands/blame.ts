@@ -1,7 +1,7 @@
 import { formatDate } from "../../core/base/dates.ts";
-import { blame } from "../../core/history/blame.ts";
+import { blame } from "../../core/store/history/blame.ts";
 import { LIMITS } from "../../core/base/limits.ts";
-import { requireNote } from "../../core/operations/_find.ts";
+import { requireNote } from "../../core/store/brain/find_note.ts";
 import { DATA_NOTICE } from "../../core/perform.ts";
 import { lowTrustIn, recordInfluences } from "../../core/policy/influence.ts";
 import { clipToTokens, takeWithin } from "../../core/base/tokens.ts";

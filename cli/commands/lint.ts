@@ -1,5 +1,5 @@
 import { audited } from "../../core/audit/log.ts";
-import { Brain } from "../../core/brain/brain.ts";
+import { Brain } from "../../core/store/brain/brain.ts";
 import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
 import { readText, statOf } from "../../core/base/files.ts";
 import { formatBaseline, parseBaseline } from "../../core/lint/baseline.ts";

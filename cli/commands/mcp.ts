@@ -1,4 +1,4 @@
-import { Brain } from "../../core/brain/brain.ts";
+import { Brain } from "../../core/store/brain/brain.ts";
 import { tieTo } from "../../core/consolidate/tie.ts";
 import { type Mode, MODE_NAMES } from "../../core/policy/modes.ts";
 import { createServer } from "../../mcp/server.ts";

@@ -1,6 +1,6 @@
 import { formatDate } from "../../core/base/dates.ts";
-import { actorOf } from "../../core/history/history.ts";
-import { diffOf } from "../../core/history/summary.ts";
+import { actorOf } from "../../core/store/history/history.ts";
+import { diffOf } from "../../core/store/history/summary.ts";
 import { toProblem } from "../../core/base/problem.ts";
 import { acceptChange, undoChange } from "../../core/review/decide.ts";
 import { type PendingChange, pendingChanges } from "../../core/review/pending.ts";

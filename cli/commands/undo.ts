@@ -1,4 +1,4 @@
-import { summarizeEntry } from "../../core/history/summary.ts";
+import { summarizeEntry } from "../../core/store/history/summary.ts";
 import { renderEntries } from "../../core/operations/_render.ts";
 import undo from "../../core/operations/undo.ts";
 import type { Command } from "../command.ts";

@@ -1,4 +1,4 @@
-import { type Listing, survey } from "../../core/index/survey.ts";
+import { type Listing, survey } from "../../core/store/index/survey.ts";
 import { Problem, type ProblemJson, toProblem } from "../../core/base/problem.ts";
 import type { ThreadName } from "../../core/base/thread.ts";
 import { serviceModules } from "./_services.ts";

@@ -1,7 +1,7 @@
 // Reads a model's reply, and keeps only what the notes bear out.
 import * as z from "zod";
-import { dictionaryWords, type NoteSummary } from "../index/mod.ts";
-import { terms } from "../search/mod.ts";
+import { dictionaryWords, type NoteSummary } from "../store/index/mod.ts";
+import { terms } from "../store/search/mod.ts";
 import { estimateTokens } from "../base/tokens.ts";
 import { HIDDEN_WORD, type Passage } from "./_passages.ts";
 import { plainText } from "./_plain_text.ts";

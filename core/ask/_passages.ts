@@ -2,7 +2,7 @@
 import { liesIn, RAW } from "../formats/paths/layout.ts";
 import { type Note, parseDay } from "../formats/notes/mod.ts";
 import type { ShownHit } from "../operations/search.ts";
-import { terms } from "../search/mod.ts";
+import { terms } from "../store/search/mod.ts";
 import type { Screen } from "./_screen.ts";
 import type { Span } from "./_tokens.ts";
 

@@ -1,4 +1,4 @@
-import { fold } from "../index/mod.ts";
+import { fold } from "../store/index/mod.ts";
 
 export interface Span {
   start: number;

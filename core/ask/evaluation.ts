@@ -1,6 +1,6 @@
 // Measures answers against questions whose right notes, and perhaps right words, are known.
 import * as z from "zod";
-import { fold } from "../index/mod.ts";
+import { fold } from "../store/index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
 import { foldName } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";

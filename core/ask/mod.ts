@@ -1,5 +1,5 @@
 // Answers from the notes: find, screen, send, check.
-import type { NoteSummary } from "../index/mod.ts";
+import type { NoteSummary } from "../store/index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Day } from "../formats/notes/mod.ts";
 import type { Context } from "../operations/_define.ts";

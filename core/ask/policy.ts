@@ -1,7 +1,7 @@
 // The brain's `llm_policy`: which providers may get notes, and which notes they may not.
 import * as z from "zod";
 import { typeOfFolder } from "../formats/paths/layout.ts";
-import type { NoteRow } from "../index/mod.ts";
+import type { NoteRow } from "../store/index/mod.ts";
 import { ignoreTest } from "../formats/paths/glob.ts";
 import { TRUST_LEVELS } from "../formats/notes/types.ts";
 import type { Consent } from "./consent.ts";

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { encode, readText, statOf, unlessMissing } from "../base/files.ts";
 import type { Context } from "../operations/_define.ts";
 import { toProblem } from "../base/problem.ts";

@@ -9,7 +9,7 @@ import { remoteProblem, runRemote } from "../sync/remote.ts";
 import { visibilityWarning } from "../sync/visibility.ts";
 import { repositoryProblem } from "../write/writer.ts";
 import { adoptionFiles, newBrainFiles, refuseUnlessNotes } from "./_scaffold.ts";
-import { Brain } from "./brain.ts";
+import { Brain } from "../store/brain/brain.ts";
 import { CONFIG_FILE, STATE_DIR } from "../formats/paths/layout.ts";
 import { plainName, readSettings, writeSettings } from "../formats/config/machine_settings.ts";
 

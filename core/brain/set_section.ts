@@ -5,7 +5,7 @@ import { Problem } from "../base/problem.ts";
 import { commitChanges } from "../write/commit.ts";
 import { fileAt, Overtaken } from "../write/transaction.ts";
 import { asWriter, repositoryProblem } from "../write/writer.ts";
-import type { Brain } from "./brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { parseConfig } from "../formats/config/brain_config.ts";
 import { CONFIG_FILE } from "../formats/paths/layout.ts";
 

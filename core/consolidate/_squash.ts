@@ -1,7 +1,7 @@
 import { ulid } from "ulid";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { configuredIdentity, entriesAt, storeCommit } from "../base/git/objects.ts";
-import type { Entry, History } from "../history/history.ts";
+import type { Entry, History } from "../store/history/history.ts";
 import { commitMessage } from "../write/message.ts";
 import type { NetChange } from "./changes.ts";
 

@@ -1,8 +1,8 @@
 // What a consolidation did, read from its commits. Nothing that the agent says about its work is used.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { ARCHIVE, kindOf, liesIn } from "../formats/paths/layout.ts";
 import { readBlobs } from "../base/git/objects.ts";
-import type { Entry, History, LoggedChange } from "../history/history.ts";
+import type { Entry, History, LoggedChange } from "../store/history/history.ts";
 import { oneLine } from "../write/message.ts";
 import { noteIn } from "../write/revision.ts";
 

@@ -1,10 +1,10 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { RAW } from "../formats/paths/layout.ts";
-import type { NoteSummary } from "../index/mod.ts";
+import type { NoteSummary } from "../store/index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
 import { brainTarget, type Finding, lintFolder, type NotChecked } from "../lint/mod.ts";
 import { type Likeness, likeness } from "../memory/likeness.ts";
-import { brief } from "../operations/_listing.ts";
+import { brief } from "../operations/shared/listing.ts";
 import { estimateTokens, takeWithin } from "../base/tokens.ts";
 import { oneLine } from "../write/message.ts";
 import type { Group } from "./_similar.ts";

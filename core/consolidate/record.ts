@@ -1,5 +1,5 @@
 // What this machine knows of each consolidation. It lies in the state folder, which no tool can reach.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { JOURNAL_DIR } from "../formats/paths/layout.ts";
 import { namesIn, readText, removeAll, replaceFile, statOf, unlessMissing } from "../base/files.ts";
 import { Problem } from "../base/problem.ts";

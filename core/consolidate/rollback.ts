@@ -1,5 +1,5 @@
 import { ulid } from "ulid";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { removeAll, statOf } from "../base/files.ts";
 import { type Kept, revertWhatFits } from "../history/revert.ts";
 import { stands } from "../history/undo.ts";

@@ -1,5 +1,5 @@
 // An unattended run: start it, watch the agent, and keep its work only if it ends well.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { parentOf, removeAll, sleep, syncFolder } from "../base/files.ts";
 import type { Kept } from "../history/revert.ts";
 import { isPaused, modeOf, MODES } from "../policy/modes.ts";

@@ -1,6 +1,6 @@
 // A consolidation's start and finish. Between them its writes are ordinary ones, in a session named by its id.
 import { ulid } from "ulid";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { tagRestorePoint } from "../history/restore_point.ts";
 import { encode, parentOf, syncFolder, writeDurably } from "../base/files.ts";
 import { stands } from "../history/undo.ts";

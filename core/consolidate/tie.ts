@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import type { Tie } from "../policy/caller.ts";
 import { Problem } from "../base/problem.ts";
 import { isRunning, readRecord, requireRecord } from "./record.ts";

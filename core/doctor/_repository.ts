@@ -1,5 +1,5 @@
 // Git, the brain's folder and its remote.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { JOURNAL_DIR, STATE_DIR } from "../formats/paths/layout.ts";
 import { sleep, statOf } from "../base/files.ts";
 import type { Git } from "../base/git/git.ts";

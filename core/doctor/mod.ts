@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { type ClientStatus, clientStatuses } from "../clients/mod.ts";
 import { Git } from "../base/git/git.ts";
 import type { Host } from "../base/host.ts";

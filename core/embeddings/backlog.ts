@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { Embedder } from "./embedder.ts";
 import type { InstalledModel } from "./installed.ts";
 import { type FillOptions, Space } from "./space.ts";

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { setConfigSection } from "../brain/set_section.ts";
 import { withFileLock } from "../base/lock.ts";
 import { Problem, toProblem } from "../base/problem.ts";

@@ -1,8 +1,8 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { deleteDatabase, isCorruption } from "../base/database.ts";
-import type { NoteIndex, NoteRow } from "../index/mod.ts";
+import type { NoteIndex, NoteRow } from "../store/index/mod.ts";
 import { Problem, toProblem } from "../base/problem.ts";
-import { hitFor, rank, search, type SearchRequest, type SearchResult } from "../search/mod.ts";
+import { hitFor, rank, search, type SearchRequest, type SearchResult } from "../store/search/mod.ts";
 import { plural } from "../base/style.ts";
 import { backlogLock } from "./backlog.ts";
 import { blend, isLiteral, nearest } from "./blend.ts";

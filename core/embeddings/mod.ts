@@ -1,5 +1,5 @@
 // All that other areas load of search by meaning until the user turns it on.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import type { Meaning } from "./meaning.ts";
 import { settingOf } from "./setting.ts";
 

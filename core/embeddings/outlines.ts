@@ -1,7 +1,7 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { digest, encode } from "../base/files.ts";
-import type { NoteIndex } from "../index/mod.ts";
-import { noteStamps } from "../index/stamps.ts";
+import type { NoteIndex } from "../store/index/mod.ts";
+import { noteStamps } from "../store/index/stamps.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import type { Outline, VectorStore } from "./store.ts";
 

@@ -1,5 +1,5 @@
 // A vector's key is the hash of the text made here, so any change to it makes every brain embed its notes again.
-import type { StoredHeading } from "../index/mod.ts";
+import type { StoredHeading } from "../store/index/mod.ts";
 
 /** In characters: about the 128 tokens that small models were trained on. */
 const PASSAGE_LENGTH = 480;

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { withFileLock } from "../base/lock.ts";
 import { Problem } from "../base/problem.ts";
 import { plural } from "../base/style.ts";

@@ -1,5 +1,5 @@
-import type { Brain } from "../brain/brain.ts";
-import type { NoteIndex } from "../index/mod.ts";
+import type { Brain } from "../store/brain/brain.ts";
+import type { NoteIndex } from "../store/index/mod.ts";
 import type { Embedder } from "./embedder.ts";
 import type { InstalledModel } from "./installed.ts";
 import { Outlines, readPassages } from "./outlines.ts";

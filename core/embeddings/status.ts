@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import type { Coverage } from "./backlog.ts";
 import { isIntact } from "./install.ts";
 import { installedModel } from "./installed.ts";

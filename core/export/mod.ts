@@ -1,6 +1,6 @@
 /** Draws a brain's graph into one file. */
 import type { Context } from "../operations/_define.ts";
-import { requireOnePath } from "../operations/_find.ts";
+import { requireOnePath } from "../store/brain/find_note.ts";
 import { Problem } from "../base/problem.ts";
 import { CARDS, drawCanvas, type Drawing } from "./canvas.ts";
 import { type Graph, type OnProgress, readGraph, type Selection } from "./graph.ts";

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { encode } from "../base/files.ts";
 import { readBlobs } from "../base/git/objects.ts";
 import { hasBrokenYaml } from "../formats/merge/note.ts";
@@ -6,7 +6,7 @@ import type { Note } from "../formats/notes/mod.ts";
 import type { Change } from "../write/plan.ts";
 import { noteIn } from "../write/revision.ts";
 import { approvalKeysIn, lowerTrust, setMarks } from "../write/write.ts";
-import type { Entry, History } from "./history.ts";
+import type { Entry, History } from "../store/history/history.ts";
 
 /** The note with whatever marks `earlier` had against it, on top of its own. */
 function markedLike(note: Note, earlier: Note): string {

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { formatDate } from "../base/dates.ts";
 
 /** Tags a commit as `cabecao/restore/<time>-<label>`, to go back to by hand, and gives the tag's name. */

@@ -1,12 +1,12 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import type { Context } from "../operations/_define.ts";
 import { Problem } from "../base/problem.ts";
 import type { Change, Plan } from "../write/plan.ts";
 import { withMarksOfRedoneText } from "./_redo.ts";
 import { withoutSpentMarks } from "./_spent_marks.ts";
-import { byAgent, type Entry, type History } from "./history.ts";
+import { byAgent, type Entry, type History } from "../store/history/history.ts";
 import { revertChanges } from "./revert.ts";
-import { type EntrySummary, summarizeEntry } from "./summary.ts";
+import { type EntrySummary, summarizeEntry } from "../store/history/summary.ts";
 
 export interface Undone {
   reverted: string[];

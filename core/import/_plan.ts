@@ -1,13 +1,13 @@
 import { ARCHIVE, kindOf, liesIn, RAW, TYPE_FOLDERS } from "../formats/paths/layout.ts";
-import type { NoteIndex } from "../index/mod.ts";
+import type { NoteIndex } from "../store/index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
 import { appendBlock, baseName, composeNote, editFrontmatter, linkKey, wikilinkTarget } from "../formats/notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
 import { changeLine } from "../operations/_editing.ts";
-import type { NoteFile } from "../operations/_find.ts";
+import type { NoteFile } from "../store/brain/find_note.ts";
 import { wikilinkTo } from "../operations/_linking.ts";
 import { asBody, slugOf } from "../operations/_new_note.ts";
-import { locate } from "../policy/paths.ts";
+import { locate } from "../store/brain/paths.ts";
 import { loadScanner, type Scanner } from "../formats/secrets/mod.ts";
 import { type Change, creation, edit } from "../write/plan.ts";
 import type { Item, Omission } from "./_item.ts";

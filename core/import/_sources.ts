@@ -4,7 +4,7 @@ import { namesIn, statOf, unlessMissing } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import { isMarkdown } from "../formats/notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
-import { locate } from "../policy/paths.ts";
+import { locate } from "../store/brain/paths.ts";
 import { Problem, toProblem } from "../base/problem.ts";
 import { type MemoryFile, readMemoryFolder, scopeOfProject } from "./_claude_code.ts";
 import type { Reading } from "./_item.ts";

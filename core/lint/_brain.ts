@@ -1,5 +1,5 @@
-import type { Brain } from "../brain/brain.ts";
-import { readLog } from "../history/log.ts";
+import type { Brain } from "../store/brain/brain.ts";
+import { readLog } from "../store/history/log.ts";
 import { today } from "../formats/notes/mod.ts";
 import { USER_CLIENTS } from "../policy/identity.ts";
 import type { LintTarget } from "./mod.ts";

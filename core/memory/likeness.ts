@@ -1,4 +1,4 @@
-import { terms } from "../search/mod.ts";
+import { terms } from "../store/search/mod.ts";
 
 /** How a new memory stands to an old one. `extends`: the new text says all that the old does, and more. */
 export type Likeness = "same" | "extends" | "similar" | "different";

@@ -1,7 +1,7 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { kindOf, liesIn, RAW } from "../formats/paths/layout.ts";
 import { meaningOf } from "../embeddings/mod.ts";
-import { type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../index/mod.ts";
+import { type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../store/index/mod.ts";
 import {
   composeNote,
   editFrontmatter,
@@ -16,7 +16,7 @@ import {
 } from "../formats/notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
 import { changeLine, requirePlainBody } from "../operations/_editing.ts";
-import { loadNote, type NoteFile, requireOnePath } from "../operations/_find.ts";
+import { loadNote, type NoteFile, requireOnePath } from "../store/brain/find_note.ts";
 import { requireRelation, wikilinkTo } from "../operations/_linking.ts";
 import { asBody, pathFor, titleFrom } from "../operations/_new_note.ts";
 import type { Memory } from "../operations/remember.ts";
@@ -24,7 +24,7 @@ import { influencesOn } from "../policy/influence.ts";
 import { allowanceOf } from "../policy/modes.ts";
 import { countsAsRule } from "../formats/paths/supersession.ts";
 import { Problem } from "../base/problem.ts";
-import { rank } from "../search/mod.ts";
+import { rank } from "../store/search/mod.ts";
 import { clipToTokens } from "../base/tokens.ts";
 import { oneLine } from "../write/message.ts";
 import { creation, edit, type Plan } from "../write/plan.ts";

@@ -1,6 +1,6 @@
 /** Fits a brain out for Obsidian, and takes that back. No value of the user's is ever replaced or removed. */
 import * as z from "zod";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { contentHash, encode, parentOf, statOf } from "../base/files.ts";
 import type { Context } from "../operations/_define.ts";
 import { requireWritable } from "../policy/modes.ts";

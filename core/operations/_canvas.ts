@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { liesIn, RAW } from "../formats/paths/layout.ts";
 import { conflictOf, decodeNote } from "../formats/notes/mod.ts";
 import { type Change, edit } from "../write/plan.ts";

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import type { Caller } from "../policy/caller.ts";
 import type { Style } from "../base/style.ts";
 import type { Plan, WriteReceipt } from "../write/plan.ts";

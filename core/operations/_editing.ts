@@ -1,14 +1,14 @@
 // What the operations that edit one note share.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { DOT_CONTROL_FILES, kindOf } from "../formats/paths/layout.ts";
 import { contentHash } from "../base/files.ts";
 import { type Frontmatter, isMarkdown, type Note, parseNote, startsWithFrontmatter } from "../formats/notes/mod.ts";
-import { locate } from "../policy/paths.ts";
+import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
 import type { Style } from "../base/style.ts";
 import { edit, type Plan, type WriteReceipt } from "../write/plan.ts";
 import { tags } from "./_fields.ts";
-import { loadNote, type NoteFile, requireOnePath } from "./_find.ts";
+import { loadNote, type NoteFile, requireOnePath } from "../store/brain/find_note.ts";
 
 export function requireNotePath(path: string): void {
   if (isMarkdown(path) || DOT_CONTROL_FILES.includes(path)) return;

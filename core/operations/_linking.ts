@@ -1,5 +1,5 @@
-import type { Brain } from "../brain/brain.ts";
-import type { NoteIndex } from "../index/mod.ts";
+import type { Brain } from "../store/brain/brain.ts";
+import type { NoteIndex } from "../store/index/mod.ts";
 import { baseName, linkKey, RELATIONS } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 

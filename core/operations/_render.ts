@@ -1,6 +1,6 @@
 import { formatDate } from "../base/dates.ts";
-import type { EntrySummary } from "../history/summary.ts";
-import type { NoteSummary } from "../index/types.ts";
+import type { EntrySummary } from "../store/history/summary.ts";
+import type { NoteSummary } from "../store/index/types.ts";
 import type { Style } from "../base/style.ts";
 
 /** Who wrote a note and whether it still holds, in a few words. */

@@ -5,7 +5,7 @@ import { readText } from "../base/files.ts";
 import type { Style } from "../base/style.ts";
 import { type Context, operation } from "./_define.ts";
 import { day, scope, types } from "./_fields.ts";
-import { limitField } from "./_listing.ts";
+import { limitField } from "./shared/listing.ts";
 import { renderMarks } from "./_render.ts";
 import search from "./search.ts";
 

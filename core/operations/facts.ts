@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { FactRow, NoteIndex, NoteRow } from "../index/mod.ts";
+import type { FactRow, NoteIndex, NoteRow } from "../store/index/mod.ts";
 import { validityOn } from "../formats/notes/mod.ts";
-import { VALIDITY_ORDER } from "../search/graph.ts";
+import { VALIDITY_ORDER } from "../store/search/graph.ts";
 import { operation } from "./_define.ts";
 import { day } from "./_fields.ts";
-import { brief, clipped, limitField, offsetField, page, renderPaging } from "./_listing.ts";
+import { brief, clipped, limitField, offsetField, page, renderPaging } from "./shared/listing.ts";
 
 /** How far a chain is followed each way. */
 const CHAIN_REACH = 8;

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { foldName, RELATIONS } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
-import { neighborsOf } from "../search/graph.ts";
+import { neighborsOf } from "../store/search/graph.ts";
 import { operation } from "./_define.ts";
 import { day } from "./_fields.ts";
-import { findPaths } from "./_find.ts";
-import { brief, clipped, limitField, offsetField, page, renderPaging } from "./_listing.ts";
+import { findPaths } from "../store/brain/find_note.ts";
+import { brief, clipped, limitField, offsetField, page, renderPaging } from "./shared/listing.ts";
 
 const KIND_NAMES: Record<string, string> = {
   link: "wikilink",

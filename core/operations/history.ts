@@ -1,16 +1,16 @@
 import * as z from "zod";
-import type { Brain } from "../brain/brain.ts";
-import type { Entry, History, LoggedChange } from "../history/history.ts";
-import { diffOf, type EntrySummary, summarizeEntry } from "../history/summary.ts";
+import type { Brain } from "../store/brain/brain.ts";
+import type { Entry, History, LoggedChange } from "../store/history/history.ts";
+import { diffOf, type EntrySummary, summarizeEntry } from "../store/history/summary.ts";
 import { LIMITS } from "../base/limits.ts";
 import { decodeNote, parseNote, type Trust } from "../formats/notes/mod.ts";
-import { locate } from "../policy/paths.ts";
+import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { paintDiff } from "../base/style.ts";
 import { clipToTokens, takeWithin } from "../base/tokens.ts";
 import { operation } from "./_define.ts";
 import { notePath } from "./_fields.ts";
-import { findPaths } from "./_find.ts";
+import { findPaths } from "../store/brain/find_note.ts";
 import { renderEntries } from "./_render.ts";
 
 export interface HistoryResult {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { RAW, TYPE_FOLDERS } from "../formats/paths/layout.ts";
 import { readBytes, unlessMissing } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
@@ -12,9 +12,9 @@ import {
   propertyOf,
   stringsOf,
 } from "../formats/notes/mod.ts";
-import { locate } from "../policy/paths.ts";
+import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
-import { rank } from "../search/mod.ts";
+import { rank } from "../store/search/mod.ts";
 import { oneLine } from "../write/message.ts";
 import { creation } from "../write/plan.ts";
 import { noteIn } from "../write/revision.ts";

@@ -10,7 +10,7 @@ import {
   renderPaging,
   tagFilter,
   whereFilter,
-} from "./_listing.ts";
+} from "./shared/listing.ts";
 import { renderMarks } from "./_render.ts";
 
 export default operation({

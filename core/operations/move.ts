@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { liesIn, RAW } from "../formats/paths/layout.ts";
 import { encode, parentOf, statOf } from "../base/files.ts";
 import { ignoredAmong } from "../base/git/ignored.ts";
-import type { NoteIndex } from "../index/mod.ts";
+import type { NoteIndex } from "../store/index/mod.ts";
 import {
   conflictOf,
   isMarkdown,
@@ -15,7 +15,7 @@ import {
   parseNote,
   retargetLinks,
 } from "../formats/notes/mod.ts";
-import { locate } from "../policy/paths.ts";
+import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { plural } from "../base/style.ts";
 import { type Change, edit, relocation, type Warning } from "../write/plan.ts";
@@ -24,7 +24,7 @@ import { repointedCanvases } from "./_canvas.ts";
 import { writeOperation } from "./_define.ts";
 import { newPath } from "./_editing.ts";
 import { notePath } from "./_fields.ts";
-import { requireOnePath } from "./_find.ts";
+import { requireOnePath } from "../store/brain/find_note.ts";
 
 const MOST_NAMED = 20;
 

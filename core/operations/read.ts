@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { contentHash } from "../base/files.ts";
-import { type NoteIndex, type NoteSummary, summarize } from "../index/mod.ts";
+import { type NoteIndex, type NoteSummary, summarize } from "../store/index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
 import { findSection, type Note, validityOn } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
@@ -9,7 +9,7 @@ import { plural } from "../base/style.ts";
 import { clipToTokens, estimateTokens, takeWithin } from "../base/tokens.ts";
 import { operation } from "./_define.ts";
 import { notePath } from "./_fields.ts";
-import { findPaths, loadNote } from "./_find.ts";
+import { findPaths, loadNote } from "../store/brain/find_note.ts";
 import { renderMarks } from "./_render.ts";
 
 const LIST_TOKENS = 700;

@@ -5,7 +5,7 @@ import { edit } from "../write/plan.ts";
 import { writeOperation } from "./_define.ts";
 import { noteWithProperties } from "./_editing.ts";
 import { notePath } from "./_fields.ts";
-import { requireOnePath } from "./_find.ts";
+import { requireOnePath } from "../store/brain/find_note.ts";
 import { requireRelation, wikilinkTo } from "./_linking.ts";
 
 export default writeOperation({

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { meaningOf } from "../embeddings/mod.ts";
-import type { NoteIndex, NoteSummary } from "../index/mod.ts";
+import type { NoteIndex, NoteSummary } from "../store/index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Day } from "../formats/notes/mod.ts";
-import { type Hit, search, type SearchResult } from "../search/mod.ts";
+import { type Hit, search, type SearchResult } from "../store/search/mod.ts";
 import { estimateTokens, takeWithin } from "../base/tokens.ts";
 import { operation } from "./_define.ts";
 import { day, scope, types } from "./_fields.ts";
-import { brief, checkedFolder, limitField, tagFilter } from "./_listing.ts";
+import { brief, checkedFolder, limitField, tagFilter } from "./shared/listing.ts";
 import { indented, renderMarks } from "./_render.ts";
 
 const HITS_WITH_RELATED = 3;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { typeOfFolder } from "../formats/paths/layout.ts";
 import {
   appendBlock,
@@ -27,7 +27,7 @@ import {
   tidyProperties,
 } from "./_editing.ts";
 import { contentHash, notePath, properties } from "./_fields.ts";
-import { requireOnePath } from "./_find.ts";
+import { requireOnePath } from "../store/brain/find_note.ts";
 
 function createPlan(brain: Brain, path: string, content: string, frontmatter: Frontmatter): Plan<object> {
   const implied = carriesProvenance(path, brain.config) && typeOfFolder(path);

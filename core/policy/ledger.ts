@@ -1,5 +1,5 @@
 import type { DatabaseSync } from "node:sqlite";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { openDatabase } from "../base/database.ts";
 import { statOf } from "../base/files.ts";
 

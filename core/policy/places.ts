@@ -5,7 +5,7 @@ import { conflictOf, foldName, isMarkdown, portabilityProblem } from "../formats
 import { Problem } from "../base/problem.ts";
 import { embeddedRules } from "../formats/rules/embedded.ts";
 import type { Change } from "../write/plan.ts";
-import { locate } from "./paths.ts";
+import { locate } from "../store/brain/paths.ts";
 
 /** Whether a path ends in one of these file names. A leading `*` stands for any start. */
 export function hasNameAmong(path: string, names: string[]): boolean {

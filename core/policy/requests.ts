@@ -1,5 +1,5 @@
 // In strict mode a token counts only after the user has answered its request with `cabecao approve`.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import type { Question } from "./caller.ts";
 import { withLedger } from "./ledger.ts";
 import type { Token } from "./tokens.ts";

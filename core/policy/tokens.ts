@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { encode, readBytes, writeDurably } from "../base/files.ts";
 import { Problem } from "../base/problem.ts";
 import { withLedger } from "./ledger.ts";

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { asSyncer } from "../sync/lock.ts";
 
 export default function recoverSync(brain: Brain): Promise<void> {

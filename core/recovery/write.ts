@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { asWriter } from "../write/writer.ts";
 
 export default function recoverWrite(brain: Brain): Promise<void> {

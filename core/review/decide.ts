@@ -1,7 +1,7 @@
-import type { Entry } from "../history/history.ts";
+import type { Entry } from "../store/history/history.ts";
 import { planUndo } from "../history/undo.ts";
 import type { Context } from "../operations/_define.ts";
-import { loadNote } from "../operations/_find.ts";
+import { loadNote } from "../store/brain/find_note.ts";
 import { withLedger } from "../policy/ledger.ts";
 import { type Change, edit, type Plan } from "../write/plan.ts";
 import { approvalMarks, setMarks, write } from "../write/write.ts";

@@ -1,7 +1,7 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { liesIn, mayPassFor, RULES, steersAgents } from "../formats/paths/layout.ts";
-import { byAgent, type Entry, type History, type LoggedChange } from "../history/history.ts";
-import type { NoteIndex, NoteRow } from "../index/mod.ts";
+import { byAgent, type Entry, type History, type LoggedChange } from "../store/history/history.ts";
+import type { NoteIndex, NoteRow } from "../store/index/mod.ts";
 import { withLedger } from "../policy/ledger.ts";
 import { isControlFile, isInstructionFile } from "../policy/places.ts";
 

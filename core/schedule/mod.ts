@@ -1,6 +1,6 @@
 // A profile that uses this area needs the `scheduler` service, and the `scheduler` grant under `read` and `run`.
 // To change the schedule, it needs that grant under `write` too.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { parentOf } from "../base/files.ts";
 import { Problem } from "../base/problem.ts";
 import { cron } from "./_cron.ts";

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { withoutCredentials } from "../base/git/git.ts";
 import { shownUrl } from "../sync/remote.ts";
 

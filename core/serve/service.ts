@@ -1,5 +1,5 @@
 import { type AuditEntry, auditListeners } from "../audit/log.ts";
-import { Brain } from "../brain/brain.ts";
+import { Brain } from "../store/brain/brain.ts";
 import { sleep } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { operationModules } from "../registry.ts";

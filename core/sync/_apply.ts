@@ -1,5 +1,5 @@
 // Moving HEAD and the work tree to a merge, over nothing that git does not already hold.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { namesIn, statOf } from "../base/files.ts";
 import { blobHolds, quotePath, type TreeEntry } from "../base/git/objects.ts";
 import { SUBMODULE } from "../formats/merge/trees.ts";

@@ -1,11 +1,11 @@
 // Bringing the catalog and the log up to date, in one commit.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { catalogPath } from "../formats/config/brain_config.ts";
 import { CONFIG_FILE } from "../formats/paths/layout.ts";
 import { encode, namesIn, readText, sameBytes, statOf } from "../base/files.ts";
 import { ignoredAmong } from "../base/git/ignored.ts";
 import { entriesAt } from "../base/git/objects.ts";
-import { readLog } from "../history/log.ts";
+import { readLog } from "../store/history/log.ts";
 import { isFile, type Tree } from "../formats/merge/trees.ts";
 import { conflictOf, decodeNote, foldName, lineEndingOf } from "../formats/notes/mod.ts";
 import { loadScanner, redact } from "../formats/secrets/mod.ts";

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { STATE_DIR } from "../formats/paths/layout.ts";
 import { configuredIdentity, storeCommit, type TreeEntry } from "../base/git/objects.ts";
 import { commitMessage } from "../write/message.ts";

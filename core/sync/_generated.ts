@@ -2,8 +2,8 @@
 import type { BrainConfig } from "../formats/config/brain_config.ts";
 import { parentOf } from "../base/files.ts";
 
-import { actorOf, type Entry } from "../history/history.ts";
-import type { NoteRow } from "../index/mod.ts";
+import { actorOf, type Entry } from "../store/history/history.ts";
+import type { NoteRow } from "../store/index/mod.ts";
 import { oneLine } from "../write/message.ts";
 
 export type Generated = "catalog" | "log";

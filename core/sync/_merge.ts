@@ -1,5 +1,5 @@
 // Working out the commit that joins this machine's branch and the remote's, without touching the work tree.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { parseConfig, SCHEMA_VERSION } from "../formats/config/brain_config.ts";
 import { CONFIG_FILE, liesIn, RAW, RULES } from "../formats/paths/layout.ts";
 import type { Git } from "../base/git/git.ts";

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { Problem } from "../base/problem.ts";
 import { emptyReport, type ScanReport } from "../formats/secrets/folder.ts";
 import { scanCommits } from "../formats/secrets/history.ts";

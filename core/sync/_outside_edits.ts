@@ -1,6 +1,6 @@
 // Committing what the user, or any other program, changed in the folder.
 import { ulid } from "ulid";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { statOf } from "../base/files.ts";
 import type { TreeEntry } from "../base/git/objects.ts";
 import type { Difference, WorkTree } from "../base/git/state.ts";

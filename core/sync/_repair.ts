@@ -1,5 +1,5 @@
 // Taking secrets out of commits that were never pushed. The newest commit's files stay exactly as they are.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { tagRestorePoint } from "../history/restore_point.ts";
 import type { Git } from "../base/git/git.ts";
 import { entriesAt, type TreeEntry } from "../base/git/objects.ts";

@@ -1,5 +1,5 @@
 // The steps of one sync. Each that changes the brain holds the writer's lock; none that uses the network does.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { sleep } from "../base/files.ts";
 import { countCommits, readWorkTree, type WorkTree } from "../base/git/state.ts";
 import { Problem, toProblem } from "../base/problem.ts";

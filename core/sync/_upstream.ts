@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { Problem } from "../base/problem.ts";
 import { askRemote, type GitSettings, type Remote, remoteProblem, runRemote, STALL_MS } from "./remote.ts";
 

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { JOURNAL_DIR } from "../formats/paths/layout.ts";
 import { namesIn, removeAll, sleep, statOf, unlessMissing } from "../base/files.ts";
 import { gitDirsOf } from "../base/git/git_dir.ts";

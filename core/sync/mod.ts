@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { type Problem, toProblem } from "../base/problem.ts";
 import { plural } from "../base/style.ts";
 import { SyncRun } from "./_run.ts";

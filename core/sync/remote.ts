@@ -1,5 +1,5 @@
 // The one way to run git against a remote: with the user's own credentials, no prompt, and a time limit.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { type Git, type GitOutput, gitProblem, withoutCredentials } from "../base/git/git.ts";
 import { Problem } from "../base/problem.ts";
 

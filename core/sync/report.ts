@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { readText, replaceFile, statOf } from "../base/files.ts";
 import type { ProblemCode } from "../base/problem.ts";
 

@@ -1,6 +1,6 @@
 // Finding conflict copies, and recording what the user decides about each.
 import { ulid } from "ulid";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { parseConfig } from "../formats/config/brain_config.ts";
 import { CONFIG_FILE } from "../formats/paths/layout.ts";
 import { sameBytes, statOf } from "../base/files.ts";

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { readWorkTree } from "../base/git/state.ts";
 import { readGitSettings, remoteIn, shownUrl } from "./remote.ts";
 import { type LastSync, readLastSync } from "./report.ts";

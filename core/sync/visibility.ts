@@ -1,5 +1,5 @@
 // Whether anyone on the internet can read the remote.
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { readGitSettings, remoteIn, runRemote, shownUrl } from "./remote.ts";
 
 export type Visibility = "public" | "private" | "unknown";

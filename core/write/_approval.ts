@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { digest, encode } from "../base/files.ts";
 import type { Caller, Question } from "../policy/caller.ts";
 import { allowanceOf } from "../policy/modes.ts";

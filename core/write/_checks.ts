@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { CONFIG_FILE } from "../formats/paths/layout.ts";
 import { LIMITS } from "../base/limits.ts";
 import { hasBrokenYaml } from "../formats/merge/note.ts";

@@ -1,5 +1,5 @@
 import { ulid } from "ulid";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { liesIn, RAW, RULES, steersAgents } from "../formats/paths/layout.ts";
 import { encode } from "../base/files.ts";
 import { hasBrokenYaml, sameValue } from "../formats/merge/note.ts";

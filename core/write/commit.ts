@@ -1,5 +1,5 @@
 import { ulid } from "ulid";
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { matchingIgnoreRules } from "../base/git/ignored.ts";
 import { blobHolds, configuredIdentity, entriesAt, storeCommit, type TreeEntry } from "../base/git/objects.ts";
 import { Problem } from "../base/problem.ts";

@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { digest, readText, removeAll, sleep, statOf } from "../base/files.ts";
 import { gitDirsOf } from "../base/git/git_dir.ts";
 import { entriesAt } from "../base/git/objects.ts";

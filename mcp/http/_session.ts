@@ -2,7 +2,7 @@
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { CallToolResult, JSONRPCMessage, RequestId } from "@modelcontextprotocol/sdk/types.js";
-import type { Brain } from "../../core/brain/brain.ts";
+import type { Brain } from "../../core/store/brain/brain.ts";
 import { concealMachine } from "../../core/serve/conceal.ts";
 import type { User } from "../../core/serve/config.ts";
 import { createServer } from "../server.ts";

@@ -1,4 +1,4 @@
-import type { Brain } from "../../brain/brain.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import type { Git } from "./git.ts";
 import type { TreeEntry } from "./objects.ts";
 

@@ -1,5 +1,5 @@
 import type { Brain } from "../brain/brain.ts";
-import { conflictOf } from "../formats/notes/mod.ts";
+import { conflictOf } from "../../formats/notes/mod.ts";
 import { actorOf, type Entry, type History } from "./history.ts";
 
 export interface BlamedLine {

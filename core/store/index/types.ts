@@ -1,5 +1,5 @@
-import type { Host } from "../base/host.ts";
-import type { Day, Fact, Link, Trust, Validity } from "../formats/notes/types.ts";
+import type { Host } from "../../base/host.ts";
+import type { Day, Fact, Link, Trust, Validity } from "../../formats/notes/types.ts";
 
 /** Which files of a folder are notes. Any other file outside dot-folders can still be a link's target. */
 export interface IndexScope {

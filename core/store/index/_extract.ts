@@ -1,5 +1,5 @@
-import { baseName, foldName, linkKey, parseDay, wikilinkTarget } from "../formats/notes/mod.ts";
-import type { Day, Note } from "../formats/notes/types.ts";
+import { baseName, foldName, linkKey, parseDay, wikilinkTarget } from "../../formats/notes/mod.ts";
+import type { Day, Note } from "../../formats/notes/types.ts";
 import { fold } from "./words.ts";
 
 /** Properties that are searched as names, or that say nothing of what a note is about. */

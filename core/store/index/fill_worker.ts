@@ -1,5 +1,5 @@
 // The thread that writes an empty index's first rows, while the command's own reads and parses the notes.
-import { answerCalls } from "../base/thread.ts";
+import { answerCalls } from "../../base/thread.ts";
 import type { Bunch } from "./_bunch.ts";
 import { Database } from "./_database.ts";
 import { RowWriter } from "./_row_writer.ts";

@@ -1,4 +1,4 @@
-import { isMarkdown } from "../formats/notes/mod.ts";
+import { isMarkdown } from "../../formats/notes/mod.ts";
 import { Buncher, type Entry } from "./_bunch.ts";
 import type { Database } from "./_database.ts";
 import { type NoteFile, readNoteFile, storable, type Trouble } from "./_note_rows.ts";

@@ -1,5 +1,5 @@
-import type { Host } from "../base/host.ts";
-import { Problem } from "../base/problem.ts";
+import type { Host } from "../../base/host.ts";
+import { Problem } from "../../base/problem.ts";
 import { Database, remedyFor } from "./_database.ts";
 import { fillIndex } from "./_fill.ts";
 import { isNotePath, scan, type Suspects, suspectTree } from "./_scan.ts";

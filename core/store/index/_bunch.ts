@@ -1,5 +1,5 @@
 // Gathers files into bunches of rows. Nothing here touches the database.
-import { conflictOf, linkKey } from "../formats/notes/mod.ts";
+import { conflictOf, linkKey } from "../../formats/notes/mod.ts";
 import { type NoteFile, type NoteRows, type Row, rowsOf, type Trouble } from "./_note_rows.ts";
 import { splitPath } from "./_scan.ts";
 

@@ -1,5 +1,5 @@
-import type { Host } from "../base/host.ts";
-import { Thread } from "../base/thread.ts";
+import type { Host } from "../../base/host.ts";
+import { Thread } from "../../base/thread.ts";
 import { Buncher } from "./_bunch.ts";
 import { readNoteFile } from "./_note_rows.ts";
 import type { Fill, FillCall } from "./fill_worker.ts";

@@ -1,7 +1,7 @@
-import { DOT_CONTROL_FILES } from "../formats/paths/layout.ts";
-import { namesIn, statOf } from "../base/files.ts";
-import { foldName } from "../formats/notes/mod.ts";
-import { Problem } from "../base/problem.ts";
+import { DOT_CONTROL_FILES } from "../../formats/paths/layout.ts";
+import { namesIn, statOf } from "../../base/files.ts";
+import { foldName } from "../../formats/notes/mod.ts";
+import { Problem } from "../../base/problem.ts";
 
 export interface Located {
   /** As the disk spells it, as far as it exists. */

@@ -1,5 +1,5 @@
-import { today } from "../formats/notes/mod.ts";
-import { maySupersede, startOf } from "../formats/paths/supersession.ts";
+import { today } from "../../formats/notes/mod.ts";
+import { maySupersede, startOf } from "../../formats/paths/supersession.ts";
 import type { Database } from "./_database.ts";
 import { linksTo, resolver, selectLinks } from "./_links.ts";
 import { selectRows } from "./_rows.ts";

@@ -1,4 +1,4 @@
-import { folderOf, isMarkdown } from "../formats/notes/names.ts";
+import { folderOf, isMarkdown } from "../../formats/notes/names.ts";
 import type { Database } from "./_database.ts";
 import { type Listing, survey } from "./survey.ts";
 import type { IndexScope } from "./types.ts";

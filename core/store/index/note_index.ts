@@ -1,6 +1,6 @@
 import MiniSearch from "minisearch";
-import { baseName, foldName, linkKey } from "../formats/notes/mod.ts";
-import type { Fact, Link } from "../formats/notes/types.ts";
+import { baseName, foldName, linkKey } from "../../formats/notes/mod.ts";
+import type { Fact, Link } from "../../formats/notes/types.ts";
 import { entityPath, notesNamed, selectFacts } from "./_facts.ts";
 import { countBrokenLinks, filesByKey, linksTo, resolver, selectLinks } from "./_links.ts";
 import { conditionFor, selectRows } from "./_rows.ts";

@@ -1,14 +1,14 @@
-import { readText, statOf } from "../base/files.ts";
-import { Git } from "../base/git/git.ts";
+import { readText, statOf } from "../../base/files.ts";
+import { Git } from "../../base/git/git.ts";
 import type { History } from "../history/history.ts";
-import type { Host } from "../base/host.ts";
+import type { Host } from "../../base/host.ts";
 import type { NoteIndex } from "../index/mod.ts";
 import type { Listing } from "../index/survey.ts";
-import { lockQueue, withFileLock } from "../base/lock.ts";
-import { type Day, today } from "../formats/notes/mod.ts";
-import { Problem } from "../base/problem.ts";
-import { type BrainConfig, generatedPaths, parseConfig } from "../formats/config/brain_config.ts";
-import { CONFIG_FILE, STATE_DIR } from "../formats/paths/layout.ts";
+import { lockQueue, withFileLock } from "../../base/lock.ts";
+import { type Day, today } from "../../formats/notes/mod.ts";
+import { Problem } from "../../base/problem.ts";
+import { type BrainConfig, generatedPaths, parseConfig } from "../../formats/config/brain_config.ts";
+import { CONFIG_FILE, STATE_DIR } from "../../formats/paths/layout.ts";
 
 export interface BrainOptions {
   /** True in servers, which watch the folder rather than walk it for each call. */

@@ -1,5 +1,5 @@
-import { foldName, linkKey } from "../formats/notes/mod.ts";
-import type { Fact } from "../formats/notes/types.ts";
+import { foldName, linkKey } from "../../formats/notes/mod.ts";
+import type { Fact } from "../../formats/notes/types.ts";
 import type { Database } from "./_database.ts";
 import { comparable, entityKey, nameIn } from "./_extract.ts";
 import { resolver } from "./_links.ts";

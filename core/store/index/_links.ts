@@ -1,5 +1,5 @@
-import { linkKey, resolveLink } from "../formats/notes/mod.ts";
-import type { Link } from "../formats/notes/types.ts";
+import { linkKey, resolveLink } from "../../formats/notes/mod.ts";
+import type { Link } from "../../formats/notes/types.ts";
 import type { Database } from "./_database.ts";
 
 /** Links are stored as written and resolved when asked for, so that a new file never makes other notes' rows stale. */

@@ -1,5 +1,5 @@
 // What is on the disk, by names and file times alone. The launcher runs this too, so it opens no file and imports little.
-import { isMarkdown } from "../formats/notes/names.ts";
+import { isMarkdown } from "../../formats/notes/names.ts";
 
 /** A folder's files, each with its stamp. */
 export interface Listing {

@@ -1,13 +1,13 @@
 // What the operations that return lists of notes share.
 import * as z from "zod";
-import type { Brain } from "../brain/brain.ts";
-import { type NoteRow, type NoteSummary, summarize } from "../index/mod.ts";
-import { LIMITS } from "../base/limits.ts";
-import type { Day } from "../formats/notes/mod.ts";
-import { locate } from "../policy/paths.ts";
-import type { Style } from "../base/style.ts";
-import { takeWithin } from "../base/tokens.ts";
-import { tags } from "./_fields.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { type NoteRow, type NoteSummary, summarize } from "../../store/index/mod.ts";
+import { LIMITS } from "../../base/limits.ts";
+import type { Day } from "../../formats/notes/mod.ts";
+import { locate } from "../../store/brain/paths.ts";
+import type { Style } from "../../base/style.ts";
+import { takeWithin } from "../../base/tokens.ts";
+import { tags } from "../_fields.ts";
 
 const MOST_CONDITIONS = 50;
 const LONGEST_FIELD = 300;
