@@ -1,6 +1,6 @@
 import type { Brain } from "../core/store/brain/brain.ts";
 import type { Host } from "../core/base/host.ts";
-import type { Caller } from "../core/policy/caller.ts";
+import type { Caller } from "../core/change/caller.ts";
 import type { Style } from "../core/base/style.ts";
 import type { Args } from "./args.ts";
 import type { Terminal } from "./terminal.ts";

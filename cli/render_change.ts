@@ -1,4 +1,4 @@
-import type { Question } from "../core/policy/caller.ts";
+import type { Question } from "../core/change/caller.ts";
 import { paintDiff, type Style } from "../core/base/style.ts";
 
 /** The reasons come last, next to the prompt, where a long diff cannot push them out of sight. */

@@ -1,11 +1,11 @@
-import { audited } from "../core/audit/log.ts";
+import { audited } from "../core/change/audit/log.ts";
 import { Brain, type BrainOptions } from "../core/store/brain/brain.ts";
 import type { Host } from "../core/base/host.ts";
-import type { Caller } from "../core/policy/caller.ts";
-import { agentVariable } from "../core/policy/identity.ts";
+import type { Caller } from "../core/change/caller.ts";
+import { agentVariable } from "../core/change/identity.ts";
 import { Problem, toProblem } from "../core/base/problem.ts";
 import { operationModules } from "../core/registry.ts";
-import { recover } from "../core/write/recover.ts";
+import { recover } from "../core/operations/recovery/recover.ts";
 import { commandModules } from "./_command_modules.ts";
 import { Args } from "./args.ts";
 import type { Cli, Command, Outcome } from "./command.ts";

@@ -15,9 +15,9 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Brain } from "../core/store/brain/brain.ts";
 import type { Context } from "../core/operations/_define.ts";
-import { type Answer, type Caller, Connection, type Question } from "../core/policy/caller.ts";
-import { agentNamed } from "../core/policy/identity.ts";
-import { TOKEN_LIFE_MS } from "../core/policy/tokens.ts";
+import { type Answer, type Caller, Connection, type Question } from "../core/change/caller.ts";
+import { agentNamed } from "../core/change/identity.ts";
+import { TOKEN_LIFE_MS } from "../core/change/policy/tokens.ts";
 import { toProblem } from "../core/base/problem.ts";
 import { VERSION } from "../core/base/version.ts";
 import { INSTRUCTIONS, PROMPTS } from "./guidance.ts";

@@ -1,6 +1,6 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
-import { recordAudit } from "../core/audit/log.ts";
+import { recordAudit } from "../core/change/audit/log.ts";
 import type { Context, Operation } from "../core/operations/_define.ts";
 import { inputSchema } from "../core/operations/_input.ts";
 import { isOffered, perform } from "../core/perform.ts";

@@ -10,7 +10,7 @@ export const ROOT: URL = new URL("../", import.meta.url);
 const FOLDER_LISTS = [
   ["core/registry.ts", "operationModules", "core/operations/"],
   ["core/setup/rules/kinds.ts", "ruleKinds", "core/setup/rules/kinds/"],
-  ["core/write/_recoveries.ts", "recoveries", "core/recovery/"],
+  ["core/operations/recovery/_kinds.ts", "recoveries", "core/operations/recovery/kinds/"],
   ["cli/_command_modules.ts", "commandModules", "cli/commands/"],
   ["cli/launcher/_grants.ts", "grantModules", "cli/launcher/grants/"],
   ["cli/launcher/_services.ts", "serviceModules", "cli/launcher/services/"],

@@ -8,7 +8,7 @@ import { styleText } from "node:util";
 import type { Recalled } from "../core/memory/recall.ts";
 import type { ProblemJson } from "../core/base/problem.ts";
 import { fillPlaceholders } from "../core/formats/rules/examples.ts";
-import type { WriteReceipt } from "../core/write/plan.ts";
+import type { WriteReceipt } from "../core/change/plan.ts";
 
 type Reply = Partial<Recalled & WriteReceipt & { error: ProblemJson }>;
 

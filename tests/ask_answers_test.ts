@@ -4,9 +4,9 @@ import { waitAskedFor } from "../core/ask/_attempt.ts";
 import { plainText } from "../core/ask/_plain_text.ts";
 import { requestUrl } from "../core/ask/destination.ts";
 import { providerOf } from "../core/ask/gate.ts";
-import { readAudit } from "../core/audit/log.ts";
-import { Connection } from "../core/policy/caller.ts";
-import { influencesOn } from "../core/policy/influence.ts";
+import { readAudit } from "../core/change/audit/log.ts";
+import { Connection } from "../core/change/caller.ts";
+import { influencesOn } from "../core/change/policy/influence.ts";
 import providers from "../core/setup/rules/kinds/providers.ts";
 import { loadRules } from "../core/formats/rules/mod.ts";
 import {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { formatDate } from "../core/base/dates.ts";
-import { droppedCharacters } from "../core/write/_elevation.ts";
+import { droppedCharacters } from "../core/change/write/_elevation.ts";
 import { fakeToken, lay, tempBrain } from "./_support.ts";
 
 const append = (path, content) => ({ path, content, mode: "append" });

@@ -1,5 +1,5 @@
 import { REQUEST_TOOL } from "../../core/ask/layout.ts";
-import { type AuditEntry, readAudit } from "../../core/audit/log.ts";
+import { type AuditEntry, readAudit } from "../../core/change/audit/log.ts";
 import { formatDate } from "../../core/base/dates.ts";
 import { parseDay } from "../../core/formats/notes/mod.ts";
 import { Problem } from "../../core/base/problem.ts";

@@ -1,4 +1,4 @@
-import { audited } from "../../core/audit/log.ts";
+import { audited } from "../../core/change/audit/log.ts";
 import { unattendedPrompt } from "../../core/consolidate/instructions.ts";
 import type { Material } from "../../core/consolidate/material.ts";
 import type { Allowed } from "../../core/consolidate/record.ts";

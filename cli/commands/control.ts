@@ -1,4 +1,4 @@
-import { agentNamed } from "../../core/policy/identity.ts";
+import { agentNamed } from "../../core/change/identity.ts";
 import {
   isPaused,
   type Mode,
@@ -8,8 +8,8 @@ import {
   readModes,
   setPaused,
   writeModes,
-} from "../../core/policy/modes.ts";
-import { answerRequest, openRequests } from "../../core/policy/requests.ts";
+} from "../../core/change/policy/modes.ts";
+import { answerRequest, openRequests } from "../../core/change/policy/requests.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";

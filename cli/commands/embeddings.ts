@@ -1,4 +1,4 @@
-import { recordAudit } from "../../core/audit/log.ts";
+import { recordAudit } from "../../core/change/audit/log.ts";
 import { hubOf } from "../../core/embeddings/hub.ts";
 import { install } from "../../core/embeddings/install.ts";
 import { chooseModel, indexWith, presentModel, saveSetting } from "../../core/embeddings/manage.ts";

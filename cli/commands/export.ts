@@ -1,5 +1,5 @@
 import { CARDS, type Exported, type ExportFormat, exportGraph } from "../../core/export/mod.ts";
-import { scope as scopeField } from "../../core/operations/_fields.ts";
+import { scope as scopeField } from "../../core/formats/notes/fields.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { plural, type Style } from "../../core/base/style.ts";
 import type { Args } from "../args.ts";

@@ -1,4 +1,4 @@
-import { audited } from "../../core/audit/log.ts";
+import { audited } from "../../core/change/audit/log.ts";
 import { Brain } from "../../core/store/brain/brain.ts";
 import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
 import { readText, statOf } from "../../core/base/files.ts";
@@ -15,7 +15,7 @@ import {
 } from "../../core/lint/mod.ts";
 import { renderReport } from "../../core/lint/render.ts";
 import { today } from "../../core/formats/notes/mod.ts";
-import { scope as scopeField } from "../../core/operations/_fields.ts";
+import { scope as scopeField } from "../../core/formats/notes/fields.ts";
 import { Problem, toProblem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
 import type { Args } from "../args.ts";

@@ -1,7 +1,7 @@
 import { encode } from "../../core/base/files.ts";
 import { type Difference, joinTexts, type Pick } from "../../core/formats/merge/by_hand.ts";
 import { decodeNote } from "../../core/formats/notes/mod.ts";
-import { newSession } from "../../core/policy/caller.ts";
+import { newSession } from "../../core/change/caller.ts";
 import { Problem, toProblem } from "../../core/base/problem.ts";
 import { paintDiff, plural } from "../../core/base/style.ts";
 import { conflictCopies, type ConflictTexts, readConflict, settleConflict } from "../../core/sync/resolve.ts";

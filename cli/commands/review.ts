@@ -2,8 +2,8 @@ import { formatDate } from "../../core/base/dates.ts";
 import { actorOf } from "../../core/store/history/history.ts";
 import { diffOf } from "../../core/store/history/summary.ts";
 import { toProblem } from "../../core/base/problem.ts";
-import { acceptChange, undoChange } from "../../core/review/decide.ts";
-import { type PendingChange, pendingChanges } from "../../core/review/pending.ts";
+import { acceptChange, undoChange } from "../../core/change/review/decide.ts";
+import { type PendingChange, pendingChanges } from "../../core/change/review/pending.ts";
 import { paintDiff, plural, type Style } from "../../core/base/style.ts";
 import type { Cli, Command } from "../command.ts";
 

@@ -1,5 +1,5 @@
 import sync from "../../core/operations/sync.ts";
-import { requireWritable } from "../../core/policy/modes.ts";
+import { requireWritable } from "../../core/change/policy/modes.ts";
 import { toProblem } from "../../core/base/problem.ts";
 import { syncBrain } from "../../core/sync/mod.ts";
 import { appendSyncLog, syncLogPath } from "../../core/sync/report.ts";

@@ -1,7 +1,7 @@
 import { JOURNAL_DIR, STATE_DIR } from "../../core/formats/paths/layout.ts";
 import { namesIn } from "../../core/base/files.ts";
 import type { HostFacts } from "../../core/base/host.ts";
-import { identify, type Identity } from "../../core/policy/identity.ts";
+import { identify, type Identity } from "../../core/change/identity.ts";
 import { Problem, toProblem } from "../../core/base/problem.ts";
 import type { RoutedSpec } from "../_specs.ts";
 import type { ArgValues } from "../args.ts";

@@ -1,5 +1,5 @@
 import { exclusionTest, type Policy, readPolicy } from "../../core/ask/policy.ts";
-import { setConfigSection } from "../../core/brain/set_section.ts";
+import { setConfigSection } from "../../core/change/write/set_section.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
 import type { Args } from "../args.ts";

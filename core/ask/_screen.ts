@@ -4,7 +4,7 @@ import type { NoteIndex } from "../store/index/mod.ts";
 import { baseName, conflictOf, isMarkdown, type Link, linkKey, type Note, parseNote } from "../formats/notes/mod.ts";
 import { loadNote } from "../store/brain/find_note.ts";
 import { locate } from "../store/brain/paths.ts";
-import { carriesProvenance } from "../policy/places.ts";
+import { carriesProvenance } from "../change/policy/places.ts";
 import { holding, terms } from "../store/search/mod.ts";
 import type { Scanner } from "../formats/secrets/mod.ts";
 import { withoutInvisible } from "./_plain_text.ts";

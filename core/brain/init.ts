@@ -7,7 +7,7 @@ import { loadScanner } from "../formats/secrets/mod.ts";
 import { plural } from "../base/style.ts";
 import { remoteProblem, runRemote } from "../sync/remote.ts";
 import { visibilityWarning } from "../sync/visibility.ts";
-import { repositoryProblem } from "../write/writer.ts";
+import { repositoryProblem } from "../change/write/writer.ts";
 import { adoptionFiles, newBrainFiles, refuseUnlessNotes } from "./_scaffold.ts";
 import { Brain } from "../store/brain/brain.ts";
 import { CONFIG_FILE, STATE_DIR } from "../formats/paths/layout.ts";

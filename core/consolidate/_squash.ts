@@ -2,7 +2,7 @@ import { ulid } from "ulid";
 import type { Brain } from "../store/brain/brain.ts";
 import { configuredIdentity, entriesAt, storeCommit } from "../base/git/objects.ts";
 import type { Entry, History } from "../store/history/history.ts";
-import { commitMessage } from "../write/message.ts";
+import { commitMessage } from "../change/write/message.ts";
 import type { NetChange } from "./changes.ts";
 
 /** Why these commits, oldest first, may not be replaced by one. */

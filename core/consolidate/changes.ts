@@ -3,8 +3,8 @@ import type { Brain } from "../store/brain/brain.ts";
 import { ARCHIVE, kindOf, liesIn } from "../formats/paths/layout.ts";
 import { readBlobs } from "../base/git/objects.ts";
 import type { Entry, History, LoggedChange } from "../store/history/history.ts";
-import { oneLine } from "../write/message.ts";
-import { noteIn } from "../write/revision.ts";
+import { oneLine } from "../change/write/message.ts";
+import { noteIn } from "../change/write/revision.ts";
 
 export interface NetChange {
   change: "add" | "update" | "move" | "forget" | "remove";

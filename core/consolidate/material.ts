@@ -6,7 +6,7 @@ import { brainTarget, type Finding, lintFolder, type NotChecked } from "../lint/
 import { type Likeness, likeness } from "../memory/likeness.ts";
 import { brief } from "../operations/shared/listing.ts";
 import { estimateTokens, takeWithin } from "../base/tokens.ts";
-import { oneLine } from "../write/message.ts";
+import { oneLine } from "../change/write/message.ts";
 import type { Group } from "./_similar.ts";
 import { findRepeats, type Passage } from "./repeats.ts";
 

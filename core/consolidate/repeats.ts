@@ -2,7 +2,7 @@
 import { kindOf, liesIn, RAW } from "../formats/paths/layout.ts";
 import { type NoteIndex, type NoteRow, type TextReader, WordCounter } from "../store/index/mod.ts";
 import { conflictOf, type Day } from "../formats/notes/mod.ts";
-import { isInstructionFile } from "../policy/places.ts";
+import { isInstructionFile } from "../change/policy/places.ts";
 import { terms } from "../store/search/mod.ts";
 import { type Group, groupAlike } from "./_similar.ts";
 

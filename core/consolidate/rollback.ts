@@ -1,12 +1,12 @@
 import { ulid } from "ulid";
 import type { Brain } from "../store/brain/brain.ts";
 import { removeAll, statOf } from "../base/files.ts";
-import { type Kept, revertWhatFits } from "../history/revert.ts";
-import { stands } from "../history/undo.ts";
-import { newSession } from "../policy/caller.ts";
-import { commitChanges } from "../write/commit.ts";
-import { Overtaken } from "../write/transaction.ts";
-import { asWriter, repositoryProblem } from "../write/writer.ts";
+import { type Kept, revertWhatFits } from "../change/undo/revert.ts";
+import { stands } from "../change/undo/undo.ts";
+import { newSession } from "../change/caller.ts";
+import { commitChanges } from "../change/write/commit.ts";
+import { Overtaken } from "../change/write/transaction.ts";
+import { asWriter, repositoryProblem } from "../change/write/writer.ts";
 import { commitsOf } from "./changes.ts";
 import { appendToLog, journalPath, readRecord, saveRecord } from "./record.ts";
 

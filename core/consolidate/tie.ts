@@ -1,5 +1,5 @@
 import type { Brain } from "../store/brain/brain.ts";
-import type { Tie } from "../policy/caller.ts";
+import type { Tie } from "../change/caller.ts";
 import { Problem } from "../base/problem.ts";
 import { isRunning, readRecord, requireRecord } from "./record.ts";
 

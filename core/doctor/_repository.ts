@@ -13,7 +13,7 @@ import { isOn, readGitSettings, remoteIn, remoteProblem, runRemote, shownUrl } f
 import { readLastSync } from "../sync/report.ts";
 import { conflictCopies } from "../sync/resolve.ts";
 import { visibilityWarning } from "../sync/visibility.ts";
-import { repositoryProblem } from "../write/writer.ts";
+import { repositoryProblem } from "../change/write/writer.ts";
 import { error, ok, skipped, type Verdict, warning } from "./finding.ts";
 
 const SYNCED_FOLDER =

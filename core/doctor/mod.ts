@@ -2,7 +2,7 @@ import type { Brain } from "../store/brain/brain.ts";
 import { type ClientStatus, clientStatuses } from "../clients/mod.ts";
 import { Git } from "../base/git/git.ts";
 import type { Host } from "../base/host.ts";
-import { isPaused, modeOf } from "../policy/modes.ts";
+import { isPaused, modeOf } from "../change/policy/modes.ts";
 import { Problem, toProblem } from "../base/problem.ts";
 import { SCHEDULER_CLIENT, scheduleStatus } from "../schedule/mod.ts";
 import { plural } from "../base/style.ts";

@@ -1,5 +1,5 @@
 import type { Brain } from "../store/brain/brain.ts";
-import { setConfigSection } from "../brain/set_section.ts";
+import { setConfigSection } from "../change/write/set_section.ts";
 import { withFileLock } from "../base/lock.ts";
 import { Problem, toProblem } from "../base/problem.ts";
 import { backlogLock, type Coverage, embedBacklog } from "./backlog.ts";

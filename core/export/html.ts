@@ -1,7 +1,7 @@
 // One page that needs nothing else. Notes reach it only as JSON, which its script shows as text.
 import { encode } from "../base/files.ts";
 import type { Day } from "../formats/notes/mod.ts";
-import { oneLine } from "../write/message.ts";
+import { oneLine } from "../change/write/message.ts";
 import type { Graph, OnProgress } from "./graph.ts";
 import { layOut } from "./layout.ts";
 import model from "./page/model.js" with { type: "text" };

@@ -2,7 +2,7 @@
 import { liesIn } from "../formats/paths/layout.ts";
 import { digest, encode, readText, removeAll, statOf, writeAll } from "../base/files.ts";
 import type { Context } from "../operations/_define.ts";
-import { requireWritable } from "../policy/modes.ts";
+import { requireWritable } from "../change/policy/modes.ts";
 import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { draftOf, type ExportFormat } from "./target.ts";

@@ -1,6 +1,6 @@
 // Claude Code keeps `projects/<folder>/memory/`: one Markdown file a memory, and MEMORY.md, which lists them.
 import { baseName, foldName, linkKey, type Note, parseNote, retargetLinks, stringsOf } from "../formats/notes/mod.ts";
-import { oneLine } from "../write/message.ts";
+import { oneLine } from "../change/write/message.ts";
 import type { Item, Reading } from "./_item.ts";
 
 export interface MemoryFile {

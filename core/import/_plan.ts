@@ -3,13 +3,13 @@ import type { NoteIndex } from "../store/index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
 import { appendBlock, baseName, composeNote, editFrontmatter, linkKey, wikilinkTarget } from "../formats/notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
-import { changeLine } from "../operations/_editing.ts";
+import { changeLine } from "../change/edit/editing.ts";
 import type { NoteFile } from "../store/brain/find_note.ts";
-import { wikilinkTo } from "../operations/_linking.ts";
-import { asBody, slugOf } from "../operations/_new_note.ts";
+import { wikilinkTo } from "../change/edit/linking.ts";
+import { asBody, slugOf } from "../change/edit/new_note.ts";
 import { locate } from "../store/brain/paths.ts";
 import { loadScanner, type Scanner } from "../formats/secrets/mod.ts";
-import { type Change, creation, edit } from "../write/plan.ts";
+import { type Change, creation, edit } from "../change/plan.ts";
 import type { Item, Omission } from "./_item.ts";
 import { FORMAT_KEY, identityIn, importedNotes, markOf, MARKS_KEY, marksIn } from "./_ledger.ts";
 

@@ -15,19 +15,19 @@ import {
   wikilinkTarget,
 } from "../formats/notes/mod.ts";
 import type { Context } from "../operations/_define.ts";
-import { changeLine, requirePlainBody } from "../operations/_editing.ts";
+import { changeLine, requirePlainBody } from "../change/edit/editing.ts";
 import { loadNote, type NoteFile, requireOnePath } from "../store/brain/find_note.ts";
-import { requireRelation, wikilinkTo } from "../operations/_linking.ts";
-import { asBody, pathFor, titleFrom } from "../operations/_new_note.ts";
+import { requireRelation, wikilinkTo } from "../change/edit/linking.ts";
+import { asBody, pathFor, titleFrom } from "../change/edit/new_note.ts";
 import type { Memory } from "../operations/remember.ts";
-import { influencesOn } from "../policy/influence.ts";
-import { allowanceOf } from "../policy/modes.ts";
+import { influencesOn } from "../change/policy/influence.ts";
+import { allowanceOf } from "../change/policy/modes.ts";
 import { countsAsRule } from "../formats/paths/supersession.ts";
 import { Problem } from "../base/problem.ts";
 import { rank } from "../store/search/mod.ts";
 import { clipToTokens } from "../base/tokens.ts";
-import { oneLine } from "../write/message.ts";
-import { creation, edit, type Plan } from "../write/plan.ts";
+import { oneLine } from "../change/write/message.ts";
+import { creation, edit, type Plan } from "../change/plan.ts";
 import { likeness } from "./likeness.ts";
 import { takesSeveralValues } from "./predicates.ts";
 import { mayBeRecalled } from "./recall.ts";

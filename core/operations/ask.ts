@@ -4,7 +4,7 @@ import type { Answer, Omitted } from "../ask/mod.ts";
 import { readText } from "../base/files.ts";
 import type { Style } from "../base/style.ts";
 import { type Context, operation } from "./_define.ts";
-import { day, scope, types } from "./_fields.ts";
+import { day, scope, types } from "../formats/notes/fields.ts";
 import { limitField } from "./shared/listing.ts";
 import { renderMarks } from "./_render.ts";
 import search from "./search.ts";

@@ -3,7 +3,7 @@ import type { Material } from "../consolidate/material.ts";
 import { readRecord, recordedIds, requireRecord } from "../consolidate/record.ts";
 import { renderFinished, renderMaterial } from "../consolidate/render.ts";
 import type { Finished } from "../consolidate/session.ts";
-import { lowTrustIn, recordInfluences } from "../policy/influence.ts";
+import { lowTrustIn, recordInfluences } from "../change/policy/influence.ts";
 import { Problem } from "../base/problem.ts";
 import { type Context, operation } from "./_define.ts";
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { editSection } from "../formats/notes/mod.ts";
 import { writeOperation } from "./_define.ts";
-import { editPlan, noteToEdit, renderEdit, requireHash, requireSameHead } from "./_editing.ts";
-import { contentHash, notePath } from "./_fields.ts";
+import { editPlan, noteToEdit, renderEdit, requireHash, requireSameHead } from "../change/edit/editing.ts";
+import { contentHash, notePath } from "../formats/notes/fields.ts";
 
 export default writeOperation({
   name: "edit_section",

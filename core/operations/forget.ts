@@ -3,11 +3,11 @@ import { ARCHIVE, liesIn } from "../formats/paths/layout.ts";
 import { baseName, isMarkdown, portabilityProblem } from "../formats/notes/mod.ts";
 import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
-import { relocation } from "../write/plan.ts";
+import { relocation } from "../change/plan.ts";
 import { writeOperation } from "./_define.ts";
-import { notePath } from "./_fields.ts";
+import { notePath } from "../formats/notes/fields.ts";
 import { requireOnePath } from "../store/brain/find_note.ts";
-import { freePath, slugOf } from "./_new_note.ts";
+import { freePath, slugOf } from "../change/edit/new_note.ts";
 
 export default writeOperation({
   name: "forget",

@@ -3,7 +3,7 @@ import { foldName, RELATIONS } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 import { neighborsOf } from "../store/search/graph.ts";
 import { operation } from "./_define.ts";
-import { day } from "./_fields.ts";
+import { day } from "../formats/notes/fields.ts";
 import { findPaths } from "../store/brain/find_note.ts";
 import { brief, clipped, limitField, offsetField, page, renderPaging } from "./shared/listing.ts";
 

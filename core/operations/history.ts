@@ -9,7 +9,7 @@ import { Problem } from "../base/problem.ts";
 import { paintDiff } from "../base/style.ts";
 import { clipToTokens, takeWithin } from "../base/tokens.ts";
 import { operation } from "./_define.ts";
-import { notePath } from "./_fields.ts";
+import { notePath } from "../formats/notes/fields.ts";
 import { findPaths } from "../store/brain/find_note.ts";
 import { renderEntries } from "./_render.ts";
 

@@ -15,11 +15,11 @@ import {
 import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { rank } from "../store/search/mod.ts";
-import { oneLine } from "../write/message.ts";
-import { creation } from "../write/plan.ts";
-import { noteIn } from "../write/revision.ts";
+import { oneLine } from "../change/write/message.ts";
+import { creation } from "../change/plan.ts";
+import { noteIn } from "../change/write/revision.ts";
 import { type Context, writeOperation } from "./_define.ts";
-import { asBody, freePath, numbered, slugOf, titleFrom } from "./_new_note.ts";
+import { asBody, freePath, numbered, slugOf, titleFrom } from "../change/edit/new_note.ts";
 
 interface Step {
   action: "create" | "update";

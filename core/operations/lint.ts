@@ -3,7 +3,7 @@ import { LIMITS } from "../base/limits.ts";
 import { renderReport } from "../lint/render.ts";
 import { takeWithin } from "../base/tokens.ts";
 import { operation } from "./_define.ts";
-import { scope } from "./_fields.ts";
+import { scope } from "../formats/notes/fields.ts";
 
 /** More than this could never fit in a reply. */
 const MOST_FINDINGS = 200;

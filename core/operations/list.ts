@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { operation } from "./_define.ts";
-import { day, types } from "./_fields.ts";
+import { day, types } from "../formats/notes/fields.ts";
 import {
   brief,
   checkedFolder,

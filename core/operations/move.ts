@@ -18,12 +18,12 @@ import {
 import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { plural } from "../base/style.ts";
-import { type Change, edit, relocation, type Warning } from "../write/plan.ts";
-import { noteIn } from "../write/revision.ts";
-import { repointedCanvases } from "./_canvas.ts";
+import { type Change, edit, relocation, type Warning } from "../change/plan.ts";
+import { noteIn } from "../change/write/revision.ts";
+import { repointedCanvases } from "../change/edit/canvas.ts";
 import { writeOperation } from "./_define.ts";
-import { newPath } from "./_editing.ts";
-import { notePath } from "./_fields.ts";
+import { newPath } from "../change/edit/editing.ts";
+import { notePath } from "../formats/notes/fields.ts";
 import { requireOnePath } from "../store/brain/find_note.ts";
 
 const MOST_NAMED = 20;

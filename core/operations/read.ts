@@ -8,7 +8,7 @@ import { Problem } from "../base/problem.ts";
 import { plural } from "../base/style.ts";
 import { clipToTokens, estimateTokens, takeWithin } from "../base/tokens.ts";
 import { operation } from "./_define.ts";
-import { notePath } from "./_fields.ts";
+import { notePath } from "../formats/notes/fields.ts";
 import { findPaths, loadNote } from "../store/brain/find_note.ts";
 import { renderMarks } from "./_render.ts";
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
 import { recall, type Recalled, type RecalledNote } from "../memory/recall.ts";
-import { newSession } from "../policy/caller.ts";
+import { newSession } from "../change/caller.ts";
 import type { Style } from "../base/style.ts";
 import { operation } from "./_define.ts";
-import { scope } from "./_fields.ts";
+import { scope } from "../formats/notes/fields.ts";
 import { renderMarks } from "./_render.ts";
 
 function renderGroup(heading: string, notes: RecalledNote[], style: Style): string[] {

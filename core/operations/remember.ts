@@ -2,7 +2,7 @@ import * as z from "zod";
 import { planMemory, prepareMemory } from "../memory/remember.ts";
 import { TRUST_LEVELS } from "../formats/notes/types.ts";
 import { writeOperation } from "./_define.ts";
-import { day, noteType, scope, tags } from "./_fields.ts";
+import { day, noteType, scope, tags } from "../formats/notes/fields.ts";
 
 const names = z.array(z.string()).optional();
 

@@ -6,7 +6,7 @@ import type { Day } from "../formats/notes/mod.ts";
 import { type Hit, search, type SearchResult } from "../store/search/mod.ts";
 import { estimateTokens, takeWithin } from "../base/tokens.ts";
 import { operation } from "./_define.ts";
-import { day, scope, types } from "./_fields.ts";
+import { day, scope, types } from "../formats/notes/fields.ts";
 import { brief, checkedFolder, limitField, tagFilter } from "./shared/listing.ts";
 import { indented, renderMarks } from "./_render.ts";
 

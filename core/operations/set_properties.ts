@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { editFrontmatter } from "../formats/notes/mod.ts";
 import { writeOperation } from "./_define.ts";
-import { editPlan, noteWithProperties, renderEdit, tidyProperties } from "./_editing.ts";
-import { notePath, properties } from "./_fields.ts";
+import { editPlan, noteWithProperties, renderEdit, tidyProperties } from "../change/edit/editing.ts";
+import { notePath, properties } from "../formats/notes/fields.ts";
 
 export default writeOperation({
   name: "set_properties",

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { formatDate } from "../base/dates.ts";
-import { isPaused, modeOf } from "../policy/modes.ts";
+import { isPaused, modeOf } from "../change/policy/modes.ts";
 import { plural } from "../base/style.ts";
 import { type SyncState, syncState } from "../sync/state.ts";
-import { repositoryProblem } from "../write/writer.ts";
+import { repositoryProblem } from "../change/write/writer.ts";
 import { operation } from "./_define.ts";
 
 const MAX_LISTED = 25;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { planUndo } from "../history/undo.ts";
+import { planUndo } from "../change/undo/undo.ts";
 import { plural } from "../base/style.ts";
 import { writeOperation } from "./_define.ts";
 

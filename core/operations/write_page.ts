@@ -10,9 +10,9 @@ import {
   parseNote,
   replaceBody,
 } from "../formats/notes/mod.ts";
-import { carriesProvenance } from "../policy/places.ts";
+import { carriesProvenance } from "../change/policy/places.ts";
 import { Problem } from "../base/problem.ts";
-import { creation, type Plan } from "../write/plan.ts";
+import { creation, type Plan } from "../change/plan.ts";
 import { writeOperation } from "./_define.ts";
 import {
   changeLine,
@@ -25,8 +25,8 @@ import {
   requirePlainBody,
   requireSameHead,
   tidyProperties,
-} from "./_editing.ts";
-import { contentHash, notePath, properties } from "./_fields.ts";
+} from "../change/edit/editing.ts";
+import { contentHash, notePath, properties } from "../formats/notes/fields.ts";
 import { requireOnePath } from "../store/brain/find_note.ts";
 
 function createPlan(brain: Brain, path: string, content: string, frontmatter: Frontmatter): Plan<object> {

@@ -1,4 +1,4 @@
-import { type AuditEntry, auditListeners } from "../audit/log.ts";
+import { type AuditEntry, auditListeners } from "../change/audit/log.ts";
 import { Brain } from "../store/brain/brain.ts";
 import { sleep } from "../base/files.ts";
 import type { Host } from "../base/host.ts";

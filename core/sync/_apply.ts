@@ -4,7 +4,7 @@ import { namesIn, statOf } from "../base/files.ts";
 import { blobHolds, quotePath, type TreeEntry } from "../base/git/objects.ts";
 import { SUBMODULE } from "../formats/merge/trees.ts";
 import { Problem } from "../base/problem.ts";
-import { contentAt, obstacleTo, Overtaken, respelledIn, Transaction } from "../write/transaction.ts";
+import { contentAt, obstacleTo, Overtaken, respelledIn, Transaction } from "../change/write/transaction.ts";
 import { isReserved } from "./_commits.ts";
 import type { Merge } from "./_merge.ts";
 

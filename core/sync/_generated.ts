@@ -4,7 +4,7 @@ import { parentOf } from "../base/files.ts";
 
 import { actorOf, type Entry } from "../store/history/history.ts";
 import type { NoteRow } from "../store/index/mod.ts";
-import { oneLine } from "../write/message.ts";
+import { oneLine } from "../change/write/message.ts";
 
 export type Generated = "catalog" | "log";
 

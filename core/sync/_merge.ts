@@ -20,7 +20,7 @@ import {
   type Tree,
 } from "../formats/merge/trees.ts";
 import { isMarkdown, parseNote } from "../formats/notes/mod.ts";
-import { isInstructionFile } from "../policy/places.ts";
+import { isInstructionFile } from "../change/policy/places.ts";
 import { Problem } from "../base/problem.ts";
 import { redactName } from "../formats/secrets/mod.ts";
 import { isReserved, makeCommit, syncMessage } from "./_commits.ts";

@@ -7,8 +7,8 @@ import type { Difference, WorkTree } from "../base/git/state.ts";
 import { sameEntry, SUBMODULE } from "../formats/merge/trees.ts";
 import { Problem } from "../base/problem.ts";
 import { loadScanner, redactName, secretProblem } from "../formats/secrets/mod.ts";
-import { commitMessage } from "../write/message.ts";
-import { contentAt, indexInfo, obstacleTo, Overtaken, Transaction } from "../write/transaction.ts";
+import { commitMessage } from "../change/write/message.ts";
+import { contentAt, indexInfo, obstacleTo, Overtaken, Transaction } from "../change/write/transaction.ts";
 import { isReserved, makeCommit } from "./_commits.ts";
 import type { Tally } from "./report.ts";
 

@@ -6,9 +6,9 @@ import { CONFIG_FILE } from "../formats/paths/layout.ts";
 import { sameBytes, statOf } from "../base/files.ts";
 import { conflictOf, foldName } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
-import { commitChanges } from "../write/commit.ts";
-import { fileAt, obstacleTo, Overtaken } from "../write/transaction.ts";
-import { asWriter, repositoryProblem } from "../write/writer.ts";
+import { commitChanges } from "../change/write/commit.ts";
+import { fileAt, obstacleTo, Overtaken } from "../change/write/transaction.ts";
+import { asWriter, repositoryProblem } from "../change/write/writer.ts";
 import type { Conflict } from "./report.ts";
 
 /** A conflict's two files as they were shown. `note` is absent when only the copy is left. */

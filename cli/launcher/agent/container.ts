@@ -3,7 +3,7 @@ import { type Agent, CERTIFICATE_VARIABLES } from "../../../core/consolidate/age
 import { parentOf, unlessMissing } from "../../../core/base/files.ts";
 import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
 import type { HostFacts } from "../../../core/base/host.ts";
-import { oneLine } from "../../../core/write/message.ts";
+import { oneLine } from "../../../core/change/write/message.ts";
 import { exists, findProgram } from "../machine.ts";
 
 const MOST_PROCESSES = 1024;

@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
 import { decodeNote } from "../notes/mod.ts";
-import type { Change } from "../../write/plan.ts";
+import type { Change } from "../../change/plan.ts";
 
 function hunksOf(before: string, after: string): string[] {
   const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: 2_000 });

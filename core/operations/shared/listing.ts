@@ -7,7 +7,7 @@ import type { Day } from "../../formats/notes/mod.ts";
 import { locate } from "../../store/brain/paths.ts";
 import type { Style } from "../../base/style.ts";
 import { takeWithin } from "../../base/tokens.ts";
-import { tags } from "../_fields.ts";
+import { tags } from "../../formats/notes/fields.ts";
 
 const MOST_CONDITIONS = 50;
 const LONGEST_FIELD = 300;

@@ -3,7 +3,7 @@ import type { Brain } from "../brain/brain.ts";
 import { deleteDatabase, isCorruption, openDatabase } from "../../base/database.ts";
 import { statOf } from "../../base/files.ts";
 import { withFileLock } from "../../base/lock.ts";
-import { USER_CLIENTS } from "../../policy/identity.ts";
+import { USER_CLIENTS } from "../../change/identity.ts";
 import { type LoggedChange, type LoggedCommit, readLog } from "./log.ts";
 
 export type { LoggedChange };

@@ -1,7 +1,7 @@
 import type { Brain } from "../brain/brain.ts";
 import { readBlobs } from "../../base/git/objects.ts";
 import { unifiedDiff } from "../../formats/merge/diff.ts";
-import { oneLine } from "../../write/message.ts";
+import { oneLine } from "../../change/write/message.ts";
 import { actorOf, type Entry, type History, type LoggedChange } from "./history.ts";
 
 /** A commit as replies give it. */

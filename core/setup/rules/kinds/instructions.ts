@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { hasNameAmong } from "../../../policy/places.ts";
+import { hasNameAmong } from "../../../change/policy/places.ts";
 import { runTextExamples, textExamples } from "../../../formats/rules/examples.ts";
 import type { RuleKind } from "../../../formats/rules/kind.ts";
 

@@ -1,0 +1,48 @@
+import { ulid } from "ulid";
+import type { Identity } from "./identity.ts";
+import type { Mode } from "./policy/modes.ts";
+
+export type Answer = "accept" | "decline" | "cancel";
+
+/** What the user is asked to confirm. */
+export interface Question {
+  /** What would be done, then the diff. */
+  summary: string;
+  reasons: string[];
+}
+
+export function newSession(): string {
+  return `s_${ulid()}`;
+}
+
+/** What lasts for one MCP connection. */
+export class Connection {
+  /** The session of writes that name none: the last `recall`'s. */
+  session: string = newSession();
+  /** Low-trust notes that were read here. A new `recall` does not clear them. */
+  readonly influences: Set<string> = new Set();
+}
+
+export interface Caller extends Identity {
+  channel: "cli" | "mcp";
+  connection?: Connection;
+  /** Who is signed in to `serve`. */
+  remoteUser?: string;
+  /** Modes that this caller is held to, on top of the machine's. They can only tighten it. */
+  ceilings?: Mode[];
+  /** Puts a question to the user: by elicitation, or at the terminal. */
+  ask?(question: Question): Promise<Answer>;
+  /** Set when the caller is tied to one job, such as a consolidation. */
+  tie?: Tie;
+}
+
+export interface Tie {
+  /** Every write goes into this session, whatever it names. */
+  session: string;
+  /** Throws when the job may not make this call. */
+  admit(operation: string, input: Record<string, unknown>): void;
+  /** Throws once the job is over. Every write asks again under the writer lock. */
+  requireOpen(): void;
+  /** Whether the user allowed this operation's elevated changes beforehand. If not, no token helps. */
+  allowsElevated(operation: string, reasons: string[]): boolean;
+}

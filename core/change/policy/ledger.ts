@@ -1,0 +1,27 @@
+import type { DatabaseSync } from "node:sqlite";
+import type { Brain } from "../../store/brain/brain.ts";
+import { openDatabase } from "../../base/database.ts";
+import { statOf } from "../../base/files.ts";
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS influences (holder TEXT, path TEXT, at INTEGER, PRIMARY KEY (holder, path));
+  CREATE TABLE IF NOT EXISTS spent_tokens (nonce TEXT PRIMARY KEY, expires INTEGER);
+  CREATE TABLE IF NOT EXISTS requests (nonce TEXT PRIMARY KEY, expires INTEGER, client TEXT, question TEXT, answer TEXT);
+  CREATE TABLE IF NOT EXISTS reviewed (op TEXT PRIMARY KEY);
+`;
+
+const pathOf = (brain: Brain): string => `${brain.stateDir}/ledger.db`;
+
+/** What this machine remembers between processes about tokens, approvals, reviews and what agents have read. */
+export function withLedger<Value>(brain: Brain, work: (ledger: DatabaseSync) => Value): Value {
+  const ledger = openDatabase(pathOf(brain), SCHEMA);
+  try {
+    return work(ledger);
+  } finally {
+    ledger.close();
+  }
+}
+
+export function hasLedger(brain: Brain): boolean {
+  return statOf(pathOf(brain)) !== undefined;
+}

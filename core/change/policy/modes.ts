@@ -1,0 +1,83 @@
+import type { Brain } from "../../store/brain/brain.ts";
+import { readText, removeAll, replaceFile, statOf } from "../../base/files.ts";
+import { Problem } from "../../base/problem.ts";
+import type { Caller } from "../caller.ts";
+
+/** From the tightest. `approve` is a confirmation that a token alone cannot give. */
+const LEVELS = ["refuse", "approve", "confirm", "run"] as const;
+export type Level = typeof LEVELS[number];
+
+export interface Allowance {
+  ordinary: Level;
+  elevated: Level;
+}
+
+export const MODES = {
+  "read-only": { ordinary: "refuse", elevated: "refuse", summary: "Agents only read." },
+  "work-along": { ordinary: "confirm", elevated: "confirm", summary: "You confirm every write." },
+  standard: { ordinary: "run", elevated: "confirm", summary: "You confirm elevated actions." },
+  strict: {
+    ordinary: "run",
+    elevated: "approve",
+    summary: "You confirm elevated actions yourself; a token is not enough.",
+  },
+  "hands-off": { ordinary: "run", elevated: "refuse", summary: "Elevated actions are refused without asking you." },
+  autopilot: { ordinary: "run", elevated: "run", summary: "Elevated actions run, marked for your review." },
+} as const satisfies Record<string, Allowance & { summary: string }>;
+export type Mode = keyof typeof MODES;
+export const MODE_NAMES = Object.keys(MODES) as Mode[];
+
+export interface ModeSettings {
+  mode: Mode;
+  clients: Record<string, Mode>;
+}
+
+/** A damaged file reads as read-only: a setting that was lost must not loosen anything. */
+export function readModes(brain: Brain): ModeSettings {
+  const text = readText(`${brain.stateDir}/mode.json`);
+  if (text === undefined) return { mode: "standard", clients: {} };
+  try {
+    const { mode, clients }: ModeSettings = JSON.parse(text);
+    if ([mode, ...Object.values(clients)].every((name) => MODE_NAMES.includes(name))) return { mode, clients };
+  } catch {
+    // Falls through to the tightest mode.
+  }
+  return { mode: "read-only", clients: {} };
+}
+
+export function writeModes(brain: Brain, settings: ModeSettings): Promise<void> {
+  return replaceFile(`${brain.stateDir}/mode.json`, JSON.stringify(settings, null, 2) + "\n");
+}
+
+export function modeOf(brain: Brain, client: string): Mode {
+  const { mode, clients } = readModes(brain);
+  return Object.hasOwn(clients, client) ? clients[client] : mode;
+}
+
+export function isPaused(brain: Brain): boolean {
+  return statOf(`${brain.stateDir}/paused`) !== undefined;
+}
+
+export function setPaused(brain: Brain, paused: boolean): void {
+  if (paused) Deno.writeTextFileSync(`${brain.stateDir}/paused`, "");
+  else removeAll(`${brain.stateDir}/paused`);
+}
+
+/** Modes bind agents. The user is only ever asked to confirm what is elevated. */
+export function allowanceOf(brain: Brain, caller: Caller): Allowance {
+  if (caller.kind === "user") return MODES.standard;
+  const modes = [modeOf(brain, caller.client), ...caller.ceilings ?? []].map((mode) => MODES[mode]);
+  const tightest = (key: keyof Allowance): Level => LEVELS.find((level) => modes.some((mode) => mode[key] === level))!;
+  return { ordinary: tightest("ordinary"), elevated: tightest("elevated") };
+}
+
+/** Throws when this caller may change nothing at all. */
+export function requireWritable(brain: Brain, caller: Caller): void {
+  if (caller.kind === "agent" && isPaused(brain)) {
+    throw new Problem("paused", "The user has paused all writes by agents.", "Ask the user to run `cabecao resume`.");
+  }
+  if (allowanceOf(brain, caller).ordinary === "refuse") {
+    throw new Problem("human_only", "This brain is read-only for you.", "Tell the user what you would have changed.");
+  }
+  caller.tie?.requireOpen();
+}

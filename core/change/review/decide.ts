@@ -1,0 +1,61 @@
+import type { Entry } from "../../store/history/history.ts";
+import { planUndo } from "../undo/undo.ts";
+import type { Context } from "../../operations/_define.ts";
+import { loadNote } from "../../store/brain/find_note.ts";
+import { withLedger } from "../policy/ledger.ts";
+import { type Change, edit, type Plan } from "../plan.ts";
+import { approvalMarks, setMarks, write } from "../write/write.ts";
+import { awaitsAcceptance, needsReview, reviewedOps } from "./pending.ts";
+
+/** The key that the user pressed is their confirmation. */
+function deciding({ brain, caller }: Context): Context {
+  return { brain, caller: { ...caller, ask: () => Promise.resolve("accept") } };
+}
+
+/** Releases held-back notes, but only once every agent's change to them has been seen. */
+async function planRelease({ brain }: Context, entry: Entry): Promise<Plan<object>> {
+  const [history, index] = await Promise.all([brain.history(), brain.index()]);
+  const reviewed = reviewedOps(brain);
+  const changes: Change[] = [];
+  for (const change of history.changesOf(entry)) {
+    const row = index.note(history.pathNow(change.path, entry));
+    if (!row || !awaitsAcceptance(row)) continue;
+    if (history.changesTo(row.path).some((later) => needsReview(history, later.entry, reviewed))) continue;
+    const file = loadNote(brain, row.path);
+    const marks = {
+      ...approvalMarks({ brain, approvedBy: "user" }),
+      ...row.trust === "low" && row.influenced && { trust: "medium" },
+    };
+    changes.push({ ...edit(file, setMarks(file.note, marks)), verbatim: true });
+  }
+  const paths = changes.map(({ path }) => path);
+  return { changes, lines: paths.map((path) => `accept ${path}`), elevated: ["accepts an agent's note"], result: {} };
+}
+
+async function release(context: Context, entry: Entry): Promise<string[]> {
+  const outcome = await write(deciding(context), {
+    operation: "review",
+    input: {},
+    plan: () => planRelease(context, entry),
+  });
+  return "paths" in outcome ? outcome.paths : [];
+}
+
+/** Gives the notes that now count because of it. */
+export async function acceptChange(context: Context, entry: Entry): Promise<string[]> {
+  const record = (statement: string): void =>
+    void withLedger(context.brain, (ledger) => ledger.prepare(statement).run(entry.op!));
+  record("INSERT OR IGNORE INTO reviewed VALUES (?)");
+  try {
+    return await release(context, entry);
+  } catch (error) {
+    // Left as reviewed, its note would stay held back with no way to accept it.
+    record("DELETE FROM reviewed WHERE op = ?");
+    throw error;
+  }
+}
+
+export async function undoChange(context: Context, entry: Entry): Promise<string[]> {
+  await write(deciding(context), { operation: "undo", input: {}, plan: () => planUndo(context, { op: entry.op }) });
+  return await release(context, entry);
+}

@@ -1,0 +1,61 @@
+import type { Brain } from "../../store/brain/brain.ts";
+import { formatDate } from "../../base/dates.ts";
+
+export interface CommitFacts {
+  /** The operation's name, for `{{action}}`. */
+  action: string;
+  lines: string[];
+  fileCount: number;
+  op: string;
+  session: string;
+  /** The agent, `cli` or `manual`. */
+  client: string;
+  /** Who was signed in to `serve`. */
+  user?: string;
+  reverts?: string[];
+  /** Several when commits were joined. */
+  approved?: string | string[];
+}
+
+const MAX_LINES = 200;
+
+/** Text from a note or an agent stays on its line, so it can start neither a trailer nor an entry of the log. */
+export function oneLine(text: string, limit = 300): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return line.length > limit ? `${line.slice(0, limit - 1).toWellFormed()}…` : line;
+}
+
+export function commitMessage(brain: Brain, facts: CommitFacts): string {
+  const { message, dateFormat } = brain.config.commit;
+  const fields = new Map([
+    ["date", formatDate(brain.now(), dateFormat)],
+    ["hostname", brain.host.machine],
+    ["numFiles", String(facts.fileCount)],
+    ["action", facts.action],
+    ["session", facts.session],
+  ]);
+  const subject = oneLine(message.replace(/\{\{\s*(\w+)\s*\}\}/g, (whole, name) => fields.get(name) ?? whole));
+  const lines = facts.lines.slice(0, MAX_LINES).map((line) => oneLine(line));
+  if (facts.lines.length > MAX_LINES) lines.push(`and ${facts.lines.length - MAX_LINES} more`);
+  const trailers = [
+    ["Op", facts.op],
+    ["Session", facts.session],
+    ["Machine", brain.host.machine],
+    ["Client", facts.client],
+    ["User", facts.user],
+    ...(facts.reverts ?? []).map((op) => ["Reverts", op]),
+    ...[facts.approved].flat().map((how) => ["Approved", how]),
+  ].flatMap(([name, value]) => value ? `Cabecao-${name}: ${oneLine(value)}` : []);
+  return [subject || facts.action, lines.join("\n"), trailers.join("\n")].filter(Boolean).join("\n\n") + "\n";
+}
+
+/** Our trailers, without their prefix and in lower case. Only the last paragraph counts. */
+export function readMessage(message: string): { lines: string[]; trailers: Record<string, string[]> } {
+  const [subject, ...paragraphs] = message.trim().split(/\r?\n\r?\n/);
+  const trailers: Record<string, string[]> = Object.create(null);
+  for (const [, name, value] of paragraphs.at(-1)?.matchAll(/^Cabecao-(\w+): *(.+)$/gm) ?? []) {
+    (trailers[name.toLowerCase()] ??= []).push(value.trim());
+  }
+  const ours = "op" in trailers && paragraphs.length > 1;
+  return { lines: ours ? paragraphs.slice(0, -1).join("\n").split("\n") : [subject.split("\n")[0]], trailers };
+}

@@ -1,0 +1,53 @@
+import { ulid } from "ulid";
+import { encode } from "../../base/files.ts";
+import { newSession } from "../caller.ts";
+import { Problem } from "../../base/problem.ts";
+import { commitChanges } from "./commit.ts";
+import { fileAt, Overtaken } from "./transaction.ts";
+import { asWriter, repositoryProblem } from "./writer.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { parseConfig } from "../../formats/config/brain_config.ts";
+import { CONFIG_FILE } from "../../formats/paths/layout.ts";
+
+const ATTEMPTS = 3;
+
+/** Other keys keep their order, and the file its indentation, line endings and BOM. */
+function withSection(text: string, key: string, value: unknown): string {
+  parseConfig(text);
+  const [start, end] = [text.indexOf("{"), text.lastIndexOf("}") + 1];
+  const config: Record<string, unknown> = JSON.parse(text.slice(start, end));
+  if (JSON.stringify(config[key]) === JSON.stringify(value)) return text;
+  const json = JSON.stringify({ ...config, [key]: value }, null, text.match(/\n([ \t]+)"/)?.[1] ?? 2);
+  return text.slice(0, start) + (text.includes("\r\n") ? json.replaceAll("\n", "\r\n") : json) + text.slice(end);
+}
+
+/**
+ * For user-only commands: sets a section that no tool may write, as one commit. No change, no commit.
+ * `undo` may not take it back, so it counts as an edit by hand, which a bare `undo` passes over.
+ */
+export function setConfigSection(
+  brain: Brain,
+  key: "embedding" | "llm_policy",
+  value: object,
+): Promise<{ op?: string; commit?: string }> {
+  return asWriter(brain, async () => {
+    const problem = repositoryProblem(brain.root);
+    if (problem) throw problem;
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const before = fileAt(brain.root, CONFIG_FILE);
+      const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(before);
+      const after = withSection(text, key, value);
+      if (after === text) return {};
+      const op = ulid();
+      const lines = [`set ${key} in ${CONFIG_FILE}`];
+      const facts = { action: key, lines, fileCount: 1, op, session: newSession(), client: "manual" };
+      try {
+        const { commit } = await commitChanges(brain, [{ path: CONFIG_FILE, before, after: encode(after) }], facts);
+        return { op, commit };
+      } catch (error) {
+        if (!(error instanceof Overtaken)) throw error;
+      }
+    }
+    throw new Problem("conflict", `${CONFIG_FILE} kept changing, so it was left alone.`, "Try again.");
+  });
+}

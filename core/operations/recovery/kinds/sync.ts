@@ -1,0 +1,6 @@
+import type { Brain } from "../../../store/brain/brain.ts";
+import { asSyncer } from "../../../sync/lock.ts";
+
+export default function recoverSync(brain: Brain): Promise<void> {
+  return asSyncer(brain, 0, () => Promise.resolve());
+}

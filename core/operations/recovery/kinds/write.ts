@@ -1,0 +1,6 @@
+import type { Brain } from "../../../store/brain/brain.ts";
+import { asWriter } from "../../../change/write/writer.ts";
+
+export default function recoverWrite(brain: Brain): Promise<void> {
+  return asWriter(brain, () => Promise.resolve());
+}

@@ -1,0 +1,19 @@
+import type { Brain } from "../../store/brain/brain.ts";
+import { JOURNAL_DIR, STATE_DIR } from "../../formats/paths/layout.ts";
+import { namesIn } from "../../base/files.ts";
+import { recoveries } from "./_kinds.ts";
+
+/**
+ * The default export of `core/operations/recovery/kinds/<kind>.ts`, called for each journal entry named `<kind>` or `<kind>.anything`.
+ * The entry's owner may well be alive: a recovery takes the owner's lock, or finds it held, before it does anything.
+ */
+export type Recovery = (brain: Brain, entry: string) => Promise<void>;
+
+export async function recover(brain: Brain): Promise<void> {
+  const entries = namesIn(`${brain.root}/${STATE_DIR}/${JOURNAL_DIR}`);
+  // The write comes first: the others build on a work tree that matches HEAD.
+  for (const entry of entries.sort((a, b) => Number(b === "write") - Number(a === "write"))) {
+    const [kind] = entry.split(".");
+    if (Object.hasOwn(recoveries, kind)) await (await recoveries[kind]()).default(brain, entry);
+  }
+}

@@ -1,6 +1,0 @@
-import type { Brain } from "../store/brain/brain.ts";
-import { asWriter } from "../write/writer.ts";
-
-export default function recoverWrite(brain: Brain): Promise<void> {
-  return asWriter(brain, () => Promise.resolve());
-}

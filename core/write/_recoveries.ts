@@ -1,4 +1,0 @@
-import { type Modules, modulesIn } from "../base/modules_in.ts";
-import type { Recovery } from "./recover.ts";
-
-export const recoveries: Modules<Recovery> = modulesIn(new URL("../recovery/", import.meta.url));
