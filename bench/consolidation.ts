@@ -1,6 +1,6 @@
 // Finding near duplicates beside the first index of the same notes, and how many planted ones are found.
 // Usage: deno run -A bench/consolidation.ts FOLDER [NOTES], where FOLDER is Markdown whose prose the notes are made of.
-import { findRepeats } from "../core/consolidate/repeats.ts";
+import { findRepeats } from "../core/features/consolidate/repeats.ts";
 import { removeAll } from "../core/base/files.ts";
 import { NoteIndex } from "../core/store/index/mod.ts";
 import { today } from "../core/formats/notes/mod.ts";

@@ -1,4 +1,4 @@
-import { CONSENT_FILE, VAULT_FILE } from "./ask/layout.ts";
+import { CONSENT_FILE, VAULT_FILE } from "./features/ask/layout.ts";
 import { type FileChange, knownClients, removeClients } from "./clients/mod.ts";
 import { removeSkills } from "./clients/skills.ts";
 import { namesIn, removeAll, statOf } from "./base/files.ts";

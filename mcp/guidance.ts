@@ -1,6 +1,6 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { Prompt } from "@modelcontextprotocol/sdk/types.js";
-import { METHOD } from "../core/consolidate/instructions.ts";
+import { METHOD } from "../core/features/consolidate/instructions.ts";
 
 export const INSTRUCTIONS = `This is the user's second brain: Markdown notes in their git repository.
 Start with recall, and search before you write. Save what will matter later with remember, one thing at a time, and end \

@@ -67,7 +67,11 @@ async function relinkCommander(outDir: string): Promise<void> {
 /** Other threads and the model's runtime stand apart, since all that an entry point can reach is read at every start. */
 async function addAssets(folder: string): Promise<void> {
   for (
-    const source of ["core/embeddings/model_worker.ts", "core/store/index/fill_worker.ts", "core/lint/names_worker.ts"]
+    const source of [
+      "core/features/embeddings/model_worker.ts",
+      "core/store/index/fill_worker.ts",
+      "core/features/lint/names_worker.ts",
+    ]
   ) {
     const output = `--output=${folder}/${source.replace(/.*\/(.+)\.ts/, "$1.js")}`;
     await deno(["bundle", "--quiet", "--platform=browser", output, source]);

@@ -1,6 +1,6 @@
 // A provider on loopback that records what it gets, and a brain whose questions go to it.
-import { ConsentStore } from "../core/ask/consent.ts";
-import { gateTo } from "../core/ask/gate.ts";
+import { ConsentStore } from "../core/features/ask/consent.ts";
+import { gateTo } from "../core/features/ask/gate.ts";
 import { Brain } from "../core/store/brain/brain.ts";
 import askTool from "../core/operations/ask.ts";
 import { perform } from "../core/perform.ts";

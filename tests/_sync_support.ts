@@ -4,7 +4,7 @@ import { Brain } from "../core/store/brain/brain.ts";
 import { initBrain } from "../core/brain/init.ts";
 import { perform } from "../core/perform.ts";
 import { operationModules } from "../core/registry.ts";
-import { syncBrain } from "../core/sync/mod.ts";
+import { syncBrain } from "../core/features/sync/mod.ts";
 import { Machine, snapshot } from "./_support.ts";
 
 const GIT = new TextDecoder().decode(new Deno.Command("sh", { args: ["-c", "command -v git"] }).outputSync().stdout)

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
-import { checkDestination, requestUrl } from "../core/ask/destination.ts";
-import { providerOf } from "../core/ask/gate.ts";
+import { checkDestination, requestUrl } from "../core/features/ask/destination.ts";
+import { providerOf } from "../core/features/ask/gate.ts";
 import { askingBrain, chatReply, claim, claimsText, NOTES, QUESTION, QUOTE, USER } from "./_ask_support.ts";
 import { fakeToken } from "./_support.ts";
 

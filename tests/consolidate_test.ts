@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Brain } from "../core/store/brain/brain.ts";
-import { ALIKE, groupAlike } from "../core/consolidate/_similar.ts";
-import { holdRun } from "../core/consolidate/record.ts";
-import { rollBack } from "../core/consolidate/rollback.ts";
-import { begin, newConsolidationId } from "../core/consolidate/session.ts";
+import { ALIKE, groupAlike } from "../core/features/consolidate/_similar.ts";
+import { holdRun } from "../core/features/consolidate/record.ts";
+import { rollBack } from "../core/features/consolidate/rollback.ts";
+import { begin, newConsolidationId } from "../core/features/consolidate/session.ts";
 import { LIMITS } from "../core/base/limits.ts";
 import agents from "../core/setup/rules/kinds/agents.ts";
 import { loadRules } from "../core/formats/rules/mod.ts";

@@ -1,7 +1,7 @@
 // The one test with a real model. Its download is kept between runs, outside the repository.
 import assert from "node:assert/strict";
 import { tmpdir } from "node:os";
-import { hubOf } from "../core/embeddings/hub.ts";
+import { hubOf } from "../core/features/embeddings/hub.ts";
 import { namesIn } from "../core/base/files.ts";
 import { tempBrain } from "./_support.ts";
 import { asUser } from "./_tiny_model.ts";

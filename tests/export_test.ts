@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { findProgram } from "../cli/launcher/machine.ts";
-import { layOut } from "../core/export/layout.ts";
+import { layOut } from "../core/features/export/layout.ts";
 import { fakeToken, lay, tempBrain } from "./_support.ts";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)><!-- $& <!-- scripts -->";
@@ -86,7 +86,7 @@ Deno.test("every note gets a cell of its own", () => {
 });
 
 Deno.test("the page's script passes the type check for browsers", () => {
-  const cwd = fileURLToPath(new URL("../core/export/page/", import.meta.url));
+  const cwd = fileURLToPath(new URL("../core/features/export/page/", import.meta.url));
   const args = ["check", "--no-lock", "--config", "check.json", "wiring.js"];
   const { success, stderr } = new Deno.Command(Deno.execPath(), { args, cwd }).outputSync();
   assert.ok(success, new TextDecoder().decode(stderr));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readMemoryFolder, scopeOfProject } from "../core/import/_claude_code.ts";
+import { readMemoryFolder, scopeOfProject } from "../core/features/import/_claude_code.ts";
 import { parseNote } from "../core/formats/notes/mod.ts";
 import { fakeToken, lay, snapshot, tempBrain } from "./_support.ts";
 

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "yaml";
 import { globTest, ignoreTest } from "../core/formats/paths/glob.ts";
-import { ROW_KINDS } from "../core/lint/_rows.ts";
-import { fails, lintFolder } from "../core/lint/mod.ts";
+import { ROW_KINDS } from "../core/features/lint/_rows.ts";
+import { fails, lintFolder } from "../core/features/lint/mod.ts";
 import kind from "../core/setup/rules/kinds/lint.ts";
 import { loadRules } from "../core/formats/rules/mod.ts";
 import { fakeToken, lay } from "./_support.ts";
@@ -41,8 +41,8 @@ Deno.test("an example that does not hold fails", () => {
 
 Deno.test("the engine names no rule, and the manual names every rule and field", () => {
   const read = (path) => Deno.readTextFileSync(new URL(`../${path}`, import.meta.url));
-  const engine = [...Deno.readDirSync(new URL("../core/lint", import.meta.url))].map(({ name }) =>
-    read(`core/lint/${name}`)
+  const engine = [...Deno.readDirSync(new URL("../core/features/lint", import.meta.url))].map(({ name }) =>
+    read(`core/features/lint/${name}`)
   ).join();
   for (const { id, rule } of loadRules("lint", kind.schema).rules) {
     assert.ok(!engine.includes(id.includes("_") ? id : `"${id}"`), id);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { likeness } from "../core/memory/likeness.ts";
+import { likeness } from "../core/features/memory/likeness.ts";
 import { portabilityProblem } from "../core/formats/notes/mod.ts";
 import { estimateTokens } from "../core/base/tokens.ts";
 import { tempBrain } from "./_support.ts";

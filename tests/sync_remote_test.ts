@@ -1,8 +1,8 @@
 // Remotes over HTTP on loopback: working, racing, closed, slow and refusing. And what must never reach one.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { runRemote } from "../core/sync/remote.ts";
-import { isOnPublicHost, visibilityOf, visibilityWarning } from "../core/sync/visibility.ts";
+import { runRemote } from "../core/features/remote/remote.ts";
+import { isOnPublicHost, visibilityOf, visibilityWarning } from "../core/features/sync/visibility.ts";
 import { fakeToken, lay } from "./_support.ts";
 import { converge, Fleet } from "./_sync_support.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { blame } from "../core/store/history/blame.ts";
 import { parseNote } from "../core/formats/notes/mod.ts";
-import { readConflict, settleConflict } from "../core/sync/resolve.ts";
+import { readConflict, settleConflict } from "../core/features/sync/resolve.ts";
 import { converge, Fleet } from "./_sync_support.ts";
 
 const TEA = "wiki/concepts/tea.md";

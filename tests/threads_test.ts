@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { runThread } from "../cli/launcher/sandbox.ts";
 import { NoteIndex } from "../core/store/index/mod.ts";
-import { lintFolder } from "../core/lint/mod.ts";
+import { lintFolder } from "../core/features/lint/mod.ts";
 import { rank } from "../core/store/search/mod.ts";
 import { DAY, indexed, managed } from "./_index_support.ts";
 import { tempBrain } from "./_support.ts";

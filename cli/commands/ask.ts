@@ -1,4 +1,4 @@
-import { showContext } from "../../core/ask/mod.ts";
+import { showContext } from "../../core/features/ask/mod.ts";
 import { operation } from "../../core/operations/_define.ts";
 import ask, { renderOmitted } from "../../core/operations/ask.ts";
 import { plural } from "../../core/base/style.ts";

@@ -1,4 +1,4 @@
-import { REQUEST_TOOL } from "../../core/ask/layout.ts";
+import { REQUEST_TOOL } from "../../core/features/ask/layout.ts";
 import { type AuditEntry, readAudit } from "../../core/change/audit/log.ts";
 import { formatDate } from "../../core/base/dates.ts";
 import { parseDay } from "../../core/formats/notes/mod.ts";

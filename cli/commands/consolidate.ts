@@ -1,10 +1,10 @@
 import { audited } from "../../core/change/audit/log.ts";
-import { unattendedPrompt } from "../../core/consolidate/instructions.ts";
-import type { Material } from "../../core/consolidate/material.ts";
-import type { Allowed } from "../../core/consolidate/record.ts";
-import { renderFinished, renderMaterial } from "../../core/consolidate/render.ts";
-import { requireUnhindered, type RunResult, runUnattended } from "../../core/consolidate/run.ts";
-import { newConsolidationId, requireNoOtherRun } from "../../core/consolidate/session.ts";
+import { unattendedPrompt } from "../../core/features/consolidate/instructions.ts";
+import type { Material } from "../../core/features/consolidate/material.ts";
+import type { Allowed } from "../../core/features/consolidate/record.ts";
+import { renderFinished, renderMaterial } from "../../core/features/consolidate/render.ts";
+import { requireUnhindered, type RunResult, runUnattended } from "../../core/features/consolidate/run.ts";
+import { newConsolidationId, requireNoOtherRun } from "../../core/features/consolidate/session.ts";
 import operation from "../../core/operations/consolidate.ts";
 import { perform } from "../../core/perform.ts";
 import { Problem } from "../../core/base/problem.ts";

@@ -1,11 +1,17 @@
 import { recordAudit } from "../../core/change/audit/log.ts";
-import { hubOf } from "../../core/embeddings/hub.ts";
-import { install } from "../../core/embeddings/install.ts";
-import { chooseModel, indexWith, presentModel, saveSetting } from "../../core/embeddings/manage.ts";
-import { settingOf } from "../../core/embeddings/setting.ts";
-import { compact } from "../../core/embeddings/share.ts";
-import { downloadSize, folderSource, hubSource, knownModels, type ModelSource } from "../../core/embeddings/sources.ts";
-import { type MeaningStatus, meaningStatus } from "../../core/embeddings/status.ts";
+import { hubOf } from "../../core/features/embeddings/hub.ts";
+import { install } from "../../core/features/embeddings/install.ts";
+import { chooseModel, indexWith, presentModel, saveSetting } from "../../core/features/embeddings/manage.ts";
+import { settingOf } from "../../core/features/embeddings/setting.ts";
+import { compact } from "../../core/features/embeddings/share.ts";
+import {
+  downloadSize,
+  folderSource,
+  hubSource,
+  knownModels,
+  type ModelSource,
+} from "../../core/features/embeddings/sources.ts";
+import { type MeaningStatus, meaningStatus } from "../../core/features/embeddings/status.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
 import type { Cli, Command, Outcome } from "../command.ts";

@@ -1,4 +1,4 @@
-import { meaningOf } from "../../core/embeddings/mod.ts";
+import { meaningOf } from "../../core/features/embeddings/mod.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { JUDGED_HITS, meanScores, parseQuestions, scoreRanking } from "../../core/store/search/evaluation.ts";
 import { search } from "../../core/store/search/mod.ts";

@@ -1,4 +1,4 @@
-import { CARDS, type Exported, type ExportFormat, exportGraph } from "../../core/export/mod.ts";
+import { CARDS, type Exported, type ExportFormat, exportGraph } from "../../core/features/export/mod.ts";
 import { scope as scopeField } from "../../core/formats/notes/fields.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { plural, type Style } from "../../core/base/style.ts";

@@ -1,4 +1,4 @@
-import { describeImport, type Imported, importOperation } from "../../core/import/mod.ts";
+import { describeImport, type Imported, importOperation } from "../../core/features/import/mod.ts";
 import type { Style } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";
 import { runOperation } from "../operation_command.ts";

@@ -2,7 +2,7 @@ import { audited } from "../../core/change/audit/log.ts";
 import { Brain } from "../../core/store/brain/brain.ts";
 import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
 import { readText, statOf } from "../../core/base/files.ts";
-import { formatBaseline, parseBaseline } from "../../core/lint/baseline.ts";
+import { formatBaseline, parseBaseline } from "../../core/features/lint/baseline.ts";
 import {
   brainTarget,
   fails,
@@ -12,8 +12,8 @@ import {
   type LintTarget,
   SEVERITIES,
   type Severity,
-} from "../../core/lint/mod.ts";
-import { renderReport } from "../../core/lint/render.ts";
+} from "../../core/features/lint/mod.ts";
+import { renderReport } from "../../core/features/lint/render.ts";
 import { today } from "../../core/formats/notes/mod.ts";
 import { scope as scopeField } from "../../core/formats/notes/fields.ts";
 import { Problem, toProblem } from "../../core/base/problem.ts";

@@ -1,4 +1,4 @@
-import { tryProvider } from "../../core/ask/mod.ts";
+import { tryProvider } from "../../core/features/ask/mod.ts";
 import { plural } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";
 import { policy } from "../llm/policy.ts";

@@ -1,5 +1,5 @@
 import { Brain } from "../../core/store/brain/brain.ts";
-import { tieTo } from "../../core/consolidate/tie.ts";
+import { tieTo } from "../../core/features/consolidate/tie.ts";
 import { type Mode, MODE_NAMES } from "../../core/change/policy/modes.ts";
 import { createServer } from "../../mcp/server.ts";
 import { serveStdio } from "../../mcp/stdio.ts";

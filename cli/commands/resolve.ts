@@ -4,7 +4,7 @@ import { decodeNote } from "../../core/formats/notes/mod.ts";
 import { newSession } from "../../core/change/caller.ts";
 import { Problem, toProblem } from "../../core/base/problem.ts";
 import { paintDiff, plural } from "../../core/base/style.ts";
-import { conflictCopies, type ConflictTexts, readConflict, settleConflict } from "../../core/sync/resolve.ts";
+import { conflictCopies, type ConflictTexts, readConflict, settleConflict } from "../../core/features/sync/resolve.ts";
 import { unifiedDiff } from "../../core/formats/merge/diff.ts";
 import type { Cli, Command } from "../command.ts";
 

@@ -1,7 +1,7 @@
 import { Problem } from "../../core/base/problem.ts";
 import { scheduleOff, scheduleOn, scheduleStatus } from "../../core/schedule/mod.ts";
 import { plural } from "../../core/base/style.ts";
-import { readLastSync, syncLogPath } from "../../core/sync/report.ts";
+import { readLastSync, syncLogPath } from "../../core/features/sync/report.ts";
 import type { Command } from "../command.ts";
 
 const DEFAULT_MINUTES = 30;

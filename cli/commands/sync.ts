@@ -1,8 +1,8 @@
 import sync from "../../core/operations/sync.ts";
 import { requireWritable } from "../../core/change/policy/modes.ts";
 import { toProblem } from "../../core/base/problem.ts";
-import { syncBrain } from "../../core/sync/mod.ts";
-import { appendSyncLog, syncLogPath } from "../../core/sync/report.ts";
+import { syncBrain } from "../../core/features/sync/mod.ts";
+import { appendSyncLog, syncLogPath } from "../../core/features/sync/report.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import type detachService from "../launcher/services/detach_sync.ts";
 import { operationCommand, runOperation } from "../operation_command.ts";

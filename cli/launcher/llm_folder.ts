@@ -1,5 +1,5 @@
-import { CONSENT_FILE } from "../../core/ask/layout.ts";
-import type { ConsentStore } from "../../core/ask/consent.ts";
+import { CONSENT_FILE } from "../../core/features/ask/layout.ts";
+import type { ConsentStore } from "../../core/features/ask/consent.ts";
 import type { Launch } from "./launch.ts";
 import { absolutePath, osFolder } from "./machine.ts";
 
@@ -28,5 +28,5 @@ export async function consentStoreFor(caller: Caller, home?: () => Promise<strin
     return undefined;
   }
   if ((identity.kind !== "user" || profile === "mcp") && !await isAccountFolder(caller, home)) return undefined;
-  return new (await import("../../core/ask/consent.ts")).ConsentStore(host.configDir);
+  return new (await import("../../core/features/ask/consent.ts")).ConsentStore(host.configDir);
 }

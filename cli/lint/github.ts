@@ -1,4 +1,4 @@
-import type { LintReport, Severity } from "../../core/lint/types.ts";
+import type { LintReport, Severity } from "../../core/features/lint/types.ts";
 
 const COMMANDS: Record<Severity, string> = { error: "error", warning: "warning", info: "notice" };
 

@@ -1,4 +1,4 @@
-import type { LintResult, Severity } from "../../core/lint/mod.ts";
+import type { LintResult, Severity } from "../../core/features/lint/mod.ts";
 import { VERSION } from "../../core/base/version.ts";
 
 const LEVELS: Record<Severity, string> = { error: "error", warning: "warning", info: "note" };

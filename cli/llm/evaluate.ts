@@ -1,5 +1,5 @@
-import { judgeAnswer, parseCases, type Verdict } from "../../core/ask/evaluation.ts";
-import type { Answer } from "../../core/ask/mod.ts";
+import { judgeAnswer, parseCases, type Verdict } from "../../core/features/ask/evaluation.ts";
+import type { Answer } from "../../core/features/ask/mod.ts";
 import ask from "../../core/operations/ask.ts";
 import { perform } from "../../core/perform.ts";
 import { Problem } from "../../core/base/problem.ts";

@@ -1,4 +1,4 @@
-import { exclusionTest, type Policy, readPolicy } from "../../core/ask/policy.ts";
+import { exclusionTest, type Policy, readPolicy } from "../../core/features/ask/policy.ts";
 import { setConfigSection } from "../../core/change/write/set_section.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";

@@ -1,5 +1,5 @@
-import type { Consent } from "../../core/ask/consent.ts";
-import { CONSENT_FILE } from "../../core/ask/layout.ts";
+import type { Consent } from "../../core/features/ask/consent.ts";
+import { CONSENT_FILE } from "../../core/features/ask/layout.ts";
 import type { Remote } from "../../core/base/host.ts";
 import { plural, type Style } from "../../core/base/style.ts";
 import type { Cli, Outcome } from "../command.ts";

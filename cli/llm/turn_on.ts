@@ -1,9 +1,9 @@
 // The conversation of `llm on`: what to use, what that means, and the user's yes.
-import type { Consent } from "../../core/ask/consent.ts";
-import { isThisMachine, requestUrl } from "../../core/ask/destination.ts";
-import { NOTE_LENGTH } from "../../core/ask/mod.ts";
-import { admits, readPolicy } from "../../core/ask/policy.ts";
-import type { Choice } from "../../core/ask/setup.ts";
+import type { Consent } from "../../core/features/ask/consent.ts";
+import { isThisMachine, requestUrl } from "../../core/features/ask/destination.ts";
+import { NOTE_LENGTH } from "../../core/features/ask/mod.ts";
+import { admits, readPolicy } from "../../core/features/ask/policy.ts";
+import type { Choice } from "../../core/features/ask/setup.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
 import type { Args } from "../args.ts";

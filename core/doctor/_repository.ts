@@ -8,11 +8,11 @@ import { configuredIdentity, STAND_IN_IDENTITY } from "../base/git/objects.ts";
 import { readWorkTree } from "../base/git/state.ts";
 import { loadScanner } from "../formats/secrets/mod.ts";
 import { plural } from "../base/style.ts";
-import { refLocks } from "../sync/lock.ts";
-import { isOn, readGitSettings, remoteIn, remoteProblem, runRemote, shownUrl } from "../sync/remote.ts";
-import { readLastSync } from "../sync/report.ts";
-import { conflictCopies } from "../sync/resolve.ts";
-import { visibilityWarning } from "../sync/visibility.ts";
+import { refLocks } from "../features/sync/lock.ts";
+import { isOn, readGitSettings, remoteIn, remoteProblem, runRemote, shownUrl } from "../features/remote/remote.ts";
+import { readLastSync } from "../features/sync/report.ts";
+import { conflictCopies } from "../features/sync/resolve.ts";
+import { visibilityWarning } from "../features/sync/visibility.ts";
 import { repositoryProblem } from "../change/write/writer.ts";
 import { error, ok, skipped, type Verdict, warning } from "./finding.ts";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { CONSENT_FILE } from "../ask/layout.ts";
-import type { Answer, Omitted } from "../ask/mod.ts";
+import { CONSENT_FILE } from "../features/ask/layout.ts";
+import type { Answer, Omitted } from "../features/ask/mod.ts";
 import { readText } from "../base/files.ts";
 import type { Style } from "../base/style.ts";
 import { type Context, operation } from "./_define.ts";
@@ -64,7 +64,7 @@ export default operation({
   positional: ["question"],
   examples: ["cabecao ask why did we choose Postgres", "cabecao ask --show-context why did we choose Postgres"],
   listed: providerIsOn,
-  run: async (request, context) => await (await import("../ask/mod.ts")).ask(request, context),
+  run: async (request, context) => await (await import("../features/ask/mod.ts")).ask(request, context),
   render,
   exitCode: ({ answer }) => answer === null ? NO_ANSWER_EXIT_CODE : 0,
 });

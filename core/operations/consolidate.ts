@@ -1,8 +1,8 @@
 import * as z from "zod";
-import type { Material } from "../consolidate/material.ts";
-import { readRecord, recordedIds, requireRecord } from "../consolidate/record.ts";
-import { renderFinished, renderMaterial } from "../consolidate/render.ts";
-import type { Finished } from "../consolidate/session.ts";
+import type { Material } from "../features/consolidate/material.ts";
+import { readRecord, recordedIds, requireRecord } from "../features/consolidate/record.ts";
+import { renderFinished, renderMaterial } from "../features/consolidate/render.ts";
+import type { Finished } from "../features/consolidate/session.ts";
 import { lowTrustIn, recordInfluences } from "../change/policy/influence.ts";
 import { Problem } from "../base/problem.ts";
 import { type Context, operation } from "./_define.ts";
@@ -12,13 +12,13 @@ type Started = Material & { consolidation_id: string; restore_point: string; nex
 const MORE = 'Once these are dealt with, action "material" gives the next ones.';
 
 async function material({ brain }: Context): Promise<Material & { next_step?: string }> {
-  const found = await (await import("../consolidate/material.ts")).gatherMaterial(brain);
+  const found = await (await import("../features/consolidate/material.ts")).gatherMaterial(brain);
   return { ...found, ...found.truncated && { next_step: MORE } };
 }
 
 async function start(context: Context): Promise<Started> {
   const { brain, caller } = context;
-  const { begin, newConsolidationId } = await import("../consolidate/session.ts");
+  const { begin, newConsolidationId } = await import("../features/consolidate/session.ts");
   const found = await material(context);
   const { id, restorePoint } = await begin(brain, newConsolidationId(), caller.client);
   recordInfluences(brain, caller, id, lowTrustIn(found));
@@ -58,7 +58,7 @@ export default operation({
   examples: ["cabecao consolidate start", "cabecao consolidate finish"],
   async run({ action, consolidation_id }, context): Promise<Started | Material | Finished> {
     if (action !== "finish") return await (action === "start" ? start : material)(context);
-    return await (await import("../consolidate/session.ts")).finish(
+    return await (await import("../features/consolidate/session.ts")).finish(
       context.brain,
       idToFinish(context, consolidation_id),
     );

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
-import { renderReport } from "../lint/render.ts";
+import { renderReport } from "../features/lint/render.ts";
 import { takeWithin } from "../base/tokens.ts";
 import { operation } from "./_define.ts";
 import { scope } from "../formats/notes/fields.ts";
@@ -20,7 +20,7 @@ export default operation({
   }),
   examples: ["cabecao lint"],
   async run({ rules, scope, limit }, { brain }) {
-    const { brainTarget, lintFolder } = await import("../lint/mod.ts");
+    const { brainTarget, lintFolder } = await import("../features/lint/mod.ts");
     const options = { rules, scope, limit: Math.min(limit || MOST_FINDINGS, MOST_FINDINGS) };
     const { report } = await lintFolder(brainTarget(brain), options);
     const findings = takeWithin(report.findings, LIMITS.replyTokens * (limit === undefined ? 1 : 2));

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
-import { recall, type Recalled, type RecalledNote } from "../memory/recall.ts";
+import { recall, type Recalled, type RecalledNote } from "../features/memory/recall.ts";
 import { newSession } from "../change/caller.ts";
 import type { Style } from "../base/style.ts";
 import { operation } from "./_define.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { planMemory, prepareMemory } from "../memory/remember.ts";
+import { planMemory, prepareMemory } from "../features/memory/remember.ts";
 import { TRUST_LEVELS } from "../formats/notes/types.ts";
 import { writeOperation } from "./_define.ts";
 import { day, noteType, scope, tags } from "../formats/notes/fields.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { meaningOf } from "../embeddings/mod.ts";
+import { meaningOf } from "../features/embeddings/mod.ts";
 import type { NoteIndex, NoteSummary } from "../store/index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { Day } from "../formats/notes/mod.ts";

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { formatDate } from "../base/dates.ts";
 import { isPaused, modeOf } from "../change/policy/modes.ts";
 import { plural } from "../base/style.ts";
-import { type SyncState, syncState } from "../sync/state.ts";
+import { type SyncState, syncState } from "../features/sync/state.ts";
 import { repositoryProblem } from "../change/write/writer.ts";
 import { operation } from "./_define.ts";
 

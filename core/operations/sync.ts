@@ -10,7 +10,7 @@ export default operation({
   profile: "sync",
   input: z.object({}),
   examples: ["cabecao sync", "cabecao sync --detach", "cabecao sync --repair"],
-  run: async (_input, { brain }) => await (await import("../sync/mod.ts")).syncBrain(brain),
+  run: async (_input, { brain }) => await (await import("../features/sync/mod.ts")).syncBrain(brain),
   exitCode: ({ status }) => status === "ok" || status === "busy" ? 0 : 1,
   render({ status, message, conflicts, warnings, next_step }, style): string {
     const failed = status !== "ok" && status !== "busy";

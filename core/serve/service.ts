@@ -3,7 +3,7 @@ import { Brain } from "../store/brain/brain.ts";
 import { sleep } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
 import { operationModules } from "../registry.ts";
-import { syncBrain } from "../sync/mod.ts";
+import { syncBrain } from "../features/sync/mod.ts";
 import type { Clock } from "./bounded_map.ts";
 import { brainRoots, type ServeConfig, type ServedBrain } from "./config.ts";
 import { SHUTDOWN_GRACE_MS } from "./limits.ts";

@@ -1,5 +1,5 @@
 // The bubblewrap container: the system read-only, with the user's places covered and a few things shown through.
-import { type Agent, CERTIFICATE_VARIABLES } from "../../../core/consolidate/agents.ts";
+import { type Agent, CERTIFICATE_VARIABLES } from "../../../core/features/consolidate/agents.ts";
 import { parentOf, unlessMissing } from "../../../core/base/files.ts";
 import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
 import type { HostFacts } from "../../../core/base/host.ts";

@@ -6,7 +6,7 @@ import {
   requireAgent,
   runnableAgents,
   type ServerEntry,
-} from "../../../core/consolidate/agents.ts";
+} from "../../../core/features/consolidate/agents.ts";
 import { Problem } from "../../../core/base/problem.ts";
 import { Args } from "../../args.ts";
 import type { Launch } from "../launch.ts";

@@ -1,5 +1,5 @@
 // A contained agent cannot start a server that sees the brain. It starts a relay, which carries bytes to one outside.
-import type { ServerEntry } from "../../../core/consolidate/agents.ts";
+import type { ServerEntry } from "../../../core/features/consolidate/agents.ts";
 
 /** A client restarts its server now and then. It has no need of many, and they run beyond the container's limits. */
 const MOST_SERVERS = 4;

@@ -1,4 +1,4 @@
-import { defaultTarget, draftOf, type ExportFormat } from "../../../core/export/target.ts";
+import { defaultTarget, draftOf, type ExportFormat } from "../../../core/features/export/target.ts";
 import type { Launch } from "../launch.ts";
 
 /** The one file that an export writes, and its draft. */

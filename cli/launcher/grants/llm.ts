@@ -1,4 +1,4 @@
-import { CONSENT_FILE, USAGE_FOLDER } from "../../../core/ask/layout.ts";
+import { CONSENT_FILE, USAGE_FOLDER } from "../../../core/features/ask/layout.ts";
 import type { Launch } from "../launch.ts";
 import { consentStoreFor } from "../llm_folder.ts";
 import type { Access } from "../profile.ts";
@@ -14,7 +14,7 @@ export default async function llm(launch: Launch, access: Access, flag: string):
   if (access === "write") return [usage];
   if (!consent.url || launch.args["show-context"]) return [];
 
-  const { checkDestination, hostAndPort, isThisMachine } = await import("../../../core/ask/destination.ts");
+  const { checkDestination, hostAndPort, isThisMachine } = await import("../../../core/features/ask/destination.ts");
   const url = checkDestination(consent.url);
   // The runtime would send even a request for this machine through HTTP_PROXY. Programs that we start get `host.env`.
   if (isThisMachine(url)) Deno.env.set("NO_PROXY", url.hostname.replace(/[[\]]/g, ""));

@@ -1,4 +1,4 @@
-import { HUB_STORAGE, hubOf } from "../../../core/embeddings/hub.ts";
+import { HUB_STORAGE, hubOf } from "../../../core/features/embeddings/hub.ts";
 import type { Launch } from "../launch.ts";
 import type { Access } from "../profile.ts";
 import models from "../services/models.ts";

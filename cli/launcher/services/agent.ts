@@ -1,7 +1,7 @@
 import { STATE_DIR } from "../../../core/formats/paths/layout.ts";
-import { keysOf } from "../../../core/consolidate/agents.ts";
-import { logPath, requireRecord } from "../../../core/consolidate/record.ts";
-import type { AgentExit } from "../../../core/consolidate/run.ts";
+import { keysOf } from "../../../core/features/consolidate/agents.ts";
+import { logPath, requireRecord } from "../../../core/features/consolidate/record.ts";
+import type { AgentExit } from "../../../core/features/consolidate/run.ts";
 import { removeAll } from "../../../core/base/files.ts";
 import { type Job, jobFor } from "../agent/job.ts";
 import { supervise } from "../agent/supervise.ts";

@@ -1,8 +1,8 @@
-import { type Consent, ConsentStore } from "../../../core/ask/consent.ts";
-import { type Keychain, KEYCHAIN_VARIABLES, keychainOf } from "../../../core/ask/keychain.ts";
-import { type Program, programAt } from "../../../core/ask/program.ts";
-import { type Choice, chooseProvider, type Standing, standingOf } from "../../../core/ask/setup.ts";
-import { UsageCount } from "../../../core/ask/usage.ts";
+import { type Consent, ConsentStore } from "../../../core/features/ask/consent.ts";
+import { type Keychain, KEYCHAIN_VARIABLES, keychainOf } from "../../../core/features/ask/keychain.ts";
+import { type Program, programAt } from "../../../core/features/ask/program.ts";
+import { type Choice, chooseProvider, type Standing, standingOf } from "../../../core/features/ask/setup.ts";
+import { UsageCount } from "../../../core/features/ask/usage.ts";
 import { Problem } from "../../../core/base/problem.ts";
 import type { Launch } from "../launch.ts";
 import { isAccountFolder } from "../llm_folder.ts";

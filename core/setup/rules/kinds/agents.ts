@@ -1,5 +1,5 @@
-import { type AgentRule, agentRuleSchema } from "../../../consolidate/agent_schema.ts";
-import { passedVariables, refusalOf } from "../../../consolidate/agents.ts";
+import { type AgentRule, agentRuleSchema } from "../../../features/consolidate/agent_schema.ts";
+import { passedVariables, refusalOf } from "../../../features/consolidate/agents.ts";
 import type { ExampleResult, RuleKind } from "../../../formats/rules/kind.ts";
 
 function testAgent(agent: AgentRule): ExampleResult[] {

@@ -1,5 +1,5 @@
-import { testLintRule } from "../../../lint/examples.ts";
-import { type LintRule, lintRuleSchema, listOf } from "../../../lint/schema.ts";
+import { testLintRule } from "../../../features/lint/examples.ts";
+import { type LintRule, lintRuleSchema, listOf } from "../../../features/lint/schema.ts";
 import type { RuleKind } from "../../../formats/rules/kind.ts";
 
 export default {

@@ -1,5 +1,5 @@
-import { type ModelRule, modelRuleSchema } from "../../../embeddings/schema.ts";
-import { knownModel } from "../../../embeddings/sources.ts";
+import { type ModelRule, modelRuleSchema } from "../../../features/embeddings/schema.ts";
+import { knownModel } from "../../../features/embeddings/sources.ts";
 import { runTextExamples } from "../../../formats/rules/examples.ts";
 import type { RuleKind } from "../../../formats/rules/kind.ts";
 

@@ -1,0 +1,39 @@
+import { fold } from "../../store/index/mod.ts";
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Token extends Span {
+  /** Without case, accents or invisible characters. */
+  key: string;
+}
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}`;
+const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]`;
+const SYLLABLE = String.raw`[\u1100-\u115f][\u1160-\u11ff]{1,2}|[${UNSPACED}][\u3099\u309a]?`;
+const TOKEN = new RegExp(String.raw`${SYLLABLE}|${LETTER}[${LETTER}\p{Cf}]*|\p{Extended_Pictographic}`, "gv");
+
+/** Words with their places, whatever stands between them. In scripts without spaces, each character is one. */
+export function tokensOf(text: string): Token[] {
+  return text.matchAll(TOKEN).map(({ 0: word, index }) => (
+    { key: fold(word.replace(/[\p{Cf}\p{Variation_Selector}]/gu, "")), start: index, end: index + word.length }
+  )).filter(({ key }) => key !== "").toArray();
+}
+
+/** One character as an address spells it, or an HTML entity. */
+const ESCAPE = /%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}|&#?\w{2,8};/gi;
+const FILLER = "\u200b";
+
+/** The words once `Div%C3%B3rcio%20Plan` is read as it is meant. Their places are those in `text`. */
+export function unescapedTokensOf(text: string): Token[] {
+  const read = (escape: string): string =>
+    escape.startsWith("&") ? " " : new TextDecoder().decode(Uint8Array.fromHex(escape.replaceAll("%", "")));
+  const plain = text.replace(ESCAPE, (escape) => read(escape).padEnd(escape.length, FILLER));
+  if (plain === text) return [];
+  return tokensOf(plain).map((token) => {
+    while (plain[token.end] === FILLER) token.end++;
+    return token;
+  });
+}

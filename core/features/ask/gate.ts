@@ -1,0 +1,42 @@
+// What a worker may ask the launcher about the provider, and the launcher's answers.
+import { embeddedRules } from "../../formats/rules/embedded.ts";
+import type { Consent, ConsentStore } from "./consent.ts";
+import { type Finished, runProgram } from "./program.ts";
+import { fillText, type Provider, providerSchema, type Values } from "./provider.ts";
+
+export interface Gate {
+  /** The consent in force for this caller, if any. */
+  consent(): Promise<Consent | undefined>;
+  open(): ReturnType<ConsentStore["open"]>;
+  runAgent(values: Values): Promise<Finished>;
+}
+
+export function providerOf({ definition, provider }: Consent): Provider {
+  return providerSchema.parse(definition ?? embeddedRules("providers").find(({ id }) => id === provider)?.data);
+}
+
+/** `store` is absent when the caller may use no settings folder. */
+export function gateTo(store: ConsentStore | undefined): Gate {
+  const consent = async (): Promise<Consent | undefined> => {
+    const given = await store?.read();
+    return given?.on ? given : undefined;
+  };
+  return {
+    consent,
+    async open() {
+      const opened = await store?.open();
+      return opened?.consent.on ? opened : undefined;
+    },
+    async runAgent(values) {
+      const given = await consent();
+      if (!given?.program) return { ok: false, stdout: "" };
+      const { args, env } = providerOf(given).program!;
+      return await runProgram(
+        { path: given.program.path, env: { ...given.program.env, ...env } },
+        args.map((arg) => fillText(arg, { ...values, model: given.model })),
+        String(values.prompt),
+        given.timeout_seconds * 1000,
+      );
+    },
+  };
+}

@@ -1,0 +1,82 @@
+// The operating system's store for secrets. A key reaches it on stdin, never as an argument.
+import { encode } from "../../base/files.ts";
+import { type Program, runProgram } from "./program.ts";
+
+type Call = [args: string[], input: string];
+
+interface Contract {
+  /** The executable's name on PATH. */
+  program: string;
+  /** What it prints is kept, and given to `fetch`. */
+  store(account: string, key: string): Call;
+  fetch(account: string, kept: string): Call;
+  clear?(account: string): Call;
+}
+
+const SERVICE = "cabecao";
+/** Long enough for the user to unlock it. */
+const TIMEOUT_MS = 30_000;
+export const KEYCHAIN_VARIABLES = ["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "DISPLAY", "WAYLAND_DISPLAY"];
+
+const powershell = (script: string): string[] => ["-NoProfile", "-NonInteractive", "-Command", script];
+const CONTRACTS = {
+  darwin: {
+    program: "security",
+    store: (
+      account,
+      key,
+    ) => [["-i"], `add-generic-password -U -s ${SERVICE} -a ${account} -X ${encode(key).toHex()}\n`],
+    fetch: (account) => [["find-generic-password", "-s", SERVICE, "-a", account, "-w"], ""],
+    clear: (account) => [["delete-generic-password", "-s", SERVICE, "-a", account], ""],
+  },
+  linux: {
+    program: "secret-tool",
+    store: (account, key) => [["store", "--label=cabecao provider key", "service", SERVICE, "account", account], key],
+    fetch: (account) => [["lookup", "service", SERVICE, "account", account], ""],
+    clear: (account) => [["clear", "service", SERVICE, "account", account], ""],
+  },
+  windows: {
+    program: "powershell",
+    store: (_account, key) => [
+      powershell("ConvertTo-SecureString ([Console]::In.ReadToEnd()) -AsPlainText -Force | ConvertFrom-SecureString"),
+      key,
+    ],
+    fetch: (_account, kept) => [
+      powershell("[Net.NetworkCredential]::new('', (ConvertTo-SecureString ([Console]::In.ReadToEnd()))).Password"),
+      kept,
+    ],
+  },
+} satisfies Record<string, Contract>;
+
+export interface Keychain extends Program {
+  system: keyof typeof CONTRACTS;
+}
+
+export function keychainOf(os: string): { system: Keychain["system"]; program: string } {
+  const system = os === "darwin" || os === "windows" ? os : "linux";
+  return { system, program: CONTRACTS[system].program };
+}
+
+async function call(keychain: Keychain, [args, input]: Call): Promise<string | undefined> {
+  const { ok, stdout } = await runProgram(keychain, args, input, TIMEOUT_MS);
+  return ok ? stdout.trim() : undefined;
+}
+
+export function fetchKey(keychain: Keychain, account: string, kept: string): Promise<string | undefined> {
+  return call(keychain, CONTRACTS[keychain.system].fetch(account, kept));
+}
+
+/** What `fetchKey` will need. Undefined when the key does not come back, as on a machine with no desktop. */
+export async function storeKey(keychain: Keychain, account: string, key: string): Promise<string | undefined> {
+  const { store, clear }: Contract = CONTRACTS[keychain.system];
+  const printed = await call(keychain, store(account, key));
+  if (printed === undefined) return undefined;
+  // A store with nothing to clear keeps nothing itself: it prints the key, encrypted.
+  const kept = clear ? "" : printed;
+  return await fetchKey(keychain, account, kept) === key ? kept : undefined;
+}
+
+export async function clearKey(keychain: Keychain, account: string): Promise<boolean> {
+  const { clear }: Contract = CONTRACTS[keychain.system];
+  return !clear || await call(keychain, clear(account)) !== undefined;
+}

@@ -1,0 +1,40 @@
+// The brain's `llm_policy`: which providers may get notes, and which notes they may not.
+import * as z from "zod";
+import { typeOfFolder } from "../../formats/paths/layout.ts";
+import type { NoteRow } from "../../store/index/mod.ts";
+import { ignoreTest } from "../../formats/paths/glob.ts";
+import { TRUST_LEVELS } from "../../formats/notes/types.ts";
+import type { Consent } from "./consent.ts";
+
+const word = z.string().trim().toLowerCase();
+const schema = z.strictObject({
+  allow: word.pipe(z.enum(["any", "agent", "none"])).default("any"),
+  exclude_paths: z.array(z.string().trim().min(1).regex(/^(?!!)[^{}]*$/, "takes only *, ** and ? as wildcards"))
+    .default([]),
+  exclude_types: z.array(word.min(1)).default([]),
+  exclude_trust: z.array(word.pipe(z.enum(TRUST_LEVELS))).default([]),
+});
+
+export type Policy = z.output<typeof schema>;
+
+/** A misspelt key is a fault too: what it was meant to keep back would leave. */
+export function readPolicy(section: unknown = {}): Policy | { fault: string } {
+  const { data, error } = schema.safeParse(section);
+  return data ?? { fault: `${["llm_policy", ...error.issues[0].path].join(".")}: ${error.issues[0].message}` };
+}
+
+/** `agent` admits only a provider that is an agent's executable. */
+export function admits({ allow }: Policy, consent: Pick<Consent, "program"> | undefined): boolean {
+  return allow === "any" || (allow === "agent" && consent?.program !== undefined);
+}
+
+export function excludedPathTest({ exclude_paths }: Policy): (path: string) => boolean {
+  return ignoreTest(exclude_paths.flatMap((glob) => [glob, `${glob}.md`]));
+}
+
+export function exclusionTest(policy: Policy): (note: Pick<NoteRow, "path" | "type" | "trust">) => boolean {
+  const inExcludedPath = excludedPathTest(policy);
+  return ({ path, type, trust }) =>
+    inExcludedPath(path) || policy.exclude_trust.includes(trust) ||
+    policy.exclude_types.some((excluded) => excluded === type || excluded === typeOfFolder(path));
+}

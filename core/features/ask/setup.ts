@@ -1,0 +1,62 @@
+// What the user's `llm` commands ask of the launcher.
+import { statOf } from "../../base/files.ts";
+import { Problem } from "../../base/problem.ts";
+import { testRule } from "../../setup/rules/catalog.ts";
+import { describeRuleError, ruleProblem } from "../../formats/rules/files.ts";
+import providers from "../../setup/rules/kinds/providers.ts";
+import { loadRules } from "../../formats/rules/mod.ts";
+import type { Consent, ConsentStore } from "./consent.ts";
+import { needsAddress } from "./destination.ts";
+import { CONSENT_FILE } from "./layout.ts";
+import type { Provider } from "./provider.ts";
+import { UsageCount } from "./usage.ts";
+
+export interface Choice {
+  id: string;
+  rule: Provider;
+  /** True for a file of the user's in the settings folder. */
+  own: boolean;
+  needsAddress: boolean;
+}
+
+export interface Standing {
+  consent?: Consent;
+  /** True when there is an `llm.json` that `llm on` did not write. */
+  edited: boolean;
+  keys: ("keychain" | "file")[];
+  requestsLastHour?: number;
+  providers: string[];
+  ruleErrors: string[];
+}
+
+export async function standingOf(store: ConsentStore): Promise<Standing> {
+  const consent = await store.read();
+  const { rules, errors } = loadRules("providers", providers.schema, store.folder);
+  return {
+    consent,
+    edited: !consent && statOf(`${store.folder}/${CONSENT_FILE}`) !== undefined,
+    keys: await store.keyPlaces(),
+    requestsLastHour: new UsageCount(store.folder).lastHour(),
+    providers: rules.map(({ id }) => id),
+    ruleErrors: errors.map(describeRuleError),
+  };
+}
+
+/** A provider by name, once its examples hold. A broken file may be the one meant, or a change to it, so it stops all. */
+export async function chooseProvider(folder: string, name: string): Promise<Choice> {
+  const { rules, errors } = loadRules("providers", providers.schema, folder);
+  if (errors.length > 0) throw faultIn(errors);
+  const loaded = rules.find(({ id }) => id.toLowerCase() === name.trim().toLowerCase());
+  if (!loaded) {
+    throw new Problem("usage", "There is no such provider.", `Name one of ${rules.map(({ id }) => id).join(", ")}.`);
+  }
+  const { failures } = await testRule({ kindName: "providers", kind: providers, loaded });
+  if (failures.length > 0) throw faultIn(failures);
+  const { id, rule, source } = loaded;
+  return { id, rule, own: source !== "built-in", needsAddress: needsAddress(rule) };
+}
+
+function faultIn(errors: Parameters<typeof ruleProblem>[0]): Problem {
+  const { code, message, details } = ruleProblem(errors);
+  return new Problem(code, message, "Fix or remove that file, then run `cabecao llm on` again.", details);
+}

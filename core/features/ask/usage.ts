@@ -1,0 +1,82 @@
+// The count of requests that the caps are held to, shared by every process and every brain of this machine.
+import * as z from "zod";
+import { readText, replaceFile } from "../../base/files.ts";
+import { withFileLock } from "../../base/lock.ts";
+import type { Consent } from "./consent.ts";
+import { USAGE_FOLDER } from "./layout.ts";
+import { parseJson } from "./provider.ts";
+
+const HOUR_MS = 3_600_000;
+const KEPT_MS = 7 * 24 * HOUR_MS;
+const REST_MS = 90_000;
+
+const schema = z.object({
+  requests: z.array(z.object({ at: z.number(), session: z.string().optional() })),
+  /** By a key's id, when it may be used again. */
+  resting: z.record(z.string(), z.number()),
+});
+type Count = z.output<typeof schema>;
+
+export interface Session {
+  name: string;
+  /** How far back its requests count, where it has no start of its own. */
+  windowMs?: number;
+}
+
+export type Reservation = { keyId?: string } | { refusal: "hour" | "session" | "resting" | "damaged" };
+
+export class UsageCount {
+  readonly #file: string;
+
+  constructor(configDir: string, private readonly now: () => number = Date.now) {
+    this.#file = `${configDir}/${USAGE_FOLDER}/count.json`;
+  }
+
+  #read(): Count | undefined {
+    const text = readText(this.#file);
+    return text === undefined ? { requests: [], resting: {} } : schema.safeParse(parseJson(text)).data;
+  }
+
+  #locked<Value>(work: (count?: Count) => Promise<Value>): Promise<Value> {
+    return withFileLock(`${this.#file}.lock`, () => work(this.#read()));
+  }
+
+  #write(count: Count): Promise<void> {
+    return replaceFile(this.#file, JSON.stringify(count), 0o600);
+  }
+
+  lastHour(): number | undefined {
+    return this.#read()?.requests.filter(({ at }) => at > this.now() - HOUR_MS).length;
+  }
+
+  /** Counts one request before it is made, and picks its key. A request that then fails still counts. */
+  reserve({ per_hour, per_session }: Consent, session: Session | undefined, keyIds: string[]): Promise<Reservation> {
+    return this.#locked(async (count): Promise<Reservation> => {
+      if (!count) return { refusal: "damaged" };
+      const now = this.now();
+      const within = (ms: number): Count["requests"] => count.requests.filter(({ at }) => at > now - ms);
+      if (within(HOUR_MS).length >= per_hour) return { refusal: "hour" };
+      if (
+        session &&
+        within(session.windowMs ?? KEPT_MS).filter((one) => one.session === session.name).length >= per_session
+      ) {
+        return { refusal: "session" };
+      }
+      const keyId = keyIds.find((id) => (count.resting[id] ?? 0) <= now);
+      if (keyIds.length > 0 && keyId === undefined) return { refusal: "resting" };
+      await this.#write({ ...count, requests: [...within(KEPT_MS), { at: now, session: session?.name }] });
+      return { keyId };
+    });
+  }
+
+  rest(keyId: string): Promise<void> {
+    return this.#locked(async (count) => {
+      if (count) await this.#write({ ...count, resting: { ...count.resting, [keyId]: this.now() + REST_MS } });
+    });
+  }
+
+  /** For `llm on`: wakes the keys, and starts a damaged count anew. */
+  renew(): Promise<void> {
+    return this.#locked((count) => this.#write({ requests: count?.requests ?? [], resting: {} }));
+  }
+}

@@ -1,0 +1,66 @@
+import { ulid } from "ulid";
+import type { Brain } from "../../store/brain/brain.ts";
+import { removeAll, statOf } from "../../base/files.ts";
+import { type Kept, revertWhatFits } from "../../change/undo/revert.ts";
+import { stands } from "../../change/undo/undo.ts";
+import { newSession } from "../../change/caller.ts";
+import { commitChanges } from "../../change/write/commit.ts";
+import { Overtaken } from "../../change/write/transaction.ts";
+import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
+import { commitsOf } from "./changes.ts";
+import { appendToLog, journalPath, readRecord, saveRecord } from "./record.ts";
+
+export interface RolledBack {
+  /** How many operations were taken back whole. */
+  reverted: number;
+  /** Files in which something of the run's stays, because someone else has built on it. */
+  kept: Kept[];
+}
+
+const MAX_ATTEMPTS = 8;
+
+async function takeBack(brain: Brain, id: string, why: string): Promise<RolledBack> {
+  const history = await brain.history();
+  const commits = commitsOf(history, id).filter((commit) => stands(history, commit));
+  if (commits.length === 0) return { reverted: 0, kept: [] };
+  const { changes, kept, whole } = await revertWhatFits(brain, history, commits);
+  if (changes.length > 0) {
+    await commitChanges(brain, changes, {
+      action: "undo",
+      lines: [`undo consolidation ${id}: ${why}`, ...kept.map(({ path, reason }) => `keep ${path}, which ${reason}`)],
+      fileCount: changes.length,
+      op: ulid(),
+      session: newSession(),
+      client: commits[0].client!,
+      // An operation of which something stays is not marked as undone, so `review` still shows it.
+      reverts: whole.map(({ op }) => op!),
+    });
+  }
+  return { reverted: whole.length, kept };
+}
+
+/**
+ * Takes back a failed run, and logs it. This is no agent's write, so neither a pause nor a mode stops it. When it
+ * throws, the journal entry stays and the next command tries again.
+ */
+export function rollBack(brain: Brain, id: string, why: string): Promise<RolledBack> {
+  return asWriter(brain, async () => {
+    const record = readRecord(brain, id);
+    // Another command has got here first.
+    if (record?.state === "reverted" && !statOf(journalPath(brain, id))) return { reverted: 0, kept: [] };
+    if (record) await saveRecord(brain, { ...record, state: "reverted" });
+    const unready = repositoryProblem(brain.root);
+    if (unready) throw unready;
+    for (let attempt = 1;; attempt++) {
+      try {
+        const result = await takeBack(brain, id, why);
+        appendToLog(brain, id, `Failed: ${why}. Operations reverted: ${result.reverted}.`);
+        for (const { path, reason } of result.kept) appendToLog(brain, id, `Not taken back: ${path} ${reason}.`);
+        removeAll(journalPath(brain, id));
+        return result;
+      } catch (error) {
+        if (!(error instanceof Overtaken) || attempt === MAX_ATTEMPTS) throw error;
+      }
+    }
+  });
+}

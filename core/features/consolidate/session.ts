@@ -1,0 +1,131 @@
+// A consolidation's start and finish. Between them its writes are ordinary ones, in a session named by its id.
+import { ulid } from "ulid";
+import type { Brain } from "../../store/brain/brain.ts";
+import { tagRestorePoint } from "../../change/undo/restore_point.ts";
+import { encode, parentOf, syncFolder, writeDurably } from "../../base/files.ts";
+import { stands } from "../../change/undo/undo.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { Problem } from "../../base/problem.ts";
+import { asSyncer } from "../sync/lock.ts";
+import { takeWithin } from "../../base/tokens.ts";
+import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
+import { squash, squashObstacle } from "./_squash.ts";
+import { commitsOf, type NetChange, netChanges } from "./changes.ts";
+import {
+  type Allowed,
+  type Consolidation,
+  dropOldRecords,
+  journalPath,
+  requireRecord,
+  saveRecord,
+  unsettledRuns,
+} from "./record.ts";
+
+export interface Summary {
+  consolidation_id: string;
+  restore_point: string;
+  changed: boolean;
+  changes: NetChange[];
+  total_changes: number;
+  truncated: boolean;
+  /** How many commits hold the changes. `op` and `commit` are set when it is one. */
+  commits: number;
+  op: string | null;
+  commit: string | null;
+  /** The command that takes it all back. */
+  undo: string | null;
+}
+
+export interface Finished extends Summary {
+  squashed: boolean;
+  /** Why the commits stay apart. */
+  not_squashed?: string;
+}
+
+const SYNC_WAIT_MS = 3_000;
+
+export function newConsolidationId(): string {
+  return `c_${ulid()}`;
+}
+
+export function requireNoOtherRun(brain: Brain): void {
+  const [other] = unsettledRuns(brain);
+  if (other === undefined) return;
+  throw new Problem(
+    "locked",
+    `The unattended consolidation ${other} is not over yet.`,
+    "Wait for it, or end it with `cabecao pause`.",
+  );
+}
+
+/** Tags the restore point. An unattended run also enters the journal, so that its death does not go unnoticed. */
+export function begin(brain: Brain, id: string, client: string, unattended?: Allowed): Promise<Consolidation> {
+  return asWriter(brain, async () => {
+    const unready = repositoryProblem(brain.root);
+    if (unready) throw unready;
+    if (unattended) requireNoOtherRun(brain);
+    const restorePoint = await tagRestorePoint(brain, id);
+    const record: Consolidation = { id, state: "open", client, restorePoint, unattended };
+    await saveRecord(brain, record);
+    if (unattended) {
+      const entry = journalPath(brain, id);
+      Deno.mkdirSync(parentOf(entry), { recursive: true });
+      await writeDurably(entry, encode(""));
+      await syncFolder(parentOf(entry));
+    }
+    dropOldRecords(brain);
+    return record;
+  });
+}
+
+export async function summarize(brain: Brain, { id, restorePoint }: Consolidation): Promise<Summary> {
+  const history = await brain.history();
+  const commits = commitsOf(history, id).filter((commit) => stands(history, commit));
+  const all = await netChanges(brain, history, commits);
+  const changes = takeWithin(all, LIMITS.replyTokens - 1_000);
+  const only = commits.length === 1 ? commits[0] : undefined;
+  return {
+    consolidation_id: id,
+    restore_point: restorePoint,
+    changed: all.length > 0,
+    changes,
+    total_changes: all.length,
+    truncated: changes.length < all.length,
+    commits: commits.length,
+    op: only?.op ?? null,
+    commit: only?.commit ?? null,
+    undo: all.length > 0 ? `cabecao undo --session ${id}` : null,
+  };
+}
+
+type Joined = Pick<Finished, "squashed" | "not_squashed">;
+
+async function joinCommits(brain: Brain, id: string): Promise<Joined> {
+  const history = await brain.history();
+  const commits = commitsOf(history, id);
+  if (commits.length === 0) return { squashed: false };
+  const obstacle = await squashObstacle(brain, commits);
+  if (obstacle) return { squashed: false, not_squashed: obstacle };
+  await squash(brain, history, commits, await netChanges(brain, history, commits));
+  return { squashed: true };
+}
+
+function close(brain: Brain, id: string, join: () => Promise<Joined> | Joined): Promise<Finished> {
+  return asWriter(brain, async () => {
+    const record = requireRecord(brain, id);
+    if (record.state !== "open") {
+      throw new Problem("conflict", `The consolidation ${id} has been ${record.state} already.`, "Start another.");
+    }
+    const unready = repositoryProblem(brain.root);
+    if (unready) throw unready;
+    const joined = await join();
+    await saveRecord(brain, { ...record, state: "finished" });
+    return { ...await summarize(brain, record), ...joined };
+  });
+}
+
+/** A sync pushes without the writer's lock, so commits are joined only while none runs. */
+export async function finish(brain: Brain, id: string): Promise<Finished> {
+  return await asSyncer(brain, SYNC_WAIT_MS, () => close(brain, id, () => joinCommits(brain, id))) ??
+    await close(brain, id, () => ({ squashed: false, not_squashed: "a sync may be pushing them" }));
+}

@@ -1,0 +1,42 @@
+import type { Brain } from "../../store/brain/brain.ts";
+import type { Tie } from "../../change/caller.ts";
+import { Problem } from "../../base/problem.ts";
+import { isRunning, readRecord, requireRecord } from "./record.ts";
+
+/** Each would reach beyond the one change that the user can take back. */
+const WITHHELD = ["sync", "undo", "handoff_save", "ingest"];
+/** All that forgetting an ordinary note is elevated for. Forgetting a rule or a source has further reasons. */
+const FORGETTING = /^(forgets|creates a note in the archive:) /;
+
+function refusal(message: string): Problem {
+  return new Problem("human_only", message, "Leave it, and say in your report what you would have done.");
+}
+
+/** Holds a server to one consolidation. What it may do comes from the record, never from its own arguments. */
+export function tieTo(brain: Brain, id: string): Tie {
+  const { unattended } = requireRecord(brain, id);
+  return {
+    session: id,
+    admit(operation, { action, confirm_token }): void {
+      if (WITHHELD.includes(operation)) throw refusal(`A consolidation may not use ${operation}.`);
+      if (operation === "consolidate" && (action || "start") === "start") {
+        throw new Problem(
+          "human_only",
+          `This server belongs to the consolidation ${id}, which has started already.`,
+          'Get its material with action "material", and close it with action "finish".',
+        );
+      }
+      if (operation === "forget" && !unattended?.forget) throw refusal("The user did not allow this run to forget.");
+      if (unattended && confirm_token) throw refusal("Nobody is there to confirm, so a token counts for nothing.");
+    },
+    requireOpen(): void {
+      if (readRecord(brain, id)?.state === "open" && (!unattended || isRunning(brain, id))) return;
+      throw refusal(`The consolidation ${id} is over, so this server takes no more writes.`);
+    },
+    allowsElevated(operation, reasons): boolean {
+      const { forget = false, elevated = false } = unattended ?? {};
+      // A move into the archive is forgetting too, so it needs both.
+      return reasons.every((why) => FORGETTING.test(why) ? forget && (elevated || operation === "forget") : elevated);
+    },
+  };
+}

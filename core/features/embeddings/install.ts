@@ -1,0 +1,81 @@
+import { digest, encode, readBytes, removeAll, writeDurably } from "../../base/files.ts";
+import type { Host } from "../../base/host.ts";
+import { withFileLock } from "../../base/lock.ts";
+import { Problem } from "../../base/problem.ts";
+import { Embedder } from "./embedder.ts";
+import { type InstalledModel, installedModel, MANIFEST, modelFolder } from "./installed.ts";
+import { toOnnx } from "./safetensors.ts";
+import type { ModelFiles, ModelSource } from "./sources.ts";
+import { cosine } from "./vectors.ts";
+
+/** No two have a subject in common. */
+const UNRELATED = [
+  "The ferry leaves the harbour at dawn",
+  "Knead dough until it feels smooth",
+  "Our invoice is overdue by three weeks",
+  "Proteins fold inside living cells",
+  "She tuned her violin before rehearsal",
+  "This query needs a database index",
+];
+const INSTALL_WAIT_MS = 3_600_000;
+
+export async function isIntact({ folder, hashes }: InstalledModel): Promise<boolean> {
+  for (const [name, hash] of Object.entries(hashes)) {
+    if (await digest(readBytes(`${folder}/${name}`) ?? new Uint8Array()) !== hash) return false;
+  }
+  return true;
+}
+
+function runnable({ format, weights, config }: ModelFiles): ReturnType<typeof toOnnx> {
+  if (format === "onnx") return { onnx: weights, isStatic: false };
+  return toOnnx(weights, config && JSON.parse(new TextDecoder().decode(config)));
+}
+
+/** Proves that the model runs, and finds its zero: some models give 0.7 to texts with nothing in common. */
+async function calibrate(model: InstalledModel, host: Host): Promise<InstalledModel> {
+  using embedder = new Embedder(model, host);
+  const queries = await Promise.all(UNRELATED.map((text) => embedder.embed(text, "query")));
+  const passages = await Promise.all(UNRELATED.map((text) => embedder.embed(text, "passage")));
+  const cosines = queries.flatMap((query, at) => passages.toSpliced(at, 1).map((passage) => cosine(query, passage)));
+  const baseline = cosines.reduce((sum, value) => sum + value) / cosines.length;
+  return { ...model, dimensions: queries[0].length, baseline: Math.min(0.95, Math.max(0, baseline)) };
+}
+
+async function prepare(source: ModelSource, files: ModelFiles, folder: string, host: Host): Promise<void> {
+  const { name, fingerprint, recipe } = source;
+  const { onnx, isStatic } = runnable(files);
+  await writeDurably(`${folder}/model.onnx`, onnx);
+  await writeDurably(`${folder}/tokenizer.json`, files.tokenizer);
+  const hashes = { "model.onnx": await digest(onnx), "tokenizer.json": await digest(files.tokenizer) };
+  const model = { ...recipe, name, fingerprint, isStatic, hashes, folder, dimensions: 0, baseline: 0 };
+  const { folder: _, ...manifest } = await calibrate(model, host);
+  await writeDurably(`${folder}/${MANIFEST}`, encode(JSON.stringify(manifest, null, 2)));
+}
+
+/** Puts a model in the cache unless it is there and sound. It appears whole and tried, or not at all. */
+export function install(source: ModelSource, host: Host): Promise<InstalledModel> {
+  const draft = modelFolder(host.cacheDir, "draft");
+  Deno.mkdirSync(host.cacheDir, { recursive: true });
+  return withFileLock(`${host.cacheDir}/models.lock`, async () => {
+    removeAll(draft);
+    const present = installedModel(host.cacheDir, source.fingerprint);
+    if (present && await isIntact(present)) return present;
+    const files = await source.read();
+    try {
+      Deno.mkdirSync(draft, { recursive: true });
+      await prepare(source, files, draft, host).catch((error: Error) => {
+        if (/\(os error \d+\)/.test(error.message)) throw error;
+        const why = error instanceof Problem
+          ? error.message
+          : `${source.name} is not a usable model: ${error.message}.`;
+        throw new Problem("invalid_argument", `${why} Nothing was installed.`, "Choose another model.");
+      });
+      const folder = modelFolder(host.cacheDir, source.fingerprint);
+      removeAll(folder);
+      Deno.renameSync(draft, folder);
+    } finally {
+      removeAll(draft);
+    }
+    return installedModel(host.cacheDir, source.fingerprint)!;
+  }, INSTALL_WAIT_MS);
+}

@@ -1,0 +1,62 @@
+// A segment is an immutable file of vectors, named `<model fingerprint>/<its own hash>.vec`. It holds "CBV1", the number
+// of dimensions as 32 bits with the low byte first, then for each vector its passage's key and a byte a dimension.
+import { digest, encode, sameBytes } from "../../base/files.ts";
+import { KEY_BYTES } from "./outlines.ts";
+import type { StoredVector } from "./store.ts";
+
+const MAGIC = encode("CBV1");
+const HEADER_BYTES = 8;
+/** Far below what git hosts refuse. */
+const SEGMENT_BYTES = 8 * 2 ** 20;
+
+export interface Segment {
+  path: string;
+  model: string;
+  bytes: Uint8Array;
+  vectors: StoredVector[];
+}
+
+/** Undefined for a file that is no segment. */
+export function modelOfSegment(path: string): string | undefined {
+  return /^([0-9a-f]{16})\/[0-9a-f]{32}\.vec$/.exec(path)?.[1];
+}
+
+async function pathOf(model: string, bytes: Uint8Array): Promise<string> {
+  return `${model}/${(await digest(bytes)).slice(0, 32)}.vec`;
+}
+
+/** The same vectors always give the same files. */
+export async function toSegments(model: string, all: StoredVector[]): Promise<Segment[]> {
+  const segments: Segment[] = [];
+  const sorted = all.toSorted((a, b) => a.key < b.key ? -1 : 1);
+  for (const [dimensions, alike] of Map.groupBy(sorted, ({ vector }) => vector.length)) {
+    const width = KEY_BYTES + dimensions;
+    while (alike.length > 0) {
+      const vectors = alike.splice(0, Math.ceil(SEGMENT_BYTES / width));
+      const bytes = new Uint8Array(HEADER_BYTES + vectors.length * width);
+      bytes.set(MAGIC);
+      new DataView(bytes.buffer).setUint32(MAGIC.length, dimensions, true);
+      vectors.forEach(({ key, vector }, at) => {
+        bytes.set(Uint8Array.fromHex(key), HEADER_BYTES + at * width);
+        bytes.set(vector, HEADER_BYTES + at * width + KEY_BYTES);
+      });
+      segments.push({ path: await pathOf(model, bytes), model, bytes, vectors });
+    }
+  }
+  return segments;
+}
+
+/** A file that is damaged, or is not what its name says, holds nothing. */
+export async function readSegment(path: string, bytes: Uint8Array): Promise<StoredVector[]> {
+  if (bytes.length < HEADER_BYTES || !sameBytes(bytes.subarray(0, MAGIC.length), MAGIC)) return [];
+  const dimensions = new DataView(bytes.buffer, bytes.byteOffset).getUint32(MAGIC.length, true);
+  const count = (bytes.length - HEADER_BYTES) / (KEY_BYTES + dimensions);
+  if (!Number.isInteger(count) || path !== await pathOf(modelOfSegment(path) ?? "", bytes)) return [];
+  return Array.from({ length: count }, (_, at) => {
+    const start = HEADER_BYTES + at * (KEY_BYTES + dimensions);
+    return {
+      key: bytes.subarray(start, start + KEY_BYTES).toHex(),
+      vector: new Int8Array(bytes.buffer, bytes.byteOffset + start + KEY_BYTES, dimensions),
+    };
+  });
+}

@@ -1,0 +1,67 @@
+// One page that needs nothing else. Notes reach it only as JSON, which its script shows as text.
+import { encode } from "../../base/files.ts";
+import type { Day } from "../../formats/notes/mod.ts";
+import { oneLine } from "../../change/write/message.ts";
+import type { Graph, OnProgress } from "./graph.ts";
+import { layOut } from "./layout.ts";
+import model from "./page/model.js" with { type: "text" };
+import template from "./page/page.html" with { type: "text" };
+import style from "./page/page.css" with { type: "text" };
+import panels from "./page/panels.js" with { type: "text" };
+import stage from "./page/stage.js" with { type: "text" };
+import wiring from "./page/wiring.js" with { type: "text" };
+import { TYPE_COLOURS } from "./palette.ts";
+import { BLANK_SEAL } from "./save.ts";
+
+const ROW_HEIGHT = Math.sqrt(3) / 2;
+
+/** Without a `<`, no text can end the element that holds it. */
+function inertJson(value: object): string {
+  return JSON.stringify(value).replace(/[<>&]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
+}
+
+async function hashSource(text: string): Promise<string> {
+  return `'sha256-${new Uint8Array(await crypto.subtle.digest("SHA-256", encode(text))).toBase64()}'`;
+}
+
+export async function drawPage(
+  { notes, links }: Graph,
+  name: string,
+  day: Day,
+  onProgress: OnProgress,
+): Promise<string> {
+  const onRound = (share: number): void => onProgress("Laying out", Math.round(share * 100), 100);
+  const cells = layOut(notes.length, links, { room: 9, aspect: ROW_HEIGHT }, onRound);
+  const data = {
+    name,
+    day,
+    colours: TYPE_COLOURS,
+    notes: notes.map((note, at) => ({
+      path: note.path,
+      title: oneLine(note.title),
+      type: note.kind,
+      trust: note.trust,
+      origin: note.origin,
+      scope: note.scope,
+      from: note.validFrom,
+      until: note.validUntil,
+      x: cells[at].x,
+      y: Math.round(cells[at].y * ROW_HEIGHT * 100) / 100,
+    })),
+    links: links.map(({ from, to, label }) => label ? [from, to, label] : [from, to]),
+  };
+  // The script's files are modules only so that they can be checked. Joined in this order, they need no imports.
+  const script = [model, stage, panels, wiring].join("\n").replace(/^import [^;]+;\n/gm, "");
+  const policy = `default-src 'none'; script-src ${await hashSource(script)}; style-src ${await hashSource(style)}; ` +
+    "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
+  const parts: Record<string, string> = {
+    head: [
+      `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
+      `<meta name="generator" content="${BLANK_SEAL}">`,
+      `<style>${style}</style>`,
+    ].join("\n"),
+    scripts: `<script type="application/json" id="data">${inertJson(data)}</script>\n` +
+      `<script type="module">${script}</script>`,
+  };
+  return template.replace(/<!-- (head|scripts) -->/g, (_, part: string) => parts[part]);
+}

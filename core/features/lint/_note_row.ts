@@ -1,0 +1,121 @@
+import { ARCHIVE, liesIn, RAW, typeOfFolder } from "../../formats/paths/layout.ts";
+import {
+  anchorTest,
+  baseName,
+  conflictOf,
+  type Day,
+  type Frontmatter,
+  type Note,
+  type Validity,
+  validityOn,
+} from "../../formats/notes/mod.ts";
+import type { Vault } from "./_vault.ts";
+
+/** A note as rules see it. Its public names are those of rule files. */
+export class NoteRow {
+  readonly path: string;
+  readonly conflict_of: string | undefined;
+  readonly archived: boolean;
+  readonly live: boolean;
+  #hasAnchor?: (anchor: string) => boolean;
+
+  constructor(readonly parsed: Note, private readonly vault: Vault) {
+    this.path = parsed.path;
+    this.conflict_of = conflictOf(this.path);
+    this.archived = liesIn(this.path, ARCHIVE);
+    this.live = !this.archived && !this.conflict_of && !liesIn(this.path, RAW);
+  }
+
+  hasAnchor(anchor: string): boolean {
+    return (this.#hasAnchor ??= anchorTest(this.parsed))(anchor);
+  }
+
+  get name(): string {
+    return baseName(this.path);
+  }
+
+  get fm(): Frontmatter {
+    return this.parsed.frontmatter;
+  }
+
+  get type(): string | undefined {
+    return this.parsed.type ?? typeOfFolder(this.path);
+  }
+
+  get problems(): string[] {
+    return this.parsed.problems.map(({ message }) => message);
+  }
+
+  get headings(): string[] {
+    return this.parsed.headings.map(({ text }) => text);
+  }
+
+  get empty(): boolean {
+    return !/\S/.test(this.parsed.text);
+  }
+
+  get writer(): "user" | "agent" | "outside" {
+    const { origin, editedBy } = this.parsed;
+    if (origin.startsWith("ingest")) return "outside";
+    return origin === "human" && !editedBy?.startsWith("agent") ? "user" : "agent";
+  }
+
+  get touched(): Day | undefined {
+    const { created, updated, confirmed } = this.parsed;
+    return [created, updated, confirmed].filter(Boolean).sort().at(-1);
+  }
+
+  get superseded(): boolean {
+    return this.vault.supersededOn.has(this);
+  }
+
+  get valid_until(): Day | undefined {
+    return [this.parsed.validUntil, this.vault.supersededOn.get(this)].sort()[0];
+  }
+
+  get validity(): Validity {
+    return validityOn({ validFrom: this.parsed.validFrom, validUntil: this.valid_until }, this.vault.today);
+  }
+
+  get links_in(): number {
+    return this.vault.linkCountTo(this);
+  }
+
+  get links_out(): number {
+    return this.vault.linkedFrom(this).size;
+  }
+}
+
+/** Fields that are read from the parsed note, by the name that each has there. */
+const PARSED_FIELDS: Record<string, keyof Note> = {
+  id: "id",
+  managed: "managed",
+  title: "title",
+  aliases: "aliases",
+  tags: "tags",
+  scope: "scope",
+  body: "body",
+  origin: "origin",
+  trust: "trust",
+  edited_by: "editedBy",
+  approved_by: "approvedBy",
+  private: "private",
+  open_tasks: "openTasks",
+  created: "created",
+  updated: "updated",
+  valid_from: "validFrom",
+};
+
+for (const [field, key] of Object.entries(PARSED_FIELDS)) {
+  Object.defineProperty(NoteRow.prototype, field, {
+    get(this: NoteRow): unknown {
+      return this.parsed[key];
+    },
+  });
+}
+
+export const NOTE_FIELDS: string[] = [
+  ..."path name type fm.* problems headings empty writer live archived conflict_of".split(" "),
+  ..."touched superseded valid_until validity links_in links_out".split(" "),
+  ...Object.keys(PARSED_FIELDS),
+];

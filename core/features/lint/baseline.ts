@@ -1,0 +1,34 @@
+// A baseline lists the findings that a vault already had, so that only new ones fail a check.
+import * as z from "zod";
+import { Problem } from "../../base/problem.ts";
+import type { Finding } from "./types.ts";
+
+const listing = z.object({
+  findings: z.array(z.object({ fingerprint: z.string() })),
+  truncated: z.boolean().optional(),
+});
+const baselineOrReport = z.union([listing, z.object({ data: listing }).transform(({ data }) => data)]);
+
+/** The fingerprints in a baseline, or in a saved JSON report. */
+export function parseBaseline(text: string, name: string): string[] {
+  const refuse = (why: string): Problem =>
+    new Problem(
+      "invalid_argument",
+      `${name} ${why}.`,
+      "Name a file that does not exist yet, and a baseline is written there.",
+    );
+  let parsed;
+  try {
+    parsed = baselineOrReport.parse(JSON.parse(text));
+  } catch {
+    throw refuse("is not a lint baseline in UTF-8 JSON");
+  }
+  if (parsed.truncated) throw refuse("is a report that a limit cut short");
+  return parsed.findings.map(({ fingerprint }) => fingerprint);
+}
+
+/** A finding to a line and in a fixed order, so that the file's diffs show what was mended. */
+export function formatBaseline(findings: Finding[]): string {
+  const lines = findings.map(({ path, rule, fingerprint }) => `\n${JSON.stringify({ path, rule, fingerprint })}`);
+  return `{"version":1,"findings":[${lines.sort().join(",")}\n]}\n`;
+}

@@ -1,0 +1,72 @@
+// Finding conflict copies, and recording what the user decides about each.
+import { ulid } from "ulid";
+import type { Brain } from "../../store/brain/brain.ts";
+import { parseConfig } from "../../formats/config/brain_config.ts";
+import { CONFIG_FILE } from "../../formats/paths/layout.ts";
+import { sameBytes, statOf } from "../../base/files.ts";
+import { conflictOf, foldName } from "../../formats/notes/mod.ts";
+import { Problem } from "../../base/problem.ts";
+import { commitChanges } from "../../change/write/commit.ts";
+import { fileAt, obstacleTo, Overtaken } from "../../change/write/transaction.ts";
+import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
+import type { Conflict } from "./report.ts";
+
+/** A conflict's two files as they were shown. `note` is absent when only the copy is left. */
+export interface ConflictTexts extends Conflict {
+  note?: Uint8Array;
+  copied: Uint8Array;
+}
+
+/** Sync's own, and those of file-sync programs. */
+export async function conflictCopies({ git, root }: Brain): Promise<Conflict[]> {
+  const paths = await git.records(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  const copies = [...new Set(paths.filter((path) => conflictOf(path) && statOf(`${root}/${path}`)))].sort();
+  const spellings = new Map(copies.length > 0 ? paths.map((path) => [foldName(path), path]) : []);
+  return copies.map((copy) => {
+    const path = conflictOf(copy)!;
+    return { path: statOf(`${root}/${path}`) ? path : spellings.get(foldName(path)) ?? path, copy };
+  });
+}
+
+/** Undefined when either is a folder or a link, which only renaming can settle. */
+export function readConflict({ root }: Brain, conflict: Conflict): ConflictTexts | undefined {
+  if (obstacleTo(root, conflict.copy) || obstacleTo(root, conflict.path)) return undefined;
+  const [note, copied] = [fileAt(root, conflict.path), fileAt(root, conflict.copy)];
+  return copied && (note || !statOf(`${root}/${conflict.path}`)) ? { ...conflict, note, copied } : undefined;
+}
+
+/** Saves the chosen content and removes the copy, as one operation that can be undone. Gives its id. */
+export function settleConflict(
+  brain: Brain,
+  shown: ConflictTexts,
+  chosen: Uint8Array | undefined,
+  session: string,
+): Promise<string> {
+  const { path, copy, note, copied } = shown;
+  const changed = new Problem(
+    "conflict",
+    `${path} or its copy changed meanwhile, so both were left.`,
+    "Run `cabecao resolve` again.",
+  );
+  return asWriter(brain, async () => {
+    const unready = repositoryProblem(brain.root);
+    if (unready) throw unready;
+    if (path === CONFIG_FILE) parseConfig(new TextDecoder().decode(chosen));
+    if (!sameBytes(fileAt(brain.root, path), note) || !sameBytes(fileAt(brain.root, copy), copied)) throw changed;
+    const changes = [{ path, before: note, after: chosen }, { path: copy, before: copied, after: undefined }]
+      .filter(({ before, after }) => !sameBytes(before, after));
+    const op = ulid();
+    const facts = {
+      action: "resolve",
+      lines: [`resolve ${path}`],
+      fileCount: changes.length,
+      op,
+      session,
+      client: "cli",
+    };
+    await commitChanges(brain, changes, facts).catch((error) => {
+      throw error instanceof Overtaken ? changed : error;
+    });
+    return op;
+  });
+}
