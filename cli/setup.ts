@@ -1,5 +1,5 @@
 // What the commands that edit other programs' files share.
-import { type Client, clientsNamed, type FileChange } from "../core/clients/mod.ts";
+import { type Client, clientsNamed, type FileChange } from "../core/setup/clients/mod.ts";
 import { Problem } from "../core/base/problem.ts";
 import type { Args } from "./args.ts";
 import type { ArgumentSpec, Cli } from "./command.ts";

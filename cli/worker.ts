@@ -29,7 +29,7 @@ async function perform(launch: Launch): Promise<unknown> {
   const host: Host = { ...launch.host, service };
   if (launch.task === "probe") return await (await import("./probes.ts")).probe(launch);
   if (launch.task === "register") {
-    const { installFoundClients } = await import("../core/clients/mod.ts");
+    const { installFoundClients } = await import("../core/setup/clients/mod.ts");
     return await installFoundClients(host, { brain: launch.brain, keepBrain: launch.args["keep-brain"] === true });
   }
   if (launch.task === "recover") return await recoverBrain(launch, host);

@@ -99,7 +99,7 @@ const CHECKS: Record<string, () => Promise<unknown>> = {
     for (const client of ["claude", "codex"]) assert.match(await atHome([client, "mcp", "list"]), /No MCP servers/);
   },
   async "claude plugin validate"() {
-    for (const path of [root, `${root}core/clients/plugin`]) {
+    for (const path of [root, `${root}core/setup/clients/plugin`]) {
       await atHome(["claude", "plugin", "validate", "--strict", path]);
     }
   },

@@ -1,7 +1,7 @@
 // Machines that share a remote: a bare folder, or the same folder served by git's own HTTP backend on loopback.
 import assert from "node:assert/strict";
 import { Brain } from "../core/store/brain/brain.ts";
-import { initBrain } from "../core/brain/init.ts";
+import { initBrain } from "../core/setup/init/mod.ts";
 import { perform } from "../core/perform.ts";
 import { operationModules } from "../core/registry.ts";
 import { syncBrain } from "../core/features/sync/mod.ts";

@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
-import { entryFields } from "../core/clients/_entry.ts";
-import { SettingsText } from "../core/clients/_settings_text.ts";
-import { clientRules } from "../core/clients/places.ts";
+import { entryFields } from "../core/setup/clients/_entry.ts";
+import { SettingsText } from "../core/setup/clients/_settings_text.ts";
+import { clientRules } from "../core/setup/clients/places.ts";
 import { lay, Machine, snapshot } from "./_support.ts";
 
 const [cursor, codex] = ["cursor", "codex"].map((id) => clientRules().get(id));

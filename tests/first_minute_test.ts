@@ -1,6 +1,6 @@
 // What every build must do on every OS, so nothing here may need more than git.
 import assert from "node:assert/strict";
-import { SKILLS } from "../core/clients/skills.ts";
+import { SKILLS } from "../core/setup/clients/skills.ts";
 import { VERSION } from "../core/base/version.ts";
 import { fakeToken, lay, Machine, snapshot, tempBrain } from "./_support.ts";
 

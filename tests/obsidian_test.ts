@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { parse } from "yaml";
-import { COLOUR_GROUPS, PROPERTY_TYPES } from "../core/obsidian/_collections.ts";
-import { withEntries, withoutEntries } from "../core/obsidian/_settings.ts";
-import { colourGroups, propertyTypes } from "../core/obsidian/_wanted.ts";
+import { COLOUR_GROUPS, PROPERTY_TYPES } from "../core/setup/obsidian/_collections.ts";
+import { withEntries, withoutEntries } from "../core/setup/obsidian/_settings.ts";
+import { colourGroups, propertyTypes } from "../core/setup/obsidian/_wanted.ts";
 import { lay, snapshot, tempBrain } from "./_support.ts";
 
 const setup = (brain, ...flags) => brain.json(["obsidian", "setup", ...flags]);

@@ -1,7 +1,7 @@
 // The schedulers here are scripts that keep their documented contracts. PATH holds nothing else that could be one.
 import assert from "node:assert/strict";
 import { Brain } from "../core/store/brain/brain.ts";
-import { scheduleOff, scheduleOn } from "../core/schedule/mod.ts";
+import { scheduleOff, scheduleOn } from "../core/setup/schedule/mod.ts";
 import { lay } from "./_support.ts";
 import { Fleet } from "./_sync_support.ts";
 

@@ -1,4 +1,4 @@
-import { diagnose } from "../../core/doctor/mod.ts";
+import { diagnose } from "../../core/setup/doctor/mod.ts";
 import { plural } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../output.ts";

@@ -1,5 +1,5 @@
-import { initBrain, type InitResult } from "../../core/brain/init.ts";
-import type { ClientChange } from "../../core/clients/mod.ts";
+import { initBrain, type InitResult } from "../../core/setup/init/mod.ts";
+import type { ClientChange } from "../../core/setup/clients/mod.ts";
 import type { Command } from "../command.ts";
 import type initService from "../launcher/services/init.ts";
 import { renderChanges } from "../setup.ts";

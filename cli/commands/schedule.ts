@@ -1,5 +1,5 @@
 import { Problem } from "../../core/base/problem.ts";
-import { scheduleOff, scheduleOn, scheduleStatus } from "../../core/schedule/mod.ts";
+import { scheduleOff, scheduleOn, scheduleStatus } from "../../core/setup/schedule/mod.ts";
 import { plural } from "../../core/base/style.ts";
 import { readLastSync, syncLogPath } from "../../core/features/sync/report.ts";
 import type { Command } from "../command.ts";

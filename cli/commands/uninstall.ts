@@ -1,5 +1,5 @@
 import { readSettings } from "../../core/formats/config/machine_settings.ts";
-import { uninstall } from "../../core/uninstall.ts";
+import { uninstall } from "../../core/setup/uninstall/mod.ts";
 import type { Command } from "../command.ts";
 import { exitCodeOf, renderChanges, shortPath } from "../setup.ts";
 

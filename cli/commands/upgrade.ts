@@ -1,4 +1,4 @@
-import { upgrade } from "../../core/upgrade/mod.ts";
+import { upgrade } from "../../core/setup/upgrade/mod.ts";
 import type { Command } from "../command.ts";
 
 export default {

@@ -1,5 +1,5 @@
 import { namesIn } from "../../../core/base/files.ts";
-import { OBSIDIAN_FOLDERS } from "../../../core/obsidian/layout.ts";
+import { OBSIDIAN_FOLDERS } from "../../../core/setup/obsidian/layout.ts";
 import type { Launch } from "../launch.ts";
 
 /** The folders that `obsidian setup` writes to, in whatever letter case the vault has them. */

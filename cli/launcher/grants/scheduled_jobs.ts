@@ -1,5 +1,5 @@
 import { namesIn, parentOf } from "../../../core/base/files.ts";
-import { schedulePlaces } from "../../../core/schedule/places.ts";
+import { schedulePlaces } from "../../../core/setup/schedule/places.ts";
 import type { Launch } from "../launch.ts";
 import type { Access } from "../profile.ts";
 import scheduler from "../services/scheduler.ts";

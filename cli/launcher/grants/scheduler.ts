@@ -1,5 +1,5 @@
 import { parentOf } from "../../../core/base/files.ts";
-import { schedulePlaces } from "../../../core/schedule/places.ts";
+import { schedulePlaces } from "../../../core/setup/schedule/places.ts";
 import type { Launch } from "../launch.ts";
 import { exists } from "../machine.ts";
 import type { Access } from "../profile.ts";

@@ -1,4 +1,4 @@
-import { type ClientPlace, clientRules, type ForeignFile, SKILL_NAMES } from "../../../core/clients/places.ts";
+import { type ClientPlace, clientRules, type ForeignFile, SKILL_NAMES } from "../../../core/setup/clients/places.ts";
 import { parentOf } from "../../../core/base/files.ts";
 import type { HostFacts } from "../../../core/base/host.ts";
 import type { Launch } from "../launch.ts";

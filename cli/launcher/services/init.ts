@@ -1,7 +1,7 @@
-import type { InitTarget } from "../../../core/brain/init.ts";
+import type { InitTarget } from "../../../core/setup/init/mod.ts";
 import { CONFIG_FILE } from "../../../core/formats/paths/layout.ts";
 import { readSettings } from "../../../core/formats/config/machine_settings.ts";
-import type { ClientChange } from "../../../core/clients/mod.ts";
+import type { ClientChange } from "../../../core/setup/clients/mod.ts";
 import { parentOf, statOf } from "../../../core/base/files.ts";
 import { Args } from "../../args.ts";
 import type { Launch } from "../launch.ts";

@@ -1,4 +1,4 @@
-import { SCHEDULER_PROGRAMS, type SchedulerFacts } from "../../../core/schedule/places.ts";
+import { SCHEDULER_PROGRAMS, type SchedulerFacts } from "../../../core/setup/schedule/places.ts";
 import type { Launch } from "../launch.ts";
 import { findProgram } from "../machine.ts";
 

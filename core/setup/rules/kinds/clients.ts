@@ -1,5 +1,5 @@
-import { testClientRule } from "../../../clients/examples.ts";
-import { type ClientRule, clientSchema } from "../../../clients/schema.ts";
+import { testClientRule } from "../../clients/examples.ts";
+import { type ClientRule, clientSchema } from "../../clients/schema.ts";
 import type { RuleKind } from "../../../formats/rules/kind.ts";
 
 export default {

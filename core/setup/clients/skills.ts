@@ -1,0 +1,61 @@
+import { parentOf, statOf } from "../../base/files.ts";
+import { Problem } from "../../base/problem.ts";
+import { changeOf, type FileChange } from "./_change.ts";
+import { backUp, readExactly, requireWritable, rewrite } from "./foreign_file.ts";
+import { type ClientPlace, type ForeignFile, SKILL_NAMES } from "./places.ts";
+import ingest from "./plugin/skills/cabecao-ingest/SKILL.md" with { type: "text" };
+import tidy from "./plugin/skills/cabecao-tidy/SKILL.md" with { type: "text" };
+import session from "./plugin/skills/cabecao/SKILL.md" with { type: "text" };
+
+type SkillName = typeof SKILL_NAMES[number];
+
+export const SKILLS: Record<SkillName, string> = { "cabecao": session, "cabecao-ingest": ingest, "cabecao-tidy": tidy };
+
+/** A skill of the same name without this line is someone else's. */
+const OURS = /^ +installed-by: cabecao\r?$/m;
+
+export interface SkillChange extends FileChange {
+  skill: SkillName;
+}
+
+/** Several clients read one folder, which is changed once. */
+async function changeEach(
+  clients: ClientPlace[],
+  change: (file: ForeignFile, present: string | undefined, text: string) => Promise<Omit<FileChange, "path">>,
+): Promise<SkillChange[]> {
+  const changes = new Map<string, SkillChange>();
+  for (const { skills } of clients) {
+    for (const [at, file] of skills.entries()) {
+      if (changes.has(file.target)) continue;
+      const skill = SKILL_NAMES[at];
+      const done = await changeOf(file.path, () => change(file, readExactly(file.target), SKILLS[skill]));
+      changes.set(file.target, { skill, ...done });
+    }
+  }
+  return [...changes.values()];
+}
+
+export function installSkills(clients: ClientPlace[]): Promise<SkillChange[]> {
+  return changeEach(clients, async (file, present, text) => {
+    if (present === text) return { action: "unchanged" };
+    if (present !== undefined && !OURS.test(present)) {
+      throw new Problem("already_exists", "Another skill has this name.", "Rename that one, then run this again.");
+    }
+    requireWritable(file);
+    const backup = present === undefined ? undefined : await backUp(file, present);
+    await rewrite(file, present, text);
+    return { action: backup ? "updated" : "added", backup };
+  });
+}
+
+export function removeSkills(clients: ClientPlace[], dryRun = false): Promise<SkillChange[]> {
+  return changeEach(clients, async (file, present, text) => {
+    if (!OURS.test(present ?? "")) return { action: "absent" };
+    if (dryRun) return { action: "removed" };
+    const backup = present === text ? undefined : await backUp(file, present!);
+    Deno.removeSync(file.path);
+    const folder = parentOf(file.path);
+    if (statOf(folder)?.isDirectory && [...Deno.readDirSync(folder)].length === 0) Deno.removeSync(folder);
+    return { action: "removed", backup };
+  });
+}

@@ -1,0 +1,94 @@
+import type { Brain } from "../../store/brain/brain.ts";
+import { type ClientStatus, clientStatuses } from "../clients/mod.ts";
+import { Git } from "../../base/git/git.ts";
+import type { Host } from "../../base/host.ts";
+import { isPaused, modeOf } from "../../change/policy/modes.ts";
+import { Problem, toProblem } from "../../base/problem.ts";
+import { SCHEDULER_CLIENT, scheduleStatus } from "../schedule/mod.ts";
+import { plural } from "../../base/style.ts";
+import { brainFolder, gitVersion, identity, lastSync, locks, remote, signing } from "./_repository.ts";
+import { check, error, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
+
+export type { Finding };
+
+interface SandboxService {
+  inspect(launch: never): { probes: { profile: string; attempt: string; denied: boolean }[] };
+}
+
+interface BrainsService {
+  locate(launch: never, named?: string): string | undefined;
+}
+
+async function sandbox(host: Host): Promise<Verdict> {
+  const { probes } = await host.service<SandboxService>("sandbox").inspect();
+  const allowed = probes.find(({ denied }) => !denied);
+  return allowed
+    ? error(
+      `The ${allowed.profile} profile could ${allowed.attempt}.`,
+      "See `cabecao sandbox`, and install cabecao again.",
+    )
+    : ok(`All ${probes.length} attempts to leave it were denied.`);
+}
+
+/** Names the cause when the brain was looked for in a folder that has moved. */
+async function noBrain(host: Host): Promise<Verdict> {
+  await host.service<BrainsService>("brains").locate();
+  return error("None was found.", "Run `cabecao init`, or name one with --brain.");
+}
+
+async function client(host: Host, status: ClientStatus): Promise<Verdict> {
+  const { client, title, state, brain, error } = status;
+  const install = `cabecao install-client ${client}`;
+  if (error) return warning(`${title} has settings that cannot be read. ${error.message}`, error.next_step);
+  if (state === "absent") return warning(`${title} has no entry for cabecao in its settings.`, `Run \`${install}\`.`);
+  if (state === "other_copy") return warning(`${title} starts another copy of cabecao.`, `Run \`${install}\`.`);
+  if (state === "elsewhere") return skipped(`${title} reaches cabecao through another program or a server.`);
+  if (!brain) return ok(`${title} starts cabecao.`);
+  return await host.service<BrainsService>("brains").locate(brain).then(
+    () => ok(`${title} starts cabecao on ${brain}.`),
+    () => warning(`${title} starts cabecao on ${brain}, which is not a brain.`, `Run \`${install} --brain FOLDER\`.`),
+  );
+}
+
+async function clients(host: Host): Promise<Verdict[]> {
+  const present = (await clientStatuses(host)).filter(({ found, state }) => found || state !== "absent");
+  if (present.length === 0) return [skipped("No MCP client was found on this machine.")];
+  return await Promise.all(present.map((status) => client(host, status)));
+}
+
+async function schedule(brain: Brain): Promise<Verdict> {
+  const status = await scheduleStatus(brain).catch(toProblem);
+  // Many accounts are barred from cron, and need no schedule.
+  if (status instanceof Problem) return warning(status.message, status.nextStep);
+  const { enabled, scheduler, interval, problem } = status;
+  if (problem) return warning(problem, "Run `cabecao schedule on` again.");
+  if (!enabled) return ok("Off. `cabecao schedule on` syncs in the background.");
+  if (isPaused(brain)) return warning("Scheduled syncs do nothing while agents are paused.", "Run `cabecao resume`.");
+  return modeOf(brain, SCHEDULER_CLIENT) === "read-only"
+    ? warning(
+      "Scheduled syncs do nothing in read-only mode.",
+      `Run \`cabecao mode standard --client ${SCHEDULER_CLIENT}\`.`,
+    )
+    : ok(`Every ${plural(interval!, "minute")}, through ${scheduler}.`);
+}
+
+/** Looks at everything that cabecao depends on, and changes nothing. */
+export async function diagnose(host: Host, brain: Brain | undefined, offline: boolean): Promise<Finding[]> {
+  const git = brain?.git ?? new Git(host.cwd, host);
+  const findings = await Promise.all([
+    check("git", () => gitVersion(git)),
+    ...host.git ? [check("identity", () => identity(git)), check("signing", () => signing(git))] : [],
+    check("brain", () => brain ? brainFolder(brain) : noBrain(host)),
+    ...brain && host.git ? [check("remote", () => remote(brain, offline))] : [],
+    ...brain
+      ? [
+        check("sync", () => lastSync(brain)),
+        check("schedule", () => schedule(brain)),
+        check("locks", () => locks(brain)),
+      ]
+      : [],
+    check("sandbox", () => sandbox(host)),
+    check("clients", () => clients(host)),
+  ]);
+  return findings.flat();
+}

@@ -1,0 +1,59 @@
+import { foldName, isMarkdown } from "../../formats/notes/mod.ts";
+import { Problem } from "../../base/problem.ts";
+import { SCHEMA_VERSION } from "../../formats/config/brain_config.ts";
+import { GUIDE } from "../../formats/config/guide.ts";
+import { ARCHIVE, CONFIG_FILE, STATE_DIR, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
+
+const GUIDES = { "AGENTS.md": GUIDE, "CLAUDE.md": "@AGENTS.md\n" };
+const MANIFEST =
+  /^(package\.json|deno\.jsonc?|cargo\.toml|go\.mod|pyproject\.toml|setup\.py|pom\.xml|build\.gradle(\.kts)?|cmakelists\.txt|gemfile|composer\.json|mix\.exs|package\.swift|pubspec\.yaml|.*\.(sln|csproj|cabal))$/i;
+const SOURCE = /\.([cm]?[jt]sx?|py|rs|go|java|kt|scala|c|cc|cpp|h|hpp|cs|rb|php|swift|exs?|hs|dart|lua|vue|svelte)$/i;
+
+const asJson = (config: object): string => JSON.stringify(config, null, 2) + "\n";
+
+export function newBrainFiles(): Record<string, string> {
+  const folders = [
+    ...Object.values(TYPE_FOLDERS),
+    ARCHIVE,
+    ...["articles", "meetings", "pdfs", "assets"].map((name) => `raw/${name}`),
+  ];
+  return {
+    [CONFIG_FILE]: asJson({ schemaVersion: SCHEMA_VERSION, noteDirs: ["wiki", "memory", "raw"], indexMd: true }),
+    ...GUIDES,
+    "index.md": "",
+    "log.md": "",
+    ".gitignore": [`${STATE_DIR}/`, ".obsidian/workspace*.json", ".trash/", ".DS_Store", ""].join("\n"),
+    ".gitattributes": "/log.md merge=union\n",
+    ...Object.fromEntries(folders.map((folder) => [`${folder}/.gitkeep`, ""])),
+  };
+}
+
+/** The least that makes a vault a brain. No name that the user already has is taken. */
+export function adoptionFiles(rootNames: string[]): Record<string, string> {
+  const taken = new Set(rootNames.map(foldName));
+  const free = (name: string): string => taken.has(name) ? free(`cabecao-${name}`) : name;
+  const guides = Object.entries(GUIDES).filter(([name]) => !taken.has(foldName(name)));
+  const config = {
+    schemaVersion: SCHEMA_VERSION,
+    noteDirs: ["."],
+    indexMd: taken.has("index.md") ? free("index.md") : true,
+    ...taken.has("log.md") && { logMd: free("log.md") },
+    scaffold: guides.map(([name]) => name),
+  };
+  return { [CONFIG_FILE]: asJson(config), ...Object.fromEntries(guides) };
+}
+
+/** A vault may hold a few scripts, and a site generator's manifest. A program's repository is mostly the reverse. */
+export function refuseUnlessNotes(folder: string, files: string[]): void {
+  const visible = files.filter((path) => !/(^|\/)\./.test(path));
+  const notes = visible.filter(isMarkdown).length;
+  const sources = visible.filter((path) => SOURCE.test(path)).length;
+  const manifest = visible.some((path) => !path.includes("/") && MANIFEST.test(path));
+  const isCode = sources > notes || (manifest && notes < 10 * (sources + 1));
+  if (!isCode && (notes > 0 || visible.every((path) => /^(licen[cs]e|copying)/i.test(path)))) return;
+  throw new Problem(
+    "invalid_argument",
+    `${folder} ${isCode ? "looks like a code repository, not like notes" : "holds files, but no Markdown notes"}.`,
+    "Give the brain a folder of its own with --dir.",
+  );
+}

@@ -1,0 +1,31 @@
+// Where a brain's scheduled job lives. The launcher grants exactly these, and finds the programs.
+import { digest, encode } from "../../base/files.ts";
+import type { HostFacts } from "../../base/host.ts";
+
+export const SCHEDULER_PROGRAMS = ["launchctl", "systemctl", "crontab", "schtasks"] as const;
+
+export interface SchedulePlaces {
+  /** Each brain has a job of its own. */
+  name: string;
+  plist: string;
+  service: string;
+  timer: string;
+}
+
+/** What only the launcher can find out. */
+export interface SchedulerFacts {
+  os: string;
+  uid: number | null;
+  programs: Partial<Record<typeof SCHEDULER_PROGRAMS[number], string>>;
+}
+
+export async function schedulePlaces({ home, env }: HostFacts, root: string): Promise<SchedulePlaces> {
+  const name = `cabecao-sync-${(await digest(encode(root))).slice(0, 8)}`;
+  const units = `${env.XDG_CONFIG_HOME || `${home}/.config`}/systemd/user`;
+  return {
+    name,
+    plist: `${home}/Library/LaunchAgents/${name}.plist`,
+    service: `${units}/${name}.service`,
+    timer: `${units}/${name}.timer`,
+  };
+}
