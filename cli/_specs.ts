@@ -1,5 +1,5 @@
 // Evaluated by the build, which bundles the value: the launcher parses and explains commands without loading them.
-import { operationModules } from "../core/registry.ts";
+import { operationModules } from "../core/operations/runner/registry.ts";
 import { commandModules } from "./_command_modules.ts";
 import type { Command, CommandSpec } from "./command.ts";
 import { operationCommand } from "./operation_command.ts";

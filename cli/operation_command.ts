@@ -1,6 +1,6 @@
-import type { Operation } from "../core/operations/_define.ts";
-import { type FieldSchema, inputSchema } from "../core/operations/_input.ts";
-import { perform } from "../core/perform.ts";
+import type { Operation } from "../core/operations/runner/define.ts";
+import { type FieldSchema, inputSchema } from "../core/operations/runner/input.ts";
+import { perform } from "../core/operations/runner/perform.ts";
 import type { Answer, Question } from "../core/change/caller.ts";
 import { paintDiff, type Style } from "../core/base/style.ts";
 import { WARNINGS } from "../core/change/plan.ts";

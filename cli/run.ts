@@ -4,7 +4,7 @@ import type { Host } from "../core/base/host.ts";
 import type { Caller } from "../core/change/caller.ts";
 import { agentVariable } from "../core/change/identity.ts";
 import { Problem, toProblem } from "../core/base/problem.ts";
-import { operationModules } from "../core/registry.ts";
+import { operationModules } from "../core/operations/runner/registry.ts";
 import { recover } from "../core/operations/recovery/recover.ts";
 import { commandModules } from "./_command_modules.ts";
 import { Args } from "./args.ts";

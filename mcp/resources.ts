@@ -2,10 +2,10 @@
 import type { Resource, ResourceTemplate, TextResourceContents } from "@modelcontextprotocol/sdk/types.js";
 import { GUIDE } from "../core/formats/config/guide.ts";
 import type { NoteSummary } from "../core/store/index/types.ts";
-import type { Context } from "../core/operations/_define.ts";
-import { DATA_NOTICE, perform } from "../core/perform.ts";
+import type { Context } from "../core/operations/runner/define.ts";
+import { DATA_NOTICE, perform } from "../core/operations/runner/perform.ts";
 import { Problem } from "../core/base/problem.ts";
-import { operationModules } from "../core/registry.ts";
+import { operationModules } from "../core/operations/runner/registry.ts";
 
 const mimeType = "text/markdown";
 

@@ -14,7 +14,7 @@ import {
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Brain } from "../core/store/brain/brain.ts";
-import type { Context } from "../core/operations/_define.ts";
+import type { Context } from "../core/operations/runner/define.ts";
 import { type Answer, type Caller, Connection, type Question } from "../core/change/caller.ts";
 import { agentNamed } from "../core/change/identity.ts";
 import { TOKEN_LIFE_MS } from "../core/change/policy/tokens.ts";

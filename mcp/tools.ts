@@ -1,11 +1,11 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
 import { recordAudit } from "../core/change/audit/log.ts";
-import type { Context, Operation } from "../core/operations/_define.ts";
-import { inputSchema } from "../core/operations/_input.ts";
-import { isOffered, perform } from "../core/perform.ts";
+import type { Context, Operation } from "../core/operations/runner/define.ts";
+import { inputSchema } from "../core/operations/runner/input.ts";
+import { isOffered, perform } from "../core/operations/runner/perform.ts";
 import { Problem, toProblem } from "../core/base/problem.ts";
-import { operationModules } from "../core/registry.ts";
+import { operationModules } from "../core/operations/runner/registry.ts";
 
 function annotationsOf(operation: Operation): Tool["annotations"] {
   if (operation.effect === "write") {

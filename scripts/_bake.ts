@@ -8,9 +8,9 @@ export const ROOT: URL = new URL("../", import.meta.url);
 
 /** The module that lists a folder, what it exports, and the folder. */
 const FOLDER_LISTS = [
-  ["core/registry.ts", "operationModules", "core/operations/"],
+  ["core/operations/runner/registry.ts", "operationModules", "core/operations/"],
   ["core/setup/rules/kinds.ts", "ruleKinds", "core/setup/rules/kinds/"],
-  ["core/operations/recovery/_kinds.ts", "recoveries", "core/operations/recovery/kinds/"],
+  ["core/operations/recovery/kinds.ts", "recoveries", "core/operations/recovery/kinds/"],
   ["cli/_command_modules.ts", "commandModules", "cli/commands/"],
   ["cli/launcher/_grants.ts", "grantModules", "cli/launcher/grants/"],
   ["cli/launcher/_services.ts", "serviceModules", "cli/launcher/services/"],

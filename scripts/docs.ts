@@ -1,8 +1,8 @@
 // Writes docs/reference.md from the commands and the operations. A test holds that it is current.
 import { commandSpecs, type RoutedSpec } from "../cli/_specs.ts";
 import { GROUPS } from "../cli/command.ts";
-import { type FieldSchema, inputSchema } from "../core/operations/_input.ts";
-import { operationModules } from "../core/registry.ts";
+import { type FieldSchema, inputSchema } from "../core/operations/runner/input.ts";
+import { operationModules } from "../core/operations/runner/registry.ts";
 
 export const REFERENCE: URL = new URL("../docs/reference.md", import.meta.url);
 

@@ -3,7 +3,7 @@ import { ConsentStore } from "../core/features/ask/consent.ts";
 import { gateTo } from "../core/features/ask/gate.ts";
 import { Brain } from "../core/store/brain/brain.ts";
 import askTool from "../core/operations/ask.ts";
-import { perform } from "../core/perform.ts";
+import { perform } from "../core/operations/runner/perform.ts";
 import { lay } from "./_support.ts";
 
 export const QUOTE = "The lighthouse door is painted dark green";

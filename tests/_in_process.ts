@@ -1,8 +1,8 @@
 // Runs operations in this process, for what the executable cannot be told: the time, and many cases quickly.
 import { Brain } from "../core/store/brain/brain.ts";
-import { perform } from "../core/perform.ts";
+import { perform } from "../core/operations/runner/perform.ts";
 import { toProblem } from "../core/base/problem.ts";
-import { operationModules } from "../core/registry.ts";
+import { operationModules } from "../core/operations/runner/registry.ts";
 
 export function openBrain(machine, now = () => new Date()) {
   const { root, home, env } = machine;

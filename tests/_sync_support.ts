@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { Brain } from "../core/store/brain/brain.ts";
 import { initBrain } from "../core/setup/init/mod.ts";
-import { perform } from "../core/perform.ts";
-import { operationModules } from "../core/registry.ts";
+import { perform } from "../core/operations/runner/perform.ts";
+import { operationModules } from "../core/operations/runner/registry.ts";
 import { syncBrain } from "../core/features/sync/mod.ts";
 import { Machine, snapshot } from "./_support.ts";
 

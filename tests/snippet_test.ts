@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { indented } from "../core/operations/_render.ts";
+import { indented } from "../core/operations/shared/render.ts";
 import { excerpt } from "../core/store/search/_snippet.ts";
 
 Deno.test("a snippet ends with its section, unless that has no text", () => {

@@ -1,5 +1,5 @@
 import { showContext } from "../../core/features/ask/mod.ts";
-import { operation } from "../../core/operations/_define.ts";
+import { operation } from "../../core/operations/runner/define.ts";
 import ask, { renderOmitted } from "../../core/operations/ask.ts";
 import { plural } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";

@@ -2,7 +2,7 @@ import { formatDate } from "../../core/base/dates.ts";
 import { blame } from "../../core/store/history/blame.ts";
 import { LIMITS } from "../../core/base/limits.ts";
 import { requireNote } from "../../core/store/brain/find_note.ts";
-import { DATA_NOTICE } from "../../core/perform.ts";
+import { DATA_NOTICE } from "../../core/operations/runner/perform.ts";
 import { lowTrustIn, recordInfluences } from "../../core/change/policy/influence.ts";
 import { clipToTokens, takeWithin } from "../../core/base/tokens.ts";
 import type { Command } from "../command.ts";

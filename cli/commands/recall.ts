@@ -1,5 +1,5 @@
 import recall from "../../core/operations/recall.ts";
-import { DATA_NOTICE, perform } from "../../core/perform.ts";
+import { DATA_NOTICE, perform } from "../../core/operations/runner/perform.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import type projectService from "../launcher/services/project.ts";

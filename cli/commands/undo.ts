@@ -1,5 +1,5 @@
 import { summarizeEntry } from "../../core/store/history/summary.ts";
-import { renderEntries } from "../../core/operations/_render.ts";
+import { renderEntries } from "../../core/operations/shared/render.ts";
 import undo from "../../core/operations/undo.ts";
 import type { Command } from "../command.ts";
 import { operationCommand } from "../operation_command.ts";

@@ -1,6 +1,6 @@
 // The command line as every shell's script needs it.
-import { inputSchema } from "../../core/operations/_input.ts";
-import { operationModules } from "../../core/registry.ts";
+import { inputSchema } from "../../core/operations/runner/input.ts";
+import { operationModules } from "../../core/operations/runner/registry.ts";
 import type { RoutedSpec } from "../_specs.ts";
 import type { OptionSpec } from "../command.ts";
 import { flagOf } from "../operation_input.ts";

@@ -3,10 +3,10 @@ import { CONSENT_FILE } from "../features/ask/layout.ts";
 import type { Answer, Omitted } from "../features/ask/mod.ts";
 import { readText } from "../base/files.ts";
 import type { Style } from "../base/style.ts";
-import { type Context, operation } from "./_define.ts";
+import { type Context, operation } from "./runner/define.ts";
 import { day, scope, types } from "../formats/notes/fields.ts";
 import { limitField } from "./shared/listing.ts";
-import { renderMarks } from "./_render.ts";
+import { renderMarks } from "./shared/render.ts";
 import search from "./search.ts";
 
 const NO_ANSWER_EXIT_CODE = 5;

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import type { Material } from "../features/consolidate/material.ts";
 import { readRecord, recordedIds, requireRecord } from "../features/consolidate/record.ts";
-import { renderFinished, renderMaterial } from "../features/consolidate/render.ts";
+import { renderFinished, renderMaterial } from "./shared/render_consolidation.ts";
 import type { Finished } from "../features/consolidate/session.ts";
 import { lowTrustIn, recordInfluences } from "../change/policy/influence.ts";
 import { Problem } from "../base/problem.ts";
-import { type Context, operation } from "./_define.ts";
+import { type Context, operation } from "./runner/define.ts";
 
 type Started = Material & { consolidation_id: string; restore_point: string; next_step: string };
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { editSection } from "../formats/notes/mod.ts";
-import { writeOperation } from "./_define.ts";
+import { writeOperation } from "./runner/define.ts";
 import { editPlan, noteToEdit, renderEdit, requireHash, requireSameHead } from "../change/edit/editing.ts";
 import { contentHash, notePath } from "../formats/notes/fields.ts";
 

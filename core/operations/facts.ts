@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { FactRow, NoteIndex, NoteRow } from "../store/index/mod.ts";
 import { validityOn } from "../formats/notes/mod.ts";
 import { VALIDITY_ORDER } from "../store/search/graph.ts";
-import { operation } from "./_define.ts";
+import { operation } from "./runner/define.ts";
 import { day } from "../formats/notes/fields.ts";
 import { brief, clipped, limitField, offsetField, page, renderPaging } from "./shared/listing.ts";
 

@@ -4,7 +4,7 @@ import { baseName, isMarkdown, portabilityProblem } from "../formats/notes/mod.t
 import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { relocation } from "../change/plan.ts";
-import { writeOperation } from "./_define.ts";
+import { writeOperation } from "./runner/define.ts";
 import { notePath } from "../formats/notes/fields.ts";
 import { requireOnePath } from "../store/brain/find_note.ts";
 import { freePath, slugOf } from "../change/edit/new_note.ts";

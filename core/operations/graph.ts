@@ -2,7 +2,7 @@ import * as z from "zod";
 import { foldName, RELATIONS } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 import { neighborsOf } from "../store/search/graph.ts";
-import { operation } from "./_define.ts";
+import { operation } from "./runner/define.ts";
 import { day } from "../formats/notes/fields.ts";
 import { findPaths } from "../store/brain/find_note.ts";
 import { brief, clipped, limitField, offsetField, page, renderPaging } from "./shared/listing.ts";

@@ -8,10 +8,10 @@ import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { paintDiff } from "../base/style.ts";
 import { clipToTokens, takeWithin } from "../base/tokens.ts";
-import { operation } from "./_define.ts";
+import { operation } from "./runner/define.ts";
 import { notePath } from "../formats/notes/fields.ts";
 import { findPaths } from "../store/brain/find_note.ts";
-import { renderEntries } from "./_render.ts";
+import { renderEntries } from "./shared/render.ts";
 
 export interface HistoryResult {
   path: string | null;

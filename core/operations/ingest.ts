@@ -18,7 +18,7 @@ import { rank } from "../store/search/mod.ts";
 import { oneLine } from "../change/write/message.ts";
 import { creation } from "../change/plan.ts";
 import { noteIn } from "../change/write/revision.ts";
-import { type Context, writeOperation } from "./_define.ts";
+import { type Context, writeOperation } from "./runner/define.ts";
 import { asBody, freePath, numbered, slugOf, titleFrom } from "../change/edit/new_note.ts";
 
 interface Step {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
 import { renderReport } from "../features/lint/render.ts";
 import { takeWithin } from "../base/tokens.ts";
-import { operation } from "./_define.ts";
+import { operation } from "./runner/define.ts";
 import { scope } from "../formats/notes/fields.ts";
 
 /** More than this could never fit in a reply. */

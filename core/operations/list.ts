@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { operation } from "./_define.ts";
+import { operation } from "./runner/define.ts";
 import { day, types } from "../formats/notes/fields.ts";
 import {
   brief,
@@ -11,7 +11,7 @@ import {
   tagFilter,
   whereFilter,
 } from "./shared/listing.ts";
-import { renderMarks } from "./_render.ts";
+import { renderMarks } from "./shared/render.ts";
 
 export default operation({
   name: "list",

@@ -21,7 +21,7 @@ import { plural } from "../base/style.ts";
 import { type Change, edit, relocation, type Warning } from "../change/plan.ts";
 import { noteIn } from "../change/write/revision.ts";
 import { repointedCanvases } from "../change/edit/canvas.ts";
-import { writeOperation } from "./_define.ts";
+import { writeOperation } from "./runner/define.ts";
 import { newPath } from "../change/edit/editing.ts";
 import { notePath } from "../formats/notes/fields.ts";
 import { requireOnePath } from "../store/brain/find_note.ts";

@@ -7,10 +7,10 @@ import { findSection, type Note, validityOn } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 import { plural } from "../base/style.ts";
 import { clipToTokens, estimateTokens, takeWithin } from "../base/tokens.ts";
-import { operation } from "./_define.ts";
+import { operation } from "./runner/define.ts";
 import { notePath } from "../formats/notes/fields.ts";
 import { findPaths, loadNote } from "../store/brain/find_note.ts";
-import { renderMarks } from "./_render.ts";
+import { renderMarks } from "./shared/render.ts";
 
 const LIST_TOKENS = 700;
 

@@ -3,9 +3,9 @@ import { LIMITS } from "../base/limits.ts";
 import { recall, type Recalled, type RecalledNote } from "../features/memory/recall.ts";
 import { newSession } from "../change/caller.ts";
 import type { Style } from "../base/style.ts";
-import { operation } from "./_define.ts";
+import { operation } from "./runner/define.ts";
 import { scope } from "../formats/notes/fields.ts";
-import { renderMarks } from "./_render.ts";
+import { renderMarks } from "./shared/render.ts";
 
 function renderGroup(heading: string, notes: RecalledNote[], style: Style): string[] {
   const entries = notes.map((note) =>

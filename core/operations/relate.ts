@@ -2,7 +2,7 @@ import * as z from "zod";
 import { editFrontmatter, propertyOf, stringsOf } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 import { edit } from "../change/plan.ts";
-import { writeOperation } from "./_define.ts";
+import { writeOperation } from "./runner/define.ts";
 import { noteWithProperties } from "../change/edit/editing.ts";
 import { notePath } from "../formats/notes/fields.ts";
 import { requireOnePath } from "../store/brain/find_note.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { planMemory, prepareMemory } from "../features/memory/remember.ts";
 import { TRUST_LEVELS } from "../formats/notes/types.ts";
-import { writeOperation } from "./_define.ts";
+import { writeOperation } from "./runner/define.ts";
 import { day, noteType, scope, tags } from "../formats/notes/fields.ts";
 
 const names = z.array(z.string()).optional();

@@ -5,10 +5,10 @@ import { LIMITS } from "../base/limits.ts";
 import type { Day } from "../formats/notes/mod.ts";
 import { type Hit, search, type SearchResult } from "../store/search/mod.ts";
 import { estimateTokens, takeWithin } from "../base/tokens.ts";
-import { operation } from "./_define.ts";
+import { operation } from "./runner/define.ts";
 import { day, scope, types } from "../formats/notes/fields.ts";
 import { brief, checkedFolder, limitField, tagFilter } from "./shared/listing.ts";
-import { indented, renderMarks } from "./_render.ts";
+import { indented, renderMarks } from "./shared/render.ts";
 
 const HITS_WITH_RELATED = 3;
 const MOST_RELATED = 5;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { editFrontmatter } from "../formats/notes/mod.ts";
-import { writeOperation } from "./_define.ts";
+import { writeOperation } from "./runner/define.ts";
 import { editPlan, noteWithProperties, renderEdit, tidyProperties } from "../change/edit/editing.ts";
 import { notePath, properties } from "../formats/notes/fields.ts";
 

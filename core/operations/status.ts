@@ -4,7 +4,7 @@ import { isPaused, modeOf } from "../change/policy/modes.ts";
 import { plural } from "../base/style.ts";
 import { type SyncState, syncState } from "../features/sync/state.ts";
 import { repositoryProblem } from "../change/write/writer.ts";
-import { operation } from "./_define.ts";
+import { operation } from "./runner/define.ts";
 
 const MAX_LISTED = 25;
 

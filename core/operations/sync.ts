@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { operation } from "./_define.ts";
+import { operation } from "./runner/define.ts";
 
 export default operation({
   name: "sync",

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { planUndo } from "../change/undo/undo.ts";
 import { plural } from "../base/style.ts";
-import { writeOperation } from "./_define.ts";
+import { writeOperation } from "./runner/define.ts";
 
 export default writeOperation({
   name: "undo",

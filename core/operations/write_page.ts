@@ -13,7 +13,7 @@ import {
 import { carriesProvenance } from "../change/policy/places.ts";
 import { Problem } from "../base/problem.ts";
 import { creation, type Plan } from "../change/plan.ts";
-import { writeOperation } from "./_define.ts";
+import { writeOperation } from "./runner/define.ts";
 import {
   changeLine,
   editPlan,

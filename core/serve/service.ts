@@ -2,7 +2,7 @@ import { type AuditEntry, auditListeners } from "../change/audit/log.ts";
 import { Brain } from "../store/brain/brain.ts";
 import { sleep } from "../base/files.ts";
 import type { Host } from "../base/host.ts";
-import { operationModules } from "../registry.ts";
+import { operationModules } from "../operations/runner/registry.ts";
 import { syncBrain } from "../features/sync/mod.ts";
 import type { Clock } from "./bounded_map.ts";
 import { brainRoots, type ServeConfig, type ServedBrain } from "./config.ts";

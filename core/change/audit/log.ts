@@ -1,6 +1,6 @@
 import type { Brain } from "../../store/brain/brain.ts";
 import { encode, readText, statOf, unlessMissing } from "../../base/files.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { toProblem } from "../../base/problem.ts";
 
 /** One call or one outbound request. Beyond the path, nothing in it comes from a note, a query or a key. */

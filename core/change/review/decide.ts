@@ -1,6 +1,6 @@
 import type { Entry } from "../../store/history/history.ts";
 import { planUndo } from "../undo/undo.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { loadNote } from "../../store/brain/find_note.ts";
 import { withLedger } from "../policy/ledger.ts";
 import { type Change, edit, type Plan } from "../plan.ts";

@@ -1,5 +1,5 @@
 import type { Brain } from "../../store/brain/brain.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Change, Plan } from "../plan.ts";
 import { withMarksOfRedoneText } from "./_redo.ts";

@@ -1,6 +1,6 @@
 import { contentHash } from "../../base/files.ts";
 import { LIMITS } from "../../base/limits.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { clipToTokens } from "../../base/tokens.ts";
 import { unifiedDiff } from "../../formats/merge/diff.ts";
 import { type Change, type Plan, type Warning, WARNINGS, type WriteReceipt } from "../plan.ts";

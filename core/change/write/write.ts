@@ -2,7 +2,7 @@
 import { ulid } from "ulid";
 import { liesIn, RAW } from "../../formats/paths/layout.ts";
 import { sameBytes } from "../../base/files.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { newSession, type Question } from "../caller.ts";
 import { influencesOn, lowTrustIn, recordInfluences } from "../policy/influence.ts";
 import { requireWritable } from "../policy/modes.ts";

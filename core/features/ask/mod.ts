@@ -2,7 +2,7 @@
 import type { NoteSummary } from "../../store/index/mod.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { Day } from "../../formats/notes/mod.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import searchTool, { type ShownHit } from "../../operations/search.ts";
 import { Problem } from "../../base/problem.ts";
 import { loadScanner, secretProblem } from "../../formats/secrets/mod.ts";

@@ -1,7 +1,7 @@
 // The only way out of this machine for a question: consent, caps, keys, retries and the audit log.
 import { recordAudit } from "../../change/audit/log.ts";
 import { sleep } from "../../base/files.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { type Connection, newSession } from "../../change/caller.ts";
 import { redactName } from "../../formats/secrets/mod.ts";
 import { type Failure, post, runAgent } from "./_attempt.ts";

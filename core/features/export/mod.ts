@@ -1,5 +1,5 @@
 /** Draws a brain's graph into one file. */
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { requireOnePath } from "../../store/brain/find_note.ts";
 import { Problem } from "../../base/problem.ts";
 import { CARDS, drawCanvas, type Drawing } from "./canvas.ts";

@@ -1,7 +1,7 @@
 // An export carries a hash of itself, which tells an untouched earlier export from a file that holds someone's work.
 import { liesIn } from "../../formats/paths/layout.ts";
 import { digest, encode, readText, removeAll, statOf, writeAll } from "../../base/files.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { requireWritable } from "../../change/policy/modes.ts";
 import { locate } from "../../store/brain/paths.ts";
 import { Problem } from "../../base/problem.ts";

@@ -9,7 +9,7 @@ import {
   linkKey,
   wikilinkTarget,
 } from "../../formats/notes/mod.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { changeLine } from "../../change/edit/editing.ts";
 import type { NoteFile } from "../../store/brain/find_note.ts";
 import { wikilinkTo } from "../../change/edit/linking.ts";

@@ -3,7 +3,7 @@ import { liesIn, RAW } from "../../formats/paths/layout.ts";
 import { namesIn, statOf, unlessMissing } from "../../base/files.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { isMarkdown } from "../../formats/notes/mod.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { locate } from "../../store/brain/paths.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import { type MemoryFile, readMemoryFolder, scopeOfProject } from "./_claude_code.ts";

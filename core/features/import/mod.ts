@@ -1,6 +1,6 @@
 /** Brings in what other programs' agents remembered, as one operation. */
 import * as z from "zod";
-import { type Operation, writeOperation } from "../../operations/_define.ts";
+import { type Operation, writeOperation } from "../../operations/runner/define.ts";
 import { scope } from "../../formats/notes/fields.ts";
 import { Problem } from "../../base/problem.ts";
 import { redactName } from "../../formats/secrets/mod.ts";

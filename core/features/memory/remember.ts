@@ -14,7 +14,7 @@ import {
   validityOn,
   wikilinkTarget,
 } from "../../formats/notes/mod.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { changeLine, requirePlainBody } from "../../change/edit/editing.ts";
 import { loadNote, type NoteFile, requireOnePath } from "../../store/brain/find_note.ts";
 import { requireRelation, wikilinkTo } from "../../change/edit/linking.ts";

@@ -1,7 +1,7 @@
 import type { Brain } from "../../store/brain/brain.ts";
 import { JOURNAL_DIR, STATE_DIR } from "../../formats/paths/layout.ts";
 import { namesIn } from "../../base/files.ts";
-import { recoveries } from "./_kinds.ts";
+import { recoveries } from "./kinds.ts";
 
 /**
  * The default export of `core/operations/recovery/kinds/<kind>.ts`, called for each journal entry named `<kind>` or `<kind>.anything`.

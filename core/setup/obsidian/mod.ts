@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Brain } from "../../store/brain/brain.ts";
 import { contentHash, encode, parentOf, statOf } from "../../base/files.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { requireWritable } from "../../change/policy/modes.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";

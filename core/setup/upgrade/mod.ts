@@ -4,7 +4,7 @@ import { STATE_DIR } from "../../formats/paths/layout.ts";
 import { tagRestorePoint } from "../../change/undo/restore_point.ts";
 import { encode, readBytes } from "../../base/files.ts";
 import { lineEndingOf } from "../../formats/notes/mod.ts";
-import type { Context } from "../../operations/_define.ts";
+import type { Context } from "../../operations/runner/define.ts";
 import { locate } from "../../store/brain/paths.ts";
 import type { Change, Plan } from "../../change/plan.ts";
 import { write } from "../../change/write/write.ts";

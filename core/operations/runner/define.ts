@@ -1,8 +1,8 @@
 import type * as z from "zod";
-import type { Brain } from "../store/brain/brain.ts";
-import type { Caller } from "../change/caller.ts";
-import type { Style } from "../base/style.ts";
-import type { Plan, WriteReceipt } from "../change/plan.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import type { Caller } from "../../change/caller.ts";
+import type { Style } from "../../base/style.ts";
+import type { Plan, WriteReceipt } from "../../change/plan.ts";
 
 export interface Context {
   brain: Brain;

@@ -1,8 +1,8 @@
 // An operation's input as the outside sees it: one JSON Schema, and one reader for whatever clients really send.
 import * as z from "zod";
-import { LIMITS } from "../base/limits.ts";
-import { MalformedCall, Problem } from "../base/problem.ts";
-import type { Operation } from "./_define.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { MalformedCall, Problem } from "../../base/problem.ts";
+import type { Operation } from "./define.ts";
 
 export interface FieldSchema {
   type?: string;
