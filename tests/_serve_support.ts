@@ -1,7 +1,7 @@
 // Servers on free loopback ports, as the executable or in process with a clock to turn, and OAuth step by step.
 import { createHash, randomBytes } from "node:crypto";
 import { stringify } from "yaml";
-import { readServeConfig } from "../core/serve/read_config.ts";
+import { readServeConfig } from "../mcp/http/service/read_config.ts";
 import { startServer } from "../mcp/http/mod.ts";
 import { CALLBACK, codeIn, openLogin } from "./_remote_client.ts";
 import { lay, Machine } from "./_support.ts";

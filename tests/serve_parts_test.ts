@@ -1,10 +1,10 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { sleep } from "../core/base/files.ts";
-import { clientAddress, networkOf, originOfHost, ownOrigins, parseAddress } from "../core/serve/address.ts";
-import { BoundedMap } from "../core/serve/bounded_map.ts";
-import { Pusher } from "../core/serve/pusher.ts";
-import { readServeConfig } from "../core/serve/read_config.ts";
+import { clientAddress, networkOf, originOfHost, ownOrigins, parseAddress } from "../mcp/http/service/address.ts";
+import { BoundedMap } from "../mcp/http/service/bounded_map.ts";
+import { Pusher } from "../mcp/http/service/pusher.ts";
+import { readServeConfig } from "../mcp/http/service/read_config.ts";
 import { lay, Machine } from "./_support.ts";
 
 function problemsIn({ home }, text) {

@@ -1,7 +1,7 @@
 import type { Remote } from "../../core/base/host.ts";
 import { Problem } from "../../core/base/problem.ts";
-import { formatAddress } from "../../core/serve/address.ts";
-import { hashPassword } from "../../core/serve/passwords.ts";
+import { formatAddress } from "../../mcp/http/service/address.ts";
+import { hashPassword } from "../../mcp/http/service/passwords.ts";
 import { startServer } from "../../mcp/http/mod.ts";
 import type { Cli, Command } from "../command.ts";
 import type serveService from "../launcher/services/serve.ts";

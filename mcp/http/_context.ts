@@ -1,5 +1,5 @@
 import type { Context, MiddlewareHandler } from "hono";
-import type { RateLimit } from "../../core/serve/rate_limit.ts";
+import type { RateLimit } from "./service/rate_limit.ts";
 
 /** What the guards learn about a request, for the routes after them. */
 export interface HttpEnv {

@@ -2,12 +2,12 @@
 import { readRequestBody } from "@modelcontextprotocol/sdk/server/requestBody.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import { ErrorCode, isInitializeRequest, isJSONRPCRequest } from "@modelcontextprotocol/sdk/types.js";
-import { BoundedMap } from "../../core/serve/bounded_map.ts";
-import { brainOf, type ServedBrain, type User } from "../../core/serve/config.ts";
-import { BODY_BYTES, KEPT, MINUTE } from "../../core/serve/limits.ts";
-import { RateLimit } from "../../core/serve/rate_limit.ts";
-import type { Service } from "../../core/serve/service.ts";
-import type { SignIns } from "../../core/serve/sign_ins.ts";
+import { BoundedMap } from "./service/bounded_map.ts";
+import { brainOf, type ServedBrain, type User } from "./service/config.ts";
+import { BODY_BYTES, KEPT, MINUTE } from "./service/limits.ts";
+import { RateLimit } from "./service/rate_limit.ts";
+import type { Service } from "./service/service.ts";
+import type { SignIns } from "./service/sign_ins.ts";
 import { bearerToken, type HttpContext, refusal, tooManyRequests } from "./_context.ts";
 import { tooLarge } from "./_guards.ts";
 import { RESOURCE_METADATA } from "./_oauth.ts";

@@ -2,11 +2,11 @@
 import { InvalidRequestError, InvalidTargetError } from "@modelcontextprotocol/sdk/server/auth/errors.js";
 // @ts-types="@modelcontextprotocol/sdk/server/auth/provider"
 import type { AuthorizationParams } from "@modelcontextprotocol/sdk/server/auth/provider.js";
-import { BoundedMap } from "../../core/serve/bounded_map.ts";
-import { KEPT } from "../../core/serve/limits.ts";
-import { Logins } from "../../core/serve/logins.ts";
-import { fingerprint, randomSecret } from "../../core/serve/secrets.ts";
-import type { Service } from "../../core/serve/service.ts";
+import { BoundedMap } from "./service/bounded_map.ts";
+import { KEPT } from "./service/limits.ts";
+import { Logins } from "./service/logins.ts";
+import { fingerprint, randomSecret } from "./service/secrets.ts";
+import type { Service } from "./service/service.ts";
 import { plural } from "../../core/base/style.ts";
 import type { HttpContext } from "./_context.ts";
 import { expiredPage, loginPage } from "./_login_page.ts";

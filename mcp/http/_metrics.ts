@@ -1,8 +1,8 @@
 import { Hono } from "hono";
-import { MINUTE, PER_MINUTE } from "../../core/serve/limits.ts";
-import { RateLimit } from "../../core/serve/rate_limit.ts";
-import { sameSecret } from "../../core/serve/secrets.ts";
-import type { Service } from "../../core/serve/service.ts";
+import { MINUTE, PER_MINUTE } from "./service/limits.ts";
+import { RateLimit } from "./service/rate_limit.ts";
+import { sameSecret } from "./service/secrets.ts";
+import type { Service } from "./service/service.ts";
 import { bearerToken, type HttpEnv, limitByNetwork, refusal } from "./_context.ts";
 
 export function metricsRoute({ config, metrics, now }: Service, updateGauges: () => void): Hono<HttpEnv> {

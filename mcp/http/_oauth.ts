@@ -5,9 +5,9 @@ import type { AuthorizationParams } from "@modelcontextprotocol/sdk/server/auth/
 // @ts-types="@modelcontextprotocol/sdk/shared/auth"
 import type { OAuthMetadata, OAuthProtectedResourceMetadata } from "@modelcontextprotocol/sdk/shared/auth.js";
 import { Hono, type MiddlewareHandler } from "hono";
-import { BODY_BYTES, HOUR, MINUTE, PER_MINUTE } from "../../core/serve/limits.ts";
-import { RateLimit } from "../../core/serve/rate_limit.ts";
-import type { Service } from "../../core/serve/service.ts";
+import { BODY_BYTES, HOUR, MINUTE, PER_MINUTE } from "./service/limits.ts";
+import { RateLimit } from "./service/rate_limit.ts";
+import type { Service } from "./service/service.ts";
 import { type HttpEnv, limitByNetwork, refusal } from "./_context.ts";
 import { limitBody } from "./_guards.ts";
 import { LoginForm } from "./_login.ts";

@@ -6,12 +6,12 @@ import {
 } from "@modelcontextprotocol/sdk/server/auth/errors.js";
 // @ts-types="@modelcontextprotocol/sdk/shared/auth"
 import type { OAuthClientInformationFull as Client, OAuthTokens } from "@modelcontextprotocol/sdk/shared/auth.js";
-import { isLoopback } from "../../core/serve/address.ts";
-import { BoundedMap } from "../../core/serve/bounded_map.ts";
-import { KEPT } from "../../core/serve/limits.ts";
-import { fingerprint, randomSecret } from "../../core/serve/secrets.ts";
-import type { Service } from "../../core/serve/service.ts";
-import { type Consent, type SignIn, SignIns, type Tokens } from "../../core/serve/sign_ins.ts";
+import { isLoopback } from "./service/address.ts";
+import { BoundedMap } from "./service/bounded_map.ts";
+import { KEPT } from "./service/limits.ts";
+import { fingerprint, randomSecret } from "./service/secrets.ts";
+import type { Service } from "./service/service.ts";
+import { type Consent, type SignIn, SignIns, type Tokens } from "./service/sign_ins.ts";
 
 export type { Client };
 

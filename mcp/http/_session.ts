@@ -3,8 +3,8 @@ import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { CallToolResult, JSONRPCMessage, RequestId } from "@modelcontextprotocol/sdk/types.js";
 import type { Brain } from "../../core/store/brain/brain.ts";
-import { concealMachine } from "../../core/serve/conceal.ts";
-import type { User } from "../../core/serve/config.ts";
+import { concealMachine } from "./service/conceal.ts";
+import type { User } from "./service/config.ts";
 import { createServer } from "../server.ts";
 
 /** Tools whose results tell of the machine. In the others, a path is part of a note, and must reach the client as it is. */

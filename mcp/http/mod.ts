@@ -1,8 +1,8 @@
 import { Hono } from "hono";
 import { Problem, toProblem } from "../../core/base/problem.ts";
-import { type Address, formatAddress, isLoopback, ownOrigins } from "../../core/serve/address.ts";
-import { SHUTDOWN_GRACE_MS } from "../../core/serve/limits.ts";
-import { Service, type ServiceOptions } from "../../core/serve/service.ts";
+import { type Address, formatAddress, isLoopback, ownOrigins } from "./service/address.ts";
+import { SHUTDOWN_GRACE_MS } from "./service/limits.ts";
+import { Service, type ServiceOptions } from "./service/service.ts";
 import { type HttpEnv, refusal } from "./_context.ts";
 import { Endpoint } from "./_endpoint.ts";
 import { identifyAddress, measure, refuseForeigners } from "./_guards.ts";

@@ -1,6 +1,6 @@
 import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
-import { formatAddress } from "../../../core/serve/address.ts";
-import { brainRoots } from "../../../core/serve/config.ts";
+import { formatAddress } from "../../../mcp/http/service/address.ts";
+import { brainRoots } from "../../../mcp/http/service/config.ts";
 import type { Launch } from "../launch.ts";
 import type { Access } from "../profile.ts";
 import serve from "../services/serve.ts";

@@ -1,8 +1,8 @@
 import { parentOf } from "../../../core/base/files.ts";
 import { Problem } from "../../../core/base/problem.ts";
-import { parseAddress } from "../../../core/serve/address.ts";
-import type { ServeConfig } from "../../../core/serve/config.ts";
-import { readServeConfig } from "../../../core/serve/read_config.ts";
+import { parseAddress } from "../../../mcp/http/service/address.ts";
+import type { ServeConfig } from "../../../mcp/http/service/config.ts";
+import { readServeConfig } from "../../../mcp/http/service/read_config.ts";
 import { Args } from "../../args.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath } from "../machine.ts";

@@ -1,4 +1,4 @@
-import { digest, encode } from "../base/files.ts";
+import { digest, encode } from "../../../core/base/files.ts";
 
 export function randomSecret(): string {
   return crypto.getRandomValues(new Uint8Array(24)).toHex();

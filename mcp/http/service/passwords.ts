@@ -1,5 +1,5 @@
 import { compare, hash, truncates } from "bcryptjs";
-import { Problem } from "../base/problem.ts";
+import { Problem } from "../../../core/base/problem.ts";
 import type { Password } from "./config.ts";
 import { sameSecret } from "./secrets.ts";
 

@@ -1,8 +1,8 @@
 import { isNode, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
-import { readText } from "../base/files.ts";
-import { Problem } from "../base/problem.ts";
-import { plural } from "../base/style.ts";
+import { readText } from "../../../core/base/files.ts";
+import { Problem } from "../../../core/base/problem.ts";
+import { plural } from "../../../core/base/style.ts";
 import { configSchema, type Surroundings } from "./_schema.ts";
 import { brainRoots, type ServeConfig } from "./config.ts";
 

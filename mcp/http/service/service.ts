@@ -1,9 +1,9 @@
-import { type AuditEntry, auditListeners } from "../change/audit/log.ts";
-import { Brain } from "../store/brain/brain.ts";
-import { sleep } from "../base/files.ts";
-import type { Host } from "../base/host.ts";
-import { operationModules } from "../operations/runner/registry.ts";
-import { syncBrain } from "../features/sync/mod.ts";
+import { type AuditEntry, auditListeners } from "../../../core/change/audit/log.ts";
+import { Brain } from "../../../core/store/brain/brain.ts";
+import { sleep } from "../../../core/base/files.ts";
+import type { Host } from "../../../core/base/host.ts";
+import { operationModules } from "../../../core/operations/runner/registry.ts";
+import { syncBrain } from "../../../core/features/sync/mod.ts";
 import type { Clock } from "./bounded_map.ts";
 import { brainRoots, type ServeConfig, type ServedBrain } from "./config.ts";
 import { SHUTDOWN_GRACE_MS } from "./limits.ts";
