@@ -2,7 +2,7 @@
 // Usage: deno run -A bench/serve.ts [CLIENTS] [SECONDS]
 import { fileURLToPath } from "node:url";
 import { sleep } from "../core/base/files.ts";
-import { callTool, signInAndConnect } from "../tests/_remote_client.ts";
+import { callTool, signInAndConnect } from "../tests/support/remote_client.ts";
 
 const BIN = Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../dist/cabecao", import.meta.url));
 const [CLIENTS = 50, SECONDS = 60] = Deno.args.map(Number);

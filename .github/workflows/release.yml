@@ -73,7 +73,7 @@ jobs:
       - name: Test the installed tarball
         run: |
           npm install --global --prefix "$RUNNER_TEMP/npm" ./dist/cabecao-*.tgz
-          CABECAO_BIN="$RUNNER_TEMP/npm/bin/cabecao" deno run -A scripts/test.ts tests/first_minute_test.ts
+          CABECAO_BIN="$RUNNER_TEMP/npm/bin/cabecao" deno run -A scripts/test.ts tests/e2e/first_minute_test.ts
       - name: Give the install scripts this repository's name
         run: |
           for script in install.sh install.ps1; do

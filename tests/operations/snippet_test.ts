@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+import { indented } from "../../core/operations/shared/render.ts";
+import { excerpt } from "../../core/store/search/_snippet.ts";
+
+Deno.test("a snippet ends with its section, unless that has no text", () => {
+  const body = "# Boiler\n\n## Winter\n\nBleed it.\n\n## Service\n\nIn March.\n";
+  const headings = ["# Boiler", "## Winter", "## Service"].map((
+    line,
+  ) => [line.indexOf(" "), line.split(" ")[1], body.indexOf(line)]);
+  assert.deepEqual(excerpt(body, headings, body.indexOf("Bleed")), {
+    headingPath: ["Boiler", "Winter"],
+    snippet: "Bleed it.",
+  });
+  assert.equal(excerpt(body, headings).snippet, "# Boiler ## Winter Bleed it.");
+});
+
+Deno.test("a snippet is wrapped between words, and loses none", () => {
+  const line = `${"word ".repeat(40)}${"长".repeat(100)} end`;
+  const lines = indented(line).split("\n");
+  assert.equal(lines.map((one) => one.slice(2)).join(" "), line);
+  assert.deepEqual(lines.map((one) => one.length <= 78), [true, true, true, false, true]);
+});
