@@ -49,7 +49,7 @@ jobs:
       - name: Test the executable, without the files that need a pseudo-terminal or POSIX
         if: runner.os == 'Windows'
         run: |
-          grep -LE '\.terminal\(|symlink|chmod|#!/|SIG[A-Z]+|"(ba)?sh"' tests/*_test.ts | xargs deno run -A scripts/test.ts
+          grep -LE '\.terminal\(|symlink|chmod|#!/|SIG[A-Z]+|"(ba)?sh"' tests/*/*_test.ts | xargs deno run -A scripts/test.ts
       - run: deno task mcpb --executable "$CABECAO_BIN"
       - uses: actions/upload-artifact@v4
         with:

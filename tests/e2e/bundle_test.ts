@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 const DECLARATIONS = /(^ *(await )?using \w+ =.*\n)+/gm;
 
 function count(folder, ending, pattern) {
-  const root = fileURLToPath(new URL(`../${folder}/`, import.meta.url));
+  const root = fileURLToPath(new URL(`../../${folder}/`, import.meta.url));
   return readdirSync(root, { recursive: true }).filter((path) => path.endsWith(ending) && !path.startsWith("cache"))
     .flatMap((path) => readFileSync(root + path, "utf8").match(pattern) ?? []).length;
 }

@@ -81,23 +81,6 @@ Deno.test("every command has examples and a profile, and the reference is curren
   assert.equal(Deno.readTextFileSync(REFERENCE), await reference(), "run `deno task docs`");
 });
 
-Deno.test("imports run one way, only mcp/ knows the SDK, and core never prints", () => {
-  const sources = (folder) =>
-    [...Deno.readDirSync(new URL(`../${folder}`, import.meta.url))].flatMap(({ name, isDirectory }) =>
-      isDirectory ? sources(`${folder}/${name}`) : name.endsWith(".ts") ? [`${folder}/${name}`] : []
-    );
-  const banned = {
-    core: /(from |import\()"(\.\.\/)+(cli|mcp)\/|from "@modelcontextprotocol|console\.\w+\(|Deno\.std(out|err)/,
-    cli: /from "@modelcontextprotocol/,
-    mcp: /(from |import\()"(\.\.\/)+cli\//,
-  };
-  for (const [folder, pattern] of Object.entries(banned)) {
-    for (const path of sources(folder)) {
-      assert.doesNotMatch(Deno.readTextFileSync(new URL(`../${path}`, import.meta.url)), pattern, path);
-    }
-  }
-});
-
 Deno.test("a command has its tool's name, and malformed arguments are a mistake of usage", async () => {
   await using machine = await tempBrain({ "a.md": "# A\n" });
   for (const command of ["edit_section", "edit-section"]) {

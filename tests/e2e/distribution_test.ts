@@ -7,7 +7,7 @@ import { VERSION } from "../../core/base/version.ts";
 import { executableName, platformOf } from "../../scripts/compile.ts";
 import { lay, Machine } from "../support/machine.ts";
 
-const script = (name) => fileURLToPath(new URL(`../scripts/${name}`, import.meta.url));
+const script = (name) => fileURLToPath(new URL(`../../scripts/${name}`, import.meta.url));
 const missing = (program) => ({ ignore: !findProgram(program, Deno.env.toObject()) });
 /** With Deno itself as the base, compiling needs no download, and gives a program that is only Deno again. */
 const NO_DOWNLOAD = { DENORT_BIN: Deno.execPath() };

@@ -4,7 +4,7 @@ import { SKILLS } from "../../core/setup/clients/skills.ts";
 import { VERSION } from "../../core/base/version.ts";
 import { fakeToken, lay, Machine, snapshot, tempBrain } from "../support/machine.ts";
 
-const project = (path) => Deno.readTextFileSync(new URL(`../${path}`, import.meta.url));
+const project = (path) => Deno.readTextFileSync(new URL(`../../${path}`, import.meta.url));
 
 Deno.test("after init, the program that a client's entry names gives an agent a memory", async () => {
   await using machine = new Machine();

@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { executableName, platformOf } from "../../scripts/compile.ts";
 import { BIN, fakeToken, lay, Machine, snapshot, tempBrain } from "../support/machine.ts";
 
-const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const places = ({ findings }) => findings.map(({ rule, path }) => `${rule} ${path}`);
 
 function withVault(files) {

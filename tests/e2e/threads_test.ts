@@ -33,7 +33,7 @@ const view = (index) => [
 
 /** The built script, started as the launcher starts it. */
 const builtThread = (root) => (name, port) => {
-  const assets = new URL("../dist/lib/assets/", import.meta.url);
+  const assets = new URL("../../dist/lib/assets/", import.meta.url);
   return runThread(assets.href, { read: [root, assets.pathname], write: [root], run: [], net: [] }, name, port);
 };
 

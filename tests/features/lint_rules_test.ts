@@ -40,7 +40,7 @@ Deno.test("an example that does not hold fails", () => {
 });
 
 Deno.test("the engine names no rule, and the manual names every rule and field", () => {
-  const read = (path) => Deno.readTextFileSync(new URL(`../${path}`, import.meta.url));
+  const read = (path) => Deno.readTextFileSync(new URL(`../../${path}`, import.meta.url));
   const engine = [...Deno.readDirSync(new URL("../../core/features/lint", import.meta.url))].map(({ name }) =>
     read(`core/features/lint/${name}`)
   ).join();

@@ -132,7 +132,7 @@ Deno.test("several processes can build one index at once", async () => {
   using vault = await indexed(many(400));
   vault.index.close();
   Deno.removeSync(`${vault.options.stateDir}/index.db`);
-  const code = `import { NoteIndex } from "${import.meta.resolve("../core/index/mod.ts")}";
+  const code = `import { NoteIndex } from "${import.meta.resolve("../../core/store/index/mod.ts")}";
     const index = new NoteIndex(${JSON.stringify(vault.options)});
     await index.refresh();
     console.log(index.readText((reader) => [reader.noteCount, reader.postings("walrus").length].join()));`;

@@ -23,7 +23,7 @@ export const patch = (path, old, fresh) => call("patch_page", { path, old, new: 
 
 let bundled;
 function standIn() {
-  const source = fileURLToPath(new URL("_stand_in_agent.ts", import.meta.url));
+  const source = fileURLToPath(new URL("stand_in_agent.ts", import.meta.url));
   bundled ??= new Deno.Command(Deno.execPath(), { args: ["bundle", "--quiet", "--minify", source] }).outputSync();
   assert.ok(bundled.success, decode(bundled.stderr));
   return `#!/usr/bin/env -S ${Deno.execPath()} run -A --no-config --no-code-cache --ext=js\n${decode(bundled.stdout)}`;

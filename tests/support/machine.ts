@@ -7,7 +7,7 @@ import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { fillPlaceholders } from "../../core/formats/rules/examples.ts";
 
-export const BIN = resolve(Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../dist/cabecao", import.meta.url)));
+export const BIN = resolve(Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../../dist/cabecao", import.meta.url)));
 
 /** Shaped like a live credential, so it is built at run time. */
 export const fakeToken = (seed = 7) => fillPlaceholders("ghp_{{random:36}}", seed);
