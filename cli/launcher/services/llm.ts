@@ -1,5 +1,5 @@
 import { type Gate, gateTo } from "../../../core/features/ask/gate.ts";
-import type { Values } from "../../../core/features/ask/provider.ts";
+import type { Values } from "../../../core/formats/providers/provider.ts";
 import type { Launch } from "../launch.ts";
 import { consentStoreFor } from "../llm_folder.ts";
 

@@ -3,7 +3,7 @@ import type { Consent } from "./consent.ts";
 import { checkDestination } from "./destination.ts";
 import type { Gate } from "./gate.ts";
 import { boundedText } from "./program.ts";
-import { fillBody, messageIn, parseJson, type Provider, readReply, type Usage, type Values } from "./provider.ts";
+import { fillBody, messageIn, parseJson, type Provider, readReply, type Usage, type Values } from "../../formats/providers/provider.ts";
 
 export interface Failure {
   /** For the user alone. It may hold the provider's own words. */

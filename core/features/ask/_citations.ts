@@ -7,7 +7,7 @@ import { HIDDEN_WORD, type Passage } from "./_passages.ts";
 import { plainText } from "./_plain_text.ts";
 import { labelAt } from "./_prompt.ts";
 import { tokensOf } from "./_tokens.ts";
-import { parseJson } from "./provider.ts";
+import { parseJson } from "../../formats/providers/provider.ts";
 
 const FEWEST_CHARACTERS = 16;
 const FEWEST_CONTENT_WORDS = 3;

@@ -3,7 +3,7 @@ import { encode, parentOf, readText, removeAll, replaceFile } from "../../base/f
 import { clearKey, fetchKey, type Keychain, storeKey } from "./keychain.ts";
 import { CONSENT_FILE, USAGE_FOLDER, VAULT_FILE } from "./layout.ts";
 import type { Program } from "./program.ts";
-import type { Provider } from "./provider.ts";
+import type { Provider } from "../../formats/providers/provider.ts";
 
 export interface Consent {
   on: boolean;

@@ -1,5 +1,5 @@
 import { Problem } from "../../base/problem.ts";
-import { fillText, type Provider } from "./provider.ts";
+import { fillText, type Provider } from "../../formats/providers/provider.ts";
 
 const BASE = "{{base_url}}";
 /** As `URL` spells them, whatever the spelling typed: link-local, unspecified, and clouds' metadata services. */

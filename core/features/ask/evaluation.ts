@@ -5,7 +5,7 @@ import { LIMITS } from "../../base/limits.ts";
 import { foldName } from "../../formats/notes/mod.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Answer } from "./mod.ts";
-import { parseJson } from "./provider.ts";
+import { parseJson } from "../../formats/providers/provider.ts";
 
 const texts = z.preprocess((value) => typeof value === "string" ? [value] : value, z.array(z.string()));
 const CASE = z.object({

@@ -2,7 +2,7 @@
 import { embeddedRules } from "../../formats/rules/embedded.ts";
 import type { Consent, ConsentStore } from "./consent.ts";
 import { type Finished, runProgram } from "./program.ts";
-import { fillText, type Provider, providerSchema, type Values } from "./provider.ts";
+import { fillText, type Provider, providerSchema, type Values } from "../../formats/providers/provider.ts";
 
 export interface Gate {
   /** The consent in force for this caller, if any. */

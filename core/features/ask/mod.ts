@@ -14,7 +14,7 @@ import { compose, type Message } from "./_prompt.ts";
 import { Screen, type Withheld } from "./_screen.ts";
 import type { Consent } from "./consent.ts";
 import { admits, readPolicy } from "./policy.ts";
-import type { Usage } from "./provider.ts";
+import type { Usage } from "../../formats/providers/provider.ts";
 import { gateFor, send, type Unsent } from "./send.ts";
 
 export { NOTE_LENGTH } from "./_passages.ts";

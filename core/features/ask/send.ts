@@ -10,7 +10,7 @@ import { ANSWER_SCHEMA, type Message } from "./_prompt.ts";
 import type { Consent } from "./consent.ts";
 import { type Gate, providerOf } from "./gate.ts";
 import { REQUEST_TOOL } from "./layout.ts";
-import type { Usage } from "./provider.ts";
+import type { Usage } from "../../formats/providers/provider.ts";
 import { type Session, UsageCount } from "./usage.ts";
 
 const MOST_REQUESTS = 3;

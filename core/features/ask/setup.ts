@@ -8,7 +8,7 @@ import { loadRules } from "../../formats/rules/mod.ts";
 import type { Consent, ConsentStore } from "./consent.ts";
 import { needsAddress } from "./destination.ts";
 import { CONSENT_FILE } from "./layout.ts";
-import type { Provider } from "./provider.ts";
+import type { Provider } from "../../formats/providers/provider.ts";
 import { UsageCount } from "./usage.ts";
 
 export interface Choice {

@@ -4,7 +4,7 @@ import { readText, replaceFile } from "../../base/files.ts";
 import { withFileLock } from "../../base/lock.ts";
 import type { Consent } from "./consent.ts";
 import { USAGE_FOLDER } from "./layout.ts";
-import { parseJson } from "./provider.ts";
+import { parseJson } from "../../formats/providers/provider.ts";
 
 const HOUR_MS = 3_600_000;
 const KEPT_MS = 7 * 24 * HOUR_MS;

@@ -1,4 +1,4 @@
-import { type Provider, providerSchema, readReply } from "../../../features/ask/provider.ts";
+import { type Provider, providerSchema, readReply } from "../../../formats/providers/provider.ts";
 import type { ExampleResult, RuleKind } from "../../../formats/rules/kind.ts";
 import type { LoadedRule } from "../../../formats/rules/mod.ts";
 
