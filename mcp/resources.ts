@@ -1,11 +1,11 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { Resource, ResourceTemplate, TextResourceContents } from "@modelcontextprotocol/sdk/types.js";
-import { GUIDE } from "../core/formats/config/guide.ts";
-import type { NoteSummary } from "../core/store/index/types.ts";
-import type { Context } from "../core/operations/runner/define.ts";
-import { DATA_NOTICE, perform } from "../core/operations/runner/perform.ts";
 import { Problem } from "../core/base/problem.ts";
+import type { Context } from "../core/change/context.ts";
+import { GUIDE } from "../core/formats/config/guide.ts";
+import { DATA_NOTICE, perform } from "../core/operations/runner/perform.ts";
 import { operationModules } from "../core/operations/runner/registry.ts";
+import type { NoteSummary } from "../core/store/index/types.ts";
 
 const mimeType = "text/markdown";
 

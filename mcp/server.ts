@@ -14,7 +14,6 @@ import {
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Brain } from "../core/store/brain/brain.ts";
-import type { Context } from "../core/operations/runner/define.ts";
 import { type Answer, type Caller, Connection, type Question } from "../core/change/caller.ts";
 import { agentNamed } from "../core/change/identity.ts";
 import { TOKEN_LIFE_MS } from "../core/change/policy/tokens.ts";
@@ -23,6 +22,7 @@ import { VERSION } from "../core/base/version.ts";
 import { INSTRUCTIONS, PROMPTS } from "./guidance.ts";
 import { readResource, RESOURCES, TEMPLATES } from "./resources.ts";
 import { callTool, listTools } from "./tools.ts";
+import type { Context } from "../core/change/context.ts";
 
 export interface ServerOptions extends Pick<Caller, "ceilings" | "tie" | "remoteUser"> {
   /** Overrides the name that the client gives itself. */

@@ -1,10 +1,11 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js";
+import { Problem, toProblem } from "../core/base/problem.ts";
 import { recordAudit } from "../core/change/audit/log.ts";
-import type { Context, Operation } from "../core/operations/runner/define.ts";
+import type { Context } from "../core/change/context.ts";
+import type { Operation } from "../core/operations/runner/define.ts";
 import { inputSchema } from "../core/operations/runner/input.ts";
 import { isOffered, perform } from "../core/operations/runner/perform.ts";
-import { Problem, toProblem } from "../core/base/problem.ts";
 import { operationModules } from "../core/operations/runner/registry.ts";
 
 function annotationsOf(operation: Operation): Tool["annotations"] {

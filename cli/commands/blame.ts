@@ -1,10 +1,10 @@
 import { formatDate } from "../../core/base/dates.ts";
-import { blame } from "../../core/store/history/blame.ts";
 import { LIMITS } from "../../core/base/limits.ts";
-import { requireNote } from "../../core/store/brain/find_note.ts";
-import { DATA_NOTICE } from "../../core/operations/runner/perform.ts";
-import { lowTrustIn, recordInfluences } from "../../core/change/policy/influence.ts";
 import { clipToTokens, takeWithin } from "../../core/base/tokens.ts";
+import { lowTrustIn, recordInfluences } from "../../core/change/policy/influence.ts";
+import { DATA_NOTICE } from "../../core/operations/runner/perform.ts";
+import { requireNote } from "../../core/store/brain/find_note.ts";
+import { blame } from "../../core/store/history/blame.ts";
 import type { Command } from "../command.ts";
 
 export default {
@@ -19,7 +19,7 @@ export default {
   async run(args, { brain, caller, style }) {
     const { path, note: { text, origin, trust, editedBy = null } } = await requireNote(brain, args.text("note")!);
     const offset = args.number("offset") ?? 0;
-    const rest = (await blame(brain, path, text)).slice(offset);
+    const rest = (await blame(brain.git, await brain.history(), path, text)).slice(offset);
     // An agent's reply is bounded, as a tool's is.
     const lines = caller.kind === "user"
       ? rest

@@ -1,17 +1,9 @@
-import { agentNamed } from "../../core/change/identity.ts";
-import {
-  isPaused,
-  type Mode,
-  MODE_NAMES,
-  modeOf,
-  MODES,
-  readModes,
-  setPaused,
-  writeModes,
-} from "../../core/change/policy/modes.ts";
-import { answerRequest, openRequests } from "../../core/change/policy/requests.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
+import { type Mode, MODE_NAMES } from "../../core/change/caller.ts";
+import { agentNamed } from "../../core/change/identity.ts";
+import { isPaused, modeOf, MODES, readModes, setPaused, writeModes } from "../../core/change/policy/modes.ts";
+import { answerRequest, openRequests } from "../../core/change/policy/requests.ts";
 import type { Command } from "../command.ts";
 import { renderQuestion } from "../render_change.ts";
 import { requireUser } from "../run.ts";

@@ -1,5 +1,6 @@
-import { describeImport, type Imported, importOperation } from "../../core/features/import/mod.ts";
 import type { Style } from "../../core/base/style.ts";
+import { describeImport, type Imported } from "../../core/features/import/mod.ts";
+import { importOperation } from "../../core/operations/shared/import.ts";
 import type { Command } from "../command.ts";
 import { runOperation } from "../operation_command.ts";
 import { readAllText } from "../operation_input.ts";

@@ -1,6 +1,6 @@
-import { Brain } from "../../core/store/brain/brain.ts";
+import { type Mode, MODE_NAMES } from "../../core/change/caller.ts";
 import { tieTo } from "../../core/features/consolidate/tie.ts";
-import { type Mode, MODE_NAMES } from "../../core/change/policy/modes.ts";
+import { Brain } from "../../core/store/brain/brain.ts";
 import { createServer } from "../../mcp/server.ts";
 import { serveStdio } from "../../mcp/stdio.ts";
 import type { Command } from "../command.ts";

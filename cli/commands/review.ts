@@ -1,10 +1,10 @@
 import { formatDate } from "../../core/base/dates.ts";
-import { actorOf } from "../../core/store/history/history.ts";
-import { diffOf } from "../../core/store/history/summary.ts";
 import { toProblem } from "../../core/base/problem.ts";
+import { paintDiff, plural, type Style } from "../../core/base/style.ts";
 import { acceptChange, undoChange } from "../../core/change/review/decide.ts";
 import { type PendingChange, pendingChanges } from "../../core/change/review/pending.ts";
-import { paintDiff, plural, type Style } from "../../core/base/style.ts";
+import { actorOf } from "../../core/store/history/history.ts";
+import { diffOf } from "../../core/store/history/summary.ts";
 import type { Cli, Command } from "../command.ts";
 
 const FIRST_LINES = 40;
@@ -25,7 +25,7 @@ function heading({ entry, risks, weight }: PendingChange, place: string, style: 
 /** Shows one change and gives the key that decides it. A grave one is always shown whole. */
 async function present(pending: PendingChange, place: string, routineLeft: number, cli: Cli): Promise<string> {
   const { brain, style, terminal } = cli;
-  const diff = (await diffOf(brain, (await brain.history()).changesOf(pending.entry))).trimEnd().split("\n");
+  const diff = (await diffOf(brain.git, (await brain.history()).changesOf(pending.entry))).trimEnd().split("\n");
   terminal.say(`\n${heading(pending, place, style)}`);
   terminal.say(paintDiff(diff.splice(0, pending.weight >= GRAVE ? Infinity : FIRST_LINES).join("\n"), style));
   for (;;) {

@@ -1,14 +1,9 @@
 import { Problem } from "../../core/base/problem.ts";
-import {
-  type Catalog,
-  type CatalogEntry,
-  jsonSchemaOf,
-  loadCatalog,
-  testRule,
-} from "../../core/setup/rules/catalog.ts";
-import { describeRuleError, type RuleError, ruleProblem } from "../../core/formats/rules/files.ts";
-import { ruleKinds } from "../../core/setup/rules/kinds.ts";
 import { plural, type Style } from "../../core/base/style.ts";
+import { describeRuleError, type RuleError, ruleProblem } from "../../core/formats/rules/files.ts";
+import { testRule } from "../../core/formats/rules/kind.ts";
+import { type Catalog, type CatalogEntry, jsonSchemaOf, loadCatalog } from "../../core/setup/rules/catalog.ts";
+import { ruleKinds } from "../../core/setup/rules/kinds.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import type { RuleRoots } from "../launcher/services/rule_roots.ts";

@@ -1,4 +1,5 @@
-import type { Day } from "../formats/notes/types.ts";
+/** A calendar day, as `YYYY-MM-DD`. Days compare as text. */
+export type Day = string;
 
 const TOKEN = /\[([^\]]*)\]|YYYY|YY|MMMM?|dddd?|Do|([MDHhmsZ])\2?|S{1,3}|[AaX]/g;
 

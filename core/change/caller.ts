@@ -1,6 +1,9 @@
 import { ulid } from "ulid";
 import type { Identity } from "./identity.ts";
-import type { Mode } from "./policy/modes.ts";
+
+export const MODE_NAMES = ["read-only", "work-along", "standard", "strict", "hands-off", "autopilot"] as const;
+/** How much an agent may do without asking. `policy/modes.ts` says what each allows. */
+export type Mode = typeof MODE_NAMES[number];
 
 export type Answer = "accept" | "decline" | "cancel";
 

@@ -1,13 +1,11 @@
 import { plainName } from "../formats/config/machine_settings.ts";
+import { USER_CLIENTS } from "../store/history/trailers.ts";
 
 export interface Identity {
   kind: "user" | "agent";
   /** The `Cabecao-Client` trailer: `cli` for the user, else the agent's name. */
   client: string;
 }
-
-/** The `Cabecao-Client` values that stand for the user. No agent can take them. */
-export const USER_CLIENTS = ["cli", "manual"];
 
 /** Variables that agents set for the programs that they start, and whose they are. */
 const AGENT_VARIABLES: Record<string, string | undefined> = {

@@ -1,11 +1,5 @@
 import { encode } from "../base/files.ts";
-
-/** One file's bytes before and after. A missing side is a file that is not there. */
-export interface FileChange {
-  path: string;
-  before?: Uint8Array;
-  after?: Uint8Array;
-}
+import type { FileChange } from "../formats/merge/diff.ts";
 
 export interface Change extends FileChange {
   /** The path that this file had. The plan removes that one too. */

@@ -1,13 +1,14 @@
 import * as z from "zod";
-import { CONSENT_FILE } from "../features/ask/layout.ts";
-import type { Answer, Omitted } from "../features/ask/mod.ts";
 import { readText } from "../base/files.ts";
 import type { Style } from "../base/style.ts";
-import { type Context, operation } from "./runner/define.ts";
+import type { Context } from "../change/context.ts";
+import { CONSENT_FILE } from "../features/ask/layout.ts";
+import type { Answer, Omitted } from "../features/ask/mod.ts";
 import { day, scope, types } from "../formats/notes/fields.ts";
+import { operation } from "./runner/define.ts";
 import { limitField } from "./shared/listing.ts";
 import { renderMarks } from "./shared/render.ts";
-import search from "./search.ts";
+import { renderHits } from "./shared/render_hits.ts";
 
 const NO_ANSWER_EXIT_CODE = 5;
 const CAUSES: Record<keyof Omitted, string> = {
@@ -43,7 +44,7 @@ function render({ answer, citations, passages, omitted, notice, provider_error }
       `    ${citation.quote.replace(/\s+/g, " ")}`
     ).join("\n"),
     notice && style.yellow(provider_error ? `No answer. ${provider_error}` : notice),
-    answer === null && search.render(found as unknown as Parameters<typeof search.render>[0], style),
+    answer === null && renderHits(found, style),
     renderOmitted(omitted, style),
   ].filter(Boolean).join("\n\n");
 }

@@ -1,11 +1,12 @@
 import * as z from "zod";
+import { Problem } from "../base/problem.ts";
+import type { Context } from "../change/context.ts";
+import { lowTrustIn, recordInfluences } from "../change/policy/influence.ts";
 import type { Material } from "../features/consolidate/material.ts";
 import { readRecord, recordedIds, requireRecord } from "../features/consolidate/record.ts";
-import { renderFinished, renderMaterial } from "./shared/render_consolidation.ts";
 import type { Finished } from "../features/consolidate/session.ts";
-import { lowTrustIn, recordInfluences } from "../change/policy/influence.ts";
-import { Problem } from "../base/problem.ts";
-import { type Context, operation } from "./runner/define.ts";
+import { operation } from "./runner/define.ts";
+import { renderFinished, renderMaterial } from "./shared/render_consolidation.ts";
 
 type Started = Material & { consolidation_id: string; restore_point: string; next_step: string };
 

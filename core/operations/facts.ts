@@ -1,10 +1,11 @@
 import * as z from "zod";
-import type { FactRow, NoteIndex, NoteRow } from "../store/index/mod.ts";
+import { day } from "../formats/notes/fields.ts";
 import { validityOn } from "../formats/notes/mod.ts";
+import type { FactRow, NoteIndex, NoteRow } from "../store/index/mod.ts";
+import { brief, clipped } from "../store/search/brief.ts";
 import { VALIDITY_ORDER } from "../store/search/graph.ts";
 import { operation } from "./runner/define.ts";
-import { day } from "../formats/notes/fields.ts";
-import { brief, clipped, limitField, offsetField, page, renderPaging } from "./shared/listing.ts";
+import { limitField, offsetField, page, renderPaging } from "./shared/listing.ts";
 
 /** How far a chain is followed each way. */
 const CHAIN_REACH = 8;

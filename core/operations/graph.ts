@@ -1,11 +1,12 @@
 import * as z from "zod";
-import { foldName, RELATIONS } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
+import { day } from "../formats/notes/fields.ts";
+import { foldName, RELATIONS } from "../formats/notes/mod.ts";
+import { findPaths } from "../store/brain/find_note.ts";
+import { brief, clipped } from "../store/search/brief.ts";
 import { neighborsOf } from "../store/search/graph.ts";
 import { operation } from "./runner/define.ts";
-import { day } from "../formats/notes/fields.ts";
-import { findPaths } from "../store/brain/find_note.ts";
-import { brief, clipped, limitField, offsetField, page, renderPaging } from "./shared/listing.ts";
+import { limitField, offsetField, page, renderPaging } from "./shared/listing.ts";
 
 const KIND_NAMES: Record<string, string> = {
   link: "wikilink",

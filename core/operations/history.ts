@@ -1,16 +1,16 @@
 import * as z from "zod";
-import type { Brain } from "../store/brain/brain.ts";
-import type { Entry, History, LoggedChange } from "../store/history/history.ts";
-import { diffOf, type EntrySummary, summarizeEntry } from "../store/history/summary.ts";
 import { LIMITS } from "../base/limits.ts";
-import { decodeNote, parseNote, type Trust } from "../formats/notes/mod.ts";
-import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
 import { paintDiff } from "../base/style.ts";
 import { clipToTokens, takeWithin } from "../base/tokens.ts";
-import { operation } from "./runner/define.ts";
 import { notePath } from "../formats/notes/fields.ts";
+import { decodeNote, parseNote, type Trust } from "../formats/notes/mod.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { findPaths } from "../store/brain/find_note.ts";
+import { locate } from "../store/brain/paths.ts";
+import type { Entry, History, LoggedChange } from "../store/history/history.ts";
+import { diffOf, type EntrySummary, summarizeEntry } from "../store/history/summary.ts";
+import { operation } from "./runner/define.ts";
 import { renderEntries } from "./shared/render.ts";
 
 export interface HistoryResult {
@@ -58,7 +58,7 @@ async function atRevision(
   const change = changeAsOf(history, path, entry);
   const shown = change.after ?? change.before!;
   const note = parseNote(change.path, decodeNote(await brain.git.bytes(["cat-file", "blob", shown])) ?? "");
-  const [wholeText, wholeDiff] = [change.after ? note.text.slice(offset) : "", await diffOf(brain, [change])];
+  const [wholeText, wholeDiff] = [change.after ? note.text.slice(offset) : "", await diffOf(brain.git, [change])];
   const [text, diff] = [wholeText, wholeDiff].map((whole) => clipToTokens(whole, LIMITS.replyTokens / 2 - 300));
   return {
     path,

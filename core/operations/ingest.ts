@@ -1,8 +1,12 @@
 import * as z from "zod";
-import type { Brain } from "../store/brain/brain.ts";
-import { RAW, TYPE_FOLDERS } from "../formats/paths/layout.ts";
 import { readBytes, unlessMissing } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
+import { Problem } from "../base/problem.ts";
+import { oneLine, withLineEnding } from "../base/text.ts";
+import type { Context } from "../change/context.ts";
+import { asBody, freePath, numbered, slugOf, titleFrom } from "../change/edit/new_note.ts";
+import { creation } from "../change/plan.ts";
+import { noteIn } from "../change/write/revision.ts";
 import {
   baseName,
   composeNote,
@@ -12,14 +16,11 @@ import {
   propertyOf,
   stringsOf,
 } from "../formats/notes/mod.ts";
+import { RAW, TYPE_FOLDERS } from "../formats/paths/layout.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { locate } from "../store/brain/paths.ts";
-import { Problem } from "../base/problem.ts";
 import { rank } from "../store/search/mod.ts";
-import { oneLine } from "../change/write/message.ts";
-import { creation } from "../change/plan.ts";
-import { noteIn } from "../change/write/revision.ts";
-import { type Context, writeOperation } from "./runner/define.ts";
-import { asBody, freePath, numbered, slugOf, titleFrom } from "../change/edit/new_note.ts";
+import { writeOperation } from "./runner/define.ts";
 
 interface Step {
   action: "create" | "update";
@@ -55,7 +56,7 @@ function property(note: Note, key: string): string | undefined {
   return oneLine(stringsOf(propertyOf(note.frontmatter, key)).join(", "), 500) || undefined;
 }
 
-const evened = (text: string): string => text.trim().replaceAll("\r\n", "\n").normalize();
+const evened = (text: string): string => withLineEnding(text.trim(), "\n").normalize();
 
 /** Sources with one title are numbered, and any of them may be this text. */
 function earlierCopy({ root }: Brain, stem: string, body: string): string | undefined {

@@ -1,16 +1,9 @@
 import * as z from "zod";
-import { operation } from "./runner/define.ts";
 import { day, types } from "../formats/notes/fields.ts";
-import {
-  brief,
-  checkedFolder,
-  limitField,
-  offsetField,
-  page,
-  renderPaging,
-  tagFilter,
-  whereFilter,
-} from "./shared/listing.ts";
+import { checkedFolder } from "../store/brain/paths.ts";
+import { brief } from "../store/search/brief.ts";
+import { operation } from "./runner/define.ts";
+import { limitField, offsetField, page, renderPaging, tagFilter, whereFilter } from "./shared/listing.ts";
 import { renderMarks } from "./shared/render.ts";
 
 export default operation({
@@ -34,7 +27,7 @@ export default operation({
     "cabecao list --open-tasks",
   ],
   async run({ folder, open_tasks, limit, offset = 0, ...rest }, { brain, caller }) {
-    const filter = { ...rest, folder: checkedFolder(brain, folder), openTasks: open_tasks || undefined };
+    const filter = { ...rest, folder: checkedFolder(brain.root, folder), openTasks: open_tasks || undefined };
     const index = await brain.index();
     const today = brain.today();
     const unbounded = caller.kind === "user";

@@ -1,6 +1,6 @@
 import { html, raw } from "hono/html";
 import { encode } from "../../core/base/files.ts";
-import { oneLine } from "../../core/change/write/message.ts";
+import { oneLine } from "../../core/base/text.ts";
 import type { Authorization } from "./_provider.ts";
 
 const STYLE = `

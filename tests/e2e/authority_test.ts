@@ -1,6 +1,6 @@
 // Every elevated and every forbidden action, through MCP and the CLI, in every mode.
 import assert from "node:assert/strict";
-import { MODE_NAMES } from "../../core/change/policy/modes.ts";
+import { MODE_NAMES } from "../../core/change/caller.ts";
 import { fakeToken, tempBrain } from "../support/machine.ts";
 
 const LONG = Array.from({ length: 40 }, (_, n) => `Line ${n} of a letter that took years to write.`).join("\n");

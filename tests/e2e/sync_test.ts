@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { blame } from "../../core/store/history/blame.ts";
-import { parseNote } from "../../core/formats/notes/mod.ts";
 import { readConflict, settleConflict } from "../../core/features/sync/resolve.ts";
+import { parseNote } from "../../core/formats/notes/mod.ts";
+import { blame } from "../../core/store/history/blame.ts";
 import { converge, Fleet } from "../support/sync.ts";
 
 const TEA = "wiki/concepts/tea.md";
@@ -252,7 +252,9 @@ Deno.test("an agent's text stays the agent's through a merge, an undo, a conflic
   }
 
   const actorsOf = async (path) =>
-    (await blame(desktop.brain, path, "")).filter(({ text }) => /One|Dois/.test(text)).map(({ actor }) => actor);
+    (await blame(desktop.brain.git, await desktop.brain.history(), path, "")).filter(({ text }) =>
+      /One|Dois/.test(text)
+    ).map(({ actor }) => actor);
   assert.deepEqual(await actorsOf(conflict.copy), ["user", "agent:tester"]);
   const texts = readConflict(desktop.brain, conflict);
   await settleConflict(desktop.brain, texts, texts.copied, "session");

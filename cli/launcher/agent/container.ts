@@ -1,9 +1,9 @@
 // The bubblewrap container: the system read-only, with the user's places covered and a few things shown through.
-import { type Agent, CERTIFICATE_VARIABLES } from "../../../core/features/consolidate/agents.ts";
 import { parentOf, unlessMissing } from "../../../core/base/files.ts";
 import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
 import type { HostFacts } from "../../../core/base/host.ts";
-import { oneLine } from "../../../core/change/write/message.ts";
+import { oneLine } from "../../../core/base/text.ts";
+import { type Agent, CERTIFICATE_VARIABLES } from "../../../core/features/consolidate/agents.ts";
 import { exists, findProgram } from "../machine.ts";
 
 const MOST_PROCESSES = 1024;

@@ -1,4 +1,3 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import type { Git } from "./git.ts";
 import type { TreeEntry } from "./objects.ts";
 
@@ -25,7 +24,7 @@ const STATUS = "status --porcelain=v2 -z --branch --untracked-files=all --no-ren
   " ",
 );
 
-export async function readWorkTree({ git }: Pick<Brain, "git">): Promise<WorkTree> {
+export async function readWorkTree(git: Git): Promise<WorkTree> {
   const headers = new Map<string, string>();
   const differences = new Map<string, Difference>();
   const unmerged: string[] = [];

@@ -1,7 +1,7 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { encode, readText, statOf, unlessMissing } from "../../base/files.ts";
-import type { Context } from "../../operations/runner/define.ts";
 import { toProblem } from "../../base/problem.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import type { Context } from "../context.ts";
 
 /** One call or one outbound request. Beyond the path, nothing in it comes from a note, a query or a key. */
 export interface AuditEntry {

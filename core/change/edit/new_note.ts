@@ -1,11 +1,11 @@
 // Names for notes whose path the caller leaves to us.
-import type { Brain } from "../../store/brain/brain.ts";
-import { TYPE_FOLDERS } from "../../formats/paths/layout.ts";
 import { encode } from "../../base/files.ts";
-import { lineEndingOf, type NoteType, portabilityProblem } from "../../formats/notes/mod.ts";
+import { lineEndingOf, oneLine } from "../../base/text.ts";
+import { type NoteType, portabilityProblem } from "../../formats/notes/mod.ts";
+import { TYPE_FOLDERS } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { locate } from "../../store/brain/paths.ts";
 import { isInstructionFile } from "../policy/places.ts";
-import { oneLine } from "../write/message.ts";
 
 const SLUG_BYTES = 80;
 

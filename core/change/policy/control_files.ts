@@ -1,8 +1,8 @@
-import { type BrainConfig, parseConfig } from "../../formats/config/brain_config.ts";
-import { CONFIG_FILE, DOT_CONTROL_FILES } from "../../formats/paths/layout.ts";
-import { decodeNote } from "../../formats/notes/mod.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
-import type { FileChange } from "../plan.ts";
+import { type BrainConfig, parseConfig } from "../../formats/config/brain_config.ts";
+import type { FileChange } from "../../formats/merge/diff.ts";
+import { decodeNote } from "../../formats/notes/mod.ts";
+import { CONFIG_FILE, DOT_CONTROL_FILES } from "../../formats/paths/layout.ts";
 
 const USER_SECTIONS = ["embedding", "llm_policy"] as const;
 

@@ -1,7 +1,7 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { readText, removeAll, replaceFile, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
-import type { Caller } from "../caller.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { type Caller, type Mode, MODE_NAMES } from "../caller.ts";
 
 /** From the tightest. `approve` is a confirmation that a token alone cannot give. */
 const LEVELS = ["refuse", "approve", "confirm", "run"] as const;
@@ -12,7 +12,7 @@ export interface Allowance {
   elevated: Level;
 }
 
-export const MODES = {
+export const MODES: Record<Mode, Allowance & { summary: string }> = {
   "read-only": { ordinary: "refuse", elevated: "refuse", summary: "Agents only read." },
   "work-along": { ordinary: "confirm", elevated: "confirm", summary: "You confirm every write." },
   standard: { ordinary: "run", elevated: "confirm", summary: "You confirm elevated actions." },
@@ -23,9 +23,7 @@ export const MODES = {
   },
   "hands-off": { ordinary: "run", elevated: "refuse", summary: "Elevated actions are refused without asking you." },
   autopilot: { ordinary: "run", elevated: "run", summary: "Elevated actions run, marked for your review." },
-} as const satisfies Record<string, Allowance & { summary: string }>;
-export type Mode = keyof typeof MODES;
-export const MODE_NAMES = Object.keys(MODES) as Mode[];
+};
 
 export interface ModeSettings {
   mode: Mode;

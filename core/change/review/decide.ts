@@ -1,9 +1,9 @@
-import type { Entry } from "../../store/history/history.ts";
-import { planUndo } from "../undo/undo.ts";
-import type { Context } from "../../operations/runner/define.ts";
 import { loadNote } from "../../store/brain/find_note.ts";
-import { withLedger } from "../policy/ledger.ts";
+import type { Entry } from "../../store/history/history.ts";
+import type { Context } from "../context.ts";
 import { type Change, edit, type Plan } from "../plan.ts";
+import { withLedger } from "../policy/ledger.ts";
+import { planUndo } from "../undo/undo.ts";
 import { approvalMarks, setMarks, write } from "../write/write.ts";
 import { awaitsAcceptance, needsReview, reviewedOps } from "./pending.ts";
 

@@ -1,12 +1,12 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import type { Context } from "../../operations/runner/define.ts";
 import { Problem } from "../../base/problem.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { byAgent, type Entry, type History } from "../../store/history/history.ts";
+import { type EntrySummary, summarizeEntry } from "../../store/history/summary.ts";
+import type { Context } from "../context.ts";
 import type { Change, Plan } from "../plan.ts";
 import { withMarksOfRedoneText } from "./_redo.ts";
 import { withoutSpentMarks } from "./_spent_marks.ts";
-import { byAgent, type Entry, type History } from "../../store/history/history.ts";
 import { revertChanges } from "./revert.ts";
-import { type EntrySummary, summarizeEntry } from "../../store/history/summary.ts";
 
 export interface Undone {
   reverted: string[];

@@ -1,4 +1,3 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import {
   encode,
   namesIn,
@@ -11,8 +10,9 @@ import {
   writeDurably,
 } from "../../base/files.ts";
 import { conflictCopyPath } from "../../formats/merge/conflict_copy.ts";
+import type { FileChange } from "../../formats/merge/diff.ts";
 import { mergeFile } from "../../formats/merge/note.ts";
-import type { FileChange } from "../plan.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 
 /** The file or link that stands where one of the path's folders should be. */
 export function obstacleTo(root: string, path: string): string | undefined {

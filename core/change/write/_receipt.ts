@@ -1,8 +1,8 @@
 import { contentHash } from "../../base/files.ts";
 import { LIMITS } from "../../base/limits.ts";
-import type { Context } from "../../operations/runner/define.ts";
 import { clipToTokens } from "../../base/tokens.ts";
 import { unifiedDiff } from "../../formats/merge/diff.ts";
+import type { Context } from "../context.ts";
 import { type Change, type Plan, type Warning, WARNINGS, type WriteReceipt } from "../plan.ts";
 import { noteIn } from "./revision.ts";
 import { fileAt } from "./transaction.ts";

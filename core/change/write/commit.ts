@@ -1,11 +1,11 @@
 import { ulid } from "ulid";
-import type { Brain } from "../../store/brain/brain.ts";
 import { matchingIgnoreRules } from "../../base/git/ignored.ts";
 import { blobHolds, configuredIdentity, entriesAt, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
 import { Problem } from "../../base/problem.ts";
+import type { FileChange } from "../../formats/merge/diff.ts";
 import { loadScanner, secretProblem } from "../../formats/secrets/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { type CommitFacts, commitMessage } from "./message.ts";
-import type { FileChange } from "../plan.ts";
 import { together, Transaction } from "./transaction.ts";
 
 export interface Committed {

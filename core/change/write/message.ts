@@ -1,5 +1,6 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { formatDate } from "../../base/dates.ts";
+import { oneLine } from "../../base/text.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 
 export interface CommitFacts {
   /** The operation's name, for `{{action}}`. */
@@ -18,12 +19,6 @@ export interface CommitFacts {
 }
 
 const MAX_LINES = 200;
-
-/** Text from a note or an agent stays on its line, so it can start neither a trailer nor an entry of the log. */
-export function oneLine(text: string, limit = 300): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return line.length > limit ? `${line.slice(0, limit - 1).toWellFormed()}…` : line;
-}
 
 export function commitMessage(brain: Brain, facts: CommitFacts): string {
   const { message, dateFormat } = brain.config.commit;
@@ -47,15 +42,4 @@ export function commitMessage(brain: Brain, facts: CommitFacts): string {
     ...[facts.approved].flat().map((how) => ["Approved", how]),
   ].flatMap(([name, value]) => value ? `Cabecao-${name}: ${oneLine(value)}` : []);
   return [subject || facts.action, lines.join("\n"), trailers.join("\n")].filter(Boolean).join("\n\n") + "\n";
-}
-
-/** Our trailers, without their prefix and in lower case. Only the last paragraph counts. */
-export function readMessage(message: string): { lines: string[]; trailers: Record<string, string[]> } {
-  const [subject, ...paragraphs] = message.trim().split(/\r?\n\r?\n/);
-  const trailers: Record<string, string[]> = Object.create(null);
-  for (const [, name, value] of paragraphs.at(-1)?.matchAll(/^Cabecao-(\w+): *(.+)$/gm) ?? []) {
-    (trailers[name.toLowerCase()] ??= []).push(value.trim());
-  }
-  const ours = "op" in trailers && paragraphs.length > 1;
-  return { lines: ours ? paragraphs.slice(0, -1).join("\n").split("\n") : [subject.split("\n")[0]], trailers };
 }

@@ -1,13 +1,14 @@
 import { ulid } from "ulid";
 import { encode } from "../../base/files.ts";
-import { newSession } from "../caller.ts";
 import { Problem } from "../../base/problem.ts";
+import { lineEndingOf, withLineEnding } from "../../base/text.ts";
+import { parseConfig } from "../../formats/config/brain_config.ts";
+import { CONFIG_FILE } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { newSession } from "../caller.ts";
 import { commitChanges } from "./commit.ts";
 import { fileAt, Overtaken } from "./transaction.ts";
 import { asWriter, repositoryProblem } from "./writer.ts";
-import type { Brain } from "../../store/brain/brain.ts";
-import { parseConfig } from "../../formats/config/brain_config.ts";
-import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 
 const ATTEMPTS = 3;
 
@@ -18,7 +19,7 @@ function withSection(text: string, key: string, value: unknown): string {
   const config: Record<string, unknown> = JSON.parse(text.slice(start, end));
   if (JSON.stringify(config[key]) === JSON.stringify(value)) return text;
   const json = JSON.stringify({ ...config, [key]: value }, null, text.match(/\n([ \t]+)"/)?.[1] ?? 2);
-  return text.slice(0, start) + (text.includes("\r\n") ? json.replaceAll("\n", "\r\n") : json) + text.slice(end);
+  return text.slice(0, start) + withLineEnding(json, lineEndingOf(text)) + text.slice(end);
 }
 
 /**

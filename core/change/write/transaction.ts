@@ -1,5 +1,3 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
 import {
   digest,
   encode,
@@ -11,12 +9,14 @@ import {
   syncFolder,
   writeDurably,
 } from "../../base/files.ts";
-import { foldName } from "../../formats/notes/mod.ts";
 import { quotePath, type TreeEntry } from "../../base/git/objects.ts";
 import { Problem } from "../../base/problem.ts";
+import type { FileChange } from "../../formats/merge/diff.ts";
+import { foldName } from "../../formats/notes/mod.ts";
+import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { GitIndex, indexInfo } from "./_git_index.ts";
 import { contentAt, obstacleTo, place } from "./_place.ts";
-import type { FileChange } from "../plan.ts";
 
 export { contentAt, indexInfo, obstacleTo };
 

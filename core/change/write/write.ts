@@ -1,14 +1,16 @@
 // The one write path: plan, check, confirm, stamp, commit. No operation touches the disk or git itself.
 import { ulid } from "ulid";
-import { liesIn, RAW } from "../../formats/paths/layout.ts";
 import { sameBytes } from "../../base/files.ts";
-import type { Context } from "../../operations/runner/define.ts";
+import { Problem } from "../../base/problem.ts";
+import { oneLine } from "../../base/text.ts";
+import { liesIn, RAW } from "../../formats/paths/layout.ts";
+import { loadScanner } from "../../formats/secrets/mod.ts";
 import { newSession, type Question } from "../caller.ts";
+import type { Context } from "../context.ts";
+import type { Change, Plan, Warning, WriteReceipt } from "../plan.ts";
 import { influencesOn, lowTrustIn, recordInfluences } from "../policy/influence.ts";
 import { requireWritable } from "../policy/modes.ts";
 import { issueToken, readToken, spendToken, type Token } from "../policy/tokens.ts";
-import { Problem } from "../../base/problem.ts";
-import { loadScanner } from "../../formats/secrets/mod.ts";
 import {
   actionDigest,
   type Approval,
@@ -22,10 +24,8 @@ import { checkPlan, refuseSecretsSent } from "./_checks.ts";
 import { elevatedReasons } from "./_elevation.ts";
 import { stamp } from "./_provenance.ts";
 import { boundedDiff, receiptFor } from "./_receipt.ts";
-import { revisionsOf } from "./revision.ts";
 import { commitChanges } from "./commit.ts";
-import { oneLine } from "./message.ts";
-import type { Change, Plan, Warning, WriteReceipt } from "../plan.ts";
+import { revisionsOf } from "./revision.ts";
 import { Overtaken } from "./transaction.ts";
 import { asWriter, repositoryProblem } from "./writer.ts";
 

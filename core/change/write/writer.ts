@@ -1,11 +1,11 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { digest, readText, removeAll, sleep, statOf } from "../../base/files.ts";
 import { gitDirsOf } from "../../base/git/git_dir.ts";
 import { entriesAt } from "../../base/git/objects.ts";
 import { Problem } from "../../base/problem.ts";
+import type { FileChange } from "../../formats/merge/diff.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { GitIndex } from "./_git_index.ts";
 import { contentAt } from "./_place.ts";
-import type { FileChange } from "../plan.ts";
 import { journalPaths, type JournalRecord, moveHead, placeAll } from "./transaction.ts";
 
 const UNFINISHED = [

@@ -1,8 +1,8 @@
 // Which parts of a note go with a question, and how they read once the hidden names are out.
-import { liesIn, RAW } from "../../formats/paths/layout.ts";
 import { type Note, parseDay } from "../../formats/notes/mod.ts";
-import type { ShownHit } from "../../operations/search.ts";
+import { liesIn, RAW } from "../../formats/paths/layout.ts";
 import { terms } from "../../store/search/mod.ts";
+import type { ShownHit } from "../search/mod.ts";
 import type { Screen } from "./_screen.ts";
 import type { Span } from "./_tokens.ts";
 

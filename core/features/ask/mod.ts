@@ -1,12 +1,13 @@
 // Answers from the notes: find, screen, send, check.
-import type { NoteSummary } from "../../store/index/mod.ts";
 import { LIMITS } from "../../base/limits.ts";
-import type { Day } from "../../formats/notes/mod.ts";
-import type { Context } from "../../operations/runner/define.ts";
-import searchTool, { type ShownHit } from "../../operations/search.ts";
 import { Problem } from "../../base/problem.ts";
-import { loadScanner, secretProblem } from "../../formats/secrets/mod.ts";
 import { estimateTokens, takeWithin } from "../../base/tokens.ts";
+import type { Context } from "../../change/context.ts";
+import type { Day } from "../../formats/notes/mod.ts";
+import type { Usage } from "../../formats/providers/provider.ts";
+import { loadScanner, secretProblem } from "../../formats/secrets/mod.ts";
+import type { NoteSummary } from "../../store/index/mod.ts";
+import { searchNotes, type ShownHit } from "../search/mod.ts";
 import { checkClaims, type Citation, type Claim, parseReply, summaryOf } from "./_citations.ts";
 import { type Passage, passagesOf, screened } from "./_passages.ts";
 import { withoutInvisible } from "./_plain_text.ts";
@@ -14,7 +15,6 @@ import { compose, type Message } from "./_prompt.ts";
 import { Screen, type Withheld } from "./_screen.ts";
 import type { Consent } from "./consent.ts";
 import { admits, readPolicy } from "./policy.ts";
-import type { Usage } from "../../formats/providers/provider.ts";
 import { gateFor, send, type Unsent } from "./send.ts";
 
 export { NOTE_LENGTH } from "./_passages.ts";
@@ -79,7 +79,7 @@ async function prepare({ question, limit, ...filter }: Request, context: Context
   }
   const consent = await gateFor(context)?.consent();
   const search = { ...filter, query: question, limit: limit + SPARE_HITS, budget_tokens: Infinity };
-  const { hits } = await searchTool.run(search, context);
+  const { hits } = await searchNotes(search, context);
   const omitted: Omitted = { private: 0, unreadable: 0, secret: 0, control: 0, policy: 0 };
   const nothing: Prepared = { consent, hits: hits.slice(0, limit), passages: [], omitted };
 

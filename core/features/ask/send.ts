@@ -1,8 +1,9 @@
 // The only way out of this machine for a question: consent, caps, keys, retries and the audit log.
-import { recordAudit } from "../../change/audit/log.ts";
 import { sleep } from "../../base/files.ts";
-import type { Context } from "../../operations/runner/define.ts";
+import { recordAudit } from "../../change/audit/log.ts";
 import { type Connection, newSession } from "../../change/caller.ts";
+import type { Context } from "../../change/context.ts";
+import type { Usage } from "../../formats/providers/provider.ts";
 import { redactName } from "../../formats/secrets/mod.ts";
 import { type Failure, post, runAgent } from "./_attempt.ts";
 import { plainText } from "./_plain_text.ts";
@@ -10,7 +11,6 @@ import { ANSWER_SCHEMA, type Message } from "./_prompt.ts";
 import type { Consent } from "./consent.ts";
 import { type Gate, providerOf } from "./gate.ts";
 import { REQUEST_TOOL } from "./layout.ts";
-import type { Usage } from "../../formats/providers/provider.ts";
 import { type Session, UsageCount } from "./usage.ts";
 
 const MOST_REQUESTS = 3;

@@ -1,14 +1,14 @@
 // What the user's `llm` commands ask of the launcher.
 import { statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
-import { testRule } from "../../setup/rules/catalog.ts";
+import type { Provider } from "../../formats/providers/provider.ts";
+import { providerRules } from "../../formats/providers/rule_kind.ts";
 import { describeRuleError, ruleProblem } from "../../formats/rules/files.ts";
-import providers from "../../setup/rules/kinds/providers.ts";
+import { testRule } from "../../formats/rules/kind.ts";
 import { loadRules } from "../../formats/rules/mod.ts";
 import type { Consent, ConsentStore } from "./consent.ts";
 import { needsAddress } from "./destination.ts";
 import { CONSENT_FILE } from "./layout.ts";
-import type { Provider } from "../../formats/providers/provider.ts";
 import { UsageCount } from "./usage.ts";
 
 export interface Choice {
@@ -31,7 +31,7 @@ export interface Standing {
 
 export async function standingOf(store: ConsentStore): Promise<Standing> {
   const consent = await store.read();
-  const { rules, errors } = loadRules("providers", providers.schema, store.folder);
+  const { rules, errors } = loadRules("providers", providerRules.schema, store.folder);
   return {
     consent,
     edited: !consent && statOf(`${store.folder}/${CONSENT_FILE}`) !== undefined,
@@ -44,13 +44,13 @@ export async function standingOf(store: ConsentStore): Promise<Standing> {
 
 /** A provider by name, once its examples hold. A broken file may be the one meant, or a change to it, so it stops all. */
 export async function chooseProvider(folder: string, name: string): Promise<Choice> {
-  const { rules, errors } = loadRules("providers", providers.schema, folder);
+  const { rules, errors } = loadRules("providers", providerRules.schema, folder);
   if (errors.length > 0) throw faultIn(errors);
   const loaded = rules.find(({ id }) => id.toLowerCase() === name.trim().toLowerCase());
   if (!loaded) {
     throw new Problem("usage", "There is no such provider.", `Name one of ${rules.map(({ id }) => id).join(", ")}.`);
   }
-  const { failures } = await testRule({ kindName: "providers", kind: providers, loaded });
+  const { failures } = await testRule({ kind: providerRules, loaded });
   if (failures.length > 0) throw faultIn(failures);
   const { id, rule, source } = loaded;
   return { id, rule, own: source !== "built-in", needsAddress: needsAddress(rule) };

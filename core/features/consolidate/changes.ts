@@ -1,10 +1,10 @@
 // What a consolidation did, read from its commits. Nothing that the agent says about its work is used.
-import type { Brain } from "../../store/brain/brain.ts";
-import { ARCHIVE, kindOf, liesIn } from "../../formats/paths/layout.ts";
 import { readBlobs } from "../../base/git/objects.ts";
-import type { Entry, History, LoggedChange } from "../../store/history/history.ts";
-import { oneLine } from "../../change/write/message.ts";
+import { oneLine } from "../../base/text.ts";
 import { noteIn } from "../../change/write/revision.ts";
+import { ARCHIVE, kindOf, liesIn } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import type { Entry, History, LoggedChange } from "../../store/history/history.ts";
 
 export interface NetChange {
   change: "add" | "update" | "move" | "forget" | "remove";

@@ -1,12 +1,12 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import { RAW } from "../../formats/paths/layout.ts";
-import type { NoteSummary } from "../../store/index/mod.ts";
 import { LIMITS } from "../../base/limits.ts";
+import { oneLine } from "../../base/text.ts";
+import { estimateTokens, takeWithin } from "../../base/tokens.ts";
+import { RAW } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import type { NoteSummary } from "../../store/index/mod.ts";
+import { brief } from "../../store/search/brief.ts";
 import { brainTarget, type Finding, lintFolder, type NotChecked } from "../lint/mod.ts";
 import { type Likeness, likeness } from "../memory/likeness.ts";
-import { brief } from "../../operations/shared/listing.ts";
-import { estimateTokens, takeWithin } from "../../base/tokens.ts";
-import { oneLine } from "../../change/write/message.ts";
 import type { Group } from "./_similar.ts";
 import { findRepeats, type Passage } from "./repeats.ts";
 

@@ -1,12 +1,12 @@
 // One page that needs nothing else. Notes reach it only as JSON, which its script shows as text.
 import { encode } from "../../base/files.ts";
+import { oneLine } from "../../base/text.ts";
 import type { Day } from "../../formats/notes/mod.ts";
-import { oneLine } from "../../change/write/message.ts";
 import type { Graph, OnProgress } from "./graph.ts";
 import { layOut } from "./layout.ts";
 import model from "./page/model.js" with { type: "text" };
-import template from "./page/page.html" with { type: "text" };
 import style from "./page/page.css" with { type: "text" };
+import template from "./page/page.html" with { type: "text" };
 import panels from "./page/panels.js" with { type: "text" };
 import stage from "./page/stage.js" with { type: "text" };
 import wiring from "./page/wiring.js" with { type: "text" };

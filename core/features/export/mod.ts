@@ -1,7 +1,7 @@
 /** Draws a brain's graph into one file. */
-import type { Context } from "../../operations/runner/define.ts";
-import { requireOnePath } from "../../store/brain/find_note.ts";
 import { Problem } from "../../base/problem.ts";
+import type { Context } from "../../change/context.ts";
+import { requireOnePath } from "../../store/brain/find_note.ts";
 import { CARDS, drawCanvas, type Drawing } from "./canvas.ts";
 import { type Graph, type OnProgress, readGraph, type Selection } from "./graph.ts";
 import { drawPage } from "./html.ts";

@@ -1,10 +1,11 @@
 // An export carries a hash of itself, which tells an untouched earlier export from a file that holds someone's work.
-import { liesIn } from "../../formats/paths/layout.ts";
 import { digest, encode, readText, removeAll, statOf, writeAll } from "../../base/files.ts";
-import type { Context } from "../../operations/runner/define.ts";
-import { requireWritable } from "../../change/policy/modes.ts";
-import { locate } from "../../store/brain/paths.ts";
 import { Problem } from "../../base/problem.ts";
+import { withLineEnding } from "../../base/text.ts";
+import type { Context } from "../../change/context.ts";
+import { requireWritable } from "../../change/policy/modes.ts";
+import { liesIn } from "../../formats/paths/layout.ts";
+import { locate } from "../../store/brain/paths.ts";
 import { draftOf, type ExportFormat } from "./target.ts";
 
 /** Goes into an export before any text of the user's. Saving fills in the hash. */
@@ -17,7 +18,7 @@ async function sealed(text: string): Promise<string> {
 }
 
 async function isUntouchedExport(path: string): Promise<boolean> {
-  const text = readText(path)!.replaceAll("\r\n", "\n");
+  const text = withLineEnding(readText(path)!, "\n");
   return SEAL.test(text) && await sealed(text) === text;
 }
 

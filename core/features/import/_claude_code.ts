@@ -1,4 +1,5 @@
 // Claude Code keeps `projects/<folder>/memory/`: one Markdown file a memory, and MEMORY.md, which lists them.
+import { oneLine } from "../../base/text.ts";
 import {
   baseName,
   foldName,
@@ -8,7 +9,6 @@ import {
   retargetLinks,
   stringsOf,
 } from "../../formats/notes/mod.ts";
-import { oneLine } from "../../change/write/message.ts";
 import type { Item, Reading } from "./_item.ts";
 
 export interface MemoryFile {

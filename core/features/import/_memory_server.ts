@@ -1,7 +1,7 @@
 // The reference MCP memory server keeps one JSON object a line: an entity with observations, or a relation.
 import * as z from "zod";
 import { Problem } from "../../base/problem.ts";
-import { oneLine } from "../../change/write/message.ts";
+import { oneLine } from "../../base/text.ts";
 import type { Item, Reading } from "./_item.ts";
 
 const name = z.string().normalize().trim().min(1).max(1_000);

@@ -1,6 +1,9 @@
-import { ARCHIVE, kindOf, liesIn, RAW, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
-import type { NoteIndex } from "../../store/index/mod.ts";
 import { LIMITS } from "../../base/limits.ts";
+import type { Context } from "../../change/context.ts";
+import { changeLine } from "../../change/edit/editing.ts";
+import { wikilinkTo } from "../../change/edit/linking.ts";
+import { asBody, slugOf } from "../../change/edit/new_note.ts";
+import { type Change, creation, edit } from "../../change/plan.ts";
 import {
   appendBlock,
   baseName,
@@ -9,14 +12,11 @@ import {
   linkKey,
   wikilinkTarget,
 } from "../../formats/notes/mod.ts";
-import type { Context } from "../../operations/runner/define.ts";
-import { changeLine } from "../../change/edit/editing.ts";
-import type { NoteFile } from "../../store/brain/find_note.ts";
-import { wikilinkTo } from "../../change/edit/linking.ts";
-import { asBody, slugOf } from "../../change/edit/new_note.ts";
-import { locate } from "../../store/brain/paths.ts";
+import { ARCHIVE, kindOf, liesIn, RAW, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
 import { loadScanner, type Scanner } from "../../formats/secrets/mod.ts";
-import { type Change, creation, edit } from "../../change/plan.ts";
+import type { NoteFile } from "../../store/brain/find_note.ts";
+import { locate } from "../../store/brain/paths.ts";
+import type { NoteIndex } from "../../store/index/mod.ts";
 import type { Item, Omission } from "./_item.ts";
 import { FORMAT_KEY, identityIn, importedNotes, markOf, MARKS_KEY, marksIn } from "./_ledger.ts";
 

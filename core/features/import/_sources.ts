@@ -1,11 +1,11 @@
 // Finds what a path holds, and reads it.
-import { liesIn, RAW } from "../../formats/paths/layout.ts";
 import { namesIn, statOf, unlessMissing } from "../../base/files.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { isMarkdown } from "../../formats/notes/mod.ts";
-import type { Context } from "../../operations/runner/define.ts";
-import { locate } from "../../store/brain/paths.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
+import type { Context } from "../../change/context.ts";
+import { isMarkdown } from "../../formats/notes/mod.ts";
+import { liesIn, RAW } from "../../formats/paths/layout.ts";
+import { locate } from "../../store/brain/paths.ts";
 import { type MemoryFile, readMemoryFolder, scopeOfProject } from "./_claude_code.ts";
 import type { Reading } from "./_item.ts";
 import { readMemoryServer } from "./_memory_server.ts";

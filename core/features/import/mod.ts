@@ -1,10 +1,9 @@
 /** Brings in what other programs' agents remembered, as one operation. */
-import * as z from "zod";
-import { type Operation, writeOperation } from "../../operations/runner/define.ts";
-import { scope } from "../../formats/notes/fields.ts";
 import { Problem } from "../../base/problem.ts";
-import { redactName } from "../../formats/secrets/mod.ts";
 import { plural } from "../../base/style.ts";
+import type { Context } from "../../change/context.ts";
+import type { Plan } from "../../change/plan.ts";
+import { redactName } from "../../formats/secrets/mod.ts";
 import { type Item, type Omission, versionOf } from "./_item.ts";
 import { readMemoryServer } from "./_memory_server.ts";
 import { type OnProgress, planItems } from "./_plan.ts";
@@ -53,42 +52,39 @@ export function describeImport({ created, updated, unchanged, scopes }: Imported
   ].filter(Boolean).join("\n");
 }
 
-/** It is no tool, since a path means little to a client. `piped` is the text that the path `-` stands for. */
-export function importOperation(piped: string, onProgress: OnProgress): Operation {
-  return writeOperation({
-    name: "import",
-    summary: "Bring in other programs' memories.",
-    effect: "write",
-    destructive: false,
-    input: z.object({ paths: z.array(z.string().min(1)).min(1), scope: scope.optional() }),
-    examples: [],
-    async plan({ paths, scope }, context) {
-      const reading = joined(
-        paths.map((path) => path === "-" ? readMemoryServer("stdin", piped) : readSource(context, path)),
-      );
-      const items = distinct(reading.items, reading.skipped)
-        .map((item) => scope ? { ...item, properties: { ...item.properties, scope } } : item);
-      if (items.length > MOST_ITEMS) {
-        const [found, most] = [plural(items.length, "item"), MOST_ITEMS.toLocaleString("en")];
-        throw new Problem("too_large", `That is ${found}, and one import takes ${most}.`, "Import it in parts.");
-      }
-      const { changes, lines, unchanged, skipped } = await planItems(context, items, onProgress);
-      if (changes.length > 0) onProgress(`Checking and saving ${plural(changes.length, "note")}`);
-      const updated = changes.filter(({ before }) => before).length;
-      const allSkipped = [...reading.skipped, ...skipped];
-      const result: Imported = {
-        created: changes.length - updated,
-        updated,
-        unchanged,
-        scopes: [...new Set(items.map(({ properties }) => String(properties.scope ?? "global")))]
-          .slice(0, MOST_NAMED).map((scope) => redactName(scope)),
-        skipped: named(allSkipped),
-        skipped_total: allSkipped.length,
-        ignored: named(reading.ignored),
-        ignored_total: reading.ignored.length,
-      };
-      return { changes, lines, result };
-    },
-    render: (result) => describeImport(result, "Imported"),
-  });
+export interface ImportRequest {
+  paths: string[];
+  scope?: string;
+  /** The text that the path `-` stands for. */
+  piped: string;
+  onProgress: OnProgress;
+}
+
+export async function planImport(request: ImportRequest, context: Context): Promise<Plan<Imported>> {
+  const { paths, scope, piped, onProgress } = request;
+  const reading = joined(
+    paths.map((path) => path === "-" ? readMemoryServer("stdin", piped) : readSource(context, path)),
+  );
+  const items = distinct(reading.items, reading.skipped)
+    .map((item) => scope ? { ...item, properties: { ...item.properties, scope } } : item);
+  if (items.length > MOST_ITEMS) {
+    const [found, most] = [plural(items.length, "item"), MOST_ITEMS.toLocaleString("en")];
+    throw new Problem("too_large", `That is ${found}, and one import takes ${most}.`, "Import it in parts.");
+  }
+  const { changes, lines, unchanged, skipped } = await planItems(context, items, onProgress);
+  if (changes.length > 0) onProgress(`Checking and saving ${plural(changes.length, "note")}`);
+  const updated = changes.filter(({ before }) => before).length;
+  const allSkipped = [...reading.skipped, ...skipped];
+  const result: Imported = {
+    created: changes.length - updated,
+    updated,
+    unchanged,
+    scopes: [...new Set(items.map(({ properties }) => String(properties.scope ?? "global")))]
+      .slice(0, MOST_NAMED).map((scope) => redactName(scope)),
+    skipped: named(allSkipped),
+    skipped_total: allSkipped.length,
+    ignored: named(reading.ignored),
+    ignored_total: reading.ignored.length,
+  };
+  return { changes, lines, result };
 }

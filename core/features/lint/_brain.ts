@@ -1,7 +1,7 @@
+import { today } from "../../formats/notes/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { readLog } from "../../store/history/log.ts";
-import { today } from "../../formats/notes/mod.ts";
-import { USER_CLIENTS } from "../../change/identity.ts";
+import { USER_CLIENTS } from "../../store/history/trailers.ts";
 import type { LintTarget } from "./mod.ts";
 import type { Change } from "./types.ts";
 

@@ -1,7 +1,13 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import { kindOf, liesIn, RAW } from "../../formats/paths/layout.ts";
-import { meaningOf } from "../embeddings/mod.ts";
-import { type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../../store/index/mod.ts";
+import { Problem } from "../../base/problem.ts";
+import { oneLine } from "../../base/text.ts";
+import { clipToTokens } from "../../base/tokens.ts";
+import type { Context } from "../../change/context.ts";
+import { changeLine, requirePlainBody } from "../../change/edit/editing.ts";
+import { requireRelation, wikilinkTo } from "../../change/edit/linking.ts";
+import { asBody, pathFor, titleFrom } from "../../change/edit/new_note.ts";
+import { creation, edit, type Plan } from "../../change/plan.ts";
+import { influencesOn } from "../../change/policy/influence.ts";
+import { allowanceOf } from "../../change/policy/modes.ts";
 import {
   composeNote,
   editFrontmatter,
@@ -14,20 +20,14 @@ import {
   validityOn,
   wikilinkTarget,
 } from "../../formats/notes/mod.ts";
-import type { Context } from "../../operations/runner/define.ts";
-import { changeLine, requirePlainBody } from "../../change/edit/editing.ts";
-import { loadNote, type NoteFile, requireOnePath } from "../../store/brain/find_note.ts";
-import { requireRelation, wikilinkTo } from "../../change/edit/linking.ts";
-import { asBody, pathFor, titleFrom } from "../../change/edit/new_note.ts";
-import type { Memory } from "../../operations/remember.ts";
-import { influencesOn } from "../../change/policy/influence.ts";
-import { allowanceOf } from "../../change/policy/modes.ts";
+import { kindOf, liesIn, RAW } from "../../formats/paths/layout.ts";
 import { countsAsRule } from "../../formats/paths/supersession.ts";
-import { Problem } from "../../base/problem.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { loadNote, type NoteFile, requireOnePath } from "../../store/brain/find_note.ts";
+import { type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../../store/index/mod.ts";
 import { rank } from "../../store/search/mod.ts";
-import { clipToTokens } from "../../base/tokens.ts";
-import { oneLine } from "../../change/write/message.ts";
-import { creation, edit, type Plan } from "../../change/plan.ts";
+import { meaningOf } from "../embeddings/mod.ts";
+import type { Memory } from "./input.ts";
 import { likeness } from "./likeness.ts";
 import { takesSeveralValues } from "./predicates.ts";
 import { mayBeRecalled } from "./recall.ts";

@@ -1,16 +1,17 @@
 // Bringing the catalog and the log up to date, in one commit.
-import type { Brain } from "../../store/brain/brain.ts";
-import { catalogPath } from "../../formats/config/brain_config.ts";
-import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import { encode, namesIn, readText, sameBytes, statOf } from "../../base/files.ts";
 import { ignoredAmong } from "../../base/git/ignored.ts";
 import { entriesAt } from "../../base/git/objects.ts";
-import { readLog } from "../../store/history/log.ts";
-import { isFile, type Tree } from "../../formats/merge/trees.ts";
-import { conflictOf, decodeNote, foldName, lineEndingOf } from "../../formats/notes/mod.ts";
-import { loadScanner, redact } from "../../formats/secrets/mod.ts";
-import type { FileChange } from "../../change/plan.ts";
+import { lineEndingOf } from "../../base/text.ts";
 import { fileAt, Transaction } from "../../change/write/transaction.ts";
+import { catalogPath } from "../../formats/config/brain_config.ts";
+import type { FileChange } from "../../formats/merge/diff.ts";
+import { isFile, type Tree } from "../../formats/merge/trees.ts";
+import { conflictOf, decodeNote, foldName } from "../../formats/notes/mod.ts";
+import { CONFIG_FILE } from "../../formats/paths/layout.ts";
+import { loadScanner, redact } from "../../formats/secrets/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { readLog } from "../../store/history/log.ts";
 import { makeCommit, SYNC_TRAILER, syncMessage } from "./_commits.ts";
 import { type Generated, HEADERS, isAdopted, isMarked, logLine, renderCatalog } from "./_generated.ts";
 import type { Tally } from "./report.ts";

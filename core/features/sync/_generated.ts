@@ -1,10 +1,10 @@
 // The text of the catalog and the log. It depends on the commits alone, so every machine comes to the same.
-import type { BrainConfig } from "../../formats/config/brain_config.ts";
 import { parentOf } from "../../base/files.ts";
+import type { BrainConfig } from "../../formats/config/brain_config.ts";
 
 import { actorOf, type Entry } from "../../store/history/history.ts";
 import type { NoteRow } from "../../store/index/mod.ts";
-import { oneLine } from "../../change/write/message.ts";
+import { oneLine } from "../../base/text.ts";
 
 export type Generated = "catalog" | "log";
 

@@ -1,13 +1,13 @@
 // The steps of one sync. Each that changes the brain holds the writer's lock; none that uses the network does.
-import type { Brain } from "../../store/brain/brain.ts";
 import { sleep } from "../../base/files.ts";
 import { countCommits, readWorkTree, type WorkTree } from "../../base/git/state.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import { Overtaken, refreshIndex } from "../../change/write/transaction.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { type GitSettings, isOn, readGitSettings, type Remote, remoteIn } from "../remote/remote.ts";
 import { Upstream } from "./_upstream.ts";
 import { companions } from "./companions.ts";
-import { type GitSettings, isOn, readGitSettings, type Remote, remoteIn } from "../remote/remote.ts";
 import { readLastSync, type Tally } from "./report.ts";
 
 const MAX_TRIES = 8;
@@ -96,7 +96,7 @@ export class SyncRun {
     if (unready) throw unready;
     // Reading the settings keeps broken ones from being committed.
     void this.brain.config;
-    const tree = await readWorkTree(this.brain);
+    const tree = await readWorkTree(this.brain.git);
     if (tree.unmerged.length > 0) {
       throw new Problem(
         "git_failed",

@@ -1,5 +1,5 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { readWorkTree } from "../../base/git/state.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { readGitSettings, remoteIn, shownUrl } from "../remote/remote.ts";
 import { type LastSync, readLastSync } from "./report.ts";
 
@@ -15,7 +15,10 @@ export interface SyncState {
 
 export async function syncState(brain: Brain): Promise<SyncState> {
   // A broken repository is named among the problems, and must not hide the rest of a report.
-  const [tree, settings] = await Promise.all([readWorkTree(brain).catch(() => undefined), readGitSettings(brain.git)]);
+  const [tree, settings] = await Promise.all([
+    readWorkTree(brain.git).catch(() => undefined),
+    readGitSettings(brain.git),
+  ]);
   const remote = remoteIn(settings, tree?.branch);
   const last = readLastSync(brain);
   return {

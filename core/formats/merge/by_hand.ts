@@ -1,7 +1,8 @@
 // Joining a note and its conflict copy, one difference at a time.
 import { encode } from "../../base/files.ts";
-import { editFrontmatter, isMarkdown, lineEndingOf, type Note, parseNote } from "../notes/mod.ts";
 import { Problem } from "../../base/problem.ts";
+import { lineEndingOf } from "../../base/text.ts";
+import { editFrontmatter, isMarkdown, type Note, parseNote } from "../notes/mod.ts";
 import { bare, hunksBetween, splitLines } from "./lines.ts";
 import { CLASH, hasBrokenYaml, mergeValue } from "./note.ts";
 import { isSpoiledJson, withWeakerMarks } from "./sides.ts";

@@ -1,6 +1,12 @@
 import { structuredPatch } from "diff";
 import { decodeNote } from "../notes/mod.ts";
-import type { Change } from "../../change/plan.ts";
+
+/** One file's bytes before and after. A missing side is a file that is not there. */
+export interface FileChange {
+  path: string;
+  before?: Uint8Array;
+  after?: Uint8Array;
+}
 
 function hunksOf(before: string, after: string): string[] {
   const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: 2_000 });
@@ -18,7 +24,7 @@ function hunksOf(before: string, after: string): string[] {
 }
 
 /** A unified diff. A moved file shows as one entry, with only the lines that changed. */
-export function unifiedDiff(changes: Change[]): string {
+export function unifiedDiff(changes: (FileChange & { movedFrom?: string })[]): string {
   const byPath = new Map(changes.map((change) => [change.path, change]));
   const sources = new Set(changes.map(({ movedFrom }) => movedFrom));
   return changes.filter(({ path, after }) => after || !sources.has(path)).map(({ path, movedFrom, after, before }) => {

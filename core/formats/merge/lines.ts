@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { lineEndingOf } from "../../base/text.ts";
 
 /** Base lines `start` to `end` became lines `from` to `to` of the other text. */
 export interface Hunk {
@@ -16,7 +17,6 @@ export function splitLines(text: string): string[] {
 }
 
 export const bare = (line: string): string => line.replace(/\r?\n$/, "");
-const endingOf = (text: string): string | undefined => text.match(/\r?\n/)?.[0];
 
 export function hunksBetween(base: string[], other: string[]): Hunk[] {
   let start = 0;
@@ -52,7 +52,7 @@ export function mergeLines(base: string, ours: string, theirs: string): string |
   if (base === theirs) return ours;
   const [baseLines, ourLines, theirLines] = [base, ours, theirs].map(splitLines);
   const [baseKeys, ourKeys, theirKeys] = [baseLines, ourLines, theirLines].map((lines) => lines.map(bare));
-  const ending = endingOf(ours) ?? endingOf(theirs) ?? "\n";
+  const ending = lineEndingOf(ours.includes("\n") ? ours : theirs);
   const ourHunks = hunksBetween(baseKeys, ourKeys);
   const pieces: string[][] = [];
   let [passed, shift, copied] = [0, 0, 0];

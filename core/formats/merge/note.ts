@@ -1,4 +1,5 @@
 import { encode, sameBytes } from "../../base/files.ts";
+import { lineEndingOf } from "../../base/text.ts";
 import {
   decodeNote,
   editFrontmatter,
@@ -93,7 +94,7 @@ function mergeNote(
   const body = mergeLines(was.body, mine.body, yours.body);
   if (head === undefined || body === undefined) return undefined;
   // A block that closed the file has no line break after it.
-  return body !== "" && head.endsWith("---") ? `${head}${head.includes("\r\n") ? "\r\n" : "\n"}${body}` : head + body;
+  return body !== "" && head.endsWith("---") ? `${head}${lineEndingOf(head)}${body}` : head + body;
 }
 
 /** Merges any file that all three sides have. Only text can merge; other bytes clash unless a side is unchanged. */

@@ -1,5 +1,7 @@
 // Merging what two machines made of one file.
 import { encode } from "../../base/files.ts";
+import { Problem } from "../../base/problem.ts";
+import { withLineEnding } from "../../base/text.ts";
 import {
   decodeNote,
   editFrontmatter,
@@ -9,7 +11,6 @@ import {
   parseNote,
   TRUST_LEVELS,
 } from "../notes/mod.ts";
-import { Problem } from "../../base/problem.ts";
 import { splitLines } from "./lines.ts";
 import { CLASH, hasBrokenYaml, mergeFile, mergeValue, sameValue } from "./note.ts";
 
@@ -100,7 +101,7 @@ export function mergeSides(
 ): Uint8Array | undefined {
   const [mine, yours] = [ours, theirs].map(decodeNote);
   if (mine === undefined || yours === undefined) return undefined;
-  const plain = (text: string): string => text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+  const plain = (text: string): string => withLineEnding(text.replace(/^\ufeff/, ""), "\n");
   if (plain(mine) === plain(yours)) return theirs;
   try {
     const merged = mergeFile(path, base ?? new Uint8Array(), ours, theirs);

@@ -1,7 +1,8 @@
 import { Problem } from "../../base/problem.ts";
+import { lineEndingOf, withLineEnding } from "../../base/text.ts";
 import { splitFrontmatter } from "./_frontmatter.ts";
 import { findSection } from "./_sections.ts";
-import { lineCounter, lineEndingOf, nextLineStart, type Span, withLineEnding } from "./_text.ts";
+import { lineCounter, nextLineStart, type Span } from "./_text.ts";
 import type { Heading, Note } from "./types.ts";
 
 /** The body takes the file's line ending. */

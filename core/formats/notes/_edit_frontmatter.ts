@@ -1,12 +1,13 @@
 import { isMap, isNode, isScalar, isSeq, type Node, type Pair, type YAMLMap, type YAMLSeq } from "yaml";
 import { Problem } from "../../base/problem.ts";
+import { lineEndingOf } from "../../base/text.ts";
 import { parseFlatYaml } from "./_flat_yaml.ts";
 import { LONE_CR_FAULT, LONE_CR_FRONTMATTER, splitFrontmatter } from "./_frontmatter.ts";
-import { foldName } from "./names.ts";
 import { isOwnKey } from "./_properties.ts";
-import { applySplices, lineCounter, lineEndingOf, nextLineStart, type Span, type Splice } from "./_text.ts";
+import { applySplices, lineCounter, nextLineStart, type Span, type Splice } from "./_text.ts";
 import { inlineYaml, isMapping, nestedLines, pairYaml } from "./_write_yaml.ts";
 import { checkShape, checkSize, keyName, loadYaml, YamlFault } from "./_yaml.ts";
+import { foldName } from "./names.ts";
 import type { Frontmatter } from "./types.ts";
 
 function same(a: unknown, b: unknown): boolean {

@@ -20,15 +20,6 @@ export function applySplices(text: string, splices: Splice[]): string {
   return result + text.slice(at);
 }
 
-/** The ending of the first line, which new lines follow. */
-export function lineEndingOf(text: string): "\n" | "\r\n" {
-  return text[text.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
-}
-
-export function withLineEnding(text: string, ending: string): string {
-  return text.replace(/\r?\n/g, ending);
-}
-
 /** The offset just past the line that holds `at`. */
 export function nextLineStart(text: string, at: number): number {
   return text.indexOf("\n", at) + 1 || text.length;

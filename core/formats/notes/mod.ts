@@ -11,4 +11,4 @@ export { propertyOf, stringsOf } from "./_properties.ts";
 export { linkKey, LinkResolver, resolveLink } from "./_resolve.ts";
 export { linkTargetFor, retargetLinks } from "./_retarget.ts";
 export { anchorTest, findSection, hasAnchor } from "./_sections.ts";
-export { lineCounter, lineEndingOf } from "./_text.ts";
+export { lineCounter } from "./_text.ts";

@@ -1,3 +1,5 @@
+import type { Day } from "../../base/dates.ts";
+
 export const NOTE_TYPES = [
   "source",
   "concept",
@@ -23,8 +25,7 @@ export type Trust = typeof TRUST_LEVELS[number];
 export type Validity = "current" | "expired" | "not_yet_valid";
 export type Frontmatter = Record<string, unknown>;
 
-/** A calendar day, `YYYY-MM-DD`. Days compare as strings. */
-export type Day = string;
+export type { Day };
 
 export interface Heading {
   level: number;

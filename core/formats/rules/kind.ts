@@ -1,5 +1,6 @@
 import type * as z from "zod";
-import type { LoadedRule, SameName } from "./mod.ts";
+import { toProblem } from "../../base/problem.ts";
+import { errorAt, type LoadedRule, type RuleError, type SameName } from "./mod.ts";
 
 /** What `rules list|test|explain` and the editor schemas know of one folder of rules. A file in `kinds/` exports one. */
 export interface RuleKind<Rule = unknown> {
@@ -19,4 +20,26 @@ export interface ExampleResult {
   at: (string | number)[];
   /** What went wrong. Absent when the example holds. */
   failure?: string;
+}
+
+/** Runs one rule's examples. A rule with none fails, since nothing shows that it works. */
+export async function testRule<Rule>(
+  { kind, loaded }: { kind: RuleKind<Rule>; loaded: LoadedRule<Rule> },
+): Promise<{ examples: number; failures: RuleError[] }> {
+  let results: ExampleResult[];
+  try {
+    results = await kind.test(loaded);
+  } catch (error) {
+    results = [{ at: ["examples"], failure: toProblem(error).message }];
+  }
+  if (!results.length && loaded.source === "user") {
+    return {
+      examples: 0,
+      failures: [errorAt(loaded, ["examples"], "The rule has no examples. Add `pass` and `fail`.")],
+    };
+  }
+  return {
+    examples: results.length,
+    failures: results.flatMap(({ at, failure }) => failure ? [errorAt(loaded, at, failure)] : []),
+  };
 }

@@ -1,13 +1,7 @@
 import type * as z from "zod";
-import type { Brain } from "../../store/brain/brain.ts";
-import type { Caller } from "../../change/caller.ts";
 import type { Style } from "../../base/style.ts";
+import type { Context } from "../../change/context.ts";
 import type { Plan, WriteReceipt } from "../../change/plan.ts";
-
-export interface Context {
-  brain: Brain;
-  caller: Caller;
-}
 
 interface Described<Schema extends z.ZodObject> {
   /** The MCP tool's name, and the file's. */

@@ -1,16 +1,11 @@
 // What the operations that return lists of notes share.
 import * as z from "zod";
-import type { Brain } from "../../store/brain/brain.ts";
-import { type NoteRow, type NoteSummary, summarize } from "../../store/index/mod.ts";
 import { LIMITS } from "../../base/limits.ts";
-import type { Day } from "../../formats/notes/mod.ts";
-import { locate } from "../../store/brain/paths.ts";
 import type { Style } from "../../base/style.ts";
 import { takeWithin } from "../../base/tokens.ts";
 import { tags } from "../../formats/notes/fields.ts";
 
 const MOST_CONDITIONS = 50;
-const LONGEST_FIELD = 300;
 
 /** A larger limit is lowered, not refused. */
 export function limitField(usual: number, most: number): z.ZodType<number, number | undefined> {
@@ -30,25 +25,6 @@ export const whereFilter = z.record(z.string(), z.unknown()).transform((wanted, 
   }
   return conditions.map(([key, item]): [string, string | null] => [key, item === null ? null : String(item)]);
 });
-
-/** Puts a folder through the path check. The root counts as no folder. */
-export function checkedFolder(brain: Brain, folder: string | undefined): string | undefined {
-  const plain = folder?.replace(/^\.(\/|$)/, "").replace(/\/$/, "");
-  return plain ? locate(brain.root, plain).path : undefined;
-}
-
-export function clipped(text: string): string {
-  return text.length > LONGEST_FIELD ? `${text.slice(0, LONGEST_FIELD).toWellFormed()}…` : text;
-}
-
-/** A summary that no property, however long, can make outgrow a reply. */
-export function brief(row: NoteRow, day: Day): NoteSummary {
-  const summary = summarize(row, day);
-  for (const field of ["id", "type", "title", "scope", "origin", "edited_by"] as const) {
-    if (summary[field]) summary[field] = clipped(summary[field]);
-  }
-  return summary;
-}
 
 export interface Paging {
   total: number;

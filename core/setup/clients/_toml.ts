@@ -1,5 +1,6 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
-import { type Format, isTable, lineEndingOf, lineEndOf, lineStartOf, splice } from "./format.ts";
+import { lineEndingOf } from "../../base/text.ts";
+import { type Format, isTable, lineEndOf, lineStartOf, splice } from "./format.ts";
 
 /** A table under a header, or a key and its value, with the whole path that it defines. */
 interface Definition {

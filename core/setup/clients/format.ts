@@ -12,10 +12,6 @@ export function isTable(value: unknown): value is Table {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export function lineEndingOf(text: string): string {
-  return text.includes("\r\n") ? "\r\n" : "\n";
-}
-
 export function splice(text: string, start: number, end: number, replacement = ""): string {
   return text.slice(0, start) + replacement + text.slice(end);
 }

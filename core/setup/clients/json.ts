@@ -1,6 +1,7 @@
 // The library's own `modify` reformats the neighbouring lines and drops their comments, so only its parser is used.
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { type Format, lineEndingOf, lineEndOf, lineStartOf, splice } from "./format.ts";
+import { lineEndingOf } from "../../base/text.ts";
+import { type Format, lineEndOf, lineStartOf, splice } from "./format.ts";
 
 const endOf = (node: Node): number => node.offset + node.length;
 

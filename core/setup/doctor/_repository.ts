@@ -1,19 +1,19 @@
 // Git, the brain's folder and its remote.
-import type { Brain } from "../../store/brain/brain.ts";
-import { JOURNAL_DIR, STATE_DIR } from "../../formats/paths/layout.ts";
 import { sleep, statOf } from "../../base/files.ts";
 import type { Git } from "../../base/git/git.ts";
 import { gitDirsOf } from "../../base/git/git_dir.ts";
 import { configuredIdentity, STAND_IN_IDENTITY } from "../../base/git/objects.ts";
 import { readWorkTree } from "../../base/git/state.ts";
-import { loadScanner } from "../../formats/secrets/mod.ts";
 import { plural } from "../../base/style.ts";
-import { refLocks } from "../../features/sync/lock.ts";
+import { repositoryProblem } from "../../change/write/writer.ts";
 import { isOn, readGitSettings, remoteIn, remoteProblem, runRemote, shownUrl } from "../../features/remote/remote.ts";
+import { refLocks } from "../../features/sync/lock.ts";
 import { readLastSync } from "../../features/sync/report.ts";
 import { conflictCopies } from "../../features/sync/resolve.ts";
 import { visibilityWarning } from "../../features/sync/visibility.ts";
-import { repositoryProblem } from "../../change/write/writer.ts";
+import { JOURNAL_DIR, STATE_DIR } from "../../formats/paths/layout.ts";
+import { loadScanner } from "../../formats/secrets/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { error, ok, skipped, type Verdict, warning } from "./finding.ts";
 
 const SYNCED_FOLDER =
@@ -52,7 +52,7 @@ export async function brainFolder(brain: Brain): Promise<Verdict[]> {
   const unready = repositoryProblem(root);
   if (unready) throw unready;
   await loadScanner(root);
-  const [{ unmerged, branch }, copies] = await Promise.all([readWorkTree(brain), conflictCopies(brain)]);
+  const [{ unmerged, branch }, copies] = await Promise.all([readWorkTree(brain.git), conflictCopies(brain)]);
   return [
     ok(`${root}, schema ${config.schemaVersion}, on the branch ${branch}.`),
     unmerged.length > 0 &&

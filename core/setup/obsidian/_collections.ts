@@ -1,6 +1,7 @@
 // The two places in Obsidian's settings that get entries of ours. An edit changes no byte of another entry.
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
-import { isTable, lineEndingOf, splice } from "../clients/format.ts";
+import { lineEndingOf } from "../../base/text.ts";
+import { isTable, splice } from "../clients/format.ts";
 import { json } from "../clients/json.ts";
 
 export interface Collection {

@@ -1,11 +1,12 @@
 /** Fits a brain out for Obsidian, and takes that back. No value of the user's is ever replaced or removed. */
 import * as z from "zod";
-import type { Brain } from "../../store/brain/brain.ts";
 import { contentHash, encode, parentOf, statOf } from "../../base/files.ts";
-import type { Context } from "../../operations/runner/define.ts";
-import { requireWritable } from "../../change/policy/modes.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
+import { withLineEnding } from "../../base/text.ts";
+import type { Context } from "../../change/context.ts";
+import { requireWritable } from "../../change/policy/modes.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { type Collection, COLOUR_GROUPS, PROPERTY_TYPES } from "./_collections.ts";
 import { readVaultFile, removeIfEmpty, saveVaultFile, type VaultFile } from "./_disk.ts";
 import { withEntries, withoutEntries } from "./_settings.ts";
@@ -37,7 +38,7 @@ type Decision = Omit<FileReport, "path"> & { text?: string };
 type Decide = (text: string | undefined) => Decision | Promise<Decision>;
 
 /** git may change line endings on another machine, which is no edit of the user's. */
-const hashOf = (text: string): Promise<string> => contentHash(encode(text.replaceAll("\r\n", "\n")));
+const hashOf = (text: string): Promise<string> => contentHash(encode(withLineEnding(text, "\n")));
 
 function parseRecord(text = "{}"): SetupRecord {
   try {

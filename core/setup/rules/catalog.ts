@@ -1,10 +1,10 @@
 // Every kind of rule at once, for listing, testing and explaining them.
 import * as z from "zod";
-import { Problem, toProblem } from "../../base/problem.ts";
-import type { ExampleResult, RuleKind } from "../../formats/rules/kind.ts";
-import { ruleKinds } from "./kinds.ts";
-import { errorAt, type LoadedRule, loadRules, type RuleError, USER_RULES_FOLDER } from "../../formats/rules/mod.ts";
+import { Problem } from "../../base/problem.ts";
 import { ruleKey, strayRuleFiles } from "../../formats/rules/files.ts";
+import type { RuleKind } from "../../formats/rules/kind.ts";
+import { type LoadedRule, loadRules, type RuleError, USER_RULES_FOLDER } from "../../formats/rules/mod.ts";
+import { ruleKinds } from "./kinds.ts";
 
 export interface CatalogEntry {
   kindName: string;
@@ -45,26 +45,6 @@ export async function loadCatalog(root: string, names: string[] = []): Promise<C
   }
   const entries = all.filter((entry) => !names.length || names.some((name) => isNamed(entry, name)));
   return { entries, errors: [...new Map(errors.map((error) => [JSON.stringify(error), error])).values()] };
-}
-
-/** Runs one rule's examples. A rule with none fails, since nothing shows that it works. */
-export async function testRule({ kind, loaded }: CatalogEntry): Promise<{ examples: number; failures: RuleError[] }> {
-  let results: ExampleResult[];
-  try {
-    results = await kind.test(loaded);
-  } catch (error) {
-    results = [{ at: ["examples"], failure: toProblem(error).message }];
-  }
-  if (!results.length && loaded.source === "user") {
-    return {
-      examples: 0,
-      failures: [errorAt(loaded, ["examples"], "The rule has no examples. Add `pass` and `fail`.")],
-    };
-  }
-  return {
-    examples: results.length,
-    failures: results.flatMap(({ at, failure }) => failure ? [errorAt(loaded, at, failure)] : []),
-  };
 }
 
 /** What an editor needs to complete and check a rule file. */

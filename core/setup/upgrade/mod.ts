@@ -1,13 +1,13 @@
 /** Brings a brain up to what this cabecao would have made. Schema version 1 is the only one, so no note changes. */
-import type { Brain } from "../../store/brain/brain.ts";
-import { STATE_DIR } from "../../formats/paths/layout.ts";
-import { tagRestorePoint } from "../../change/undo/restore_point.ts";
 import { encode, readBytes } from "../../base/files.ts";
-import { lineEndingOf } from "../../formats/notes/mod.ts";
-import type { Context } from "../../operations/runner/define.ts";
-import { locate } from "../../store/brain/paths.ts";
+import { lineEndingOf } from "../../base/text.ts";
+import type { Context } from "../../change/context.ts";
 import type { Change, Plan } from "../../change/plan.ts";
+import { tagRestorePoint } from "../../change/undo/restore_point.ts";
 import { write } from "../../change/write/write.ts";
+import { STATE_DIR } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { locate } from "../../store/brain/paths.ts";
 
 export interface Upgrade {
   schema_version: number;

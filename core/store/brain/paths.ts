@@ -1,7 +1,7 @@
-import { DOT_CONTROL_FILES } from "../../formats/paths/layout.ts";
 import { namesIn, statOf } from "../../base/files.ts";
-import { foldName } from "../../formats/notes/mod.ts";
 import { Problem } from "../../base/problem.ts";
+import { foldName } from "../../formats/notes/mod.ts";
+import { DOT_CONTROL_FILES } from "../../formats/paths/layout.ts";
 
 export interface Located {
   /** As the disk spells it, as far as it exists. */
@@ -77,4 +77,10 @@ export function locate(root: string, requested: string): Located {
     kind = !info ? "missing" : info.isFile ? "file" : "folder";
   }
   return { path: parts.join("/"), kind };
+}
+
+/** Puts a folder through the path check. The root counts as no folder. */
+export function checkedFolder(root: string, folder: string | undefined): string | undefined {
+  const plain = folder?.replace(/^\.(\/|$)/, "").replace(/\/$/, "");
+  return plain ? locate(root, plain).path : undefined;
 }

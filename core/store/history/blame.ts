@@ -1,4 +1,4 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Git } from "../../base/git/git.ts";
 import { conflictOf } from "../../formats/notes/mod.ts";
 import { actorOf, type Entry, type History } from "./history.ts";
 
@@ -32,13 +32,13 @@ function sourcesOf(history: History, entry: Entry, path: string): [path: string,
 }
 
 async function authorsAt(
-  brain: Brain,
+  git: Git,
   history: History,
   path: string,
   revision: string[],
   depth = 0,
 ): Promise<Authored[] | undefined> {
-  const report = await brain.git.maybe(["blame", "--line-porcelain", "--no-textconv", ...revision, "--", path]);
+  const report = await git.maybe(["blame", "--line-porcelain", "--no-textconv", ...revision, "--", path]);
   if (report === undefined) return undefined;
   const entries = new Map<string, Entry | undefined>();
   const lines = [...report.matchAll(/(?:^|\n)([0-9a-f]{40,64}) \d+ \d+[^]*?\nfilename ([^\n]*)\n\t([^\n]*)/g)]
@@ -50,7 +50,7 @@ async function authorsAt(
   for (const [carrier, carried] of Map.groupBy(lines, ({ entry }) => entry)) {
     if (!carrier || depth >= MOST_STEPS) continue;
     for (const [file, revision] of sourcesOf(history, carrier, carried[0].path)) {
-      const earlier = await authorsAt(brain, history, file, [revision], depth + 1);
+      const earlier = await authorsAt(git, history, file, [revision], depth + 1);
       const byText = new Map(earlier?.map(({ text, entry }) => [text, entry]));
       for (const line of carried) if (line.entry === carrier) line.entry = byText.get(line.text) ?? carrier;
     }
@@ -59,9 +59,9 @@ async function authorsAt(
 }
 
 /** Who wrote each line of a note as it is on disk. `text` serves for a note that git does not have yet. */
-export async function blame(brain: Brain, path: string, text: string): Promise<BlamedLine[]> {
+export async function blame(git: Git, history: History, path: string, text: string): Promise<BlamedLine[]> {
   const uncommitted = (): Authored[] => text.replace(/\r?\n$/, "").split(/\r?\n/).map((text) => ({ text, path }));
-  const lines = await authorsAt(brain, await brain.history(), path, []) ?? uncommitted();
+  const lines = await authorsAt(git, history, path, []) ?? uncommitted();
   return lines.map(({ text, entry }, at) => ({
     line: at + 1,
     text,

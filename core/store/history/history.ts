@@ -1,10 +1,10 @@
 import type { DatabaseSync, SQLInputValue } from "node:sqlite";
-import type { Brain } from "../brain/brain.ts";
 import { deleteDatabase, isCorruption, openDatabase } from "../../base/database.ts";
 import { statOf } from "../../base/files.ts";
+import type { Git } from "../../base/git/git.ts";
 import { withFileLock } from "../../base/lock.ts";
-import { USER_CLIENTS } from "../../change/identity.ts";
 import { type LoggedChange, type LoggedCommit, readLog } from "./log.ts";
+import { USER_CLIENTS } from "./trailers.ts";
 
 export type { LoggedChange };
 
@@ -51,7 +51,7 @@ export function actorOf(entry: LoggedCommit): string {
 export class History {
   #database?: DatabaseSync;
 
-  constructor(private readonly brain: Brain) {}
+  constructor(private readonly brain: { root: string; stateDir: string; git: Git }) {}
 
   async refresh(): Promise<void> {
     const path = `${this.brain.stateDir}/history.db`;

@@ -1,7 +1,7 @@
-import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
 import type { Git } from "../../base/git/git.ts";
 import { baseName } from "../../formats/notes/mod.ts";
-import { readMessage } from "../../change/write/message.ts";
+import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
+import { readMessage } from "./trailers.ts";
 
 /** What one commit did to one file. `before` and `after` are blob ids. */
 export interface LoggedChange {

@@ -1,7 +1,7 @@
-import type { Brain } from "../brain/brain.ts";
+import type { Git } from "../../base/git/git.ts";
 import { readBlobs } from "../../base/git/objects.ts";
+import { oneLine } from "../../base/text.ts";
 import { unifiedDiff } from "../../formats/merge/diff.ts";
-import { oneLine } from "../../change/write/message.ts";
 import { actorOf, type Entry, type History, type LoggedChange } from "./history.ts";
 
 /** A commit as replies give it. */
@@ -38,7 +38,7 @@ export function summarizeEntry(history: History, entry: Entry): EntrySummary {
   };
 }
 
-export async function diffOf({ git }: Brain, changes: LoggedChange[]): Promise<string> {
+export async function diffOf(git: Git, changes: LoggedChange[]): Promise<string> {
   const blobs = await readBlobs(git, changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
   return unifiedDiff(changes.map(({ path, from, before = "", after = "" }) => (
     { path, movedFrom: from, before: blobs.get(before), after: blobs.get(after) }

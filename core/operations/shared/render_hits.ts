@@ -1,0 +1,18 @@
+import type { Style } from "../../base/style.ts";
+import type { SearchReply, ShownHit } from "../../features/search/mod.ts";
+import { indented, renderMarks } from "./render.ts";
+
+function renderHit(hit: ShownHit, style: Style): string {
+  const place = [hit.title, ...hit.heading_path.filter((heading) => heading !== hit.title)].join(" › ");
+  const heading = `${style.bold(place)}  ${style.cyan(hit.path)}  ${renderMarks(hit, style)}`;
+  return hit.snippet ? `${heading}\n${indented(hit.snippet)}` : heading;
+}
+
+export function renderHits({ hits, related, notice, truncated }: SearchReply, style: Style): string {
+  const parts = hits.map((hit) => renderHit(hit, style));
+  if (notice) parts.unshift(style.yellow(notice));
+  if (hits.length === 0 && !truncated) parts.push("No note matches. Try other words, or fewer filters.");
+  if (related.length > 0) parts.push(style.dim(`Related: ${related.map(({ path }) => path).join(", ")}`));
+  if (truncated) parts.push(style.dim("Cut to fit. Raise --budget-tokens for the rest."));
+  return parts.join("\n\n");
+}
