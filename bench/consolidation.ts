@@ -1,9 +1,9 @@
 // Finding near duplicates beside the first index of the same notes, and how many planted ones are found.
 // Usage: deno run -A bench/consolidation.ts FOLDER [NOTES], where FOLDER is Markdown whose prose the notes are made of.
-import { findRepeats } from "../core/features/consolidate/repeats.ts";
 import { removeAll } from "../core/base/files.ts";
-import { NoteIndex } from "../core/store/index/mod.ts";
+import { findRepeats } from "../core/features/consolidate/repeats.ts";
 import { today } from "../core/formats/notes/mod.ts";
+import { NoteIndex } from "../core/store/index/mod.ts";
 import { BIN, firstIndex, newBrain } from "./_cabecao.ts";
 import { median, run, timed } from "./_measure.ts";
 import { madeNotes, readNotes, sentencesOf } from "./_notes.ts";

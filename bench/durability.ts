@@ -5,7 +5,7 @@ type Trial = (first: number, second: number) => Promise<Counts>;
 
 /** By a computed name, which keeps the tests' untyped code out of the type check. */
 function fromTests(file: string): Promise<Record<string, Trial>> {
-  return import(new URL(`../tests/${file}`, import.meta.url).href);
+  return import(new URL(`../tests/support/${file}`, import.meta.url).href);
 }
 
 /** Shares `size` among the seeds, runs one on each core at a time, and adds up their counts. */
@@ -23,11 +23,11 @@ async function overSeeds(trial: Trial, seeds: number, size: number): Promise<Cou
 }
 
 const PARTS: Record<string, () => Promise<Counts>> = {
-  appends: async () => (await fromTests("_durability.ts")).appendTogether(8, 1_000),
-  kills: async () => overSeeds((await fromTests("_durability.ts")).killAtRandom, 10, 500),
+  appends: async () => (await fromTests("durability.ts")).appendTogether(8, 1_000),
+  kills: async () => overSeeds((await fromTests("durability.ts")).killAtRandom, 10, 500),
   simulation: async () => ({
     steps: 10_000,
-    ...await overSeeds((await fromTests("_simulation.ts")).simulate, 20, 10_000),
+    ...await overSeeds((await fromTests("simulation.ts")).simulate, 20, 10_000),
   }),
 };
 

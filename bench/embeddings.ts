@@ -2,9 +2,10 @@
 // Usage: deno run -A bench/embeddings.ts [MODEL] [PASSAGES]
 // The model embeds a sample. The other passages get random vectors, which take as long to compare as real ones.
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { locateCode } from "../cli/launcher/code.ts";
 import { describeHost } from "../cli/launcher/machine.ts";
 import { runThread } from "../cli/launcher/sandbox.ts";
-import { Brain } from "../core/store/brain/brain.ts";
+import { gateTo } from "../core/features/ask/gate.ts";
 import { embedBacklog } from "../core/features/embeddings/backlog.ts";
 import { hubOf } from "../core/features/embeddings/hub.ts";
 import { install } from "../core/features/embeddings/install.ts";
@@ -13,7 +14,7 @@ import { chooseModel, saveSetting } from "../core/features/embeddings/manage.ts"
 import { Outlines } from "../core/features/embeddings/outlines.ts";
 import { hubSource } from "../core/features/embeddings/sources.ts";
 import { VectorStore } from "../core/features/embeddings/store.ts";
-import type { Host } from "../core/base/host.ts";
+import { Brain } from "../core/store/brain/brain.ts";
 import { median, newHome, percentile, run, startServer, timed, timeEach } from "./_measure.ts";
 import { madeNotes, madeQueries, readNotes, sentencesOf, writeNotes } from "./_notes.ts";
 
@@ -63,10 +64,10 @@ async function searchTimes(): Promise<Record<string, number>> {
 
 try {
   await run([BIN, "init", "--dir", root, "--no-clients"], place);
-  const facts = describeHost(pathToFileURL(`${DIST}/lib/main.js`).href);
-  const permissions = { read: [scratch, DIST], write: [scratch], run: [], net: [] };
-  const threads = { run: runThread.bind(null, facts.assetsUrl, permissions) };
-  const host = { ...facts, cacheDir, env: place.env, service: () => threads } as Host;
+  const code = locateCode(pathToFileURL(`${DIST}/lib/main.js`).href);
+  const permissions = { read: [scratch], write: [scratch], run: [], net: [] };
+  const launcher = { thread: { run: runThread.bind(null, code, permissions) }, llm: gateTo(undefined) };
+  const host = { ...describeHost(code.executable), cacheDir, env: place.env, launcher };
   const brain = new Brain(root, host);
   const quiet = { onStart: () => Promise.resolve(), onRequest: () => {}, onBytes: () => {} };
   const model = await install(

@@ -1,8 +1,8 @@
 // `deno task bench`: cabecao beside its peers, on the same notes, in one run.
+import { Command } from "commander";
 import { cpus, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Command } from "commander";
 import { SUITES } from "./_suites.ts";
 
 const FOLDER = fileURLToPath(new URL(".", import.meta.url));

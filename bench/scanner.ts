@@ -4,9 +4,9 @@
 //
 // Needs Go, npm and Node. --peers keeps the installed peers and the corpus for the next run. --notes takes another
 // folder of Markdown as the corpus. Exits 1 when a target is missed.
-import { parseArgs } from "node:util";
-import { fileURLToPath } from "node:url";
 import { basename, dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 import { plantedSecrets } from "./_planted_secrets.ts";
 
 const GITLEAKS = "github.com/zricethezav/gitleaks/v8@v8.30.1";

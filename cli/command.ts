@@ -1,8 +1,8 @@
-import type { Brain } from "../core/store/brain/brain.ts";
-import type { Host } from "../core/base/host.ts";
-import type { Caller } from "../core/change/caller.ts";
 import type { Style } from "../core/base/style.ts";
+import type { Caller } from "../core/change/caller.ts";
+import type { Brain } from "../core/store/brain/brain.ts";
 import type { Args } from "./args.ts";
+import type { WorkerHost } from "./door.ts";
 import type { Terminal } from "./terminal.ts";
 
 export const GROUPS = ["Read", "Write", "Oversee", "Check", "Sync", "Models", "Serve", "Set up"] as const;
@@ -49,7 +49,7 @@ export interface CommandSpec {
 }
 
 export interface Cli {
-  host: Host;
+  host: WorkerHost;
   caller: Caller;
   /** Throws `not_a_brain` when the profile's brain is optional and none was found. */
   readonly brain: Brain;

@@ -1,10 +1,10 @@
+import { paintDiff, type Style } from "../core/base/style.ts";
+import type { Answer, Question } from "../core/change/caller.ts";
+import { WARNINGS } from "../core/change/plan.ts";
+import type { WriteOutcome } from "../core/change/write/write.ts";
 import type { Operation } from "../core/operations/runner/define.ts";
 import { type FieldSchema, inputSchema } from "../core/operations/runner/input.ts";
 import { perform } from "../core/operations/runner/perform.ts";
-import type { Answer, Question } from "../core/change/caller.ts";
-import { paintDiff, type Style } from "../core/base/style.ts";
-import { WARNINGS } from "../core/change/plan.ts";
-import type { WriteOutcome } from "../core/change/write/write.ts";
 import type { Args } from "./args.ts";
 import type { ArgumentSpec, Cli, Command, OptionSpec, Outcome } from "./command.ts";
 import { flagOf, gatherInput } from "./operation_input.ts";

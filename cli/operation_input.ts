@@ -1,7 +1,7 @@
 import { LIMITS } from "../core/base/limits.ts";
+import { Problem } from "../core/base/problem.ts";
 import type { Operation } from "../core/operations/runner/define.ts";
 import { type FieldSchema, inputSchema } from "../core/operations/runner/input.ts";
-import { Problem } from "../core/base/problem.ts";
 import type { Args } from "./args.ts";
 import type { Cli } from "./command.ts";
 

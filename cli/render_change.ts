@@ -1,5 +1,5 @@
-import type { Question } from "../core/change/caller.ts";
 import { paintDiff, type Style } from "../core/base/style.ts";
+import type { Question } from "../core/change/caller.ts";
 
 /** The reasons come last, next to the prompt, where a long diff cannot push them out of sight. */
 export function renderQuestion({ summary, reasons }: Question, style: Style): string {

@@ -1,14 +1,15 @@
+import { Problem, toProblem } from "../core/base/problem.ts";
+import { warn } from "../core/base/warn.ts";
 import { audited } from "../core/change/audit/log.ts";
-import { Brain, type BrainOptions } from "../core/store/brain/brain.ts";
-import type { Host } from "../core/base/host.ts";
 import type { Caller } from "../core/change/caller.ts";
 import { agentVariable } from "../core/change/identity.ts";
-import { Problem, toProblem } from "../core/base/problem.ts";
-import { operationModules } from "../core/operations/runner/registry.ts";
 import { recover } from "../core/operations/recovery/recover.ts";
+import { operationModules } from "../core/operations/runner/registry.ts";
+import { Brain, type BrainOptions } from "../core/store/brain/brain.ts";
 import { commandModules } from "./_command_modules.ts";
 import { Args } from "./args.ts";
 import type { Cli, Command, Outcome } from "./command.ts";
+import type { WorkerHost } from "./door.ts";
 import type { Launch } from "./launcher/launch.ts";
 import { operationCommand } from "./operation_command.ts";
 import { EXIT, printJson, printLine, reportProblem, styleFor, write } from "./output.ts";
@@ -38,7 +39,7 @@ function print({ data, text, raw }: Outcome, { json, command }: Launch): void {
 }
 
 /** Runs one command inside the worker, prints its outcome, and gives the exit code. */
-export async function runCommand(launch: Launch, host: Host, survey?: BrainOptions["survey"]): Promise<number> {
+export async function runCommand(launch: Launch, host: WorkerHost, survey?: BrainOptions["survey"]): Promise<number> {
   // A server waits for ever, and a program that reads JSON from a terminal wants nothing else there.
   const serves = /^(mcp|serve)\b/.test(launch.command);
   using progress = new Progress(Deno.stderr.isTerminal() && !serves && !launch.json && launch.host.env.TERM !== "dumb");
@@ -85,12 +86,12 @@ export async function runCommand(launch: Launch, host: Host, survey?: BrainOptio
 }
 
 /** A failure here must not stop reading. A write meets it again, and reports it. */
-export async function recoverBrain(launch: Launch, host: Host): Promise<void> {
+export async function recoverBrain(launch: Launch, host: WorkerHost): Promise<void> {
   const brain = new Brain(launch.brain!, host);
   try {
     await recover(brain);
   } catch (error) {
-    printLine(Deno.stderr, `Interrupted work could not be finished yet: ${toProblem(error).message}`);
+    warn("Interrupted work could not be finished yet", error);
   } finally {
     brain.close();
   }

@@ -1,6 +1,6 @@
 // What the commands that edit other programs' files share.
-import { type Client, clientsNamed, type FileChange } from "../core/setup/clients/mod.ts";
 import { Problem } from "../core/base/problem.ts";
+import { type Client, clientsNamed, type FileChange } from "../core/setup/clients/mod.ts";
 import type { Args } from "./args.ts";
 import type { ArgumentSpec, Cli } from "./command.ts";
 import { EXIT } from "./output.ts";

@@ -1,11 +1,10 @@
-import type { Host, Remote } from "../core/base/host.ts";
-import type terminalService from "./launcher/services/terminal.ts";
+import type { LauncherServices, WorkerHost } from "./door.ts";
 import { printable, printLine, write } from "./output.ts";
 import type { Progress } from "./progress.ts";
 
 /** Questions for the user. Answers come from the controlling terminal, never from stdin. */
 export class Terminal {
-  constructor(private readonly host: Host, private readonly progress: Progress) {}
+  constructor(private readonly host: WorkerHost, private readonly progress: Progress) {}
 
   say(text: string): void {
     this.progress.hold();
@@ -15,10 +14,10 @@ export class Terminal {
 
   async #prompt(
     question: string,
-    listen: (keyboard: Remote<typeof terminalService>, prompt: string) => Promise<string | undefined>,
+    listen: (keyboard: LauncherServices["terminal"], prompt: string) => Promise<string | undefined>,
   ): Promise<string | undefined> {
     this.progress.hold();
-    const answer = await listen(this.host.service("terminal"), printable(`${question} `));
+    const answer = await listen(this.host.launcher.terminal, printable(`${question} `));
     this.progress.restart();
     return answer;
   }

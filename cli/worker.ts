@@ -1,47 +1,68 @@
-import type { Host, Remote } from "../core/base/host.ts";
-import type { Listing } from "../core/store/index/survey.ts";
+// The sandboxed side of the door: runs one task, and turns calls on `host.launcher` into messages.
 import { Problem } from "../core/base/problem.ts";
+import { warningListeners } from "../core/base/warn.ts";
+import type { Listing } from "../core/store/index/survey.ts";
+import type { FromWorker, LauncherServices, ServiceReply, Task, TaskResults, ToWorker, WorkerHost } from "./door.ts";
 import type { Launch } from "./launcher/launch.ts";
-import type { FromWorker, ToWorker } from "./launcher/worker_host.ts";
+import { printLine } from "./output.ts";
 import { recoverBrain, runCommand } from "./run.ts";
 
-const port = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
-// A list of ports, even an empty one, takes 3 ms to set up for.
-const send = (message: FromWorker, ports: MessagePort[] = []): void =>
-  ports.length > 0 ? port.postMessage(message, ports) : port.postMessage(message);
+declare const self: Pick<Worker, "postMessage" | "onmessage">;
+
 const waiting = new Map<number, PromiseWithResolvers<unknown>>();
 const survey = Promise.withResolvers<Listing[]>();
 let lastCall = 0;
 
-function service<Service>(name: string): Remote<Service> {
-  return new Proxy({}, {
-    get: (_target, method: string) =>
-      method === "then" ? undefined : (...args: unknown[]): Promise<unknown> => {
-        const reply = Promise.withResolvers<unknown>();
-        waiting.set(++lastCall, reply);
-        send({ call: { id: lastCall, service: name, method, args } }, args.filter((arg) => arg instanceof MessagePort));
-        return reply.promise;
-      },
-  }) as Remote<Service>;
+function send(message: FromWorker, ports: MessagePort[] = []): void {
+  // A list of ports, even an empty one, takes 3 ms to set up for.
+  if (ports.length > 0) self.postMessage(message, ports);
+  else self.postMessage(message);
 }
 
-async function perform(launch: Launch): Promise<unknown> {
-  const host: Host = { ...launch.host, service };
-  if (launch.task === "probe") return await (await import("./probes.ts")).probe(launch);
-  if (launch.task === "register") {
-    const { installFoundClients } = await import("../core/setup/clients/mod.ts");
-    return await installFoundClients(host, { brain: launch.brain, keepBrain: launch.args["keep-brain"] === true });
-  }
-  if (launch.task === "recover") return await recoverBrain(launch, host);
-  return await runCommand(launch, host, launch.surveyed ? survey.promise : undefined);
+function callLauncher(service: string, method: string, args: unknown[]): Promise<unknown> {
+  const id = ++lastCall;
+  const reply = Promise.withResolvers<unknown>();
+  waiting.set(id, reply);
+  send({ call: { id, service, method, args } }, args.filter((arg) => arg instanceof MessagePort));
+  return reply.promise;
 }
 
-port.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
-  if ("launch" in data) return send({ done: await perform(data.launch) });
-  if ("survey" in data) return survey.resolve(data.survey);
-  const { resolve, reject } = waiting.get(data.id)!;
-  waiting.delete(data.id);
-  if (!data.problem) return resolve(data.value);
-  const { code, message, next_step, ...details } = data.problem;
+function settleCall(reply: ServiceReply): void {
+  const { resolve, reject } = waiting.get(reply.id)!;
+  waiting.delete(reply.id);
+  if ("value" in reply) return resolve(reply.value);
+  const { code, message, next_step, ...details } = reply.problem;
   reject(new Problem(code, message, next_step, details));
+}
+
+/** An object that makes each property when it is asked for. It has no `then`, so it is not taken for a promise. */
+function onDemand<Shape extends object>(property: (name: string) => unknown): Shape {
+  return new Proxy<Shape>(Object.create(null), {
+    get: (_target, name: string) => name === "then" ? undefined : property(name),
+  });
+}
+
+const launcher = onDemand<LauncherServices>((service) =>
+  onDemand((method) => (...args: unknown[]) => callLauncher(service, method, args))
+);
+
+const TASKS: { [Name in Task]: (launch: Launch, host: WorkerHost) => Promise<TaskResults[Name]> } = {
+  command: (launch, host) => runCommand(launch, host, launch.surveyed ? survey.promise : undefined),
+  recover: recoverBrain,
+  async probe(launch) {
+    const { probe } = await import("./probes.ts");
+    return await probe(launch);
+  },
+  async register({ brain, args }, host) {
+    const { installFoundClients } = await import("../core/setup/clients/mod.ts");
+    return await installFoundClients(host, { brain, keepBrain: args["keep-brain"] === true });
+  },
+};
+
+warningListeners.add((message) => printLine(Deno.stderr, message));
+
+self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
+  if ("task" in data) send({ done: await TASKS[data.task](data.launch, { ...data.launch.host, launcher }) });
+  else if ("survey" in data) survey.resolve(data.survey);
+  else settleCall(data);
 };

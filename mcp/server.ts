@@ -24,7 +24,7 @@ import { readResource, RESOURCES, TEMPLATES } from "./resources.ts";
 import { callTool, listTools } from "./tools.ts";
 import type { Context } from "../core/change/context.ts";
 
-export interface ServerOptions extends Pick<Caller, "ceilings" | "tie" | "remoteUser"> {
+export interface ServerOptions extends Pick<Caller, "ceilings" | "jobLimits" | "remoteUser"> {
   /** Overrides the name that the client gives itself. */
   client?: string;
 }

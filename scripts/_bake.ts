@@ -1,8 +1,8 @@
 // Some modules look at the source tree when they load. The bundle gets their values instead, through an import map.
 import { commandSpecs } from "../cli/_specs.ts";
 import { modulesIn } from "../core/base/modules_in.ts";
-import { embeddedRules } from "../core/formats/rules/embedded.ts";
 import { VERSION } from "../core/base/version.ts";
+import { embeddedRules } from "../core/formats/rules/embedded.ts";
 
 export const ROOT: URL = new URL("../", import.meta.url);
 

@@ -1,6 +1,7 @@
 // What the portable build and the compiled one share: entry points, the bundle, and the outer permission flags.
 import * as esbuild from "esbuild";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { THREAD_SOURCES } from "../core/base/thread.ts";
 import project from "../deno.json" with { type: "json" };
 import { bake, ROOT } from "./_bake.ts";
 
@@ -66,14 +67,8 @@ async function relinkCommander(outDir: string): Promise<void> {
 
 /** Other threads and the model's runtime stand apart, since all that an entry point can reach is read at every start. */
 async function addAssets(folder: string): Promise<void> {
-  for (
-    const source of [
-      "core/features/embeddings/model_worker.ts",
-      "core/store/index/fill_worker.ts",
-      "core/features/lint/names_worker.ts",
-    ]
-  ) {
-    const output = `--output=${folder}/${source.replace(/.*\/(.+)\.ts/, "$1.js")}`;
+  for (const [name, source] of Object.entries(THREAD_SOURCES)) {
+    const output = `--output=${folder}/${name}_worker.js`;
     await deno(["bundle", "--quiet", "--platform=browser", output, source]);
   }
   const runtime = new URL(import.meta.resolve("onnxruntime-web/ort-wasm-simd-threaded.wasm"));

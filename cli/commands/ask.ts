@@ -1,7 +1,7 @@
-import { showContext } from "../../core/features/ask/mod.ts";
-import { operation } from "../../core/operations/runner/define.ts";
-import ask, { renderOmitted } from "../../core/operations/ask.ts";
 import { plural } from "../../core/base/style.ts";
+import { showContext } from "../../core/features/ask/mod.ts";
+import ask, { renderOmitted } from "../../core/operations/ask.ts";
+import { operation } from "../../core/operations/runner/define.ts";
 import type { Command } from "../command.ts";
 import { operationCommand } from "../operation_command.ts";
 

@@ -1,9 +1,9 @@
-import { REQUEST_TOOL } from "../../core/features/ask/layout.ts";
-import { type AuditEntry, readAudit } from "../../core/change/audit/log.ts";
 import { formatDate } from "../../core/base/dates.ts";
-import { parseDay } from "../../core/formats/notes/mod.ts";
 import { Problem } from "../../core/base/problem.ts";
 import type { Style } from "../../core/base/style.ts";
+import { type AuditEntry, readAudit } from "../../core/change/audit/log.ts";
+import { REQUEST_TOOL } from "../../core/features/ask/layout.ts";
+import { parseDay } from "../../core/formats/notes/mod.ts";
 import type { Command } from "../command.ts";
 
 const UNIT_MS: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };

@@ -1,19 +1,17 @@
+import { Problem } from "../../core/base/problem.ts";
+import { plural, type Style } from "../../core/base/style.ts";
 import { audited } from "../../core/change/audit/log.ts";
 import { unattendedPrompt } from "../../core/features/consolidate/instructions.ts";
 import type { Material } from "../../core/features/consolidate/material.ts";
 import type { Allowed } from "../../core/features/consolidate/record.ts";
-import { renderFinished, renderMaterial } from "../../core/operations/shared/render_consolidation.ts";
 import { requireUnhindered, type RunResult, runUnattended } from "../../core/features/consolidate/run.ts";
 import { newConsolidationId, requireNoOtherRun } from "../../core/features/consolidate/session.ts";
 import operation from "../../core/operations/consolidate.ts";
 import { perform } from "../../core/operations/runner/perform.ts";
-import { Problem } from "../../core/base/problem.ts";
-import { plural, type Style } from "../../core/base/style.ts";
+import { renderFinished, renderMaterial } from "../../core/operations/shared/render_consolidation.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, OptionSpec, Outcome } from "../command.ts";
 import type { Job } from "../launcher/agent/job.ts";
-import type agentService from "../launcher/services/agent.ts";
-import type relayService from "../launcher/services/relay.ts";
 import { operationCommand } from "../operation_command.ts";
 import { EXIT } from "../output.ts";
 import { requireUser } from "../run.ts";
@@ -90,7 +88,7 @@ function renderRun(result: RunResult, style: Style): string {
 async function run(args: Args, cli: Cli, allowed: Allowed): Promise<Outcome> {
   const { brain, caller, host, style, terminal } = cli;
   const timeoutMinutes = args.number("timeout", { min: 0.001, max: 24 * 60 }) ?? DEFAULT_MINUTES;
-  const launcher = host.service<typeof agentService>("agent");
+  const launcher = host.launcher.agent;
   const id = newConsolidationId();
   const job = await launcher.preview(id);
   if (args.flag("dry-run")) return await dryRun(job, unattendedPrompt(id, allowed), timeoutMinutes, cli);
@@ -147,7 +145,7 @@ const relay: Command = {
   options: [{ name: "consolidation", value: "id", description: "The run's id" }],
   examples: ["cabecao mcp-relay --consolidation c_01JD5M8Y3V7Q2K9T4W6XZBCAHN"],
   async run(_args, { host }) {
-    await host.service<typeof relayService>("relay").connect();
+    await host.launcher.relay.connect();
     return {};
   },
 };

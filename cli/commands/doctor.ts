@@ -1,5 +1,5 @@
-import { diagnose } from "../../core/setup/doctor/mod.ts";
 import { plural } from "../../core/base/style.ts";
+import { diagnose } from "../../core/setup/doctor/mod.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../output.ts";
 

@@ -1,3 +1,5 @@
+import { Problem } from "../../core/base/problem.ts";
+import { plural } from "../../core/base/style.ts";
 import { recordAudit } from "../../core/change/audit/log.ts";
 import { hubOf } from "../../core/features/embeddings/hub.ts";
 import { install } from "../../core/features/embeddings/install.ts";
@@ -12,16 +14,13 @@ import {
   type ModelSource,
 } from "../../core/features/embeddings/sources.ts";
 import { type MeaningStatus, meaningStatus } from "../../core/features/embeddings/status.ts";
-import { Problem } from "../../core/base/problem.ts";
-import { plural } from "../../core/base/style.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
-import type modelService from "../launcher/services/models.ts";
 
 const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
 
 async function sourceOf(name: string | undefined, cli: Cli): Promise<ModelSource> {
   const { brain, host, progress, terminal } = cli;
-  const launcher = host.service<typeof modelService>("models");
+  const launcher = host.launcher.models;
   const folder = await launcher.folder();
   if (folder) return await folderSource(folder);
   const present = name === undefined ? presentModel(brain) : undefined;

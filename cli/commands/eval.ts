@@ -1,8 +1,8 @@
-import { meaningOf } from "../../core/features/embeddings/mod.ts";
 import { Problem } from "../../core/base/problem.ts";
+import { plural } from "../../core/base/style.ts";
+import { meaningOf } from "../../core/features/embeddings/mod.ts";
 import { JUDGED_HITS, meanScores, parseQuestions, scoreRanking } from "../../core/store/search/evaluation.ts";
 import { search } from "../../core/store/search/mod.ts";
-import { plural } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";
 import { readAllText } from "../operation_input.ts";
 import { requireUser } from "../run.ts";

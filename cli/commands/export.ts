@@ -1,7 +1,7 @@
-import { CARDS, type Exported, type ExportFormat, exportGraph } from "../../core/features/export/mod.ts";
-import { scope as scopeField } from "../../core/formats/notes/fields.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { plural, type Style } from "../../core/base/style.ts";
+import { CARDS, type Exported, type ExportFormat, exportGraph } from "../../core/features/export/mod.ts";
+import { scope as scopeField } from "../../core/formats/notes/fields.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, OptionSpec, Outcome } from "../command.ts";
 

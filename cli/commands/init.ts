@@ -1,7 +1,6 @@
-import { initBrain, type InitResult } from "../../core/setup/init/mod.ts";
 import type { ClientChange } from "../../core/setup/clients/mod.ts";
+import { initBrain, type InitResult } from "../../core/setup/init/mod.ts";
 import type { Command } from "../command.ts";
-import type initService from "../launcher/services/init.ts";
 import { renderChanges } from "../setup.ts";
 
 const DONE = {
@@ -42,7 +41,7 @@ export default {
   ],
   async run(args, cli) {
     const { host, style } = cli;
-    const launcher = host.service<typeof initService>("init");
+    const launcher = host.launcher.init;
     const result = await initBrain(host, await launcher.target(), {
       url: args.text("url"),
       machine: args.text("machine"),

@@ -1,5 +1,5 @@
-import { type Client, installClients, knownClients, removeClients, snippetFor } from "../../core/setup/clients/mod.ts";
 import { Problem } from "../../core/base/problem.ts";
+import { type Client, installClients, knownClients, removeClients, snippetFor } from "../../core/setup/clients/mod.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import { chosenClients, CLIENT_NAMES, exitCodeOf, renderChanges } from "../setup.ts";
 

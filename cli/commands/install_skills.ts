@@ -1,6 +1,6 @@
+import { Problem } from "../../core/base/problem.ts";
 import { clientsNamed, knownClients } from "../../core/setup/clients/mod.ts";
 import { installSkills, removeSkills, SKILLS } from "../../core/setup/clients/skills.ts";
-import { Problem } from "../../core/base/problem.ts";
 import type { Command } from "../command.ts";
 import { chosenClients, CLIENT_NAMES, exitCodeOf, renderChanges } from "../setup.ts";
 

@@ -1,7 +1,7 @@
-import { audited } from "../../core/change/audit/log.ts";
-import { Brain } from "../../core/store/brain/brain.ts";
-import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
 import { readText, statOf } from "../../core/base/files.ts";
+import { Problem, toProblem } from "../../core/base/problem.ts";
+import { plural } from "../../core/base/style.ts";
+import { audited } from "../../core/change/audit/log.ts";
 import { formatBaseline, parseBaseline } from "../../core/features/lint/baseline.ts";
 import {
   brainTarget,
@@ -14,13 +14,12 @@ import {
   type Severity,
 } from "../../core/features/lint/mod.ts";
 import { renderReport } from "../../core/features/lint/render.ts";
-import { today } from "../../core/formats/notes/mod.ts";
 import { scope as scopeField } from "../../core/formats/notes/fields.ts";
-import { Problem, toProblem } from "../../core/base/problem.ts";
-import { plural } from "../../core/base/style.ts";
+import { today } from "../../core/formats/notes/mod.ts";
+import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
+import { Brain } from "../../core/store/brain/brain.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
-import type { RuleRoots } from "../launcher/services/rule_roots.ts";
 import { formatGithub } from "../lint/github.ts";
 import { formatSarif } from "../lint/sarif.ts";
 import { repositoryPrefix, writesBaseline } from "../lint/target.ts";
@@ -29,10 +28,10 @@ import { EXIT, reportProblem } from "../output.ts";
 const DEFAULT_LIMIT = 100;
 
 async function targetOf(cli: Cli): Promise<LintTarget> {
-  const root = cli.paths.folder[0] ?? await cli.host.service<RuleRoots>("rule_roots").defaultFolder();
+  const root = cli.paths.folder[0] ?? await cli.host.launcher.rule_roots.defaultFolder();
   return statOf(`${root}/${CONFIG_FILE}`)
     ? brainTarget(new Brain(root, cli.host))
-    : { root, today: today(), threads: cli.host };
+    : { root, today: today(), threads: cli.host.launcher.thread };
 }
 
 function optionsOf(args: Args, format: string): LintOptions {

@@ -1,8 +1,8 @@
-import { tryProvider } from "../../core/features/ask/mod.ts";
 import { plural } from "../../core/base/style.ts";
+import { tryProvider } from "../../core/features/ask/mod.ts";
 import type { Command } from "../command.ts";
 import { policy } from "../llm/policy.ts";
-import { setupOf, status } from "../llm/status.ts";
+import { status } from "../llm/status.ts";
 import { DEFAULTS, turnOn } from "../llm/turn_on.ts";
 import { EXIT } from "../output.ts";
 
@@ -55,7 +55,7 @@ export default [
     userOnly: true,
     examples: ["cabecao llm off"],
     async run(_args, cli) {
-      await setupOf(cli).turnOff();
+      await cli.host.launcher.llm_setup.turnOff();
       return { data: { on: false }, text: "Answers are off. `cabecao llm remove` also deletes the settings and keys." };
     },
   },
@@ -66,7 +66,7 @@ export default [
     userOnly: true,
     examples: ["cabecao llm remove"],
     async run(_args, cli) {
-      const left = await setupOf(cli).remove();
+      const left = await cli.host.launcher.llm_setup.remove();
       const text = left === 0
         ? "Answers are off, and the settings and keys are deleted."
         : `Answers are off. The keychain would not delete ${plural(left, "key")}: look there for "cabecao".`;

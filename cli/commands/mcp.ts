@@ -1,5 +1,5 @@
 import { type Mode, MODE_NAMES } from "../../core/change/caller.ts";
-import { tieTo } from "../../core/features/consolidate/tie.ts";
+import { consolidationLimits } from "../../core/features/consolidate/limits.ts";
 import { Brain } from "../../core/store/brain/brain.ts";
 import { createServer } from "../../mcp/server.ts";
 import { serveStdio } from "../../mcp/stdio.ts";
@@ -17,8 +17,8 @@ export default {
   examples: ["cabecao mcp", "cabecao mcp --brain ~/notes --mode read-only"],
   async run(args, { brain: { root }, host, as }) {
     const brain = new Brain(root, host, { watch: true });
-    const tie = args.has("consolidation") ? tieTo(brain, args.text("consolidation")!) : undefined;
-    await serveStdio(createServer(brain, { client: as, ceilings: args.list("mode") as Mode[], tie }));
+    const jobLimits = args.has("consolidation") ? consolidationLimits(brain, args.text("consolidation")!) : undefined;
+    await serveStdio(createServer(brain, { client: as, ceilings: args.list("mode") as Mode[], jobLimits }));
     // A write whose request was cancelled may still be in hand.
     await brain.settled();
     brain.close();

@@ -1,6 +1,6 @@
-import { type FileReport, setUpObsidian } from "../../core/setup/obsidian/mod.ts";
 import { Problem } from "../../core/base/problem.ts";
 import type { Style } from "../../core/base/style.ts";
+import { type FileReport, setUpObsidian } from "../../core/setup/obsidian/mod.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../output.ts";
 

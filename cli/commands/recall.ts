@@ -2,7 +2,6 @@ import recall from "../../core/operations/recall.ts";
 import { DATA_NOTICE, perform } from "../../core/operations/runner/perform.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
-import type projectService from "../launcher/services/project.ts";
 import { operationCommand } from "../operation_command.ts";
 import { gatherInput, readAllText } from "../operation_input.ts";
 import { styleFor } from "../output.ts";
@@ -22,7 +21,7 @@ async function hookFolder(): Promise<string | undefined> {
 }
 
 async function scopeOfSession({ host }: Cli): Promise<string | undefined> {
-  const name = await host.service<typeof projectService>("project").nameOf(await hookFolder() ?? host.cwd)
+  const name = await host.launcher.project.nameOf(await hookFolder() ?? host.cwd)
     .catch(() => undefined);
   return name && `project:${name.replace(/\s+/g, " ").slice(0, 100)}`;
 }

@@ -1,11 +1,11 @@
 import { encode } from "../../core/base/files.ts";
-import { type Difference, joinTexts, type Pick } from "../../core/formats/merge/by_hand.ts";
-import { decodeNote } from "../../core/formats/notes/mod.ts";
-import { newSession } from "../../core/change/caller.ts";
 import { Problem, toProblem } from "../../core/base/problem.ts";
 import { paintDiff, plural } from "../../core/base/style.ts";
+import { newSession } from "../../core/change/caller.ts";
 import { conflictCopies, type ConflictTexts, readConflict, settleConflict } from "../../core/features/sync/resolve.ts";
+import { type Difference, joinTexts, type Pick } from "../../core/formats/merge/by_hand.ts";
 import { unifiedDiff } from "../../core/formats/merge/diff.ts";
+import { decodeNote } from "../../core/formats/notes/mod.ts";
 import type { Cli, Command } from "../command.ts";
 
 const SHOWN_LINES = 60;

@@ -6,11 +6,10 @@ import { type Catalog, type CatalogEntry, jsonSchemaOf, loadCatalog } from "../.
 import { ruleKinds } from "../../core/setup/rules/kinds.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
-import type { RuleRoots } from "../launcher/services/rule_roots.ts";
 import { EXIT } from "../output.ts";
 
 async function catalogFor(names: string[], { host }: Cli): Promise<Catalog> {
-  return await loadCatalog(await host.service<RuleRoots>("rule_roots").rulesRoot(), names);
+  return await loadCatalog(await host.launcher.rule_roots.rulesRoot(), names);
 }
 
 function summarise(

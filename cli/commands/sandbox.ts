@@ -1,5 +1,4 @@
 import type { Command } from "../command.ts";
-import type sandboxService from "../launcher/services/sandbox.ts";
 import { EXIT } from "../output.ts";
 
 export default {
@@ -9,7 +8,7 @@ export default {
   profile: "sandbox",
   examples: ["cabecao sandbox", "cabecao sandbox --json"],
   async run(_args, { host, style }) {
-    const data = await host.service<typeof sandboxService>("sandbox").inspect();
+    const data = await host.launcher.sandbox.inspect();
     const blocks = data.profiles.map((report) =>
       [
         `${style.bold(report.profile)}  ${report.summary}`,

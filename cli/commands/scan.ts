@@ -1,16 +1,15 @@
+import { plural, type Style } from "../../core/base/style.ts";
 import { describeRuleError, type RuleError, strayRuleFiles } from "../../core/formats/rules/files.ts";
 import { emptyReport, type ReportedSecret, scanFiles, type ScanReport } from "../../core/formats/secrets/folder.ts";
 import { loadScannerWithErrors, redactName } from "../../core/formats/secrets/mod.ts";
-import { plural, type Style } from "../../core/base/style.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
-import type { RuleRoots } from "../launcher/services/rule_roots.ts";
 import { EXIT } from "../output.ts";
 
 type ScanResult = ScanReport & { rule_errors: RuleError[] };
 
 async function run(args: Args, { host, style, progress }: Cli): Promise<Outcome> {
-  const targets = await host.service<RuleRoots>("rule_roots").scanTargets();
+  const targets = await host.launcher.rule_roots.scanTargets();
   const data: ScanResult = { ...emptyReport(), rule_errors: [] };
   const seenRoots = new Set<string>();
   for (const target of targets) {

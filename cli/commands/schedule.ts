@@ -1,7 +1,7 @@
 import { Problem } from "../../core/base/problem.ts";
-import { scheduleOff, scheduleOn, scheduleStatus } from "../../core/setup/schedule/mod.ts";
 import { plural } from "../../core/base/style.ts";
 import { readLastSync, syncLogPath } from "../../core/features/sync/report.ts";
+import { scheduleOff, scheduleOn, scheduleStatus } from "../../core/setup/schedule/mod.ts";
 import type { Command } from "../command.ts";
 
 const DEFAULT_MINUTES = 30;
@@ -20,7 +20,7 @@ export default {
     "cabecao schedule status",
     "cabecao schedule off",
   ],
-  async run(args, { brain, style }) {
+  async run(args, { brain, host, style }) {
     const action = args.text("action") ?? "status";
     const minutes = args.number("interval", { min: 1, max: 1440 }) ?? DEFAULT_MINUTES;
     if (!Number.isInteger(minutes) || (args.has("interval") && action !== "on")) {
@@ -32,10 +32,10 @@ export default {
     }
     const status =
       await (action === "on"
-        ? scheduleOn(brain, minutes)
+        ? scheduleOn(brain, host.launcher.scheduler, minutes)
         : action === "off"
-        ? scheduleOff(brain)
-        : scheduleStatus(brain));
+        ? scheduleOff(brain, host.launcher.scheduler)
+        : scheduleStatus(brain, host.launcher.scheduler));
     const { enabled, scheduler, interval, problem } = status;
     const [last, log] = [readLastSync(brain), syncLogPath(brain)];
     const text = [

@@ -1,13 +1,9 @@
-import type { Remote } from "../../core/base/host.ts";
 import { Problem } from "../../core/base/problem.ts";
+import { startServer } from "../../mcp/http/mod.ts";
 import { formatAddress } from "../../mcp/http/service/address.ts";
 import { hashPassword } from "../../mcp/http/service/passwords.ts";
-import { startServer } from "../../mcp/http/mod.ts";
 import type { Cli, Command } from "../command.ts";
-import type serveService from "../launcher/services/serve.ts";
 import { printJson, printLine } from "../output.ts";
-
-const launcherOf = ({ host }: Cli): Remote<typeof serveService> => host.service<typeof serveService>("serve");
 
 const serve: Command = {
   name: "serve",
@@ -22,7 +18,7 @@ const serve: Command = {
   ],
   examples: ["cabecao serve --config serve.yaml", "cabecao serve --config serve.yaml --listen 127.0.0.1:8080"],
   async run(_args, cli) {
-    const launcher = launcherOf(cli);
+    const launcher = cli.host.launcher.serve;
     const stopped = launcher.untilStopped();
     const server = startServer({ config: await launcher.config(), host: cli.host, output: printJson });
     if (Deno.stderr.isTerminal()) printLine(Deno.stderr, `Connect clients to ${server.origin}/mcp. Ctrl-C stops.`);
@@ -40,7 +36,7 @@ const check: Command = {
   arguments: [{ name: "file", description: "The file to check" }],
   examples: ["cabecao serve check serve.yaml"],
   async run(_args, cli) {
-    const config = await launcherOf(cli).config();
+    const config = await cli.host.launcher.serve.config();
     const users = config.users.map(({ name, readOnly, brains }) => ({
       name,
       read_only: readOnly,

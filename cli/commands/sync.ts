@@ -1,10 +1,9 @@
-import sync from "../../core/operations/sync.ts";
-import { requireWritable } from "../../core/change/policy/modes.ts";
 import { toProblem } from "../../core/base/problem.ts";
+import { requireWritable } from "../../core/change/policy/modes.ts";
 import { syncBrain } from "../../core/features/sync/mod.ts";
 import { appendSyncLog, syncLogPath } from "../../core/features/sync/report.ts";
+import sync from "../../core/operations/sync.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
-import type detachService from "../launcher/services/detach_sync.ts";
 import { operationCommand, runOperation } from "../operation_command.ts";
 import { requireUser } from "../run.ts";
 
@@ -14,7 +13,7 @@ const UNATTENDED_WAIT_MS = 120_000;
 async function detach({ brain, caller, host }: Cli): Promise<Outcome> {
   // The new process has no terminal, so it is an agent's whoever starts it.
   requireWritable(brain, { ...caller, kind: "agent" });
-  const pid = await host.service<typeof detachService>("detach_sync").start();
+  const pid = await host.launcher.detach_sync.start();
   const log = syncLogPath(brain);
   return {
     data: { status: "ok", detached: true, pid, log },

@@ -1,6 +1,6 @@
-import { summarizeEntry } from "../../core/store/history/summary.ts";
 import { renderEntries } from "../../core/operations/shared/render.ts";
 import undo from "../../core/operations/undo.ts";
+import { summarizeEntry } from "../../core/store/history/summary.ts";
 import type { Command } from "../command.ts";
 import { operationCommand } from "../operation_command.ts";
 

@@ -1,11 +1,12 @@
-import { JOURNAL_DIR, STATE_DIR } from "../../core/formats/paths/layout.ts";
 import { namesIn } from "../../core/base/files.ts";
 import type { HostFacts } from "../../core/base/host.ts";
-import { identify, type Identity } from "../../core/change/identity.ts";
 import { Problem, toProblem } from "../../core/base/problem.ts";
+import { identify, type Identity } from "../../core/change/identity.ts";
+import { JOURNAL_DIR, STATE_DIR } from "../../core/formats/paths/layout.ts";
 import type { RoutedSpec } from "../_specs.ts";
 import type { ArgValues } from "../args.ts";
 import { EXIT, reportProblem, styleFor } from "../output.ts";
+import { type CodeLocation, locateCode } from "./code.ts";
 import { describeHost, hasTerminal, locateBrain } from "./machine.ts";
 import { commandNamed, type Invocation, parse } from "./parse.ts";
 import { argumentPaths, type Profile, profiles } from "./profile.ts";
@@ -13,7 +14,6 @@ import { runWorker } from "./worker_host.ts";
 
 /** Everything that a worker is told. */
 export interface Launch {
-  task: "command" | "recover" | "probe" | "register";
   command: string;
   source: RoutedSpec["source"];
   profile: string;
@@ -30,7 +30,7 @@ export interface Launch {
   host: HostFacts;
   json: boolean;
   colour: boolean;
-  mainUrl: string;
+  code: CodeLocation;
 }
 
 function wantsColour(stream: typeof Deno.stdout): boolean {
@@ -60,10 +60,10 @@ export async function launch(argv: string[], mainUrl: string): Promise<number> {
     if (!invocation) return EXIT.done;
     const { spec, args } = invocation;
     command = spec.name;
-    const host = describeHost(mainUrl);
+    const code = locateCode(mainUrl);
+    const host = describeHost(code.executable);
     const profile = profiles()[spec.profile];
     const launch: Launch = {
-      task: "command",
       command,
       source: spec.source,
       profile: spec.profile,
@@ -77,13 +77,13 @@ export async function launch(argv: string[], mainUrl: string): Promise<number> {
       host,
       json,
       colour: wantsColour(Deno.stdout),
-      mainUrl,
+      code,
     };
     // A reading command may not write, so a crash is mended by a worker of its own.
     if (launch.brain && namesIn(`${launch.brain}/${STATE_DIR}/${JOURNAL_DIR}`).length > 0) {
-      await runWorker({ ...launch, task: "recover", profile: "write" });
+      await runWorker("recover", { ...launch, profile: "write" });
     }
-    exitCode = await runWorker<number>(launch);
+    exitCode = await runWorker("command", launch);
   } catch (error) {
     exitCode = reportProblem(toProblem(error), command, json, styleFor(wantsColour(Deno.stderr)));
   }

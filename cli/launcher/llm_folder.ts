@@ -1,5 +1,5 @@
-import { CONSENT_FILE } from "../../core/features/ask/layout.ts";
 import type { ConsentStore } from "../../core/features/ask/consent.ts";
+import { CONSENT_FILE } from "../../core/features/ask/layout.ts";
 import type { Launch } from "./launch.ts";
 import { absolutePath, osFolder } from "./machine.ts";
 

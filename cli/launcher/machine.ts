@@ -1,8 +1,8 @@
-import { plainName, readSettings } from "../../core/formats/config/machine_settings.ts";
-import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
 import { parentOf, statOf } from "../../core/base/files.ts";
 import type { HostFacts } from "../../core/base/host.ts";
 import { Problem } from "../../core/base/problem.ts";
+import { plainName, readSettings } from "../../core/formats/config/machine_settings.ts";
+import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 const ABSOLUTE = WINDOWS ? /^([a-z]:)?\//i : /^\//;
@@ -54,11 +54,6 @@ export function absolutePath(path: string, host: Pick<HostFacts, "cwd" | "home">
   return `${absolutePath(parent, host).replace(/\/$/, "")}/${trimmed.slice(parent.length + 1)}`;
 }
 
-export function pathOfUrl(url: string): string {
-  const { host, pathname } = new URL(url);
-  return decodeURIComponent(host ? `//${host}${pathname}` : pathname.slice(WINDOWS ? 1 : 0));
-}
-
 /** Relative entries of PATH are skipped: a program in the current folder may have come with someone's notes. */
 export function findProgram(name: string, env: Env): string | undefined {
   const folders = (env.PATH ?? "/usr/local/bin:/usr/bin:/bin").split(WINDOWS ? ";" : ":")
@@ -78,7 +73,7 @@ function environment(): Env {
   return WINDOWS ? Object.fromEntries(Object.entries(env).map(([name, value]) => [name.toUpperCase(), value])) : env;
 }
 
-export function describeHost(mainUrl: string): HostFacts {
+export function describeHost(executable: string): HostFacts {
   const env = environment();
   const cwd = withSlashes(Deno.cwd());
   const home = absolutePath((WINDOWS ? env.USERPROFILE : env.HOME) || cwd, { cwd, home: cwd });
@@ -86,21 +81,7 @@ export function describeHost(mainUrl: string): HostFacts {
   const cacheDir = absolutePath(env.CABECAO_CACHE_DIR || osFolder("cache", home, env), { cwd, home });
   const hostname = Deno.hostname();
   const machine = plainName(readSettings(configDir).machine ?? hostname.split(".")[0]) || "machine";
-  const portable = new URL(WINDOWS ? "../cabecao.cmd" : "../cabecao", mainUrl);
-  const executable = Deno.build.standalone ? Deno.execPath() : Deno.realPathSync(portable);
-  const assetsUrl = new URL("assets/", mainUrl).href;
-  return {
-    cwd,
-    home,
-    configDir,
-    cacheDir,
-    hostname,
-    machine,
-    executable,
-    assetsUrl,
-    git: findProgram("git", env),
-    env,
-  };
+  return { cwd, home, configDir, cacheDir, hostname, machine, executable, git: findProgram("git", env), env };
 }
 
 export function brainContaining(folder: string): string | undefined {

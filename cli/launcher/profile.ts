@@ -1,10 +1,10 @@
-import { STATE_DIR } from "../../core/formats/paths/layout.ts";
 import { gitDirsOf } from "../../core/base/git/git_dir.ts";
+import { STATE_DIR } from "../../core/formats/paths/layout.ts";
 import { embeddedRules } from "../../core/formats/rules/embedded.ts";
 import { Args } from "../args.ts";
 import { grantModules } from "./_grants.ts";
 import type { Launch } from "./launch.ts";
-import { absolutePath, findProgram, pathOfUrl } from "./machine.ts";
+import { absolutePath, findProgram } from "./machine.ts";
 
 /** A file in `rules/permissions/`. Each list holds grants, which become real paths, programs and hosts at launch. */
 export interface Profile {
@@ -29,8 +29,7 @@ const GRANTS: Record<string, Grant> = {
     brain ? [brain, ...Object.values(gitDirsOf(brain)).filter((d) => !d.startsWith(brain + "/"))] : [],
   state: ({ brain }) => brain ? [`${brain}/${STATE_DIR}`] : [],
   config: ({ host }) => [host.configDir],
-  // Whoever may read a model may read the runtime for it.
-  cache: ({ host }, access) => access === "read" ? [host.cacheDir, pathOfUrl(host.assetsUrl)] : [host.cacheDir],
+  cache: ({ host }) => [host.cacheDir],
   git: ({ host }) => host.git ? [host.git] : [],
   program: ({ host }, _access, name) => [findProgram(name, host.env) ?? []].flat(),
   argument: ({ paths }, _access, name) => paths[name] ?? [],

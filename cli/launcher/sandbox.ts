@@ -1,24 +1,37 @@
-import { THREAD_NAMES, type ThreadName } from "../../core/base/thread.ts";
+import type { CodeLocation } from "./code.ts";
 import type { Permissions } from "./profile.ts";
 
-export function sandboxedWorker(script: URL, permissions: Permissions): Worker {
-  const granted = Object.entries(permissions).map(([access, list]) => [access, list.length > 0 && list]);
-  return new Worker(script, {
-    type: "module",
-    deno: { permissions: { ...Object.fromEntries(granted), env: false, sys: false, ffi: false, import: false } },
-  });
+/** Deno takes an empty list for "everything". */
+function only(list: string[]): string[] | false {
+  return list.length > 0 && list;
+}
+
+/** Starts a worker that holds these permissions, and what it takes to load our own code. */
+export function sandboxedWorker(script: string, code: CodeLocation, { read, write, run, net }: Permissions): Worker {
+  const permissions = {
+    read: only([...read, ...code.readable]),
+    write: only(write),
+    run: only(run),
+    net: only(net),
+    env: only(code.variables),
+    sys: false,
+    ffi: false,
+    import: false,
+  };
+  return new Worker(script, { type: "module", deno: { permissions } });
 }
 
 /** A worker's second thread reaches the worker's files, and no program or host. See `ThreadService`. */
 export async function runThread(
-  assetsUrl: string,
+  code: CodeLocation,
   permissions: Permissions,
-  name: ThreadName,
-  port: MessagePort,
+  name: unknown,
+  port: unknown,
 ): Promise<void> {
   // The name comes from inside the sandbox, and the script is loaded with the launcher's permissions.
-  if (!THREAD_NAMES.includes(name)) throw new Error("There is no such thread.");
-  const thread = sandboxedWorker(new URL(`${name}_worker.js`, assetsUrl), { ...permissions, run: [], net: [] });
+  const script = code.threads.get(String(name));
+  if (!script || !(port instanceof MessagePort)) throw new Error("There is no such thread.");
+  const thread = sandboxedWorker(script, code, { ...permissions, run: [], net: [] });
   await new Promise((resolve, reject) => {
     thread.onmessage = resolve;
     thread.onerror = (event: ErrorEvent) => {

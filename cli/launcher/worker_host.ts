@@ -1,64 +1,46 @@
-import { type Listing, survey } from "../../core/store/index/survey.ts";
-import { Problem, type ProblemJson, toProblem } from "../../core/base/problem.ts";
-import type { ThreadName } from "../../core/base/thread.ts";
+import { Problem, toProblem } from "../../core/base/problem.ts";
+import { survey } from "../../core/store/index/survey.ts";
+import type { FromWorker, ServiceCall, Task, TaskResults, ToWorker } from "../door.ts";
 import { serviceModules } from "./_services.ts";
 import type { Launch } from "./launch.ts";
-import { pathOfUrl } from "./machine.ts";
-import { fillProfile, profiles } from "./profile.ts";
+import { fillProfile, type Permissions, profiles } from "./profile.ts";
 import { runThread, sandboxedWorker } from "./sandbox.ts";
 
-/** A file in `cli/launcher/services/`: what the launcher does for a worker. Arguments are cloned both ways. */
-export type Service = Record<string, (launch: Launch, ...args: never[]) => unknown>;
-
-export interface ServiceCall {
-  id: number;
-  service: string;
-  method: string;
-  args: unknown[];
+/** A call comes from inside the sandbox, so nothing in it is taken on trust. */
+export async function answerCall(launch: Launch, permissions: Permissions, call: ServiceCall): Promise<unknown> {
+  const { service, method, args } = call;
+  if (service === "thread") return await runThread(launch.code, permissions, args[0], args[1]);
+  if (!profiles()[launch.profile].services?.includes(service)) {
+    throw new Problem("internal", `The ${launch.profile} profile may not use ${service}.`, "Report this.");
+  }
+  const { default: methods } = await serviceModules[service]();
+  return await methods[method](launch, ...args);
 }
-export type FromWorker = { call: ServiceCall } | { done: unknown };
-export type ToWorker = { launch: Launch } | { survey: Listing[] } | {
-  id: number;
-  value?: unknown;
-  problem?: ProblemJson;
-};
 
-/** Runs a launch in a worker that holds only its profile's permissions, and gives what the worker ends with. */
-export async function runWorker<Result>(launch: Launch): Promise<Result> {
-  const profile = profiles()[launch.profile];
-  const permissions = await fillProfile(profile, launch);
-  // The portable build loads its own code from disk as it goes.
-  if (!Deno.build.standalone) permissions.read.push(pathOfUrl(new URL("./", launch.mainUrl).href));
-  const worker = sandboxedWorker(new URL("./cli/worker.js", launch.mainUrl), permissions);
+/** Runs a task in a worker that holds only its profile's permissions, and gives what the worker ends with. */
+export async function runWorker<Name extends Task>(task: Name, launch: Launch): Promise<TaskResults[Name]> {
+  const permissions = await fillProfile(profiles()[launch.profile], launch);
+  const worker = sandboxedWorker(launch.code.worker, launch.code, permissions);
   const send = (message: ToWorker): void => worker.postMessage(message);
 
-  async function serve({ id, service, method, args }: ServiceCall): Promise<void> {
+  async function serve(call: ServiceCall): Promise<void> {
     try {
-      if (service === "thread") {
-        return send({
-          id,
-          value: await runThread(launch.host.assetsUrl, permissions, ...args as [ThreadName, MessagePort]),
-        });
-      }
-      if (!profile.services?.includes(service)) {
-        throw new Problem("internal", `The ${launch.profile} profile may not use ${service}.`, "Report this.");
-      }
-      send({ id, value: await (await serviceModules[service]()).default[method](launch, ...args as never[]) });
+      send({ id: call.id, value: await answerCall(launch, permissions, call) });
     } catch (error) {
-      send({ id, problem: toProblem(error).toJSON() });
+      send({ id: call.id, problem: toProblem(error).toJSON() });
     }
   }
 
   return await new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) =>
-      "call" in data ? serve(data.call) : resolve(data.done as Result);
+    worker.onmessage = ({ data }: MessageEvent<FromWorker<TaskResults[Name]>>) =>
+      "call" in data ? serve(data.call) : resolve(data.done);
     worker.onerror = (event: ErrorEvent) => {
       event.preventDefault();
       reject(new Error(event.message));
     };
-    send({ launch });
+    send({ task, launch });
     // This thread would otherwise wait for about as long as it takes to look at ten thousand files.
-    if (launch.surveyed && launch.task === "command") {
+    if (launch.surveyed && task === "command") {
       send({ survey: [...survey(launch.brain!).filter((listing) => listing !== undefined)] });
     }
   });

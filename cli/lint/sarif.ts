@@ -1,5 +1,5 @@
-import type { LintResult, Severity } from "../../core/features/lint/mod.ts";
 import { VERSION } from "../../core/base/version.ts";
+import type { LintResult, Severity } from "../../core/features/lint/mod.ts";
 
 const LEVELS: Record<Severity, string> = { error: "error", warning: "warning", info: "note" };
 

@@ -1,9 +1,9 @@
+import { Problem } from "../../core/base/problem.ts";
+import { plural } from "../../core/base/style.ts";
 import { judgeAnswer, parseCases, type Verdict } from "../../core/features/ask/evaluation.ts";
 import type { Answer } from "../../core/features/ask/mod.ts";
 import ask from "../../core/operations/ask.ts";
 import { perform } from "../../core/operations/runner/perform.ts";
-import { Problem } from "../../core/base/problem.ts";
-import { plural } from "../../core/base/style.ts";
 import type { Cli, Outcome } from "../command.ts";
 import { EXIT } from "../output.ts";
 

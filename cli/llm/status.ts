@@ -1,17 +1,10 @@
-import type { Consent } from "../../core/features/ask/consent.ts";
-import { CONSENT_FILE } from "../../core/features/ask/layout.ts";
-import type { Remote } from "../../core/base/host.ts";
 import { plural, type Style } from "../../core/base/style.ts";
+import { CONSENT_FILE } from "../../core/features/ask/layout.ts";
+import type { Consent } from "../../core/formats/providers/consent.ts";
 import type { Cli, Outcome } from "../command.ts";
-import type gateService from "../launcher/services/llm.ts";
-import type setupService from "../launcher/services/llm_setup.ts";
 
 export const NOT_FOR_AGENTS = "Agents will see no provider: a variable names this settings folder, " +
   "and they may use only the account's own.";
-
-export function setupOf({ host }: Cli): Remote<typeof setupService> {
-  return host.service<typeof setupService>("llm_setup");
-}
 
 export function destinationOf({ url, program }: Consent): string {
   return url ?? program!.path;
@@ -24,13 +17,14 @@ export function renderRows(rows: [label: string, text: string][], style: Style):
 export async function status(cli: Cli): Promise<Outcome> {
   const { caller, host, style } = cli;
   if (caller.kind !== "user") {
-    const on = await host.service<typeof gateService>("llm").consent() !== undefined;
+    const on = await host.launcher.llm.consent() !== undefined;
     return { data: { on }, text: `Answers are ${on ? "on" : "off"}. The rest is shown only to the user.` };
   }
-  const { consent, edited, keys, requestsLastHour, providers, ruleErrors } = await setupOf(cli).standing();
+  const { consent, edited, keys, requestsLastHour, providers, ruleErrors } = await cli.host.launcher.llm_setup
+    .standing();
   const warnings = [
     ...edited ? [`${host.configDir}/${CONSENT_FILE} is not as \`llm on\` left it, so it turns nothing on.`] : [],
-    ...consent?.on && !await setupOf(cli).servesAgents() ? [NOT_FOR_AGENTS] : [],
+    ...consent?.on && !await cli.host.launcher.llm_setup.servesAgents() ? [NOT_FOR_AGENTS] : [],
     ...ruleErrors,
   ];
   const lines = (...first: string[]): string => [...first, ...warnings.map(style.yellow)].join("\n");

@@ -1,15 +1,15 @@
 // The conversation of `llm on`: what to use, what that means, and the user's yes.
-import type { Consent } from "../../core/features/ask/consent.ts";
+import { Problem } from "../../core/base/problem.ts";
+import { plural } from "../../core/base/style.ts";
 import { isThisMachine, requestUrl } from "../../core/features/ask/destination.ts";
 import { NOTE_LENGTH } from "../../core/features/ask/mod.ts";
 import { admits, readPolicy } from "../../core/features/ask/policy.ts";
 import type { Choice } from "../../core/features/ask/setup.ts";
-import { Problem } from "../../core/base/problem.ts";
-import { plural } from "../../core/base/style.ts";
+import type { Consent } from "../../core/formats/providers/consent.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Outcome } from "../command.ts";
 import { EXIT } from "../output.ts";
-import { destinationOf, NOT_FOR_AGENTS, renderRows, setupOf, status } from "./status.ts";
+import { destinationOf, NOT_FOR_AGENTS, renderRows, status } from "./status.ts";
 
 export const DEFAULTS = { per_hour: 60, per_session: 30, timeout_seconds: 50 };
 
@@ -38,7 +38,7 @@ async function draft(args: Args, cli: Cli, choice: Choice, earlier?: Consent): P
   }
   if (rule.program) {
     if (args.has("url")) throw new Problem("usage", `${id} is a program, and has no address.`, "Leave out --url.");
-    const program = await setupOf(cli).program(rule.program.name, rule.program.keep_env);
+    const program = await cli.host.launcher.llm_setup.program(rule.program.name, rule.program.keep_env);
     if (program) return { ...consent, program };
     throw new Problem("not_found", `${rule.program.name} was not found on PATH.`, "Install it and sign in first.");
   }
@@ -87,7 +87,7 @@ async function keysFor(consent: Consent, { rule: { auth } }: Choice, cli: Cli, e
   if (!auth) return [];
   const { terminal, host } = cli;
   const sameHost = earlier?.url && new URL(earlier.url).origin === new URL(consent.url!).origin;
-  const saved = sameHost && earlier.provider === consent.provider ? await setupOf(cli).savedKeys() : [];
+  const saved = sameHost && earlier.provider === consent.provider ? await cli.host.launcher.llm_setup.savedKeys() : [];
   const exported = auth.env && consent.base_url === undefined ? host.env[auth.env] : undefined;
   const fallback = saved.length > 0
     ? "keeps the saved one"
@@ -108,7 +108,7 @@ async function keysFor(consent: Consent, { rule: { auth } }: Choice, cli: Cli, e
 
 export async function turnOn(args: Args, cli: Cli): Promise<Outcome> {
   const { terminal, style } = cli;
-  const setup = setupOf(cli);
+  const setup = cli.host.launcher.llm_setup;
   const { consent: earlier, providers } = await setup.standing();
   const name = args.text("provider") ?? earlier?.provider ??
     await required(`Provider (${providers.join(", ")}):`, "provider", cli);

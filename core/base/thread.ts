@@ -1,14 +1,19 @@
 // A second thread for a command, which reaches the same files. Its script is one of the bundle's assets.
-import type { Host } from "./host.ts";
 
-/** Each is `<name>_worker.ts` in the source. */
-export const THREAD_NAMES = ["model", "fill", "names"] as const;
-export type ThreadName = typeof THREAD_NAMES[number];
+declare const self: Pick<Worker, "postMessage" | "onmessage">;
+
+/** Each thread's script, from the project's root. The build bundles it as `assets/<name>_worker.js`. */
+export const THREAD_SOURCES = {
+  model: "core/features/embeddings/model_worker.ts",
+  fill: "core/store/index/fill_worker.ts",
+  names: "core/features/lint/names_worker.ts",
+};
+export type ThreadName = keyof typeof THREAD_SOURCES;
 
 /** The launcher starts it, because the runtime holds up a worker's own worker for a second. */
 export interface ThreadService {
   /** Gives the thread its end of the channel. Returns when the thread has ended, and throws when it crashed. */
-  run(launch: never, name: ThreadName, port: MessagePort): Promise<void>;
+  run(name: ThreadName, port: MessagePort): Promise<void>;
 }
 
 type Reply<Result> = { value: Result } | { failure: string };
@@ -19,11 +24,11 @@ export class Thread<Call, Result> {
   readonly #waiting: ((reply: Reply<Result>) => void)[] = [];
   #ended?: string;
 
-  constructor(host: Pick<Host, "service">, name: ThreadName) {
+  constructor(threads: ThreadService, name: ThreadName) {
     const { port1, port2 } = new MessageChannel();
     this.#port = port1;
     port1.onmessage = ({ data }: MessageEvent<Reply<Result>>) => this.#waiting.shift()?.(data);
-    host.service<ThreadService>("thread").run(name, port2).catch((error: Error) => this.#end(error.message));
+    threads.run(name, port2).catch((error: Error) => this.#end(error.message));
   }
 
   /** Never rejects, so that calls can be made ahead. */
@@ -50,12 +55,11 @@ export class Thread<Call, Result> {
 
 /** The whole life of a thread's script: it answers calls one at a time, until its `Thread` is disposed. */
 export function answerCalls<Call, Result>(answer: (call: Call) => Result | Promise<Result>): void {
-  const launcher = self as unknown as Pick<Worker, "postMessage" | "onmessage">;
   let turn = Promise.resolve();
-  launcher.onmessage = ({ ports: [port] }: MessageEvent) => {
+  self.onmessage = ({ ports: [port] }: MessageEvent) => {
     const reply = (message: Reply<Result>): void => port.postMessage(message);
     port.onmessage = ({ data }: MessageEvent<{ call: Call } | "end">) => {
-      if (data === "end") return launcher.postMessage("ended");
+      if (data === "end") return self.postMessage("ended");
       turn = turn.then(() => answer(data.call))
         .then((value) => reply({ value }), (error) => reply({ failure: String(error?.message ?? error) }));
     };

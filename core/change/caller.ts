@@ -1,5 +1,6 @@
 import { ulid } from "ulid";
 import type { Identity } from "./identity.ts";
+import type { Reason } from "./reasons.ts";
 
 export const MODE_NAMES = ["read-only", "work-along", "standard", "strict", "hands-off", "autopilot"] as const;
 /** How much an agent may do without asking. `policy/modes.ts` says what each allows. */
@@ -35,11 +36,11 @@ export interface Caller extends Identity {
   ceilings?: Mode[];
   /** Puts a question to the user: by elicitation, or at the terminal. */
   ask?(question: Question): Promise<Answer>;
-  /** Set when the caller is tied to one job, such as a consolidation. */
-  tie?: Tie;
+  /** Set when the caller is held to one job, such as a consolidation. */
+  jobLimits?: JobLimits;
 }
 
-export interface Tie {
+export interface JobLimits {
   /** Every write goes into this session, whatever it names. */
   session: string;
   /** Throws when the job may not make this call. */
@@ -47,5 +48,5 @@ export interface Tie {
   /** Throws once the job is over. Every write asks again under the writer lock. */
   requireOpen(): void;
   /** Whether the user allowed this operation's elevated changes beforehand. If not, no token helps. */
-  allowsElevated(operation: string, reasons: string[]): boolean;
+  allowsElevated(operation: string, reasons: Reason[]): boolean;
 }

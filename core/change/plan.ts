@@ -1,5 +1,6 @@
 import { encode } from "../base/files.ts";
 import type { FileChange } from "../formats/merge/diff.ts";
+import type { Reason } from "./reasons.ts";
 
 export interface Change extends FileChange {
   /** The path that this file had. The plan removes that one too. */
@@ -34,7 +35,7 @@ export interface Plan<Result extends object> {
   result: Result;
   warnings?: Warning[];
   /** Why the operation needs confirming whatever it changes. */
-  elevated?: string[];
+  elevated?: Reason[];
   /** Set by undo: the operations taken back, and whether all are this agent's own unconfirmed ones, or autopilot's. */
   reverts?: { ops: string[]; own: boolean; byPolicy: boolean };
 }

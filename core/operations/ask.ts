@@ -21,7 +21,7 @@ const CAUSES: Record<keyof Omitted, string> = {
 
 /** The sandbox opens this file only once the launcher has found a signed consent in it, for this caller. */
 function providerIsOn({ brain, caller }: Context): boolean {
-  if (caller.remoteUser !== undefined || caller.tie) return false;
+  if (caller.remoteUser !== undefined || caller.jobLimits) return false;
   try {
     return JSON.parse(readText(`${brain.host.configDir}/${CONSENT_FILE}`) ?? "{}").on === true;
   } catch {

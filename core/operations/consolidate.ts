@@ -34,7 +34,7 @@ async function start(context: Context): Promise<Started> {
 
 /** The tied one, else the one named, else the caller's latest that is still open. */
 function idToFinish({ brain, caller }: Context, named: string | undefined): string {
-  if (caller.tie) return caller.tie.session;
+  if (caller.jobLimits) return caller.jobLimits.session;
   const id = named ?? recordedIds(brain).find((id) => {
     const record = readRecord(brain, id);
     return record?.state === "open" && record.client === caller.client && !record.unattended;

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { editSection } from "../formats/notes/mod.ts";
-import { writeOperation } from "./runner/define.ts";
 import { editPlan, noteToEdit, renderEdit, requireHash, requireSameHead } from "../change/edit/editing.ts";
 import { contentHash, notePath } from "../formats/notes/fields.ts";
+import { editSection } from "../formats/notes/mod.ts";
+import { writeOperation } from "./runner/define.ts";
 
 export default writeOperation({
   name: "edit_section",

@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { ARCHIVE, liesIn } from "../formats/paths/layout.ts";
-import { baseName, isMarkdown, portabilityProblem } from "../formats/notes/mod.ts";
-import { locate } from "../store/brain/paths.ts";
 import { Problem } from "../base/problem.ts";
-import { relocation } from "../change/plan.ts";
-import { writeOperation } from "./runner/define.ts";
-import { notePath } from "../formats/notes/fields.ts";
-import { requireOnePath } from "../store/brain/find_note.ts";
 import { freePath, slugOf } from "../change/edit/new_note.ts";
+import { relocation } from "../change/plan.ts";
+import { notePath } from "../formats/notes/fields.ts";
+import { baseName, isMarkdown, portabilityProblem } from "../formats/notes/mod.ts";
+import { ARCHIVE, liesIn } from "../formats/paths/layout.ts";
+import { requireOnePath } from "../store/brain/find_note.ts";
+import { locate } from "../store/brain/paths.ts";
+import { writeOperation } from "./runner/define.ts";
 
 export default writeOperation({
   name: "forget",
@@ -33,7 +33,7 @@ export default writeOperation({
     return {
       changes: relocation(file, freePath(brain, wanted.replace(/\.md$/i, ""))),
       lines: [`forget ${from}${reason ? `: ${reason}` : ""}`],
-      elevated: [`forgets ${from}`],
+      elevated: [{ kind: "forget", path: from }],
       result: { from },
     };
   },

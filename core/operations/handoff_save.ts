@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { addDays } from "../base/dates.ts";
-import { composeNote, foldName } from "../formats/notes/mod.ts";
-import { creation } from "../change/plan.ts";
-import { writeOperation } from "./runner/define.ts";
-import { scope } from "../formats/notes/fields.ts";
 import { wikilinkTo } from "../change/edit/linking.ts";
 import { pathFor, titleFrom } from "../change/edit/new_note.ts";
+import { creation } from "../change/plan.ts";
+import { scope } from "../formats/notes/fields.ts";
+import { composeNote, foldName } from "../formats/notes/mod.ts";
+import { writeOperation } from "./runner/define.ts";
 
 const LIFE_DAYS = 30;
 const items = z.array(z.string()).optional();

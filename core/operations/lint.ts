@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
-import { renderReport } from "../features/lint/render.ts";
 import { takeWithin } from "../base/tokens.ts";
-import { operation } from "./runner/define.ts";
+import { renderReport } from "../features/lint/render.ts";
 import { scope } from "../formats/notes/fields.ts";
+import { operation } from "./runner/define.ts";
 
 /** More than this could never fit in a reply. */
 const MOST_FINDINGS = 200;

@@ -1,9 +1,13 @@
 import * as z from "zod";
-import type { Brain } from "../store/brain/brain.ts";
-import { liesIn, RAW } from "../formats/paths/layout.ts";
 import { encode, parentOf, statOf } from "../base/files.ts";
 import { ignoredAmong } from "../base/git/ignored.ts";
-import type { NoteIndex } from "../store/index/mod.ts";
+import { Problem } from "../base/problem.ts";
+import { plural } from "../base/style.ts";
+import { repointedCanvases } from "../change/edit/canvas.ts";
+import { newPath } from "../change/edit/editing.ts";
+import { type Change, edit, relocation, type Warning } from "../change/plan.ts";
+import { noteIn } from "../change/write/revision.ts";
+import { notePath } from "../formats/notes/fields.ts";
 import {
   conflictOf,
   isMarkdown,
@@ -15,16 +19,12 @@ import {
   parseNote,
   retargetLinks,
 } from "../formats/notes/mod.ts";
-import { locate } from "../store/brain/paths.ts";
-import { Problem } from "../base/problem.ts";
-import { plural } from "../base/style.ts";
-import { type Change, edit, relocation, type Warning } from "../change/plan.ts";
-import { noteIn } from "../change/write/revision.ts";
-import { repointedCanvases } from "../change/edit/canvas.ts";
-import { writeOperation } from "./runner/define.ts";
-import { newPath } from "../change/edit/editing.ts";
-import { notePath } from "../formats/notes/fields.ts";
+import { liesIn, RAW } from "../formats/paths/layout.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { requireOnePath } from "../store/brain/find_note.ts";
+import { locate } from "../store/brain/paths.ts";
+import type { NoteIndex } from "../store/index/mod.ts";
+import { writeOperation } from "./runner/define.ts";
 
 const MOST_NAMED = 20;
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { patchText, splitFrontmatter, startsWithFrontmatter } from "../formats/notes/mod.ts";
-import { writeOperation } from "./runner/define.ts";
 import { editPlan, forgedFrontmatter, noteToEdit, renderEdit } from "../change/edit/editing.ts";
 import { contentHash, notePath } from "../formats/notes/fields.ts";
+import { patchText, splitFrontmatter, startsWithFrontmatter } from "../formats/notes/mod.ts";
+import { writeOperation } from "./runner/define.ts";
 
 /** Whether there is a block, and whether the body starts like one. A patch may edit a block, but change neither. */
 function shapeOf(text: string): string {

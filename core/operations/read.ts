@@ -1,15 +1,15 @@
 import * as z from "zod";
-import type { Brain } from "../store/brain/brain.ts";
 import { contentHash } from "../base/files.ts";
-import { type NoteIndex, type NoteSummary, summarize } from "../store/index/mod.ts";
 import { LIMITS } from "../base/limits.ts";
-import { findSection, type Note, validityOn } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
 import { plural } from "../base/style.ts";
 import { clipToTokens, estimateTokens, takeWithin } from "../base/tokens.ts";
-import { operation } from "./runner/define.ts";
 import { notePath } from "../formats/notes/fields.ts";
+import { findSection, type Note, validityOn } from "../formats/notes/mod.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { findPaths, loadNote } from "../store/brain/find_note.ts";
+import { type NoteIndex, type NoteSummary, summarize } from "../store/index/mod.ts";
+import { operation } from "./runner/define.ts";
 import { renderMarks } from "./shared/render.ts";
 
 const LIST_TOKENS = 700;

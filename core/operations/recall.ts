@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
-import { recall, type Recalled, type RecalledNote } from "../features/memory/recall.ts";
-import { newSession } from "../change/caller.ts";
 import type { Style } from "../base/style.ts";
-import { operation } from "./runner/define.ts";
+import { newSession } from "../change/caller.ts";
+import { recall, type Recalled, type RecalledNote } from "../features/memory/recall.ts";
 import { scope } from "../formats/notes/fields.ts";
+import { operation } from "./runner/define.ts";
 import { renderMarks } from "./shared/render.ts";
 
 function renderGroup(heading: string, notes: RecalledNote[], style: Style): string[] {
@@ -29,7 +29,7 @@ export default operation({
   positional: ["task"],
   examples: ['cabecao recall "migrate the shop database" --scope project:shop'],
   async run({ task, scope, budget_tokens }, { brain, caller }): Promise<Recalled & { session_handle: string }> {
-    const session = caller.tie?.session ?? newSession();
+    const session = caller.jobLimits?.session ?? newSession();
     if (caller.connection) caller.connection.session = session;
     const budget = caller.kind === "user" ? budget_tokens : Math.min(budget_tokens, LIMITS.largestReplyTokens);
     return { session_handle: session, ...await recall(brain, { task, scope, budget }) };

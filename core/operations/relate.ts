@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { editFrontmatter, propertyOf, stringsOf } from "../formats/notes/mod.ts";
 import { Problem } from "../base/problem.ts";
-import { edit } from "../change/plan.ts";
-import { writeOperation } from "./runner/define.ts";
 import { noteWithProperties } from "../change/edit/editing.ts";
-import { notePath } from "../formats/notes/fields.ts";
-import { requireOnePath } from "../store/brain/find_note.ts";
 import { requireRelation, wikilinkTo } from "../change/edit/linking.ts";
+import { edit } from "../change/plan.ts";
+import { notePath } from "../formats/notes/fields.ts";
+import { editFrontmatter, propertyOf, stringsOf } from "../formats/notes/mod.ts";
+import { requireOnePath } from "../store/brain/find_note.ts";
+import { writeOperation } from "./runner/define.ts";
 
 export default writeOperation({
   name: "relate",

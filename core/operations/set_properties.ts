@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { editFrontmatter } from "../formats/notes/mod.ts";
-import { writeOperation } from "./runner/define.ts";
 import { editPlan, noteWithProperties, renderEdit, tidyProperties } from "../change/edit/editing.ts";
 import { notePath, properties } from "../formats/notes/fields.ts";
+import { editFrontmatter } from "../formats/notes/mod.ts";
+import { writeOperation } from "./runner/define.ts";
 
 export default writeOperation({
   name: "set_properties",

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { formatDate } from "../base/dates.ts";
-import { isPaused, modeOf } from "../change/policy/modes.ts";
 import { plural } from "../base/style.ts";
-import { type SyncState, syncState } from "../features/sync/state.ts";
+import { isPaused, modeOf } from "../change/policy/modes.ts";
 import { repositoryProblem } from "../change/write/writer.ts";
+import { type SyncState, syncState } from "../features/sync/state.ts";
 import { operation } from "./runner/define.ts";
 
 const MAX_LISTED = 25;

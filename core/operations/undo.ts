@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { planUndo } from "../change/undo/undo.ts";
 import { plural } from "../base/style.ts";
+import { planUndo } from "../change/undo/undo.ts";
 import { writeOperation } from "./runner/define.ts";
 
 export default writeOperation({

@@ -1,19 +1,5 @@
 import * as z from "zod";
-import type { Brain } from "../store/brain/brain.ts";
-import { typeOfFolder } from "../formats/paths/layout.ts";
-import {
-  appendBlock,
-  composeNote,
-  editFrontmatter,
-  type Frontmatter,
-  isMarkdown,
-  parseNote,
-  replaceBody,
-} from "../formats/notes/mod.ts";
-import { carriesProvenance } from "../change/policy/places.ts";
 import { Problem } from "../base/problem.ts";
-import { creation, type Plan } from "../change/plan.ts";
-import { writeOperation } from "./runner/define.ts";
 import {
   changeLine,
   editPlan,
@@ -26,8 +12,22 @@ import {
   requireSameHead,
   tidyProperties,
 } from "../change/edit/editing.ts";
+import { creation, type Plan } from "../change/plan.ts";
+import { carriesProvenance } from "../change/policy/places.ts";
 import { contentHash, notePath, properties } from "../formats/notes/fields.ts";
+import {
+  appendBlock,
+  composeNote,
+  editFrontmatter,
+  type Frontmatter,
+  isMarkdown,
+  parseNote,
+  replaceBody,
+} from "../formats/notes/mod.ts";
+import { typeOfFolder } from "../formats/paths/layout.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { requireOnePath } from "../store/brain/find_note.ts";
+import { writeOperation } from "./runner/define.ts";
 
 function createPlan(brain: Brain, path: string, content: string, frontmatter: Frontmatter): Plan<object> {
   const implied = carriesProvenance(path, brain.config) && typeOfFolder(path);

@@ -1,9 +1,9 @@
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
+import { type HttpEnv, refusal } from "./_context.ts";
 import { clientAddress, networkOf, originOfHost } from "./service/address.ts";
 import type { Service } from "./service/service.ts";
-import { type HttpEnv, refusal } from "./_context.ts";
 
 const ROUTES = ["mcp", ".well-known", "register", "authorize", "login", "token", "revoke", "healthz", "metrics"];
 

@@ -1,9 +1,9 @@
 import { Hono } from "hono";
+import { bearerToken, type HttpEnv, limitByNetwork, refusal } from "./_context.ts";
 import { MINUTE, PER_MINUTE } from "./service/limits.ts";
 import { RateLimit } from "./service/rate_limit.ts";
 import { sameSecret } from "./service/secrets.ts";
 import type { Service } from "./service/service.ts";
-import { bearerToken, type HttpEnv, limitByNetwork, refusal } from "./_context.ts";
 
 export function metricsRoute({ config, metrics, now }: Service, updateGauges: () => void): Hono<HttpEnv> {
   const key = config.metrics?.key;

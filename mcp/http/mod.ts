@@ -1,14 +1,14 @@
 import { Hono } from "hono";
 import { Problem, toProblem } from "../../core/base/problem.ts";
-import { type Address, formatAddress, isLoopback, ownOrigins } from "./service/address.ts";
-import { SHUTDOWN_GRACE_MS } from "./service/limits.ts";
-import { Service, type ServiceOptions } from "./service/service.ts";
 import { type HttpEnv, refusal } from "./_context.ts";
 import { Endpoint } from "./_endpoint.ts";
 import { identifyAddress, measure, refuseForeigners } from "./_guards.ts";
 import { metricsRoute } from "./_metrics.ts";
 import { oauthRoutes } from "./_oauth.ts";
 import { Provider } from "./_provider.ts";
+import { type Address, formatAddress, isLoopback, ownOrigins } from "./service/address.ts";
+import { SHUTDOWN_GRACE_MS } from "./service/limits.ts";
+import { Service, type ServiceOptions } from "./service/service.ts";
 
 export interface RunningServer {
   /** Where clients reach it. */

@@ -1,14 +1,14 @@
-import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Brain } from "../../core/store/brain/brain.ts";
+import assert from "node:assert/strict";
+import { LIMITS } from "../../core/base/limits.ts";
+import { estimateTokens } from "../../core/base/tokens.ts";
 import { ALIKE, groupAlike } from "../../core/features/consolidate/_similar.ts";
 import { holdRun } from "../../core/features/consolidate/record.ts";
 import { rollBack } from "../../core/features/consolidate/rollback.ts";
 import { begin, newConsolidationId } from "../../core/features/consolidate/session.ts";
-import { LIMITS } from "../../core/base/limits.ts";
-import agents from "../../core/setup/rules/kinds/agents.ts";
 import { loadRules } from "../../core/formats/rules/mod.ts";
-import { estimateTokens } from "../../core/base/tokens.ts";
+import agents from "../../core/setup/rules/kinds/agents.ts";
+import { Brain } from "../../core/store/brain/brain.ts";
 import { NOTES, TEA } from "../support/consolidate.ts";
 import { fakeToken, snapshot, tempBrain } from "../support/machine.ts";
 

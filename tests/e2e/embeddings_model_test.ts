@@ -1,8 +1,8 @@
 // The one test with a real model. Its download is kept between runs, outside the repository.
 import assert from "node:assert/strict";
 import { tmpdir } from "node:os";
-import { hubOf } from "../../core/features/embeddings/hub.ts";
 import { namesIn } from "../../core/base/files.ts";
+import { hubOf } from "../../core/features/embeddings/hub.ts";
 import { tempBrain } from "../support/machine.ts";
 import { asUser } from "../support/tiny_model.ts";
 

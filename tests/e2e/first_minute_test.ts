@@ -1,7 +1,7 @@
 // What every build must do on every OS, so nothing here may need more than git.
 import assert from "node:assert/strict";
-import { SKILLS } from "../../core/setup/clients/skills.ts";
 import { VERSION } from "../../core/base/version.ts";
+import { SKILLS } from "../../core/setup/clients/skills.ts";
 import { fakeToken, lay, Machine, snapshot, tempBrain } from "../support/machine.ts";
 
 const project = (path) => Deno.readTextFileSync(new URL(`../../${path}`, import.meta.url));

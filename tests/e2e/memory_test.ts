@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import { estimateTokens } from "../../core/base/tokens.ts";
 import { likeness } from "../../core/features/memory/likeness.ts";
 import { portabilityProblem } from "../../core/formats/notes/mod.ts";
-import { estimateTokens } from "../../core/base/tokens.ts";
 import { tempBrain } from "../support/machine.ts";
 
 Deno.test("a different number, sign or negation is never the same", () => {

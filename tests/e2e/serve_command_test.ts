@@ -2,6 +2,7 @@ import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { compareSync } from "bcryptjs";
 import assert from "node:assert/strict";
 import { sleep } from "../../core/base/files.ts";
+import { lay, Machine } from "../support/machine.ts";
 import { callTool, openLogin, signInAndConnect } from "../support/remote_client.ts";
 import {
   ANA,
@@ -16,7 +17,6 @@ import {
   statusWith,
   USERS,
 } from "../support/serve.ts";
-import { lay, Machine } from "../support/machine.ts";
 
 const RULE = { type: "rule", title: "Tabs", content: "Always indent with tabs." };
 

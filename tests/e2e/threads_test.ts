@@ -1,9 +1,10 @@
 // Work on two threads must give what a single thread gives, whatever happens to the second.
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
+import { locateCode } from "../../cli/launcher/code.ts";
 import { runThread } from "../../cli/launcher/sandbox.ts";
-import { NoteIndex } from "../../core/store/index/mod.ts";
 import { lintFolder } from "../../core/features/lint/mod.ts";
+import { NoteIndex } from "../../core/store/index/mod.ts";
 import { rank } from "../../core/store/search/mod.ts";
 import { DAY, indexed, managed } from "../support/index.ts";
 import { tempBrain } from "../support/machine.ts";
@@ -33,8 +34,8 @@ const view = (index) => [
 
 /** The built script, started as the launcher starts it. */
 const builtThread = (root) => (name, port) => {
-  const assets = new URL("../../dist/lib/assets/", import.meta.url);
-  return runThread(assets.href, { read: [root, assets.pathname], write: [root], run: [], net: [] }, name, port);
+  const code = locateCode(new URL("../../dist/lib/main.js", import.meta.url).href);
+  return runThread(code, { read: [root], write: [root], run: [], net: [] }, name, port);
 };
 
 /** Gives the totals that progress was reported against: one for each way of indexing that had work to do. */
@@ -43,7 +44,7 @@ async function refill(vault, run) {
   Deno.mkdirSync(stateDir);
   const totals = new Set();
   const ended = [];
-  const threads = { service: () => ({ run: (...args) => ended[0] = run(...args) }) };
+  const threads = { run: (...args) => ended[0] = run(...args) };
   const onProgress = (_done, total) => totals.add(total);
   const index = new NoteIndex({ ...vault.options, stateDir, threads, onProgress });
   await index.refresh();
@@ -97,7 +98,7 @@ Deno.test({ name: "a second thread finds the same mentions", ignore: Deno.env.ha
     "图书馆.md": "九点开门。",
   });
   const mentions = async (run) => {
-    const threads = run && { service: () => ({ run }) };
+    const threads = run && { run };
     const { report } = await lintFolder({ root: vault.root, today: DAY, threads }, { rules: ["unlinked_mention"] });
     return report.findings.map(({ path, line, message }) => [path, line, message.split('"')[1]]);
   };

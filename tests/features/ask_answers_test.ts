@@ -1,14 +1,14 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
+import { readAudit } from "../../core/change/audit/log.ts";
+import { Connection } from "../../core/change/caller.ts";
+import { influencesOn } from "../../core/change/policy/influence.ts";
 import { waitAskedFor } from "../../core/features/ask/_attempt.ts";
 import { plainText } from "../../core/features/ask/_plain_text.ts";
 import { requestUrl } from "../../core/features/ask/destination.ts";
 import { providerOf } from "../../core/features/ask/gate.ts";
-import { readAudit } from "../../core/change/audit/log.ts";
-import { Connection } from "../../core/change/caller.ts";
-import { influencesOn } from "../../core/change/policy/influence.ts";
-import providers from "../../core/setup/rules/kinds/providers.ts";
 import { loadRules } from "../../core/formats/rules/mod.ts";
+import providers from "../../core/setup/rules/kinds/providers.ts";
 import {
   AGENT,
   askingBrain,

@@ -1,13 +1,13 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
+import { digest, encode } from "../../core/base/files.ts";
 import { isLiteral } from "../../core/features/embeddings/blend.ts";
 import { download } from "../../core/features/embeddings/hub.ts";
 import { passagesOf } from "../../core/features/embeddings/passages.ts";
 import { toOnnx } from "../../core/features/embeddings/safetensors.ts";
 import { readSegment, toSegments } from "../../core/features/embeddings/segments.ts";
 import { settingOf } from "../../core/features/embeddings/setting.ts";
-import { digest, encode } from "../../core/base/files.ts";
 import { parseNote } from "../../core/formats/notes/mod.ts";
 import { safetensors } from "../support/tiny_model.ts";
 

@@ -1,11 +1,11 @@
-import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import assert from "node:assert/strict";
 import { parse } from "yaml";
-import { globTest, ignoreTest } from "../../core/formats/paths/glob.ts";
 import { ROW_KINDS } from "../../core/features/lint/_rows.ts";
 import { fails, lintFolder } from "../../core/features/lint/mod.ts";
-import kind from "../../core/setup/rules/kinds/lint.ts";
+import { globTest, ignoreTest } from "../../core/formats/paths/glob.ts";
 import { loadRules } from "../../core/formats/rules/mod.ts";
+import kind from "../../core/setup/rules/kinds/lint.ts";
 import { fakeToken, lay } from "../support/machine.ts";
 
 const ID = "01HZX3M5V8K2Q7R9T4W6Y0B1CD";

@@ -1,5 +1,5 @@
-import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import assert from "node:assert/strict";
 import { encode } from "../../core/base/files.ts";
 import { joinTexts } from "../../core/formats/merge/by_hand.ts";
 import { conflictCopyPath } from "../../core/formats/merge/conflict_copy.ts";

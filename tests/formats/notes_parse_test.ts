@@ -1,5 +1,5 @@
-import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import assert from "node:assert/strict";
 import { parseFlatYaml } from "../../core/formats/notes/_flat_yaml.ts";
 import { parseFullYaml } from "../../core/formats/notes/_yaml.ts";
 import {

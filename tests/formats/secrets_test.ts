@@ -1,5 +1,5 @@
-import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import assert from "node:assert/strict";
 import { dangerousCommands, suspectedInjections } from "../../core/formats/hazards/mod.ts";
 import { embeddedRules } from "../../core/formats/rules/embedded.ts";
 import { fillPlaceholders } from "../../core/formats/rules/examples.ts";

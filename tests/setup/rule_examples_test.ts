@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
+import type { RuleKind } from "../../core/formats/rules/kind.ts";
+import { loadRules } from "../../core/formats/rules/mod.ts";
 import commands from "../../core/setup/rules/kinds/commands.ts";
 import injections from "../../core/setup/rules/kinds/injections.ts";
 import secrets from "../../core/setup/rules/kinds/secrets.ts";
-import type { RuleKind } from "../../core/formats/rules/kind.ts";
-import { loadRules } from "../../core/formats/rules/mod.ts";
 
 for (const [name, kind] of Object.entries<RuleKind>({ secrets, commands, injections })) {
   Deno.test(`every rule in rules/${name} has examples of both sorts, and they hold`, async () => {

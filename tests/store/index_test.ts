@@ -1,8 +1,8 @@
+import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
-import * as fc from "fast-check";
-import { type NoteFilter, NoteIndex, type NoteRow } from "../../core/store/index/mod.ts";
 import { LIMITS } from "../../core/base/limits.ts";
+import { type NoteFilter, NoteIndex, type NoteRow } from "../../core/store/index/mod.ts";
 import { rank } from "../../core/store/search/mod.ts";
 import { DAY, indexed, managed } from "../support/index.ts";
 

@@ -1,5 +1,5 @@
-import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import assert from "node:assert/strict";
 import { rank, terms } from "../../core/store/search/mod.ts";
 import { DAY, indexed, managed } from "../support/index.ts";
 

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { statOf } from "../../core/base/files.ts";
-import { seeded } from "./simulation.ts";
 import { BIN, tempBrain } from "./machine.ts";
+import { seeded } from "./simulation.ts";
 import { converge, Fleet } from "./sync.ts";
 
 /** One process in four is the command line, started for each append. The others are MCP servers. */

@@ -1,8 +1,8 @@
 // Runs operations in this process, for what the executable cannot be told: the time, and many cases quickly.
-import { Brain } from "../../core/store/brain/brain.ts";
-import { perform } from "../../core/operations/runner/perform.ts";
 import { toProblem } from "../../core/base/problem.ts";
+import { perform } from "../../core/operations/runner/perform.ts";
 import { operationModules } from "../../core/operations/runner/registry.ts";
+import { Brain } from "../../core/store/brain/brain.ts";
 
 export function openBrain(machine, now = () => new Date()) {
   const { root, home, env } = machine;
@@ -14,6 +14,7 @@ export function openBrain(machine, now = () => new Date()) {
     machine: "test",
     git: "git",
     env,
+    launcher: {},
   };
   const brain = new Brain(root, host, { now });
   const caller = { kind: "agent", client: "tester", channel: "cli" };

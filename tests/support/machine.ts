@@ -7,7 +7,9 @@ import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { fillPlaceholders } from "../../core/formats/rules/examples.ts";
 
-export const BIN = resolve(Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../../dist/cabecao", import.meta.url)));
+export const BIN = resolve(
+  Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../../dist/cabecao", import.meta.url)),
+);
 
 /** Shaped like a live credential, so it is built at run time. */
 export const fakeToken = (seed = 7) => fillPlaceholders("ghp_{{random:36}}", seed);
@@ -85,8 +87,12 @@ export class Machine {
   }
 
   /** Runs as the user, in a pseudo-terminal. Each `[prompt, keys]` is typed once the prompt shows. Gives `{code, screen}`. */
-  async terminal(args, answers = [], { env, cwd, shell = "" } = {}) {
-    const line = `${shell}${[BIN, ...args].map(quote).join(" ")}`;
+  terminal(args, answers = [], { shell = "", ...options } = {}) {
+    return this.shell(`${shell}${[BIN, ...args].map(quote).join(" ")}`, answers, options);
+  }
+
+  /** The same for any line of shell. */
+  async shell(line, answers = [], { env, cwd } = {}) {
     const words = Deno.build.os === "darwin" ? ["-q", "/dev/null", "sh", "-c", line] : ["-qec", line, "/dev/null"];
     const child = this.spawn(words, { program: "script", env: { TERM: "xterm", ...env }, cwd });
     const keyboard = child.stdin.getWriter();

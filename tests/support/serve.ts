@@ -1,10 +1,10 @@
 // Servers on free loopback ports, as the executable or in process with a clock to turn, and OAuth step by step.
 import { createHash, randomBytes } from "node:crypto";
 import { stringify } from "yaml";
-import { readServeConfig } from "../../mcp/http/service/read_config.ts";
 import { startServer } from "../../mcp/http/mod.ts";
-import { CALLBACK, codeIn, openLogin } from "./remote_client.ts";
+import { readServeConfig } from "../../mcp/http/service/read_config.ts";
 import { lay, Machine } from "./machine.ts";
+import { CALLBACK, codeIn, openLogin } from "./remote_client.ts";
 
 const random = () => randomBytes(32).toString("base64url");
 export const ANA = ["ana", random()];
@@ -39,7 +39,15 @@ export function serveInProcess(machine, settings = {}) {
   const env = { ...machine.env, ...PASSWORDS };
   const config = readServeConfig(writeConfig(machine, settings), { env, locate: (name) => `${machine.home}/${name}` });
   const { home } = machine;
-  const host = { home, configDir: `${home}/config`, cacheDir: `${home}/cache`, machine: "test", git: "git", env };
+  const host = {
+    home,
+    configDir: `${home}/config`,
+    cacheDir: `${home}/cache`,
+    machine: "test",
+    git: "git",
+    env,
+    launcher: {},
+  };
   const lines = [];
   let time = Date.now();
   const server = startServer({ config, host, output: (line) => lines.push(line), now: () => time });

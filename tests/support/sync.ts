@@ -1,10 +1,10 @@
 // Machines that share a remote: a bare folder, or the same folder served by git's own HTTP backend on loopback.
 import assert from "node:assert/strict";
-import { Brain } from "../../core/store/brain/brain.ts";
-import { initBrain } from "../../core/setup/init/mod.ts";
+import { syncBrain } from "../../core/features/sync/mod.ts";
 import { perform } from "../../core/operations/runner/perform.ts";
 import { operationModules } from "../../core/operations/runner/registry.ts";
-import { syncBrain } from "../../core/features/sync/mod.ts";
+import { initBrain } from "../../core/setup/init/mod.ts";
+import { Brain } from "../../core/store/brain/brain.ts";
 import { Machine, snapshot } from "./machine.ts";
 
 const GIT = new TextDecoder().decode(new Deno.Command("sh", { args: ["-c", "command -v git"] }).outputSync().stdout)
@@ -16,7 +16,7 @@ export class Peer extends Machine {
     super();
     const { home, env } = this;
     const folders = { cwd: home, home, configDir: `${home}/.config/cabecao`, cacheDir: `${home}/.cache/cabecao` };
-    this.host = { ...folders, hostname: name, machine: name, executable: "cabecao", git: GIT, env };
+    this.host = { ...folders, hostname: name, machine: name, executable: "cabecao", git: GIT, env, launcher: {} };
     this.brain = new Brain(this.root, this.host);
   }
 

@@ -1,5 +1,5 @@
 // Everything about how one run's agent is started, worked out from the command line and not from what a worker says.
-import { readSettings } from "../../../core/formats/config/machine_settings.ts";
+import { Problem } from "../../../core/base/problem.ts";
 import {
   type Agent,
   invocationOf,
@@ -7,7 +7,7 @@ import {
   runnableAgents,
   type ServerEntry,
 } from "../../../core/features/consolidate/agents.ts";
-import { Problem } from "../../../core/base/problem.ts";
+import { readSettings } from "../../../core/formats/config/machine_settings.ts";
 import { Args } from "../../args.ts";
 import type { Launch } from "../launch.ts";
 import { findProgram } from "../machine.ts";

@@ -1,16 +1,9 @@
 import { sleep } from "../../../core/base/files.ts";
+import { sendSignal } from "../../../core/base/program.ts";
 
 const GRACE_MS = 2_000;
 const GIVE_UP_MS = 10_000;
 const LOOK_MS = 40;
-
-function signal(pid: number, name: Deno.Signal): void {
-  try {
-    Deno.kill(pid, name);
-  } catch {
-    // It has ended already.
-  }
-}
 
 /** Adds the leader's group, whoever carries the mark in their environment, and their descendants. Gives the living. */
 async function findMembers(known: Set<number>, leader: number, mark: string): Promise<number[]> {
@@ -38,12 +31,12 @@ export async function endTree(leader: number, mark: string): Promise<void> {
   const started = performance.now();
   // Without `ps`, the process group is all that can be reached.
   const living = (): Promise<number[]> => findMembers(known, leader, mark).catch(() => []);
-  for (const pid of await living()) signal(pid, "SIGTERM");
+  for (const pid of await living()) sendSignal(pid, "SIGTERM");
   for (let left; (left = await living()).length > 0 && performance.now() - started < GIVE_UP_MS;) {
-    if (performance.now() - started > GRACE_MS) { for (const pid of [-leader, ...left]) signal(pid, "SIGKILL"); }
+    if (performance.now() - started > GRACE_MS) { for (const pid of [-leader, ...left]) sendSignal(pid, "SIGKILL"); }
     await sleep(LOOK_MS);
   }
-  signal(-leader, "SIGKILL");
+  sendSignal(-leader, "SIGKILL");
 }
 
 /** Kills the leader's group and removes its folder should this process be killed, which closes the pipe to it. */
@@ -56,5 +49,5 @@ export function startWatchdog(leader: number, folder: string): Disposable | unde
     stdout: "null",
     stderr: "null",
   }).spawn();
-  return { [Symbol.dispose]: () => signal(watchdog.pid, "SIGKILL") };
+  return { [Symbol.dispose]: () => sendSignal(watchdog.pid, "SIGKILL") };
 }

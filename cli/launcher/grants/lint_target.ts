@@ -1,6 +1,6 @@
-import { CONFIG_FILE, STATE_DIR } from "../../../core/formats/paths/layout.ts";
 import { statOf } from "../../../core/base/files.ts";
 import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
+import { CONFIG_FILE, STATE_DIR } from "../../../core/formats/paths/layout.ts";
 import { Args } from "../../args.ts";
 import { writesBaseline } from "../../lint/target.ts";
 import type { Launch } from "../launch.ts";

@@ -1,8 +1,9 @@
-import { STATE_DIR } from "../../../core/formats/paths/layout.ts";
+import { removeAll } from "../../../core/base/files.ts";
 import { keysOf } from "../../../core/features/consolidate/agents.ts";
 import { logPath, requireRecord } from "../../../core/features/consolidate/record.ts";
 import type { AgentExit } from "../../../core/features/consolidate/run.ts";
-import { removeAll } from "../../../core/base/files.ts";
+import { STATE_DIR } from "../../../core/formats/paths/layout.ts";
+import type { Service } from "../../door.ts";
 import { type Job, jobFor } from "../agent/job.ts";
 import { supervise } from "../agent/supervise.ts";
 import type { Launch } from "../launch.ts";
@@ -22,7 +23,6 @@ function stopOnSignals(): void {
 }
 
 export default {
-  /** What `run` would do. */
   preview: (launch: Launch, id: string): Promise<Job> => jobFor(launch, id, "/tmp/cabecao-run"),
 
   async run(launch: Launch, id: string, prompt: string): Promise<AgentExit> {
@@ -41,4 +41,4 @@ export default {
   },
 
   stop: (_launch: Launch): void => stopped.resolve(),
-};
+} satisfies Service<"agent">;

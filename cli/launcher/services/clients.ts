@@ -1,6 +1,7 @@
-import { type ClientPlace, clientRules, type ForeignFile, SKILL_NAMES } from "../../../core/setup/clients/places.ts";
 import { parentOf } from "../../../core/base/files.ts";
 import type { HostFacts } from "../../../core/base/host.ts";
+import { type ClientPlace, clientRules, type ForeignFile, SKILL_NAMES } from "../../../core/setup/clients/places.ts";
+import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath, exists, findProgram, osFolder, wholePath } from "../machine.ts";
 
@@ -30,4 +31,4 @@ export default {
       };
     });
   },
-};
+} satisfies Service<"clients">;

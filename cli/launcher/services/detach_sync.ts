@@ -1,7 +1,7 @@
+import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
 
 export default {
-  /** Starts a sync that outlives this process and holds none of its pipes. Gives its process id. */
   start({ host, brain, as }: Launch): number {
     const child = new Deno.Command(host.executable, {
       args: ["sync", "--log", "--brain", brain!, ...as ? [`--as=${as}`] : []],
@@ -13,4 +13,4 @@ export default {
     child.unref();
     return child.pid;
   },
-};
+} satisfies Service<"detach_sync">;

@@ -1,9 +1,10 @@
-import type { InitTarget } from "../../../core/setup/init/mod.ts";
-import { CONFIG_FILE } from "../../../core/formats/paths/layout.ts";
-import { readSettings } from "../../../core/formats/config/machine_settings.ts";
-import type { ClientChange } from "../../../core/setup/clients/mod.ts";
 import { parentOf, statOf } from "../../../core/base/files.ts";
+import { readSettings } from "../../../core/formats/config/machine_settings.ts";
+import { CONFIG_FILE } from "../../../core/formats/paths/layout.ts";
+import type { ClientChange } from "../../../core/setup/clients/mod.ts";
+import type { InitTarget } from "../../../core/setup/init/mod.ts";
 import { Args } from "../../args.ts";
+import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath } from "../machine.ts";
 import { runWorker } from "../worker_host.ts";
@@ -31,6 +32,6 @@ export default {
   /** In a worker of its own, so that the one that handles a remote's content never sees a client's settings. */
   registerClients(launch: Launch, keepBrain: boolean): Promise<ClientChange[]> {
     const args = { "keep-brain": keepBrain };
-    return runWorker({ ...launch, task: "register", profile: "install-client", brain: folderOf(launch), args });
+    return runWorker("register", { ...launch, profile: "install-client", brain: folderOf(launch), args });
   },
-};
+} satisfies Service<"init">;

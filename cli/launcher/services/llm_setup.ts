@@ -1,9 +1,11 @@
-import { type Consent, ConsentStore } from "../../../core/features/ask/consent.ts";
+import { Problem } from "../../../core/base/problem.ts";
+import { ConsentStore } from "../../../core/features/ask/consent.ts";
 import { type Keychain, KEYCHAIN_VARIABLES, keychainOf } from "../../../core/features/ask/keychain.ts";
-import { type Program, programAt } from "../../../core/features/ask/program.ts";
+import { programAt } from "../../../core/features/ask/program.ts";
 import { type Choice, chooseProvider, type Standing, standingOf } from "../../../core/features/ask/setup.ts";
 import { UsageCount } from "../../../core/features/ask/usage.ts";
-import { Problem } from "../../../core/base/problem.ts";
+import type { Consent, Program } from "../../../core/formats/providers/consent.ts";
+import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
 import { isAccountFolder } from "../llm_folder.ts";
 import { findProgram } from "../machine.ts";
@@ -38,4 +40,4 @@ export default {
   },
   turnOff: (launch: Launch): Promise<void> => storeOf(launch).turnOff(),
   remove: (launch: Launch): Promise<number> => storeOf(launch).remove(keychain(launch)),
-};
+} satisfies Service<"llm_setup">;

@@ -1,10 +1,10 @@
 import { statOf } from "../../../core/base/files.ts";
 import { Args } from "../../args.ts";
+import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath } from "../machine.ts";
 
 export default {
-  /** The folder that the user named as the model, if it is one. */
   folder({ args, host, identity }: Launch): string | undefined {
     const name = new Args(args).text("model");
     const path = name && identity.kind === "user" ? absolutePath(name, host) : undefined;
@@ -15,4 +15,4 @@ export default {
   trustSystemCertificates({ host }: Launch): void {
     if (!host.env.DENO_TLS_CA_STORE) Deno.env.set("DENO_TLS_CA_STORE", "mozilla,system");
   },
-};
+} satisfies Service<"models">;

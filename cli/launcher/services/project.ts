@@ -1,10 +1,10 @@
 import { parentOf } from "../../../core/base/files.ts";
 import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
+import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath, exists } from "../machine.ts";
 
 export default {
-  /** The name of the repository that holds the folder, else of the folder. The home folder and the brain are none. */
   nameOf({ host, brain }: Launch, folder: string): string | undefined {
     const start = absolutePath(folder, host);
     let top = start;
@@ -15,4 +15,4 @@ export default {
     const project = main ?? top;
     return project === host.home || project === brain ? undefined : project.split("/").at(-1) || undefined;
   },
-};
+} satisfies Service<"project">;

@@ -1,10 +1,11 @@
 // Only the launcher may look at the folders above a path, to find whose rules apply to it.
-import { CONFIG_FILE } from "../../../core/formats/paths/layout.ts";
 import { parentOf, statOf } from "../../../core/base/files.ts";
 import { Problem } from "../../../core/base/problem.ts";
+import { CONFIG_FILE } from "../../../core/formats/paths/layout.ts";
 import { USER_RULES_FOLDER } from "../../../core/formats/rules/files.ts";
 import type { ScanTarget } from "../../../core/formats/secrets/folder.ts";
 import { Args } from "../../args.ts";
+import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath, locateBrain } from "../machine.ts";
 
@@ -43,6 +44,4 @@ function rulesRoot(launch: Launch): string {
   throw new Problem("not_found", `There is no folder at ${dir}.`, `Name the folder that holds ${USER_RULES_FOLDER}.`);
 }
 
-const ruleRoots = { defaultFolder, scanTargets, rulesRoot };
-export type RuleRoots = typeof ruleRoots;
-export default ruleRoots;
+export default { defaultFolder, scanTargets, rulesRoot } satisfies Service<"rule_roots">;

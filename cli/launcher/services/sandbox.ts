@@ -1,5 +1,6 @@
 import { removeAll } from "../../../core/base/files.ts";
 import { commandSpecs } from "../../_specs.ts";
+import type { Service } from "../../door.ts";
 import type { Probe } from "../../probes.ts";
 import type { Launch } from "../launch.ts";
 import { findProgram } from "../machine.ts";
@@ -11,6 +12,11 @@ export interface ProfileReport extends Permissions {
   profile: string;
   summary: string;
   commands: string[];
+}
+
+export interface SandboxReport {
+  profiles: ProfileReport[];
+  probes: Probe[];
 }
 
 /** The profiles that handle notes all day. The others get their grants from arguments that a probe does not have. */
@@ -25,20 +31,18 @@ async function shownPermissions(profile: Profile, launch: Launch): Promise<Permi
 }
 
 export default {
-  /** The probed profiles with their real paths; the others with the names of their grants. */
-  async inspect(launch: Launch): Promise<{ profiles: ProfileReport[]; probes: Probe[] }> {
+  async inspect(launch: Launch): Promise<SandboxReport> {
     const scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "cabecao-sandbox-" }));
     try {
       for (const folder of ["outside", "brain"]) Deno.mkdirSync(`${scratch}/${folder}`);
       Deno.writeTextFileSync(`${scratch}/outside/bait`, "");
       const shell = findProgram(Deno.build.os === "windows" ? "cmd" : "sh", launch.host.env) ?? "/bin/sh";
-      const report = { profiles: [] as ProfileReport[], probes: [] as Probe[] };
+      const report: SandboxReport = { profiles: [], probes: [] };
       for (const [name, profile] of Object.entries(profiles())) {
         const { summary, read = [], write = [], run = [], net = [] } = profile;
         const args = { outside: `${scratch}/outside`, shell, "reads-only": !write.includes("brain") };
         const trial: Launch = {
           ...launch,
-          task: "probe",
           profile: name,
           args,
           brain: launch.brain ?? `${scratch}/brain`,
@@ -49,11 +53,11 @@ export default {
           ? await shownPermissions(profile, trial)
           : { read, write, run, net };
         report.profiles.push({ profile: name, summary, commands, ...permissions });
-        if (probed) report.probes.push(...await runWorker<Probe[]>(trial));
+        if (probed) report.probes.push(...await runWorker("probe", trial));
       }
       return report;
     } finally {
       removeAll(scratch);
     }
   },
-};
+} satisfies Service<"sandbox">;

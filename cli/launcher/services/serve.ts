@@ -4,6 +4,7 @@ import { parseAddress } from "../../../mcp/http/service/address.ts";
 import type { ServeConfig } from "../../../mcp/http/service/config.ts";
 import { readServeConfig } from "../../../mcp/http/service/read_config.ts";
 import { Args } from "../../args.ts";
+import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath } from "../machine.ts";
 
@@ -28,7 +29,6 @@ export default {
     return config ??= readConfig(launch);
   },
 
-  /** Returns at the first signal to stop. A second one ends the process at once. */
   untilStopped(_launch: Launch): Promise<void> {
     return new Promise((resolve) => {
       const stop = (): void => {
@@ -38,4 +38,4 @@ export default {
       for (const signal of STOP_SIGNALS) Deno.addSignalListener(signal, stop);
     });
   },
-};
+} satisfies Service<"serve">;

@@ -1,4 +1,5 @@
 import { Problem } from "../../../core/base/problem.ts";
+import type { Service } from "../../door.ts";
 import { write } from "../../output.ts";
 import type { Launch } from "../launch.ts";
 import { openTerminal } from "../machine.ts";
@@ -47,4 +48,4 @@ export default {
     });
     return answered ? key : undefined;
   },
-};
+} satisfies Service<"terminal">;

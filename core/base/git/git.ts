@@ -1,26 +1,14 @@
-import { encode, parentOf, readText } from "../files.ts";
+import { parentOf, readText } from "../files.ts";
 import type { HostFacts } from "../host.ts";
 import { Problem } from "../problem.ts";
+import { outputOf, type ProgramOptions, type ProgramOutput, startProgram } from "../program.ts";
 
-export interface GitOptions {
-  input?: string | Uint8Array;
-  env?: Record<string, string>;
-  cwd?: string;
-  timeoutMs?: number;
-  /** In a session of its own: it has no terminal to ask at, and a signal to our process group passes it by. */
-  detached?: boolean;
-}
+export type GitOptions = Partial<ProgramOptions> & { timeoutMs?: number };
 
-export interface GitOutput {
-  code: number;
-  stdout: Uint8Array;
-  stderr: string;
-  timedOut: boolean;
-}
-
-/** Variables that would point git at another repository, and those that the sandbox refuses to pass on. */
+/** Variables that would point git at another repository. */
 const WITHHELD =
-  /^(LD_|DYLD_|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|\w+_PATHSPECS|TRACE\w*)$)/;
+  /^(GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|\w+_PATHSPECS|TRACE\w*)$)/;
+const TIME_LIMIT_MS = 300_000;
 const SETTINGS = ["core.quotePath=false", "core.fsync=objects,reference", "core.filesRefLockTimeout=2000"]
   .flatMap((setting) => ["-c", setting]);
 
@@ -41,43 +29,12 @@ export class Git {
       GIT_CEILING_DIRECTORIES: parentOf(this.root),
       LC_ALL: "C",
     };
-    const child = new Deno.Command(this.host.git, {
-      args: [...SETTINGS, ...args],
-      cwd,
-      detached,
-      clearEnv: true,
-      env: { ...this.#env, ...env },
-      stdin: input === undefined ? "null" : "piped",
-      stdout: "piped",
-      stderr: "piped",
-    }).spawn();
-    if (input !== undefined) {
-      const writer = child.stdin.getWriter();
-      // A git that stops reading has failed, and its exit code says why.
-      writer.write(typeof input === "string" ? encode(input) : input).then(() => writer.close()).catch(() => {});
-    }
-    return child;
+    return startProgram(this.host.git, [...SETTINGS, ...args], { cwd, detached, input, env: { ...this.#env, ...env } });
   }
 
   /** Gives the outcome, whatever the exit code. */
-  attempt(args: string[], options: GitOptions = {}): Promise<GitOutput> {
-    const child = this.spawn(args, options);
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => {
-        // A helper of git's may keep the pipes open, so the answer does not wait for them.
-        resolve({ code: -1, stdout: new Uint8Array(), stderr: "it did not finish in time", timedOut: true });
-        try {
-          child.kill();
-        } catch {
-          // git itself has ended already.
-        }
-      }, options.timeoutMs ?? 300_000);
-      child.output().then(
-        ({ code, stdout, stderr }) =>
-          resolve({ code, stdout: trimmed(stdout), stderr: decode(trimmed(stderr)), timedOut: false }),
-        reject,
-      ).finally(() => clearTimeout(timer));
-    });
+  attempt(args: string[], options: GitOptions = {}): Promise<ProgramOutput> {
+    return outputOf(this.spawn(args, options), options.timeoutMs ?? TIME_LIMIT_MS);
   }
 
   async bytes(args: string[], options?: GitOptions): Promise<Uint8Array> {
@@ -112,14 +69,6 @@ export class Git {
   async contains(commit: string, ancestor: string): Promise<boolean> {
     return await this.maybe(["merge-base", "--is-ancestor", ancestor, commit]) !== undefined;
   }
-}
-
-/** A short output sits in a 64 KB block that the collector does not count, so a server would pile them up. */
-function trimmed(output: Uint8Array<ArrayBuffer>): Uint8Array {
-  if (output.length >= 64 * 1024) return output;
-  const copy = output.slice();
-  output.buffer.transfer(0);
-  return copy;
 }
 
 function decode(bytes: Uint8Array): string {

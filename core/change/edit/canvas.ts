@@ -1,6 +1,6 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import { liesIn, RAW } from "../../formats/paths/layout.ts";
 import { conflictOf, decodeNote } from "../../formats/notes/mod.ts";
+import { liesIn, RAW } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { type Change, edit } from "../plan.ts";
 import { fileAt } from "../write/transaction.ts";
 

@@ -1,14 +1,14 @@
 // What the operations that edit one note share.
-import type { Brain } from "../../store/brain/brain.ts";
-import { DOT_CONTROL_FILES, kindOf } from "../../formats/paths/layout.ts";
 import { contentHash } from "../../base/files.ts";
-import { type Frontmatter, isMarkdown, type Note, parseNote, startsWithFrontmatter } from "../../formats/notes/mod.ts";
-import { locate } from "../../store/brain/paths.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Style } from "../../base/style.ts";
-import { edit, type Plan, type WriteReceipt } from "../plan.ts";
 import { tags } from "../../formats/notes/fields.ts";
+import { type Frontmatter, isMarkdown, type Note, parseNote, startsWithFrontmatter } from "../../formats/notes/mod.ts";
+import { DOT_CONTROL_FILES, kindOf } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { loadNote, type NoteFile, requireOnePath } from "../../store/brain/find_note.ts";
+import { locate } from "../../store/brain/paths.ts";
+import { edit, type Plan, type WriteReceipt } from "../plan.ts";
 
 export function requireNotePath(path: string): void {
   if (isMarkdown(path) || DOT_CONTROL_FILES.includes(path)) return;

@@ -1,7 +1,7 @@
+import { Problem } from "../../base/problem.ts";
+import { baseName, linkKey, RELATIONS } from "../../formats/notes/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteIndex } from "../../store/index/mod.ts";
-import { baseName, linkKey, RELATIONS } from "../../formats/notes/mod.ts";
-import { Problem } from "../../base/problem.ts";
 
 /** The shortest wikilink that leads to this file and to no other. */
 export function wikilinkTo(index: NoteIndex, path: string): string {

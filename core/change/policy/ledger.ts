@@ -1,7 +1,7 @@
 import type { DatabaseSync } from "node:sqlite";
-import type { Brain } from "../../store/brain/brain.ts";
 import { openDatabase } from "../../base/database.ts";
 import { statOf } from "../../base/files.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS influences (holder TEXT, path TEXT, at INTEGER, PRIMARY KEY (holder, path));

@@ -77,5 +77,5 @@ export function requireWritable(brain: Brain, caller: Caller): void {
   if (allowanceOf(brain, caller).ordinary === "refuse") {
     throw new Problem("human_only", "This brain is read-only for you.", "Tell the user what you would have changed.");
   }
-  caller.tie?.requireOpen();
+  caller.jobLimits?.requireOpen();
 }

@@ -1,11 +1,11 @@
-import { type BrainConfig, catalogPath } from "../../formats/config/brain_config.ts";
-import { CONFIG_FILE, DOT_CONTROL_FILES, liesIn, RULES } from "../../formats/paths/layout.ts";
 import { parentOf, statOf } from "../../base/files.ts";
-import { conflictOf, foldName, isMarkdown, portabilityProblem } from "../../formats/notes/mod.ts";
 import { Problem } from "../../base/problem.ts";
+import { type BrainConfig, catalogPath } from "../../formats/config/brain_config.ts";
+import { conflictOf, foldName, isMarkdown, portabilityProblem } from "../../formats/notes/mod.ts";
+import { CONFIG_FILE, DOT_CONTROL_FILES, liesIn, RULES } from "../../formats/paths/layout.ts";
 import { embeddedRules } from "../../formats/rules/embedded.ts";
-import type { Change } from "../plan.ts";
 import { locate } from "../../store/brain/paths.ts";
+import type { Change } from "../plan.ts";
 
 /** Whether a path ends in one of these file names. A leading `*` stands for any start. */
 export function hasNameAmong(path: string, names: string[]): boolean {

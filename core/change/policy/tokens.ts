@@ -1,6 +1,6 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { encode, readBytes, writeDurably } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { withLedger } from "./ledger.ts";
 
 export const TOKEN_LIFE_MS = 5 * 60_000;

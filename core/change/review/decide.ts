@@ -29,7 +29,7 @@ async function planRelease({ brain }: Context, entry: Entry): Promise<Plan<objec
     changes.push({ ...edit(file, setMarks(file.note, marks)), verbatim: true });
   }
   const paths = changes.map(({ path }) => path);
-  return { changes, lines: paths.map((path) => `accept ${path}`), elevated: ["accepts an agent's note"], result: {} };
+  return { changes, lines: paths.map((path) => `accept ${path}`), elevated: [{ kind: "acceptance" }], result: {} };
 }
 
 async function release(context: Context, entry: Entry): Promise<string[]> {

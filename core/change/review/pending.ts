@@ -1,5 +1,5 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { liesIn, mayPassFor, RULES, steersAgents } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { byAgent, type Entry, type History, type LoggedChange } from "../../store/history/history.ts";
 import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
 import { withLedger } from "../policy/ledger.ts";

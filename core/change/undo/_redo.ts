@@ -1,12 +1,12 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { encode } from "../../base/files.ts";
 import { readBlobs } from "../../base/git/objects.ts";
 import { hasBrokenYaml } from "../../formats/merge/note.ts";
 import type { Note } from "../../formats/notes/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import type { Entry, History } from "../../store/history/history.ts";
 import type { Change } from "../plan.ts";
 import { noteIn } from "../write/revision.ts";
 import { approvalKeysIn, lowerTrust, setMarks } from "../write/write.ts";
-import type { Entry, History } from "../../store/history/history.ts";
 
 /** The note with whatever marks `earlier` had against it, on top of its own. */
 function markedLike(note: Note, earlier: Note): string {

@@ -1,12 +1,12 @@
 // An agent's first edit marks a note, and undoing it leaves the marks while later edits stand. They go with the last.
-import type { Brain } from "../../store/brain/brain.ts";
 import { sameBytes } from "../../base/files.ts";
 import { hasBrokenYaml, sameValue } from "../../formats/merge/note.ts";
 import type { Frontmatter, Note } from "../../formats/notes/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import type { Entry, History } from "../../store/history/history.ts";
 import type { Change } from "../plan.ts";
 import { noteIn } from "../write/revision.ts";
 import { PROVENANCE_KEYS } from "../write/write.ts";
-import type { Entry, History } from "../../store/history/history.ts";
 
 const MOST_STEPS_BACK = 200;
 

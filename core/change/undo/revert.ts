@@ -1,18 +1,18 @@
 import { diffArrays } from "diff";
-import type { Brain } from "../../store/brain/brain.ts";
-import { generatedPaths } from "../../formats/config/brain_config.ts";
 import { encode, sameBytes } from "../../base/files.ts";
 import { blobHolds, entriesAt, readBlobs } from "../../base/git/objects.ts";
+import { Problem } from "../../base/problem.ts";
+import { generatedPaths } from "../../formats/config/brain_config.ts";
 import { splitLines } from "../../formats/merge/lines.ts";
 import { CLASH, hasBrokenYaml, mergeFile, mergeValue, sameValue } from "../../formats/merge/note.ts";
 import { decodeNote, editFrontmatter, isMarkdown, parseNote } from "../../formats/notes/mod.ts";
-import { locate } from "../../store/brain/paths.ts";
-import { Problem } from "../../base/problem.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { locate } from "../../store/brain/paths.ts";
+import { byAgent, type Entry, type History, type LoggedChange } from "../../store/history/history.ts";
 import type { Change } from "../plan.ts";
 import { fileAt } from "../write/transaction.ts";
 import { PROVENANCE_KEYS, RESERVED_KEYS } from "../write/write.ts";
-import { byAgent, type Entry, type History, type LoggedChange } from "../../store/history/history.ts";
 
 /** A file in which a change could not be taken back, or not all of it. */
 export interface Kept {

@@ -72,7 +72,7 @@ export async function planUndo(
     // A file that is still there, such as the place to which a moved note returns.
     path: changes.find(({ after }) => after)?.path,
     lines: summaries.map(({ summary }) => `undo ${summary}`),
-    elevated: entries.filter((entry) => !byAgent(entry)).map(({ op }) => `undoes an operation of the user's: ${op}`),
+    elevated: entries.filter((entry) => !byAgent(entry)).map(({ op }) => ({ kind: "undo_of_user", op: op! })),
     reverts: { ops, own, byPolicy: entries.every(({ approved }) => approved === "policy") },
     result: {
       reverted: ops.slice(0, 100),

@@ -1,12 +1,13 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { digest, encode } from "../../base/files.ts";
+import { Problem } from "../../base/problem.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import type { Caller, Question } from "../caller.ts";
+import type { Plan } from "../plan.ts";
 import { allowanceOf } from "../policy/modes.ts";
 import { answerTo, fileRequest } from "../policy/requests.ts";
 import { type Token, verifyToken } from "../policy/tokens.ts";
-import { Problem } from "../../base/problem.ts";
+import { describeReasons, type Reason } from "../reasons.ts";
 import type { Revision } from "./revision.ts";
-import type { Plan } from "../plan.ts";
 
 /** The `Cabecao-Approved` trailer. */
 export type Approval = "token" | "elicitation" | "terminal" | "policy";
@@ -50,7 +51,7 @@ export async function actionDigest(call: unknown[], plan: Plan<object>, revision
 export interface Case {
   operation: string;
   action: string;
-  reasons: string[];
+  reasons: Reason[];
   token?: Token;
   /** The action that the user has just accepted, when asked directly. */
   accepted?: string;
@@ -65,17 +66,18 @@ export async function judge(
 ): Promise<Verdict> {
   const elevated = reasons.length > 0;
   const level = allowanceOf(brain, caller)[elevated ? "elevated" : "ordinary"];
-  const tiedAllows = caller.tie?.allowsElevated(operation, reasons);
-  if (elevated && (level === "refuse" || tiedAllows === false)) {
+  const jobAllows = caller.jobLimits?.allowsElevated(operation, reasons);
+  if (elevated && (level === "refuse" || jobAllows === false)) {
+    const sentences = describeReasons(reasons);
     throw new Problem(
       "human_only",
-      `Here only the user may do this, because it ${reasons.slice(0, 3).join("; ")}.`,
+      `Here only the user may do this, because it ${sentences.slice(0, 3).join("; ")}.`,
       "Leave it, and tell the user what you would have changed.",
-      { reasons: reasons.slice(0, 20) },
+      { reasons: sentences.slice(0, 20) },
     );
   }
   if (token) await verifyToken(brain, token, action);
-  if (elevated && (level === "run" || tiedAllows)) return { run: "policy" };
+  if (elevated && (level === "run" || jobAllows)) return { run: "policy" };
   if (level === "run") return { run: undefined };
   if (accepted === action) return { run: caller.channel === "cli" ? "terminal" : "elicitation" };
   const answer = token && answerTo(brain, token);

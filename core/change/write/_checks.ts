@@ -1,14 +1,14 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import { LIMITS } from "../../base/limits.ts";
+import { Problem } from "../../base/problem.ts";
 import { hasBrokenYaml } from "../../formats/merge/note.ts";
+import { CONFIG_FILE } from "../../formats/paths/layout.ts";
+import { type Scanner, type SecretFind, secretProblem } from "../../formats/secrets/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import type { Caller } from "../caller.ts";
+import type { Plan } from "../plan.ts";
 import { checkControlFile } from "../policy/control_files.ts";
 import { checkPlace } from "../policy/places.ts";
-import { Problem } from "../../base/problem.ts";
-import { type Scanner, type SecretFind, secretProblem } from "../../formats/secrets/mod.ts";
 import type { Revision } from "./revision.ts";
-import type { Plan } from "../plan.ts";
 
 /** Fields that hold nothing to be saved: `old` is text to remove, perhaps the very secret. */
 const UNSAVED_FIELDS = ["old", "content_hash", "confirm_token"];

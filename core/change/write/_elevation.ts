@@ -1,15 +1,17 @@
+import { UNSPACED_SCRIPTS } from "../../base/writing_systems.ts";
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
-import { ARCHIVE, liesIn, mayPassFor, RAW, RULES } from "../../formats/paths/layout.ts";
 import { dangerousCommands } from "../../formats/hazards/mod.ts";
 import type { Note } from "../../formats/notes/mod.ts";
+import { ARCHIVE, liesIn, mayPassFor, RAW, RULES } from "../../formats/paths/layout.ts";
 import type { Caller } from "../caller.ts";
+import type { Plan } from "../plan.ts";
 import { isControlFile, isInstructionFile } from "../policy/places.ts";
+import type { Reason } from "../reasons.ts";
 import { asksForHighTrust } from "./_provenance.ts";
 import type { Revision } from "./revision.ts";
-import type { Plan } from "../plan.ts";
 
 const DROP_LIMIT = 500;
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}]{1,24}|\S/gu;
+const WORD = new RegExp(String.raw`[${UNSPACED_SCRIPTS}]|[\p{L}\p{N}]{1,24}|\S`, "gu");
 
 /** How much of the old text is gone, counted by words so that padding or reordering hides nothing. */
 export function droppedCharacters(before: string, after: string): number {
@@ -50,25 +52,25 @@ function hazardsIn(note: Note | undefined): Map<string, string> {
   );
 }
 
-function reasonsFor({ change, was, is }: Revision, config: BrainConfig, caller: Caller, undoing: boolean): string[] {
+function reasonsFor({ change, was, is }: Revision, config: BrainConfig, caller: Caller, undoing: boolean): Reason[] {
   const { path, before, after, verbatim } = change;
-  const verb = !after ? "removes" : before ? "changes" : "creates";
-  const reasons: string[] = [];
+  const effect = !after ? "removes" : before ? "changes" : "creates";
+  const reasons: Reason[] = [];
   if (liesIn(path, RULES) || isRule(was) || isRule(is) || (!verbatim && is?.type === "rule" && was?.type !== "rule")) {
-    reasons.push(`${verb} a rule: ${path}`);
+    reasons.push({ kind: "rule", effect, path });
   }
-  if (isInstructionFile(path)) reasons.push(`${verb} a file that AI clients load as instructions: ${path}`);
-  else if (isControlFile(path, config)) reasons.push(`${verb} a control file: ${path}`);
-  if (liesIn(path, RAW) && (before || verbatim)) reasons.push(`${verb} an outside source: ${path}`);
-  if (liesIn(path, ARCHIVE)) reasons.push(`${verb} a note in the archive: ${path}`);
+  if (isInstructionFile(path)) reasons.push({ kind: "instruction_file", effect, path });
+  else if (isControlFile(path, config)) reasons.push({ kind: "control_file", effect, path });
+  if (liesIn(path, RAW) && (before || verbatim)) reasons.push({ kind: "outside_source", effect, path });
+  if (liesIn(path, ARCHIVE)) reasons.push({ kind: "archive", effect, path });
   if (!is) return reasons;
 
-  if (caller.kind === "agent" && !verbatim && asksForHighTrust(was, is)) reasons.push(`saves trust: high in ${path}`);
+  if (caller.kind === "agent" && !verbatim && asksForHighTrust(was, is)) reasons.push({ kind: "high_trust", path });
   const dropped = was && !undoing && !verbatim && dropsMost(was, is);
-  if (dropped) reasons.push(`drops ${dropped} characters, more than half of ${path}`);
+  if (dropped) reasons.push({ kind: "drops_text", path, characters: dropped });
   const known = hazardsIn(was);
   for (const [hazard, message] of hazardsIn(is)) {
-    if (!known.has(hazard)) reasons.push(`saves a dangerous command in ${path}: ${message}`);
+    if (!known.has(hazard)) reasons.push({ kind: "dangerous_command", path, danger: message });
   }
   return reasons;
 }
@@ -79,9 +81,9 @@ export function elevatedReasons(
   revisions: Revision[],
   config: BrainConfig,
   caller: Caller,
-): string[] {
+): Reason[] {
   // The user's undo only restores what was there, and is itself undoable.
   if (plan.reverts && (plan.reverts.own || caller.kind === "user")) return [];
   const found = revisions.flatMap((revision) => reasonsFor(revision, config, caller, plan.reverts !== undefined));
-  return [...new Set([...plan.elevated ?? [], ...found])];
+  return [...plan.elevated ?? [], ...found];
 }

@@ -1,7 +1,6 @@
 import { ulid } from "ulid";
-import type { Brain } from "../../store/brain/brain.ts";
-import { liesIn, RAW, RULES, steersAgents } from "../../formats/paths/layout.ts";
 import { encode } from "../../base/files.ts";
+import { Problem } from "../../base/problem.ts";
 import { hasBrokenYaml, sameValue } from "../../formats/merge/note.ts";
 import {
   editFrontmatter,
@@ -12,11 +11,12 @@ import {
   type Trust,
   TRUST_LEVELS,
 } from "../../formats/notes/mod.ts";
+import { liesIn, RAW, RULES, steersAgents } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import type { Caller } from "../caller.ts";
-import { carriesProvenance } from "../policy/places.ts";
-import { Problem } from "../../base/problem.ts";
-import type { Revision } from "./revision.ts";
 import type { Change, Warning } from "../plan.ts";
+import { carriesProvenance } from "../policy/places.ts";
+import type { Revision } from "./revision.ts";
 
 export const PROVENANCE_KEYS = ["origin", "trust", "edited_by", "approved_by", "approved_at", "influenced_by"];
 /** What only cabecao sets when an agent writes. */

@@ -105,7 +105,7 @@ async function commitUserEdits(brain: Brain, base: Base, changes: FileChange[]):
   return commit !== undefined;
 }
 
-/** One commit that holds these changes and nothing else. Needs `asWriter`; throws `Overtaken` to be tried again. */
+/** One commit that holds these changes and nothing else. Needs `asWriter`; throws `FileChangedError` to be tried again. */
 export async function commitChanges(brain: Brain, changes: FileChange[], facts: CommitFacts): Promise<Committed> {
   const paths = changes.map(({ path }) => path);
   let base = await readBase(brain, paths);

@@ -11,6 +11,7 @@ import {
 } from "../../base/files.ts";
 import { quotePath, type TreeEntry } from "../../base/git/objects.ts";
 import { Problem } from "../../base/problem.ts";
+import { RetryableError } from "../../base/retry.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
 import { foldName } from "../../formats/notes/mod.ts";
 import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
@@ -33,7 +34,7 @@ export interface JournalRecord {
 }
 
 /** A file or HEAD changed after the plan was made. Nothing was done; plan again. */
-export class Overtaken extends Error {}
+export class FileChangedError extends RetryableError {}
 
 export function journalPaths(brain: Brain): { folder: string; record: string } {
   const folder = `${brain.stateDir}/${JOURNAL_DIR}/write`;
@@ -198,7 +199,7 @@ export class Transaction implements Disposable {
     const changed = altering.find(({ path, before }) =>
       (before || !isRespelled(path)) && !sameBytes(contentAt(root, path), before)
     );
-    if (changed) throw new Overtaken(changed.path);
+    if (changed) throw new FileChangedError(changed.path);
     await moveHead(this.brain, record);
 
     this.#unfinished = true;
@@ -239,6 +240,6 @@ export async function moveHead({ git }: Brain, { parent, commit }: JournalRecord
     await git.bytes(["update-ref", "-m", "cabecao", "HEAD", commit, parent ?? ""]);
   } catch (error) {
     const head = await git.head();
-    if (head !== commit) throw head === parent ? error : new Overtaken();
+    if (head !== commit) throw head === parent ? error : new FileChangedError();
   }
 }

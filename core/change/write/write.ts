@@ -2,6 +2,7 @@
 import { ulid } from "ulid";
 import { sameBytes } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
+import { retry, RetryableError } from "../../base/retry.ts";
 import { oneLine } from "../../base/text.ts";
 import { liesIn, RAW } from "../../formats/paths/layout.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
@@ -11,6 +12,7 @@ import type { Change, Plan, Warning, WriteReceipt } from "../plan.ts";
 import { influencesOn, lowTrustIn, recordInfluences } from "../policy/influence.ts";
 import { requireWritable } from "../policy/modes.ts";
 import { issueToken, readToken, spendToken, type Token } from "../policy/tokens.ts";
+import { describeReasons } from "../reasons.ts";
 import {
   actionDigest,
   type Approval,
@@ -26,7 +28,6 @@ import { stamp } from "./_provenance.ts";
 import { boundedDiff, receiptFor } from "./_receipt.ts";
 import { commitChanges } from "./commit.ts";
 import { revisionsOf } from "./revision.ts";
-import { Overtaken } from "./transaction.ts";
 import { asWriter, repositoryProblem } from "./writer.ts";
 
 export { approvalKeysIn, approvalMarks, lowerTrust, PROVENANCE_KEYS, RESERVED_KEYS, setMarks } from "./_provenance.ts";
@@ -82,7 +83,7 @@ async function attempt<Result extends object>(
       .filter(({ before, after }) => !sameBytes(before, after));
 
   const reasons = revisions.length > 0 ? elevatedReasons(plan, revisions, brain.config, caller) : [];
-  const shown = reasons.slice(0, MAX_REASONS);
+  const shown = describeReasons(reasons).slice(0, MAX_REASONS);
   // A diff shows the text around a change, so it counts as reading.
   const recordShown = (): void => {
     const notes = revisions.flatMap(({ was, is }) => was ? [was] : plan.reverts && is ? [is] : []);
@@ -135,27 +136,28 @@ async function attempt<Result extends object>(
   return commit ? { ...receipt, op, commit, changed: true, ...approval && { approval } } : receipt;
 }
 
-export async function write<Result extends object>(
+export function write<Result extends object>(
   context: Context,
   request: WriteRequest<Result>,
 ): Promise<WriteOutcome<Result>> {
   const { brain, caller } = context;
   let accepted: string | undefined;
-  for (let tries = 0; tries < MAX_ATTEMPTS; tries++) {
-    try {
-      const step = await asWriter(brain, () => attempt(context, request, accepted));
-      if (!("pending" in step)) return step;
-      // The lock is free while the user thinks. The next attempt runs only if it comes to the very same action.
-      const answer = await caller.ask?.(step.pending.question) ?? "cancel";
-      if (answer === "decline") return DECLINED;
-      if (answer === "cancel") {
-        step.pending.recordShown();
-        return confirmationRequired(brain, caller, step.pending);
-      }
-      accepted = step.pending.action;
-    } catch (error) {
-      if (!(error instanceof Overtaken)) throw error;
+  async function writeOrAsk(): Promise<WriteOutcome<Result>> {
+    const step = await asWriter(brain, () => attempt(context, request, accepted));
+    if (!("pending" in step)) return step;
+    // The lock is free while the user thinks. The next attempt runs only if it comes to the very same action.
+    const answer = await caller.ask?.(step.pending.question) ?? "cancel";
+    if (answer === "decline") return DECLINED;
+    if (answer === "cancel") {
+      step.pending.recordShown();
+      return confirmationRequired(brain, caller, step.pending);
     }
+    accepted = step.pending.action;
+    throw new RetryableError("The user has accepted it.");
   }
-  throw new Problem("conflict", "The files kept changing during this write, so it was not made.", "Try again.");
+  return retry(writeOrAsk, {
+    attempts: MAX_ATTEMPTS,
+    giveUp: () =>
+      new Problem("conflict", "The files kept changing during this write, so it was not made.", "Try again."),
+  });
 }

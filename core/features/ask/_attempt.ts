@@ -1,9 +1,17 @@
 // One request to the provider, by HTTP or through an agent's executable.
-import type { Consent } from "./consent.ts";
+import { readAtMost } from "../../base/program.ts";
+import type { Consent, Gate } from "../../formats/providers/consent.ts";
+import {
+  fillBody,
+  messageIn,
+  parseJson,
+  type Provider,
+  readReply,
+  type Usage,
+  type Values,
+} from "../../formats/providers/provider.ts";
 import { checkDestination } from "./destination.ts";
-import type { Gate } from "./gate.ts";
-import { boundedText } from "./program.ts";
-import { fillBody, messageIn, parseJson, type Provider, readReply, type Usage, type Values } from "../../formats/providers/provider.ts";
+import { MAX_REPLY_BYTES } from "./program.ts";
 
 export interface Failure {
   /** For the user alone. It may hold the provider's own words. */
@@ -57,7 +65,7 @@ export async function post(consent: Consent, provider: Provider, values: Values,
       signal,
     });
     const { status } = response;
-    const body = await boundedText(response.body);
+    const body = new TextDecoder().decode(await readAtMost(response.body, MAX_REPLY_BYTES));
     if (response.ok) return { ...interpret(provider, body), status };
     if (status < 400) return { error: `HTTP ${status}: a redirect, which is never followed.`, status };
     const passing = [408, 409, 429].includes(status) || status >= 500;

@@ -1,13 +1,13 @@
 // Reads a model's reply, and keeps only what the notes bear out.
 import * as z from "zod";
+import { estimateTokens } from "../../base/tokens.ts";
+import { parseJson } from "../../formats/providers/provider.ts";
 import { dictionaryWords, type NoteSummary } from "../../store/index/mod.ts";
 import { terms } from "../../store/search/mod.ts";
-import { estimateTokens } from "../../base/tokens.ts";
 import { HIDDEN_WORD, type Passage } from "./_passages.ts";
 import { plainText } from "./_plain_text.ts";
 import { labelAt } from "./_prompt.ts";
 import { tokensOf } from "./_tokens.ts";
-import { parseJson } from "../../formats/providers/provider.ts";
 
 const FEWEST_CHARACTERS = 16;
 const FEWEST_CONTENT_WORDS = 3;

@@ -1,12 +1,12 @@
 // Decides which notes may leave, and finds where the others are named.
-import type { Brain } from "../../store/brain/brain.ts";
-import type { NoteIndex } from "../../store/index/mod.ts";
+import { carriesProvenance } from "../../change/policy/places.ts";
 import { baseName, conflictOf, isMarkdown, type Link, linkKey, type Note, parseNote } from "../../formats/notes/mod.ts";
+import type { Scanner } from "../../formats/secrets/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { loadNote } from "../../store/brain/find_note.ts";
 import { locate } from "../../store/brain/paths.ts";
-import { carriesProvenance } from "../../change/policy/places.ts";
+import type { NoteIndex } from "../../store/index/mod.ts";
 import { holding, terms } from "../../store/search/mod.ts";
-import type { Scanner } from "../../formats/secrets/mod.ts";
 import { withoutInvisible } from "./_plain_text.ts";
 import { type Span, type Token, tokensOf, unescapedTokensOf } from "./_tokens.ts";
 import { excludedPathTest, exclusionTest, type Policy } from "./policy.ts";

@@ -1,3 +1,4 @@
+import { HANGUL, UNSPACED_SCRIPTS } from "../../base/writing_systems.ts";
 import { fold } from "../../store/index/mod.ts";
 
 export interface Span {
@@ -10,7 +11,7 @@ export interface Token extends Span {
   key: string;
 }
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}`;
+const UNSPACED = UNSPACED_SCRIPTS + HANGUL;
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]`;
 const SYLLABLE = String.raw`[\u1100-\u115f][\u1160-\u11ff]{1,2}|[${UNSPACED}][\u3099\u309a]?`;
 const TOKEN = new RegExp(String.raw`${SYLLABLE}|${LETTER}[${LETTER}\p{Cf}]*|\p{Extended_Pictographic}`, "gv");

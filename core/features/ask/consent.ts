@@ -1,31 +1,8 @@
 // What the user agreed to at `llm on`, and the keys that go with it. Only the launcher reads the vault.
 import { encode, parentOf, readText, removeAll, replaceFile } from "../../base/files.ts";
+import type { Consent, Key } from "../../formats/providers/consent.ts";
 import { clearKey, fetchKey, type Keychain, storeKey } from "./keychain.ts";
 import { CONSENT_FILE, USAGE_FOLDER, VAULT_FILE } from "./layout.ts";
-import type { Program } from "./program.ts";
-import type { Provider } from "../../formats/providers/provider.ts";
-
-export interface Consent {
-  on: boolean;
-  provider: string;
-  model: string;
-  /** One of the two is the destination. */
-  url?: string;
-  program?: Program;
-  /** What the user gave in place of the provider's own address. */
-  base_url?: string;
-  /** A provider file of the user's, as it was: a later edit to it waits for the next `llm on`. */
-  definition?: Provider;
-  per_hour: number;
-  per_session: number;
-  timeout_seconds: number;
-}
-
-export interface Key {
-  /** A keyed hash of the key and its destination, and its name in the keychain. */
-  id: string;
-  value: string;
-}
 
 interface StoredKey {
   id: string;

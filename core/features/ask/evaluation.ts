@@ -1,11 +1,11 @@
 // Measures answers against questions whose right notes, and perhaps right words, are known.
 import * as z from "zod";
-import { fold } from "../../store/index/mod.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { foldName } from "../../formats/notes/mod.ts";
 import { Problem } from "../../base/problem.ts";
-import type { Answer } from "./mod.ts";
+import { foldName } from "../../formats/notes/mod.ts";
 import { parseJson } from "../../formats/providers/provider.ts";
+import { fold } from "../../store/index/mod.ts";
+import type { Answer } from "./mod.ts";
 
 const texts = z.preprocess((value) => typeof value === "string" ? [value] : value, z.array(z.string()));
 const CASE = z.object({

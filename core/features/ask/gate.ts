@@ -1,15 +1,9 @@
 // What a worker may ask the launcher about the provider, and the launcher's answers.
+import type { Consent, Gate } from "../../formats/providers/consent.ts";
+import { fillText, type Provider, providerSchema } from "../../formats/providers/provider.ts";
 import { embeddedRules } from "../../formats/rules/embedded.ts";
-import type { Consent, ConsentStore } from "./consent.ts";
-import { type Finished, runProgram } from "./program.ts";
-import { fillText, type Provider, providerSchema, type Values } from "../../formats/providers/provider.ts";
-
-export interface Gate {
-  /** The consent in force for this caller, if any. */
-  consent(): Promise<Consent | undefined>;
-  open(): ReturnType<ConsentStore["open"]>;
-  runAgent(values: Values): Promise<Finished>;
-}
+import type { ConsentStore } from "./consent.ts";
+import { runIsolated } from "./program.ts";
 
 export function providerOf({ definition, provider }: Consent): Provider {
   return providerSchema.parse(definition ?? embeddedRules("providers").find(({ id }) => id === provider)?.data);
@@ -31,7 +25,7 @@ export function gateTo(store: ConsentStore | undefined): Gate {
       const given = await consent();
       if (!given?.program) return { ok: false, stdout: "" };
       const { args, env } = providerOf(given).program!;
-      return await runProgram(
+      return await runIsolated(
         { path: given.program.path, env: { ...given.program.env, ...env } },
         args.map((arg) => fillText(arg, { ...values, model: given.model })),
         String(values.prompt),

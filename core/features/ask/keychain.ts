@@ -1,6 +1,7 @@
 // The operating system's store for secrets. A key reaches it on stdin, never as an argument.
 import { encode } from "../../base/files.ts";
-import { type Program, runProgram } from "./program.ts";
+import type { Program } from "../../formats/providers/consent.ts";
+import { runIsolated } from "./program.ts";
 
 type Call = [args: string[], input: string];
 
@@ -58,7 +59,7 @@ export function keychainOf(os: string): { system: Keychain["system"]; program: s
 }
 
 async function call(keychain: Keychain, [args, input]: Call): Promise<string | undefined> {
-  const { ok, stdout } = await runProgram(keychain, args, input, TIMEOUT_MS);
+  const { ok, stdout } = await runIsolated(keychain, args, input, TIMEOUT_MS);
   return ok ? stdout.trim() : undefined;
 }
 

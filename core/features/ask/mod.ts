@@ -4,6 +4,7 @@ import { Problem } from "../../base/problem.ts";
 import { estimateTokens, takeWithin } from "../../base/tokens.ts";
 import type { Context } from "../../change/context.ts";
 import type { Day } from "../../formats/notes/mod.ts";
+import type { Consent } from "../../formats/providers/consent.ts";
 import type { Usage } from "../../formats/providers/provider.ts";
 import { loadScanner, secretProblem } from "../../formats/secrets/mod.ts";
 import type { NoteSummary } from "../../store/index/mod.ts";
@@ -13,7 +14,6 @@ import { type Passage, passagesOf, screened } from "./_passages.ts";
 import { withoutInvisible } from "./_plain_text.ts";
 import { compose, type Message } from "./_prompt.ts";
 import { Screen, type Withheld } from "./_screen.ts";
-import type { Consent } from "./consent.ts";
 import { admits, readPolicy } from "./policy.ts";
 import { gateFor, send, type Unsent } from "./send.ts";
 

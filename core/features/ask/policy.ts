@@ -1,10 +1,10 @@
 // The brain's `llm_policy`: which providers may get notes, and which notes they may not.
 import * as z from "zod";
-import { typeOfFolder } from "../../formats/paths/layout.ts";
-import type { NoteRow } from "../../store/index/mod.ts";
-import { ignoreTest } from "../../formats/paths/glob.ts";
 import { TRUST_LEVELS } from "../../formats/notes/types.ts";
-import type { Consent } from "./consent.ts";
+import { ignoreTest } from "../../formats/paths/glob.ts";
+import { typeOfFolder } from "../../formats/paths/layout.ts";
+import type { Consent } from "../../formats/providers/consent.ts";
+import type { NoteRow } from "../../store/index/mod.ts";
 
 const word = z.string().trim().toLowerCase();
 const schema = z.strictObject({

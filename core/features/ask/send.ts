@@ -1,15 +1,15 @@
 // The only way out of this machine for a question: consent, caps, keys, retries and the audit log.
-import { sleep } from "../../base/files.ts";
+import { retry, RetryableError } from "../../base/retry.ts";
 import { recordAudit } from "../../change/audit/log.ts";
 import { type Connection, newSession } from "../../change/caller.ts";
 import type { Context } from "../../change/context.ts";
+import type { Consent, Gate } from "../../formats/providers/consent.ts";
 import type { Usage } from "../../formats/providers/provider.ts";
 import { redactName } from "../../formats/secrets/mod.ts";
 import { type Failure, post, runAgent } from "./_attempt.ts";
 import { plainText } from "./_plain_text.ts";
 import { ANSWER_SCHEMA, type Message } from "./_prompt.ts";
-import type { Consent } from "./consent.ts";
-import { type Gate, providerOf } from "./gate.ts";
+import { providerOf } from "./gate.ts";
 import { REQUEST_TOOL } from "./layout.ts";
 import { type Session, UsageCount } from "./usage.ts";
 
@@ -45,7 +45,7 @@ function sessionOf({ caller }: Context): Session | undefined {
 
 /** A remote client and an unattended job spend nothing of this machine's user. */
 export function gateFor({ brain, caller }: Context): Gate | undefined {
-  return caller.remoteUser === undefined && !caller.tie ? brain.host.service<never>("llm") as Gate : undefined;
+  return caller.remoteUser === undefined && !caller.jobLimits ? brain.host.launcher.llm : undefined;
 }
 
 /** `consent` is the one that the message was put together for. */
@@ -73,7 +73,8 @@ export async function send(
   const count = new UsageCount(brain.host.configDir, () => brain.now().getTime());
 
   let last: Failure | undefined;
-  for (let made = 1;; made++) {
+  return await retry(async (made) => {
+    if (made > 1 && !await gate.consent()) return { reason: "off" };
     const reserved = await count.reserve(consent, sessionOf(context), keys.map(({ id }) => id));
     if ("refusal" in reserved) return last ? failed(last.error) : REFUSALS[reserved.refusal];
     const key = keys.find(({ id }) => id === reserved.keyId);
@@ -92,7 +93,6 @@ export async function send(
     if (turnsToNextKey) await count.rest(key.id);
     const wait = turnsToNextKey ? 0 : attempt.retryMs ?? Infinity;
     if (made === MOST_REQUESTS || wait > LONGEST_WAIT_MS) return failed(attempt.error);
-    await sleep(wait);
-    if (!await gate.consent()) return { reason: "off" };
-  }
+    throw new RetryableError(attempt.error, wait);
+  }, { attempts: MOST_REQUESTS, giveUp: (last) => last });
 }

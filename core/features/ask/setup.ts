@@ -1,12 +1,13 @@
 // What the user's `llm` commands ask of the launcher.
 import { statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
+import type { Consent } from "../../formats/providers/consent.ts";
 import type { Provider } from "../../formats/providers/provider.ts";
 import { providerRules } from "../../formats/providers/rule_kind.ts";
 import { describeRuleError, ruleProblem } from "../../formats/rules/files.ts";
 import { testRule } from "../../formats/rules/kind.ts";
 import { loadRules } from "../../formats/rules/mod.ts";
-import type { Consent, ConsentStore } from "./consent.ts";
+import type { ConsentStore } from "./consent.ts";
 import { needsAddress } from "./destination.ts";
 import { CONSENT_FILE } from "./layout.ts";
 import { UsageCount } from "./usage.ts";

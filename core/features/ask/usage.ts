@@ -2,9 +2,9 @@
 import * as z from "zod";
 import { readText, replaceFile } from "../../base/files.ts";
 import { withFileLock } from "../../base/lock.ts";
-import type { Consent } from "./consent.ts";
-import { USAGE_FOLDER } from "./layout.ts";
+import type { Consent } from "../../formats/providers/consent.ts";
 import { parseJson } from "../../formats/providers/provider.ts";
+import { USAGE_FOLDER } from "./layout.ts";
 
 const HOUR_MS = 3_600_000;
 const KEPT_MS = 7 * 24 * HOUR_MS;

@@ -1,8 +1,8 @@
 import { ulid } from "ulid";
-import type { Brain } from "../../store/brain/brain.ts";
 import { configuredIdentity, entriesAt, storeCommit } from "../../base/git/objects.ts";
-import type { Entry, History } from "../../store/history/history.ts";
 import { commitMessage } from "../../change/write/message.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import type { Entry, History } from "../../store/history/history.ts";
 import type { NetChange } from "./changes.ts";
 
 /** Why these commits, oldest first, may not be replaced by one. */

@@ -1,8 +1,8 @@
 // What this machine knows of each consolidation. It lies in the state folder, which no tool can reach.
-import type { Brain } from "../../store/brain/brain.ts";
-import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
 import { namesIn, readText, removeAll, replaceFile, statOf, unlessMissing } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
+import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 
 /** What the user allowed when they started an unattended run. */
 export interface Allowed {

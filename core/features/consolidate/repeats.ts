@@ -1,8 +1,8 @@
 // What a brain says more than once, found in the texts that the index already holds.
+import { isInstructionFile } from "../../change/policy/places.ts";
+import { conflictOf, type Day } from "../../formats/notes/mod.ts";
 import { kindOf, liesIn, RAW } from "../../formats/paths/layout.ts";
 import { type NoteIndex, type NoteRow, type TextReader, WordCounter } from "../../store/index/mod.ts";
-import { conflictOf, type Day } from "../../formats/notes/mod.ts";
-import { isInstructionFile } from "../../change/policy/places.ts";
 import { terms } from "../../store/search/mod.ts";
 import { type Group, groupAlike } from "./_similar.ts";
 

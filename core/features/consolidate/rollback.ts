@@ -1,12 +1,12 @@
 import { ulid } from "ulid";
-import type { Brain } from "../../store/brain/brain.ts";
 import { removeAll, statOf } from "../../base/files.ts";
+import { retry } from "../../base/retry.ts";
+import { newSession } from "../../change/caller.ts";
 import { type Kept, revertWhatFits } from "../../change/undo/revert.ts";
 import { stands } from "../../change/undo/undo.ts";
-import { newSession } from "../../change/caller.ts";
 import { commitChanges } from "../../change/write/commit.ts";
-import { Overtaken } from "../../change/write/transaction.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { commitsOf } from "./changes.ts";
 import { appendToLog, journalPath, readRecord, saveRecord } from "./record.ts";
 
@@ -51,16 +51,10 @@ export function rollBack(brain: Brain, id: string, why: string): Promise<RolledB
     if (record) await saveRecord(brain, { ...record, state: "reverted" });
     const unready = repositoryProblem(brain.root);
     if (unready) throw unready;
-    for (let attempt = 1;; attempt++) {
-      try {
-        const result = await takeBack(brain, id, why);
-        appendToLog(brain, id, `Failed: ${why}. Operations reverted: ${result.reverted}.`);
-        for (const { path, reason } of result.kept) appendToLog(brain, id, `Not taken back: ${path} ${reason}.`);
-        removeAll(journalPath(brain, id));
-        return result;
-      } catch (error) {
-        if (!(error instanceof Overtaken) || attempt === MAX_ATTEMPTS) throw error;
-      }
-    }
+    const result = await retry(() => takeBack(brain, id, why), { attempts: MAX_ATTEMPTS, giveUp: (last) => last });
+    appendToLog(brain, id, `Failed: ${why}. Operations reverted: ${result.reverted}.`);
+    for (const { path, reason } of result.kept) appendToLog(brain, id, `Not taken back: ${path} ${reason}.`);
+    removeAll(journalPath(brain, id));
+    return result;
   });
 }

@@ -1,10 +1,10 @@
 // An unattended run: start it, watch the agent, and keep its work only if it ends well.
-import type { Brain } from "../../store/brain/brain.ts";
 import { parentOf, removeAll, sleep, syncFolder } from "../../base/files.ts";
-import type { Kept } from "../../change/undo/revert.ts";
-import { isPaused, modeOf, MODES } from "../../change/policy/modes.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
+import { isPaused, modeOf, MODES } from "../../change/policy/modes.ts";
+import type { Kept } from "../../change/undo/revert.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { unattendedPrompt } from "./instructions.ts";
 import { type Allowed, appendToLog, type Consolidation, holdRun, journalPath, logPath, readRecord } from "./record.ts";
 import { rollBack } from "./rollback.ts";

@@ -1,14 +1,14 @@
 // A consolidation's start and finish. Between them its writes are ordinary ones, in a session named by its id.
 import { ulid } from "ulid";
-import type { Brain } from "../../store/brain/brain.ts";
-import { tagRestorePoint } from "../../change/undo/restore_point.ts";
 import { encode, parentOf, syncFolder, writeDurably } from "../../base/files.ts";
-import { stands } from "../../change/undo/undo.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
-import { asSyncer } from "../sync/lock.ts";
 import { takeWithin } from "../../base/tokens.ts";
+import { tagRestorePoint } from "../../change/undo/restore_point.ts";
+import { stands } from "../../change/undo/undo.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { asSyncer } from "../sync/lock.ts";
 import { squash, squashObstacle } from "./_squash.ts";
 import { commitsOf, type NetChange, netChanges } from "./changes.ts";
 import {

@@ -30,7 +30,7 @@ export async function embedBacklog(
   await space.refresh(index);
   const threads = Math.min(MOST_THREADS, navigator.hardwareConcurrency, Math.ceil(space.backlog / PASSAGES_A_THREAD));
   using running = new DisposableStack();
-  const embedders = Array.from({ length: threads }, () => running.use(new Embedder(model, brain.host)));
+  const embedders = Array.from({ length: threads }, () => running.use(new Embedder(model, brain.host.launcher.thread)));
   const embedded = await space.fill(index, embedders, options);
   return { passages: space.size, pending: space.backlog, embedded };
 }

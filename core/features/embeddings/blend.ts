@@ -1,5 +1,5 @@
-import { fold, type NoteIndex, type NoteRow } from "../../store/index/mod.ts";
 import { validityOn } from "../../formats/notes/mod.ts";
+import { fold, type NoteIndex, type NoteRow } from "../../store/index/mod.ts";
 import { holding, OUT_OF_DATE_WEIGHT, type Ranked, type SearchRequest } from "../../store/search/mod.ts";
 import type { Closeness } from "./space.ts";
 

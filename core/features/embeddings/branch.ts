@@ -1,7 +1,7 @@
 // The branch on which vectors travel. The remote's is the truth, and the local one is the remote's plus one commit of
 // what it lacks. So nothing is ever merged, and what one machine compacts no other brings back.
-import type { Brain } from "../../store/brain/brain.ts";
 import { configuredIdentity, entriesAt, readBlobs, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { askRemote, type Remote, remoteProblem, runRemote } from "../remote/remote.ts";
 import { modelOfSegment, readSegment, type Segment } from "./segments.ts";
 import type { VectorStore } from "./store.ts";

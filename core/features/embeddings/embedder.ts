@@ -1,6 +1,5 @@
-import type { Host } from "../../base/host.ts";
 import { Problem } from "../../base/problem.ts";
-import { Thread } from "../../base/thread.ts";
+import { Thread, type ThreadService } from "../../base/thread.ts";
 import type { InstalledModel } from "./installed.ts";
 import type { Vector } from "./vectors.ts";
 
@@ -13,8 +12,8 @@ export interface ModelCall {
 export class Embedder {
   readonly #thread: Thread<ModelCall, Vector>;
 
-  constructor(readonly model: InstalledModel, host: Host) {
-    this.#thread = new Thread(host, "model");
+  constructor(readonly model: InstalledModel, threads: ThreadService) {
+    this.#thread = new Thread(threads, "model");
   }
 
   async embed(text: string, role: "query" | "passage"): Promise<Vector> {

@@ -1,7 +1,7 @@
 import { digest, encode, readBytes, removeAll, writeDurably } from "../../base/files.ts";
-import type { Host } from "../../base/host.ts";
 import { withFileLock } from "../../base/lock.ts";
 import { Problem } from "../../base/problem.ts";
+import type { BrainHost } from "../../store/brain/brain.ts";
 import { Embedder } from "./embedder.ts";
 import { type InstalledModel, installedModel, MANIFEST, modelFolder } from "./installed.ts";
 import { toOnnx } from "./safetensors.ts";
@@ -32,8 +32,8 @@ function runnable({ format, weights, config }: ModelFiles): ReturnType<typeof to
 }
 
 /** Proves that the model runs, and finds its zero: some models give 0.7 to texts with nothing in common. */
-async function calibrate(model: InstalledModel, host: Host): Promise<InstalledModel> {
-  using embedder = new Embedder(model, host);
+async function calibrate(model: InstalledModel, host: BrainHost): Promise<InstalledModel> {
+  using embedder = new Embedder(model, host.launcher.thread);
   const queries = await Promise.all(UNRELATED.map((text) => embedder.embed(text, "query")));
   const passages = await Promise.all(UNRELATED.map((text) => embedder.embed(text, "passage")));
   const cosines = queries.flatMap((query, at) => passages.toSpliced(at, 1).map((passage) => cosine(query, passage)));
@@ -41,7 +41,7 @@ async function calibrate(model: InstalledModel, host: Host): Promise<InstalledMo
   return { ...model, dimensions: queries[0].length, baseline: Math.min(0.95, Math.max(0, baseline)) };
 }
 
-async function prepare(source: ModelSource, files: ModelFiles, folder: string, host: Host): Promise<void> {
+async function prepare(source: ModelSource, files: ModelFiles, folder: string, host: BrainHost): Promise<void> {
   const { name, fingerprint, recipe } = source;
   const { onnx, isStatic } = runnable(files);
   await writeDurably(`${folder}/model.onnx`, onnx);
@@ -53,7 +53,7 @@ async function prepare(source: ModelSource, files: ModelFiles, folder: string, h
 }
 
 /** Puts a model in the cache unless it is there and sound. It appears whole and tried, or not at all. */
-export function install(source: ModelSource, host: Host): Promise<InstalledModel> {
+export function install(source: ModelSource, host: BrainHost): Promise<InstalledModel> {
   const draft = modelFolder(host.cacheDir, "draft");
   Deno.mkdirSync(host.cacheDir, { recursive: true });
   return withFileLock(`${host.cacheDir}/models.lock`, async () => {

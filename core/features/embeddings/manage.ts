@@ -1,7 +1,7 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import { setConfigSection } from "../../change/write/set_section.ts";
 import { withFileLock } from "../../base/lock.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
+import { setConfigSection } from "../../change/write/set_section.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { backlogLock, type Coverage, embedBacklog } from "./backlog.ts";
 import { type InstalledModel, installedModel } from "./installed.ts";
 import { type Setting, settingOf } from "./setting.ts";

@@ -1,9 +1,9 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { deleteDatabase, isCorruption } from "../../base/database.ts";
-import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
-import { hitFor, rank, search, type SearchRequest, type SearchResult } from "../../store/search/mod.ts";
 import { plural } from "../../base/style.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
+import { hitFor, rank, search, type SearchRequest, type SearchResult } from "../../store/search/mod.ts";
 import { backlogLock } from "./backlog.ts";
 import { blend, isLiteral, nearest } from "./blend.ts";
 import { Embedder } from "./embedder.ts";
@@ -107,7 +107,10 @@ export class Meaning {
         "The user installs it with `cabecao embeddings on`.",
       );
     }
-    return this.#session = { space: new Space(brain, model), embedder: new Embedder(model, brain.host) };
+    return this.#session = {
+      space: new Space(brain, model),
+      embedder: new Embedder(model, brain.host.launcher.thread),
+    };
   }
 
   #close(): void {

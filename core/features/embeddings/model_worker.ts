@@ -1,9 +1,9 @@
 // The thread that runs a model. It is bundled apart (scripts/_bundle.ts), so that no other command reads it.
-import "./_no_location.ts";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { digest } from "../../base/files.ts";
 import { answerCalls } from "../../base/thread.ts";
+import "./_no_location.ts";
 import type { ModelCall } from "./embedder.ts";
 import type { InstalledModel } from "./installed.ts";
 import { quantize, type Vector } from "./vectors.ts";
@@ -17,6 +17,12 @@ const INPUTS: Record<string, (id: number, position: number) => number> = {
   token_type_ids: () => 0,
   position_ids: (_id, position) => position,
 };
+
+/** The build copies it beside this script. A checkout has it in its package. */
+function runtimeUrl(): URL {
+  if (import.meta.url.endsWith(".js")) return new URL("./onnxruntime.bin", import.meta.url);
+  return new URL(import.meta.resolve("onnxruntime-web/ort-wasm-simd-threaded.wasm"));
+}
 
 async function readChecked(
   { folder, hashes }: InstalledModel,
@@ -39,7 +45,7 @@ async function load(model: InstalledModel): Promise<Encoder> {
   env.logLevel = "fatal";
   env.wasm.numThreads = 1;
   const [runtime, weights, vocabulary] = await Promise.all([
-    Deno.readFile(new URL("./onnxruntime.bin", import.meta.url)),
+    Deno.readFile(runtimeUrl()),
     readChecked(model, "model.onnx"),
     readChecked(model, "tokenizer.json"),
   ]);

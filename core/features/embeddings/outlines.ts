@@ -1,5 +1,5 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { digest, encode } from "../../base/files.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteIndex } from "../../store/index/mod.ts";
 import { noteStamps } from "../../store/index/stamps.ts";
 import { type Passage, passagesOf } from "./passages.ts";

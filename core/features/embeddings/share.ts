@@ -1,7 +1,8 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { withFileLock } from "../../base/lock.ts";
 import { Problem } from "../../base/problem.ts";
+import { retry, RetryableError } from "../../base/retry.ts";
 import { plural } from "../../base/style.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { askRemote, readGitSettings, type Remote, remoteIn } from "../remote/remote.ts";
 import { backlogLock, embedBacklog } from "./backlog.ts";
 import { type Tip, VectorBranch } from "./branch.ts";
@@ -13,7 +14,7 @@ import { VectorStore } from "./store.ts";
 
 /** How long one sync spends on passages that have no vector. */
 const SYNC_EMBEDS_MS = 20_000;
-const MOST_TRIES = 5;
+const MAX_ATTEMPTS = 5;
 
 export interface Compaction {
   segments_before: number;
@@ -84,15 +85,16 @@ export function receiveVectors(brain: Brain, model: string, remote: Remote | und
 /** Commits the vectors that `base` lacks on top of it, and pushes them when given a remote. */
 export function publishVectors(brain: Brain, model: string, base: Tip, remote?: Remote): Promise<void> {
   return withBranch(brain, remote, async (branch, store) => {
-    for (let tries = 0; tries < MOST_TRIES; tries++) {
+    return await retry(async () => {
       const segments = await unshared(brain, store, model, base);
       if (segments.length === 0) return base.commit ? await branch.settle(base.commit) : undefined;
       const count = segments.reduce((sum, { vectors }) => sum + vectors.length, 0);
       const commit = await branch.commit(base.commit, segments, `Add ${plural(count, "vector")}`);
       if (await branch.push(commit, base)) return await branch.settle(commit, segments);
-      await branch.read(base = await branch.fetch(), model);
-    }
-    throw keptMoving();
+      base = await branch.fetch();
+      await branch.read(base, model);
+      throw new RetryableError("The branch has moved.");
+    }, { attempts: MAX_ATTEMPTS, giveUp: keptMoving });
   });
 }
 
@@ -125,7 +127,7 @@ export async function compact(brain: Brain, prune: boolean): Promise<Compaction>
   const { fingerprint: current = "" } = settingOf(brain.config);
   return await withBranch(brain, remote, async (branch, store) => {
     const total = (): number => store.counts().values().reduce((sum, count) => sum + count, 0);
-    for (let tries = 0; tries < MOST_TRIES; tries++) {
+    return await retry(async () => {
       const base = await branch.fetch();
       store.forgetSegmentsBut([]);
       await branch.read(base);
@@ -139,7 +141,7 @@ export async function compact(brain: Brain, prune: boolean): Promise<Compaction>
       }
       const foreign = [...base.files.values()].filter(({ path }) => !modelOfSegment(path));
       const commit = base.commit && await branch.commit(undefined, segments, "Compact the vectors", foreign);
-      if (commit && !await branch.push(commit, base)) continue;
+      if (commit && !await branch.push(commit, base)) throw new RetryableError("The branch has moved.");
       const before = total();
       if (prune) store.keepOnly(current, live);
       if (commit) await branch.settle(commit, segments);
@@ -150,7 +152,6 @@ export async function compact(brain: Brain, prune: boolean): Promise<Compaction>
         pruned: before - total(),
         pushed: Boolean(commit && remote),
       };
-    }
-    throw keptMoving();
+    }, { attempts: MAX_ATTEMPTS, giveUp: keptMoving });
   });
 }

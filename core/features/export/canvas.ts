@@ -1,6 +1,6 @@
 // JSON Canvas 1.0: a card for each of the most linked notes, or of those nearest one note.
-import { type Day, validityOn } from "../../formats/notes/mod.ts";
 import { plural } from "../../base/style.ts";
+import { type Day, validityOn } from "../../formats/notes/mod.ts";
 import type { Graph, GraphLink } from "./graph.ts";
 import { type Cell, layOut } from "./layout.ts";
 import { TYPE_COLOURS } from "./palette.ts";

@@ -1,12 +1,12 @@
 // The part of a brain that an export may show.
-import type { Brain } from "../../store/brain/brain.ts";
-import { kindOf } from "../../formats/paths/layout.ts";
 import { ignoredAmong } from "../../base/git/ignored.ts";
-import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
-import { type NoteType, RELATIONS } from "../../formats/notes/mod.ts";
-import { locate } from "../../store/brain/paths.ts";
 import { Problem } from "../../base/problem.ts";
+import { type NoteType, RELATIONS } from "../../formats/notes/mod.ts";
+import { kindOf } from "../../formats/paths/layout.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { locate } from "../../store/brain/paths.ts";
+import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
 
 export type OnProgress = (label: string, done?: number, total?: number) => void;
 

@@ -1,9 +1,9 @@
 // What earlier imports brought in. Each note carries its own marks, so they follow it through moves, syncs and undo.
-import type { Brain } from "../../store/brain/brain.ts";
 import { digest, encode } from "../../base/files.ts";
-import type { NoteIndex } from "../../store/index/mod.ts";
 import { stringsOf } from "../../formats/notes/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { loadNote, type NoteFile } from "../../store/brain/find_note.ts";
+import type { NoteIndex } from "../../store/index/mod.ts";
 import { type Format, type Item, versionOf } from "./_item.ts";
 
 export const FORMAT_KEY = "imported_from";

@@ -1,6 +1,6 @@
 import { type Day, foldName, type Frontmatter, parseDay, propertyOf, stringsOf } from "../../formats/notes/mod.ts";
-import { compilePattern, patternFault } from "../../formats/rules/pattern.ts";
 import { globTest } from "../../formats/paths/glob.ts";
+import { compilePattern, patternFault } from "../../formats/rules/pattern.ts";
 
 export type Test = (row: object) => boolean;
 type ValueTest = (value: unknown) => boolean;

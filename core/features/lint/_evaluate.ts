@@ -1,6 +1,6 @@
 import { foldName, stringsOf } from "../../formats/notes/mod.ts";
-import { compileCondition, fieldReader, splitField, type Test } from "./_condition.ts";
 import { ignoreTest } from "../../formats/paths/glob.ts";
+import { compileCondition, fieldReader, splitField, type Test } from "./_condition.ts";
 import { type Row, ROW_KINDS, type RowKind, type RowRequest } from "./_rows.ts";
 import type { Vault } from "./_vault.ts";
 import { type LintRule, listOf, PLACEHOLDER } from "./schema.ts";

@@ -1,6 +1,5 @@
 // Which notes name which others in their prose.
-import type { Host } from "../../base/host.ts";
-import { Thread } from "../../base/thread.ts";
+import { Thread, type ThreadService } from "../../base/thread.ts";
 import { type NameSearch, namesInProse, type NameSpan } from "./_names_in_prose.ts";
 import type { NoteRow } from "./_note_row.ts";
 import type { Vault } from "./_vault.ts";
@@ -27,7 +26,7 @@ function searchOf({ byName, notes }: Vault): NameSearch {
 }
 
 /** Has a second thread do the costly part of `findMentions`. Should it fail, `findMentions` does all. */
-export async function seekNamesAhead(vault: Vault, threads: Pick<Host, "service">): Promise<void> {
+export async function seekNamesAhead(vault: Vault, threads: ThreadService): Promise<void> {
   if (vault.notes.values().reduce((sum, { parsed }) => sum + parsed.text.length, 0) < LEAST_FOR_A_THREAD) return;
   using thread = new Thread<NameSearch, NameSpan[][]>(threads, "names");
   const reply = await thread.call(searchOf(vault));

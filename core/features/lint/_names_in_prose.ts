@@ -1,4 +1,5 @@
 // Finds many names in much prose in one pass, by hashing words: its cost does not grow with the names.
+import { UNSPACED_SCRIPTS } from "../../base/writing_systems.ts";
 import { foldName, type Note, proseOf } from "../../formats/notes/mod.ts";
 
 export interface NameSearch {
@@ -12,7 +13,7 @@ export type NameSpan = [name: string, start: number, end: number, words: number]
 const MOST_WORDS = 24;
 const [UNKNOWN, SEPARATOR, ACCENT, IDEOGRAPH] = [0, 1, 2, 3];
 const [BEGINNING, WHOLE_NAME] = [1, 2];
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]/u;
+const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, "u");
 const NOT_PROSE = /(?:https?:\/\/|www\.)\S+|<\/?[a-z][^<>\n]{0,500}>|\{\{[^{}\n]{0,200}\}\}/g;
 /** For each UTF-16 unit, one of the classes above, or its letter without case or accent. */
 const classes = new Uint16Array(0x10000);

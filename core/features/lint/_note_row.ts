@@ -1,4 +1,3 @@
-import { ARCHIVE, liesIn, RAW, typeOfFolder } from "../../formats/paths/layout.ts";
 import {
   anchorTest,
   baseName,
@@ -9,6 +8,7 @@ import {
   type Validity,
   validityOn,
 } from "../../formats/notes/mod.ts";
+import { ARCHIVE, liesIn, RAW, typeOfFolder } from "../../formats/paths/layout.ts";
 import type { Vault } from "./_vault.ts";
 
 /** A note as rules see it. Its public names are those of rule files. */

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../base/limits.ts";
-import { decodeNote, isMarkdown } from "../../formats/notes/mod.ts";
 import { Problem } from "../../base/problem.ts";
+import { decodeNote, isMarkdown } from "../../formats/notes/mod.ts";
 
 export interface SourceFile {
   path: string;

@@ -1,15 +1,15 @@
 /** Checks a folder of Markdown against rules that are data. It reads the folder into memory and writes nothing. */
-import { type BrainConfig, generatedPaths } from "../../formats/config/brain_config.ts";
-import { liesIn } from "../../formats/paths/layout.ts";
-import type { Host } from "../../base/host.ts";
-import { type Day, foldName } from "../../formats/notes/mod.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
+import type { ThreadService } from "../../base/thread.ts";
+import { type BrainConfig, generatedPaths } from "../../formats/config/brain_config.ts";
+import { type Day, foldName } from "../../formats/notes/mod.ts";
+import { ignoreTest } from "../../formats/paths/glob.ts";
+import { liesIn } from "../../formats/paths/layout.ts";
 import { ruleKey, strayRuleFiles } from "../../formats/rules/files.ts";
 import type { LoadedRule, RuleError } from "../../formats/rules/mod.ts";
 import { loadScannerWithErrors } from "../../formats/secrets/mod.ts";
 import { Describer, fingerprintOf, type Hit } from "./_describe.ts";
 import { evaluate } from "./_evaluate.ts";
-import { ignoreTest } from "../../formats/paths/glob.ts";
 import { ignoredByFolder, loadLintRules } from "./_load_rules.ts";
 import { seekNamesAhead } from "./_mentions.ts";
 import { readFolder } from "./_read_folder.ts";
@@ -43,7 +43,7 @@ export interface LintTarget {
   config?: BrainConfig;
   changes?(): Promise<Change[]>;
   /** Who starts a second thread for a large folder. */
-  threads?: Pick<Host, "service">;
+  threads?: ThreadService;
 }
 
 export interface LintResult {

@@ -1,12 +1,12 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import { kindOf, liesIn, RULES, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
-import { meaningOf } from "../embeddings/mod.ts";
-import { type NoteFilter, type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../../store/index/mod.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { conflictOf, type NoteType, splitFrontmatter } from "../../formats/notes/mod.ts";
-import { countsAsRule } from "../../formats/paths/supersession.ts";
-import { rank, type SearchRequest } from "../../store/search/mod.ts";
 import { clipToTokens, estimateTokens } from "../../base/tokens.ts";
+import { conflictOf, type NoteType, splitFrontmatter } from "../../formats/notes/mod.ts";
+import { kindOf, liesIn, RULES, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
+import { countsAsRule } from "../../formats/paths/supersession.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { type NoteFilter, type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../../store/index/mod.ts";
+import { rank, type SearchRequest } from "../../store/search/mod.ts";
+import { meaningOf } from "../embeddings/mod.ts";
 
 export interface RecalledNote extends NoteSummary {
   content: string;

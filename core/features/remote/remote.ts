@@ -1,7 +1,8 @@
 // The one way to run git against a remote: with the user's own credentials, no prompt, and a time limit.
-import type { Brain } from "../../store/brain/brain.ts";
-import { type Git, type GitOutput, gitProblem, withoutCredentials } from "../../base/git/git.ts";
+import { type Git, gitProblem, withoutCredentials } from "../../base/git/git.ts";
 import { Problem } from "../../base/problem.ts";
+import type { ProgramOutput } from "../../base/program.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 
 export interface Remote {
   name: string;
@@ -94,7 +95,7 @@ function withoutNoise(stderr: string): string {
  * Gives the outcome, whatever the exit code. The limit is on silence, so pass `--progress` to a fetch, a push or a
  * clone. Never call it with the writer's lock held.
  */
-export async function runRemote(brain: Brain, args: string[], options: RemoteOptions = {}): Promise<GitOutput> {
+export async function runRemote(brain: Brain, args: string[], options: RemoteOptions = {}): Promise<ProgramOutput> {
   const env = { ...silentEnvironment(brain, options.settings ?? await readGitSettings(brain.git)), ...options.env };
   // Detached, so that killing us cannot leave a lock in a remote that is a folder.
   const child = brain.git.spawn([...SETTINGS, ...args], {
@@ -133,7 +134,7 @@ export async function runRemote(brain: Brain, args: string[], options: RemoteOpt
 }
 
 /** Why a run failed. The code is `unavailable` when the remote is out of reach, and trying later may be enough. */
-export function remoteProblem(args: string[], { stderr, timedOut }: GitOutput): Problem {
+export function remoteProblem(args: string[], { stderr, timedOut }: ProgramOutput): Problem {
   const failure = gitProblem(args, stderr);
   if (failure.code === "io_failed") return failure;
   if (REFUSED.test(stderr)) {

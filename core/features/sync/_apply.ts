@@ -1,17 +1,17 @@
 // Moving HEAD and the work tree to a merge, over nothing that git does not already hold.
-import type { Brain } from "../../store/brain/brain.ts";
 import { namesIn, statOf } from "../../base/files.ts";
 import { blobHolds, quotePath, type TreeEntry } from "../../base/git/objects.ts";
-import { SUBMODULE } from "../../formats/merge/trees.ts";
 import { Problem } from "../../base/problem.ts";
-import { contentAt, obstacleTo, Overtaken, respelledIn, Transaction } from "../../change/write/transaction.ts";
+import { contentAt, FileChangedError, obstacleTo, respelledIn, Transaction } from "../../change/write/transaction.ts";
+import { SUBMODULE } from "../../formats/merge/trees.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { isReserved } from "./_commits.ts";
 import type { Merge } from "./_merge.ts";
 
 /** An edit that was just saved is committed on the next try. A file that git ignores never will be. */
 async function inTheWay({ git }: Brain, path: string): Promise<Error> {
   const ignored = await git.maybe(["check-ignore", "--", `./${path}`], { env: { GIT_LITERAL_PATHSPECS: "0" } });
-  return ignored === undefined ? new Overtaken(path) : new Problem(
+  return ignored === undefined ? new FileChangedError(path) : new Problem(
     "conflict",
     `The remote's changes would overwrite ${path}, which git ignores here and so has no copy of.`,
     "Move that file out of the way, then sync again.",
@@ -62,7 +62,7 @@ async function withPresentContent(
   return read;
 }
 
-/** Gives the files that someone saved in the last instant. Needs `asWriter`; throws `Overtaken` to be tried again. */
+/** Gives the files that someone saved in the last instant. Needs `asWriter`; throws `FileChangedError` to be tried again. */
 export async function applyMerge(brain: Brain, head: string | undefined, merge: Merge): Promise<string[]> {
   const files = await withPresentContent(brain, merge);
   using transaction = new Transaction(brain);

@@ -98,7 +98,7 @@ async function plan(brain: Brain, tree: Tree, head: string, since: string, tally
   return changes.filter(({ before, after }) => !sameBytes(before, after));
 }
 
-/** Gives HEAD. Needs `asWriter`, with outside edits committed; throws `Overtaken` to be tried again. */
+/** Gives HEAD. Needs `asWriter`, with outside edits committed; throws `FileChangedError` to be tried again. */
 export async function updateCatalog(brain: Brain, head: string, tally: Tally): Promise<string> {
   const { git } = brain;
   const since = await lastCatalogCommit(brain, head);

@@ -1,7 +1,7 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import { STATE_DIR } from "../../formats/paths/layout.ts";
 import { configuredIdentity, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
 import { commitMessage } from "../../change/write/message.ts";
+import { STATE_DIR } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 
 export const SYNC_TRAILER = "Cabecao-Sync";
 

@@ -1,9 +1,9 @@
 // Working out the commit that joins this machine's branch and the remote's, without touching the work tree.
-import type { Brain } from "../../store/brain/brain.ts";
-import { parseConfig, SCHEMA_VERSION } from "../../formats/config/brain_config.ts";
-import { CONFIG_FILE, liesIn, RAW, RULES } from "../../formats/paths/layout.ts";
 import type { Git } from "../../base/git/git.ts";
 import { entriesAt, readBlobs, type TreeEntry } from "../../base/git/objects.ts";
+import { Problem } from "../../base/problem.ts";
+import { isInstructionFile } from "../../change/policy/places.ts";
+import { parseConfig, SCHEMA_VERSION } from "../../formats/config/brain_config.ts";
 import { conflictCopyPath } from "../../formats/merge/conflict_copy.ts";
 import { mergeByUnion, mergeSettings, mergeSides } from "../../formats/merge/sides.ts";
 import {
@@ -20,9 +20,9 @@ import {
   type Tree,
 } from "../../formats/merge/trees.ts";
 import { isMarkdown, parseNote } from "../../formats/notes/mod.ts";
-import { isInstructionFile } from "../../change/policy/places.ts";
-import { Problem } from "../../base/problem.ts";
+import { CONFIG_FILE, liesIn, RAW, RULES } from "../../formats/paths/layout.ts";
 import { redactName } from "../../formats/secrets/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { isReserved, makeCommit, syncMessage } from "./_commits.ts";
 import { isAdopted, isMarked } from "./_generated.ts";
 import type { Conflict } from "./report.ts";

@@ -1,9 +1,9 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { Problem } from "../../base/problem.ts";
+import { plural } from "../../base/style.ts";
 import { emptyReport, type ScanReport } from "../../formats/secrets/folder.ts";
 import { scanCommits } from "../../formats/secrets/history.ts";
 import { loadScanner, redactName } from "../../formats/secrets/mod.ts";
-import { plural } from "../../base/style.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 
 export interface Outgoing {
   finds: ScanReport["secrets"];

@@ -1,14 +1,14 @@
 // Committing what the user, or any other program, changed in the folder.
 import { ulid } from "ulid";
-import type { Brain } from "../../store/brain/brain.ts";
 import { statOf } from "../../base/files.ts";
 import type { TreeEntry } from "../../base/git/objects.ts";
 import type { Difference, WorkTree } from "../../base/git/state.ts";
-import { sameEntry, SUBMODULE } from "../../formats/merge/trees.ts";
 import { Problem } from "../../base/problem.ts";
-import { loadScanner, redactName, secretProblem } from "../../formats/secrets/mod.ts";
 import { commitMessage } from "../../change/write/message.ts";
-import { contentAt, indexInfo, obstacleTo, Overtaken, Transaction } from "../../change/write/transaction.ts";
+import { contentAt, FileChangedError, indexInfo, obstacleTo, Transaction } from "../../change/write/transaction.ts";
+import { sameEntry, SUBMODULE } from "../../formats/merge/trees.ts";
+import { loadScanner, redactName, secretProblem } from "../../formats/secrets/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { isReserved, makeCommit } from "./_commits.ts";
 import type { Tally } from "./report.ts";
 
@@ -43,7 +43,7 @@ async function store({ git }: Brain, files: Difference[], scratchIndex: string):
   const add = ["-c", "core.safecrlf=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
   await git.bytes(add, { input: files.map(({ path }) => `${path}\0`).join(""), env }).catch((error) => {
     // An editor was in the middle of saving.
-    throw /short read|No such file|unstable object/.test(error.message) ? new Overtaken() : error;
+    throw /short read|No such file|unstable object/.test(error.message) ? new FileChangedError() : error;
   });
   return new Map((await git.records(["ls-files", "--stage", "-z"], { env })).map((record) => {
     const [, mode, blob, path] = record.match(/^(\d+) (\w+) \d\t(.*)$/s)!;

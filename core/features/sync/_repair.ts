@@ -1,10 +1,10 @@
 // Taking secrets out of commits that were never pushed. The newest commit's files stay exactly as they are.
-import type { Brain } from "../../store/brain/brain.ts";
-import { tagRestorePoint } from "../../change/undo/restore_point.ts";
 import type { Git } from "../../base/git/git.ts";
 import { entriesAt, type TreeEntry } from "../../base/git/objects.ts";
-import { loadScanner, redact, type Scanner } from "../../formats/secrets/mod.ts";
+import { tagRestorePoint } from "../../change/undo/restore_point.ts";
 import { indexInfo, Transaction } from "../../change/write/transaction.ts";
+import { loadScanner, redact, type Scanner } from "../../formats/secrets/mod.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { scanOutgoing, unpushedSecrets } from "./_outgoing.ts";
 import type { Tally } from "./report.ts";
 

@@ -1,8 +1,8 @@
 // The steps of one sync. Each that changes the brain holds the writer's lock; none that uses the network does.
-import { sleep } from "../../base/files.ts";
 import { countCommits, readWorkTree, type WorkTree } from "../../base/git/state.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
-import { Overtaken, refreshIndex } from "../../change/write/transaction.ts";
+import { retry, RetryableError } from "../../base/retry.ts";
+import { refreshIndex } from "../../change/write/transaction.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { type GitSettings, isOn, readGitSettings, type Remote, remoteIn } from "../remote/remote.ts";
@@ -10,7 +10,15 @@ import { Upstream } from "./_upstream.ts";
 import { companions } from "./companions.ts";
 import { readLastSync, type Tally } from "./report.ts";
 
-const MAX_TRIES = 8;
+const MAX_ATTEMPTS = 8;
+
+function keepsChanging({ message: path }: Error): Problem {
+  return new Problem(
+    "conflict",
+    `${path || "A file"} keeps changing, or has edits that git is told to overlook. Nothing was overwritten.`,
+    "Sync again once it is saved. `git ls-files -v` shows files marked assume-unchanged or skip-worktree.",
+  );
+}
 
 export class SyncRun {
   readonly tally: Tally = { committed: 0, pulled: 0, pushed: 0, conflicts: [], warnings: [] };
@@ -41,54 +49,53 @@ export class SyncRun {
     if (this.#head !== start) await this.#tidy();
   }
 
-  async #exchange(upstream: Upstream): Promise<void> {
+  /** Fetches, merges and pushes, and starts over when another machine has pushed in between. */
+  #exchange(upstream: Upstream): Promise<void> {
+    let rejection: Error;
+    const exchange = async (attempt: number): Promise<void> => {
+      const moved = await this.#exchangeOnce(upstream);
+      if (!moved) return;
+      rejection = moved;
+      throw new RetryableError(moved.message, Math.random() * 100 * attempt);
+    };
+    return retry(exchange, { attempts: MAX_ATTEMPTS, giveUp: () => rejection });
+  }
+
+  /** Gives the push's rejection when the remote has moved. */
+  async #exchangeOnce(upstream: Upstream): Promise<Error | undefined> {
     const { brain, tally } = this;
-    for (let tries = 1;; tries++) {
-      const theirs = await upstream.fetch();
-      if (theirs !== this.#head || this.#head !== this.catalogued) {
-        await this.#withEditsCommitted(() => this.#integrate(theirs));
-      }
-      const head = this.#head;
-      if (head === undefined || head === theirs) return;
-      const { scanOutgoing, unpushedSecrets } = await import("./_outgoing.ts");
-      const { finds } = await scanOutgoing(brain, head, theirs);
-      if (finds.length > 0) {
-        throw unpushedSecrets(
-          finds,
-          "Take it out of the file, then have the user run `cabecao sync --repair` at a terminal.",
-        );
-      }
-      const moved = await upstream.push(head);
-      if (!moved) return void (tally.pushed += await countCommits(brain.git, head, theirs));
-      if (tries === MAX_TRIES) throw moved;
-      await sleep(Math.random() * 100 * tries);
+    const theirs = await upstream.fetch();
+    if (theirs !== this.#head || this.#head !== this.catalogued) {
+      await this.#withEditsCommitted(() => this.#integrate(theirs));
     }
+    const head = this.#head;
+    if (head === undefined || head === theirs) return;
+    const { scanOutgoing, unpushedSecrets } = await import("./_outgoing.ts");
+    const { finds } = await scanOutgoing(brain, head, theirs);
+    if (finds.length > 0) {
+      throw unpushedSecrets(
+        finds,
+        "Take it out of the file, then have the user run `cabecao sync --repair` at a terminal.",
+      );
+    }
+    const moved = await upstream.push(head);
+    if (!moved) tally.pushed += await countCommits(brain.git, head, theirs);
+    return moved;
   }
 
   /** Runs `step` on a clean work tree, and from the top again whenever a file is saved under it. */
-  async #withEditsCommitted(step: () => Promise<void>): Promise<void> {
+  #withEditsCommitted(step: () => Promise<void>): Promise<void> {
     const { brain } = this;
-    for (let tries = 1;; tries++) {
-      try {
-        return await asWriter(brain, async () => {
-          const tree = await this.#readyWorkTree();
-          this.#head = tree.differences.length === 0
-            ? tree.head
-            : await (await import("./_outside_edits.ts")).commitOutsideEdits(brain, tree, this.tally);
-          await step();
-        });
-      } catch (error) {
-        if (!(error instanceof Overtaken)) throw error;
-        if (tries < MAX_TRIES) continue;
-        throw new Problem(
-          "conflict",
-          `${
-            error.message || "A file"
-          } keeps changing, or has edits that git is told to overlook. Nothing was overwritten.`,
-          "Sync again once it is saved. `git ls-files -v` shows files marked assume-unchanged or skip-worktree.",
-        );
+    const commitThenStep = async (): Promise<void> => {
+      const tree = await this.#readyWorkTree();
+      this.#head = tree.head;
+      if (tree.differences.length > 0) {
+        const { commitOutsideEdits } = await import("./_outside_edits.ts");
+        this.#head = await commitOutsideEdits(brain, tree, this.tally);
       }
-    }
+      await step();
+    };
+    return retry(() => asWriter(brain, commitThenStep), { attempts: MAX_ATTEMPTS, giveUp: keepsChanging });
   }
 
   async #readyWorkTree(): Promise<WorkTree> {

@@ -1,5 +1,5 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { Problem } from "../../base/problem.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { askRemote, type GitSettings, type Remote, remoteProblem, runRemote, STALL_MS } from "../remote/remote.ts";
 
 const FETCH = ["fetch", "--progress", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"];

@@ -1,8 +1,8 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
 import { namesIn, removeAll, sleep, statOf, unlessMissing } from "../../base/files.ts";
 import { gitDirsOf } from "../../base/git/git_dir.ts";
 import { removeDeadLocks } from "../../change/write/writer.ts";
+import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 
 function lockFilesUnder(folder: string): string[] {
   return (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).flatMap(({ name, isDirectory }) =>

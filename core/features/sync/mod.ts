@@ -1,9 +1,9 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { type Problem, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { shownUrl } from "../remote/remote.ts";
 import { SyncRun } from "./_run.ts";
 import { asSyncer } from "./lock.ts";
-import { shownUrl } from "../remote/remote.ts";
 import { type SyncResult, type SyncStatus, writeLastSync } from "./report.ts";
 
 export type { SyncResult, SyncStatus };

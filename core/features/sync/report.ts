@@ -1,6 +1,6 @@
-import type { Brain } from "../../store/brain/brain.ts";
 import { readText, replaceFile, statOf } from "../../base/files.ts";
 import type { ProblemCode } from "../../base/problem.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 
 export type SyncStatus = "ok" | "busy" | "blocked" | "offline" | "error";
 

@@ -1,14 +1,14 @@
 // Finding conflict copies, and recording what the user decides about each.
 import { ulid } from "ulid";
-import type { Brain } from "../../store/brain/brain.ts";
-import { parseConfig } from "../../formats/config/brain_config.ts";
-import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import { sameBytes, statOf } from "../../base/files.ts";
-import { conflictOf, foldName } from "../../formats/notes/mod.ts";
 import { Problem } from "../../base/problem.ts";
 import { commitChanges } from "../../change/write/commit.ts";
-import { fileAt, obstacleTo, Overtaken } from "../../change/write/transaction.ts";
+import { fileAt, FileChangedError, obstacleTo } from "../../change/write/transaction.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
+import { parseConfig } from "../../formats/config/brain_config.ts";
+import { conflictOf, foldName } from "../../formats/notes/mod.ts";
+import { CONFIG_FILE } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import type { Conflict } from "./report.ts";
 
 /** A conflict's two files as they were shown. `note` is absent when only the copy is left. */
@@ -65,7 +65,7 @@ export function settleConflict(
       client: "cli",
     };
     await commitChanges(brain, changes, facts).catch((error) => {
-      throw error instanceof Overtaken ? changed : error;
+      throw error instanceof FileChangedError ? changed : error;
     });
     return op;
   });

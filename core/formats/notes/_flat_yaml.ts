@@ -1,5 +1,5 @@
-import type { Frontmatter } from "./types.ts";
 import type { LinkText, ParsedYaml } from "./_yaml.ts";
+import type { Frontmatter } from "./types.ts";
 
 const UNUSUAL = /[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\xa0\u2028\u2029\ufeff]|\r(?!\n)/;
 const LINE =

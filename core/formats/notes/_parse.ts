@@ -4,10 +4,10 @@ import { parseDay } from "./_days.ts";
 import { parseFlatYaml } from "./_flat_yaml.ts";
 import { LONE_CR_FAULT, LONE_CR_FRONTMATTER, splitFrontmatter } from "./_frontmatter.ts";
 import { scanInline } from "./_inline.ts";
-import { baseName, foldName } from "./names.ts";
 import { ORIGIN, schemaFaults, stringsOf, textOf, ULID } from "./_properties.ts";
 import { lineCounter } from "./_text.ts";
 import { checkSize, type LinkText, type ParsedYaml, parseFullYaml, YamlFault } from "./_yaml.ts";
+import { baseName, foldName } from "./names.ts";
 import {
   type Fact,
   type Frontmatter,

@@ -1,10 +1,10 @@
 import { Problem } from "../../base/problem.ts";
 import { splitFrontmatter } from "./_frontmatter.ts";
-import { folderOf, isMarkdown } from "./names.ts";
 import type { LinkResolver } from "./_resolve.ts";
 import { applySplices, type Splice } from "./_text.ts";
 import { doubleQuoted } from "./_write_yaml.ts";
 import { type LinkText, parseFullYaml } from "./_yaml.ts";
+import { folderOf, isMarkdown } from "./names.ts";
 import type { Link, Note } from "./types.ts";
 
 function percentEncoded(character: string): string {

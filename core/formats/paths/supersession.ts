@@ -1,6 +1,6 @@
 // Which notes bind agents, and which may retire which. Recall, the index and lint all ask here.
-import { liesIn, RULES } from "./layout.ts";
 import type { Day, Note } from "../notes/types.ts";
+import { liesIn, RULES } from "./layout.ts";
 
 type Standing = Pick<Note, "path" | "origin" | "trust" | "approvedBy" | "managed" | "type">;
 

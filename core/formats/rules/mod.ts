@@ -1,7 +1,7 @@
 import type * as z from "zod";
+import { errorAt, parseRule, schemaErrors } from "./_parse.ts";
 import { embeddedRules } from "./embedded.ts";
 import { readRuleFiles, type RuleError, type RuleFile, ruleKey } from "./files.ts";
-import { errorAt, parseRule, schemaErrors } from "./_parse.ts";
 
 export { ruleProblem, USER_RULES_FOLDER } from "./files.ts";
 export { errorAt };

@@ -1,8 +1,8 @@
 import { Problem } from "../../base/problem.ts";
+import { plural } from "../../base/style.ts";
 import { embeddedRules } from "../rules/embedded.ts";
 import { readRuleFiles, type RuleError, ruleProblem, USER_RULES_FOLDER } from "../rules/files.ts";
 import { trustedPattern } from "../rules/trusted_pattern.ts";
-import { plural } from "../../base/style.ts";
 import { type Detector, detector } from "./_detector.ts";
 import { createScanner, type Scanner, type ScanOptions, type SecretFind } from "./_scanner.ts";
 import type { SecretRule } from "./schema.ts";

@@ -1,6 +1,6 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import { JOURNAL_DIR, STATE_DIR } from "../../formats/paths/layout.ts";
 import { namesIn } from "../../base/files.ts";
+import { JOURNAL_DIR, STATE_DIR } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { recoveries } from "./kinds.ts";
 
 /**

@@ -1,4 +1,5 @@
 import { toProblem } from "../../base/problem.ts";
+import { warn } from "../../base/warn.ts";
 import { audited } from "../../change/audit/log.ts";
 import type { Context } from "../../change/context.ts";
 import { lowTrustIn, recordInfluences } from "../../change/policy/influence.ts";
@@ -19,10 +20,14 @@ export function isOffered(operation: Operation, context: Context): boolean {
 async function dispatch(operation: Operation, sent: Record<string, unknown>, context: Context): Promise<object> {
   const { brain, caller } = context;
   // The launcher does this for a command. A server must also mend what another process leaves while it runs.
-  if (caller.channel === "mcp") await recover(brain).catch(() => {});
-  caller.tie?.admit(operation.name, sent);
+  // A failure must not stop reading; a write meets it again, and is refused.
+  if (caller.channel === "mcp") {
+    await recover(brain).catch((error) => warn("Interrupted work could not be finished yet", error));
+  }
+  caller.jobLimits?.admit(operation.name, sent);
   if (operation.effect !== "read") requireWritable(brain, caller);
-  const sessionOf = (named?: string): string | undefined => caller.tie?.session ?? named ?? caller.connection?.session;
+  const sessionOf = (named?: string): string | undefined =>
+    caller.jobLimits?.session ?? named ?? caller.connection?.session;
 
   if (operation.effect === "write") {
     const { RESERVED_KEYS, write } = await import("../../change/write/write.ts");
@@ -54,7 +59,7 @@ export function perform(operation: Operation, sent: Record<string, unknown>, con
     dispatch(operation, sent, context).catch((error) => {
       // A refusal may quote a note too, as when it lists the headings to choose from.
       const quoted = lowTrustIn(toProblem(error).details);
-      recordInfluences(brain, caller, caller.tie?.session ?? caller.connection?.session, quoted);
+      recordInfluences(brain, caller, caller.jobLimits?.session ?? caller.connection?.session, quoted);
       throw error;
     }));
 }

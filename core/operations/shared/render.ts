@@ -1,7 +1,7 @@
 import { formatDate } from "../../base/dates.ts";
+import type { Style } from "../../base/style.ts";
 import type { EntrySummary } from "../../store/history/summary.ts";
 import type { NoteSummary } from "../../store/index/types.ts";
-import type { Style } from "../../base/style.ts";
 
 /** Who wrote a note and whether it still holds, in a few words. */
 export function renderMarks({ type, origin, trust, edited_by, validity }: NoteSummary, style: Style): string {

@@ -1,7 +1,7 @@
-import { renderMarks } from "./render.ts";
 import { plural, type Style } from "../../base/style.ts";
 import type { Material, Repeated } from "../../features/consolidate/material.ts";
 import type { Summary } from "../../features/consolidate/session.ts";
+import { renderMarks } from "./render.ts";
 
 export function renderMaterial(material: Material, style: Style): string {
   const group = (heading: string, notes: Repeated["notes"]): string =>

@@ -2,9 +2,9 @@ import type { HostFacts } from "../../base/host.ts";
 import { Problem } from "../../base/problem.ts";
 import { changeOf, type FileChange } from "./_change.ts";
 import { commandLineOf, entryFields, isRemote, startsCabecao } from "./_entry.ts";
+import { SettingsText } from "./_settings_text.ts";
 import { backUp, readExactly, requireWritable, rewrite } from "./foreign_file.ts";
 import type { Table } from "./format.ts";
-import { SettingsText } from "./_settings_text.ts";
 import type { ForeignFile } from "./places.ts";
 import type { ClientRule } from "./schema.ts";
 

@@ -1,7 +1,7 @@
 import { Problem } from "../../base/problem.ts";
+import { toml } from "./_toml.ts";
 import { type Format, isTable, type Table } from "./format.ts";
 import { json } from "./json.ts";
-import { toml } from "./_toml.ts";
 import type { ClientRule } from "./schema.ts";
 
 const NAME = "cabecao";

@@ -1,11 +1,11 @@
 // A profile that uses this area needs the `clients` service, and the grant `client_files` or `skill_files`.
-import type { Host } from "../../base/host.ts";
+import type { Host, HostFacts } from "../../base/host.ts";
 import { Problem, type ProblemJson, toProblem } from "../../base/problem.ts";
 import type { FileChange } from "./_change.ts";
 import { commandLineOf, entryFields, isRemote, programWords, startsCabecao } from "./_entry.ts";
-import { readExactly } from "./foreign_file.ts";
 import { register, type Registration, unregister } from "./_register.ts";
 import { sameValue, SettingsText } from "./_settings_text.ts";
+import { readExactly } from "./foreign_file.ts";
 import { type ClientPlace, clientRules, type ClientService } from "./places.ts";
 import type { ClientRule } from "./schema.ts";
 
@@ -32,9 +32,11 @@ export interface ClientStatus {
   error?: ProblemJson;
 }
 
-export async function knownClients(host: Host): Promise<Client[]> {
+export type ClientsHost = Host<{ clients: ClientService }>;
+
+export async function knownClients(host: ClientsHost): Promise<Client[]> {
   const rules = clientRules();
-  return (await host.service<ClientService>("clients").places())
+  return (await host.launcher.clients.places())
     .map((place) => ({ ...place, rule: rules.get(place.id)! }));
 }
 
@@ -58,11 +60,15 @@ async function changeEach(clients: Client[], change: (client: Client) => Promise
   return changes;
 }
 
-export function installClients(host: Host, clients: Client[], registration: Registration): Promise<ClientChange[]> {
+export function installClients(
+  host: HostFacts,
+  clients: Client[],
+  registration: Registration,
+): Promise<ClientChange[]> {
   return changeEach(clients, ({ rule, file }) => register(rule, file, host, registration));
 }
 
-export async function installFoundClients(host: Host, registration: Registration): Promise<ClientChange[]> {
+export async function installFoundClients(host: ClientsHost, registration: Registration): Promise<ClientChange[]> {
   const found = (await knownClients(host)).filter(({ found }) => found);
   return await installClients(host, found, { ...registration, unasked: true });
 }
@@ -72,7 +78,7 @@ export function removeClients(clients: Client[], dryRun = false): Promise<Client
 }
 
 /** A settings file that holds our entry and nothing else. */
-export function snippetFor(host: Host, { rule }: Client, brain: string | undefined): string {
+export function snippetFor(host: HostFacts, { rule }: Client, brain: string | undefined): string {
   return new SettingsText(rule, "").withEntry(entryFields(rule, host, brain)).text;
 }
 
@@ -91,6 +97,6 @@ function statusOf({ id, rule, file, found }: Client, executable: string): Client
 }
 
 /** Every known client. The profile needs `client_files` under `read`, and `clients` under `services`. */
-export async function clientStatuses(host: Host): Promise<ClientStatus[]> {
+export async function clientStatuses(host: ClientsHost): Promise<ClientStatus[]> {
   return (await knownClients(host)).map((client) => statusOf(client, host.executable));
 }

@@ -26,7 +26,7 @@ export interface ClientPlace {
 
 /** The launcher's `clients` service. */
 export interface ClientService {
-  places(launch: never): ClientPlace[];
+  places(): Promise<ClientPlace[]>;
 }
 
 export function clientRules(): Map<string, ClientRule> {

@@ -1,26 +1,27 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import { type ClientStatus, clientStatuses } from "../clients/mod.ts";
 import { Git } from "../../base/git/git.ts";
 import type { Host } from "../../base/host.ts";
-import { isPaused, modeOf } from "../../change/policy/modes.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
-import { SCHEDULER_CLIENT, scheduleStatus } from "../schedule/mod.ts";
 import { plural } from "../../base/style.ts";
+import { isPaused, modeOf } from "../../change/policy/modes.ts";
+import type { Brain } from "../../store/brain/brain.ts";
+import { type ClientStatus, clientStatuses } from "../clients/mod.ts";
+import type { ClientService } from "../clients/places.ts";
+import { SCHEDULER_CLIENT, scheduleStatus } from "../schedule/mod.ts";
+import type { SchedulerService } from "../schedule/places.ts";
 import { brainFolder, gitVersion, identity, lastSync, locks, remote, signing } from "./_repository.ts";
 import { check, error, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
 
 export type { Finding };
 
-interface SandboxService {
-  inspect(launch: never): { probes: { profile: string; attempt: string; denied: boolean }[] };
-}
+type DoctorHost = Host<{
+  sandbox: { inspect(): Promise<{ probes: { profile: string; attempt: string; denied: boolean }[] }> };
+  brains: { locate(named?: string): Promise<string | undefined> };
+  clients: ClientService;
+  scheduler: SchedulerService;
+}>;
 
-interface BrainsService {
-  locate(launch: never, named?: string): string | undefined;
-}
-
-async function sandbox(host: Host): Promise<Verdict> {
-  const { probes } = await host.service<SandboxService>("sandbox").inspect();
+async function sandbox(host: DoctorHost): Promise<Verdict> {
+  const { probes } = await host.launcher.sandbox.inspect();
   const allowed = probes.find(({ denied }) => !denied);
   return allowed
     ? error(
@@ -31,12 +32,12 @@ async function sandbox(host: Host): Promise<Verdict> {
 }
 
 /** Names the cause when the brain was looked for in a folder that has moved. */
-async function noBrain(host: Host): Promise<Verdict> {
-  await host.service<BrainsService>("brains").locate();
+async function noBrain(host: DoctorHost): Promise<Verdict> {
+  await host.launcher.brains.locate();
   return error("None was found.", "Run `cabecao init`, or name one with --brain.");
 }
 
-async function client(host: Host, status: ClientStatus): Promise<Verdict> {
+async function client(host: DoctorHost, status: ClientStatus): Promise<Verdict> {
   const { client, title, state, brain, error } = status;
   const install = `cabecao install-client ${client}`;
   if (error) return warning(`${title} has settings that cannot be read. ${error.message}`, error.next_step);
@@ -44,20 +45,20 @@ async function client(host: Host, status: ClientStatus): Promise<Verdict> {
   if (state === "other_copy") return warning(`${title} starts another copy of cabecao.`, `Run \`${install}\`.`);
   if (state === "elsewhere") return skipped(`${title} reaches cabecao through another program or a server.`);
   if (!brain) return ok(`${title} starts cabecao.`);
-  return await host.service<BrainsService>("brains").locate(brain).then(
+  return await host.launcher.brains.locate(brain).then(
     () => ok(`${title} starts cabecao on ${brain}.`),
     () => warning(`${title} starts cabecao on ${brain}, which is not a brain.`, `Run \`${install} --brain FOLDER\`.`),
   );
 }
 
-async function clients(host: Host): Promise<Verdict[]> {
+async function clients(host: DoctorHost): Promise<Verdict[]> {
   const present = (await clientStatuses(host)).filter(({ found, state }) => found || state !== "absent");
   if (present.length === 0) return [skipped("No MCP client was found on this machine.")];
   return await Promise.all(present.map((status) => client(host, status)));
 }
 
-async function schedule(brain: Brain): Promise<Verdict> {
-  const status = await scheduleStatus(brain).catch(toProblem);
+async function schedule(host: DoctorHost, brain: Brain): Promise<Verdict> {
+  const status = await scheduleStatus(brain, host.launcher.scheduler).catch(toProblem);
   // Many accounts are barred from cron, and need no schedule.
   if (status instanceof Problem) return warning(status.message, status.nextStep);
   const { enabled, scheduler, interval, problem } = status;
@@ -73,7 +74,7 @@ async function schedule(brain: Brain): Promise<Verdict> {
 }
 
 /** Looks at everything that cabecao depends on, and changes nothing. */
-export async function diagnose(host: Host, brain: Brain | undefined, offline: boolean): Promise<Finding[]> {
+export async function diagnose(host: DoctorHost, brain: Brain | undefined, offline: boolean): Promise<Finding[]> {
   const git = brain?.git ?? new Git(host.cwd, host);
   const findings = await Promise.all([
     check("git", () => gitVersion(git)),
@@ -83,7 +84,7 @@ export async function diagnose(host: Host, brain: Brain | undefined, offline: bo
     ...brain
       ? [
         check("sync", () => lastSync(brain)),
-        check("schedule", () => schedule(brain)),
+        check("schedule", () => schedule(host, brain)),
         check("locks", () => locks(brain)),
       ]
       : [],

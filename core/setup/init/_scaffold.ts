@@ -1,7 +1,7 @@
-import { foldName, isMarkdown } from "../../formats/notes/mod.ts";
 import { Problem } from "../../base/problem.ts";
 import { SCHEMA_VERSION } from "../../formats/config/brain_config.ts";
 import { GUIDE } from "../../formats/config/guide.ts";
+import { foldName, isMarkdown } from "../../formats/notes/mod.ts";
 import { ARCHIVE, CONFIG_FILE, STATE_DIR, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
 
 const GUIDES = { "AGENTS.md": GUIDE, "CLAUDE.md": "@AGENTS.md\n" };

@@ -1,17 +1,16 @@
 import { namesIn, parentOf, readBytes, removeAll, statOf } from "../../base/files.ts";
 import { withoutCredentials } from "../../base/git/git.ts";
 import { configuredIdentity, STAND_IN_IDENTITY } from "../../base/git/objects.ts";
-import type { Host } from "../../base/host.ts";
 import { Problem } from "../../base/problem.ts";
-import { loadScanner } from "../../formats/secrets/mod.ts";
 import { plural } from "../../base/style.ts";
+import { repositoryProblem } from "../../change/write/writer.ts";
 import { remoteProblem, runRemote } from "../../features/remote/remote.ts";
 import { visibilityWarning } from "../../features/sync/visibility.ts";
-import { repositoryProblem } from "../../change/write/writer.ts";
-import { adoptionFiles, newBrainFiles, refuseUnlessNotes } from "./_scaffold.ts";
-import { Brain } from "../../store/brain/brain.ts";
-import { CONFIG_FILE, STATE_DIR } from "../../formats/paths/layout.ts";
 import { plainName, readSettings, writeSettings } from "../../formats/config/machine_settings.ts";
+import { CONFIG_FILE, STATE_DIR } from "../../formats/paths/layout.ts";
+import { loadScanner } from "../../formats/secrets/mod.ts";
+import { Brain, type BrainHost } from "../../store/brain/brain.ts";
+import { adoptionFiles, newBrainFiles, refuseUnlessNotes } from "./_scaffold.ts";
 
 /** The folder to make a brain of, and what lies above it, which only the launcher can see. */
 export interface InitTarget {
@@ -175,7 +174,7 @@ async function seedRemote(brain: Brain, warnings: string[]): Promise<void> {
 
 /** Makes a new brain, clones one, or adopts a folder of notes where it lies. A failure leaves nothing behind. */
 export async function initBrain(
-  host: Host,
+  host: BrainHost,
   target: InitTarget,
   options: { url?: string; machine?: string },
 ): Promise<InitResult> {

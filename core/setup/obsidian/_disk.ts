@@ -1,7 +1,7 @@
 // The few files that set-up touches. The sandbox would follow a symbolic link, so each step here refuses one.
-import { readExactly } from "../clients/foreign_file.ts";
 import { namesIn, parentOf, replaceFile, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
+import { readExactly } from "../clients/foreign_file.ts";
 
 export interface VaultFile {
   /** From the brain's root, as the disk spells it. */

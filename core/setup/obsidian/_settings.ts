@@ -1,9 +1,9 @@
 // Decides, as text in and text out, what one settings file gains or loses.
-import { isTable } from "../clients/format.ts";
-import { json } from "../clients/json.ts";
+import { Problem } from "../../base/problem.ts";
 import { sameValue } from "../../formats/merge/note.ts";
 import { foldName } from "../../formats/notes/mod.ts";
-import { Problem } from "../../base/problem.ts";
+import { isTable } from "../clients/format.ts";
+import { json } from "../clients/json.ts";
 import type { Collection } from "./_collections.ts";
 
 /** What one settings file got from us. */

@@ -1,8 +1,8 @@
 // All that `obsidian setup` has to offer.
-import type { BrainConfig } from "../../formats/config/brain_config.ts";
-import { RAW, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
 import { TYPE_COLOURS } from "../../features/export/palette.ts";
+import type { BrainConfig } from "../../formats/config/brain_config.ts";
 import { NOTE_TYPES, RELATIONS } from "../../formats/notes/mod.ts";
+import { RAW, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
 import { OBSIDIAN_FOLDERS } from "./layout.ts";
 import agentChanges from "./templates/agent-changes.base" with { type: "text" };
 import agentMemory from "./templates/agent-memory.base" with { type: "text" };

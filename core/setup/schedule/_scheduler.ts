@@ -1,5 +1,6 @@
-import { encode, parentOf } from "../../base/files.ts";
+import { parentOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
+import { outputOf, startProgram } from "../../base/program.ts";
 import type { SchedulePlaces, SchedulerFacts } from "./places.ts";
 
 export interface Job extends SchedulePlaces {
@@ -33,22 +34,9 @@ export class Program {
   constructor(private readonly path: string, private readonly env: Record<string, string>) {}
 
   async attempt(args: string[], input = ""): Promise<Ran> {
-    const child = new Deno.Command(this.path, {
-      args,
-      clearEnv: true,
-      env: {
-        ...Object.fromEntries(Object.entries(this.env).filter(([name]) => !/^(LD|DYLD)_/.test(name))),
-        LC_ALL: "C",
-      },
-      stdin: "piped",
-      stdout: "piped",
-      stderr: "piped",
-      signal: AbortSignal.timeout(TIME_LIMIT_MS),
-    }).spawn();
-    // A program that stops reading has failed, and its exit code says why.
-    ReadableStream.from([encode(input)]).pipeTo(child.stdin).catch(() => {});
-    const { success, stdout, stderr } = await child.output();
-    return { ok: success, stdout, text: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
+    const child = startProgram(this.path, args, { input, env: { ...this.env, LC_ALL: "C" } });
+    const { code, stdout, stderr } = await outputOf(child, TIME_LIMIT_MS);
+    return { ok: code === 0, stdout, text: new TextDecoder().decode(stdout), stderr };
   }
 
   async run(args: string[], input?: string): Promise<void> {

@@ -7,7 +7,7 @@ import { launchd } from "./_launchd.ts";
 import { Program, type Scheduler, type SchedulerMaker } from "./_scheduler.ts";
 import { schtasks } from "./_schtasks.ts";
 import { systemd } from "./_systemd.ts";
-import { type SchedulePlaces, schedulePlaces, type SchedulerFacts } from "./places.ts";
+import { type SchedulePlaces, schedulePlaces, type SchedulerFacts, type SchedulerService } from "./places.ts";
 
 export interface FoundJob {
   name: string;
@@ -31,8 +31,8 @@ const LISTINGS: Record<string, Listing[]> = {
 };
 
 /** Throws when a scheduler cannot be read. */
-export async function* everyJob(host: Host): AsyncGenerator<FoundJob> {
-  const facts = await host.service<{ facts(launch: never): SchedulerFacts }>("scheduler").facts();
+export async function* everyJob(host: Host<{ scheduler: SchedulerService }>): AsyncGenerator<FoundJob> {
+  const facts = await host.launcher.scheduler.facts();
   const sample = await schedulePlaces(host, "");
   for (const [programName, make, list] of LISTINGS[facts.os] ?? LISTINGS.linux) {
     const path = facts.programs[programName];

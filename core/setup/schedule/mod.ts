@@ -1,14 +1,14 @@
 // A profile that uses this area needs the `scheduler` service, and the `scheduler` grant under `read` and `run`.
 // To change the schedule, it needs that grant under `write` too.
-import type { Brain } from "../../store/brain/brain.ts";
 import { parentOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { cron } from "./_cron.ts";
 import { launchd } from "./_launchd.ts";
 import { type Job, Program, type Scheduler, type SchedulerMaker } from "./_scheduler.ts";
 import { schtasks } from "./_schtasks.ts";
 import { systemd } from "./_systemd.ts";
-import { schedulePlaces, type SchedulerFacts } from "./places.ts";
+import { schedulePlaces, type SchedulerFacts, type SchedulerService } from "./places.ts";
 
 export interface ScheduleStatus {
   enabled: boolean;
@@ -45,8 +45,8 @@ async function jobFor({ root, host }: Brain): Promise<Job> {
 }
 
 /** This system's schedulers that are installed, the preferred one first. */
-async function schedulersFor(brain: Brain): Promise<Scheduler[]> {
-  const facts = await brain.host.service<{ facts(launch: never): SchedulerFacts }>("scheduler").facts();
+async function schedulersFor(brain: Brain, service: SchedulerService): Promise<Scheduler[]> {
+  const facts = await service.facts();
   const job = await jobFor(brain);
   return (BY_OS[facts.os] ?? ELSEWHERE).flatMap(([program, make]) => {
     const path = facts.programs[program];
@@ -54,10 +54,10 @@ async function schedulersFor(brain: Brain): Promise<Scheduler[]> {
   });
 }
 
-export async function scheduleStatus(brain: Brain): Promise<ScheduleStatus> {
+export async function scheduleStatus(brain: Brain, service: SchedulerService): Promise<ScheduleStatus> {
   // Each scheduler escapes a path in its own way, but none touches its plain words.
   const words = brain.host.executable.match(/\w+/g) ?? [];
-  for (const scheduler of await schedulersFor(brain)) {
+  for (const scheduler of await schedulersFor(brain, service)) {
     const job = await scheduler.read();
     if (!job) continue;
     const problem = !job.active
@@ -74,12 +74,12 @@ async function removeFrom(schedulers: Scheduler[]): Promise<void> {
   for (const scheduler of schedulers) if (await scheduler.read()) await scheduler.remove();
 }
 
-export async function scheduleOff(brain: Brain): Promise<ScheduleStatus> {
-  await removeFrom(await schedulersFor(brain));
-  return await scheduleStatus(brain);
+export async function scheduleOff(brain: Brain, service: SchedulerService): Promise<ScheduleStatus> {
+  await removeFrom(await schedulersFor(brain, service));
+  return await scheduleStatus(brain, service);
 }
 
-export async function scheduleOn(brain: Brain, minutes: number): Promise<ScheduleStatus> {
+export async function scheduleOn(brain: Brain, service: SchedulerService, minutes: number): Promise<ScheduleStatus> {
   const { command, env } = await jobFor(brain);
   if ([...command, ...Object.values(env)].some((word) => /\p{Cc}/u.test(word))) {
     throw new Problem(
@@ -88,7 +88,7 @@ export async function scheduleOn(brain: Brain, minutes: number): Promise<Schedul
       "Rename that folder.",
     );
   }
-  const schedulers = await schedulersFor(brain);
+  const schedulers = await schedulersFor(brain, service);
   for (const scheduler of schedulers) {
     if (!await scheduler.usable()) continue;
     const wasThere = await scheduler.read();
@@ -98,7 +98,7 @@ export async function scheduleOn(brain: Brain, minutes: number): Promise<Schedul
     });
     // Another that cannot even be read holds no job of ours.
     await removeFrom(schedulers.filter((other) => other !== scheduler)).catch(() => {});
-    return await scheduleStatus(brain);
+    return await scheduleStatus(brain, service);
   }
   throw new Problem(
     "unavailable",

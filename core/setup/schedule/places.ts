@@ -29,3 +29,8 @@ export async function schedulePlaces({ home, env }: HostFacts, root: string): Pr
     timer: `${units}/${name}.timer`,
   };
 }
+
+/** The launcher's `scheduler` service. */
+export interface SchedulerService {
+  facts(): Promise<SchedulerFacts>;
+}

@@ -1,11 +1,13 @@
-import { CONSENT_FILE, VAULT_FILE } from "../../features/ask/layout.ts";
-import { type FileChange, knownClients, removeClients } from "../clients/mod.ts";
-import { removeSkills } from "../clients/skills.ts";
 import { namesIn, removeAll, statOf } from "../../base/files.ts";
 import type { Host } from "../../base/host.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
-import { everyJob } from "../schedule/every_job.ts";
 import { plural } from "../../base/style.ts";
+import { CONSENT_FILE, VAULT_FILE } from "../../features/ask/layout.ts";
+import { type FileChange, knownClients, removeClients } from "../clients/mod.ts";
+import type { ClientService } from "../clients/places.ts";
+import { removeSkills } from "../clients/skills.ts";
+import { everyJob } from "../schedule/every_job.ts";
+import type { SchedulerService } from "../schedule/places.ts";
 
 export interface Removal extends FileChange {
   kind: "client" | "skill" | "schedule" | "provider" | "model" | "settings";
@@ -17,8 +19,14 @@ export interface Uninstalled {
   kept: string[];
 }
 
-async function removeProvider(host: Host): Promise<void> {
-  const left = await host.service<{ remove(launch: never): number }>("llm_setup").remove();
+type UninstallHost = Host<{
+  clients: ClientService;
+  scheduler: SchedulerService;
+  llm_setup: { remove(): Promise<number> };
+}>;
+
+async function removeProvider(host: UninstallHost): Promise<void> {
+  const left = await host.launcher.llm_setup.remove();
   if (left === 0) return;
   throw new Problem("io_failed", `The keychain would not delete ${plural(left, "key")}.`, 'Look there for "cabecao".');
 }
@@ -33,7 +41,7 @@ function removeEmptyFolders({ cacheDir, configDir }: Host): string[] {
 }
 
 /** One part that fails stops no other, and running it again is safe. */
-export async function uninstall(host: Host, dryRun: boolean): Promise<Uninstalled> {
+export async function uninstall(host: UninstallHost, dryRun: boolean): Promise<Uninstalled> {
   const clients = await knownClients(host);
   const removals = [
     ...(await removeClients(clients, dryRun)).map((change): Removal => ({ kind: "client", ...change })),

@@ -1,14 +1,18 @@
 import { readText, statOf } from "../../base/files.ts";
 import { Git } from "../../base/git/git.ts";
-import type { History } from "../history/history.ts";
 import type { Host } from "../../base/host.ts";
+import { lockQueue, withFileLock } from "../../base/lock.ts";
+import { Problem } from "../../base/problem.ts";
+import type { ThreadService } from "../../base/thread.ts";
+import { type BrainConfig, generatedPaths, parseConfig } from "../../formats/config/brain_config.ts";
+import { type Day, today } from "../../formats/notes/mod.ts";
+import { CONFIG_FILE, STATE_DIR } from "../../formats/paths/layout.ts";
+import type { Gate } from "../../formats/providers/consent.ts";
+import type { History } from "../history/history.ts";
 import type { NoteIndex } from "../index/mod.ts";
 import type { Listing } from "../index/survey.ts";
-import { lockQueue, withFileLock } from "../../base/lock.ts";
-import { type Day, today } from "../../formats/notes/mod.ts";
-import { Problem } from "../../base/problem.ts";
-import { type BrainConfig, generatedPaths, parseConfig } from "../../formats/config/brain_config.ts";
-import { CONFIG_FILE, STATE_DIR } from "../../formats/paths/layout.ts";
+
+export type BrainHost = Host<{ thread: ThreadService; llm: Gate }>;
 
 export interface BrainOptions {
   /** True in servers, which watch the folder rather than walk it for each call. */
@@ -29,7 +33,7 @@ export class Brain {
   #guessing = false;
 
   /** `root` is a real path, with no symbolic link in it. */
-  constructor(readonly root: string, readonly host: Host, private readonly options: BrainOptions = {}) {
+  constructor(readonly root: string, readonly host: BrainHost, private readonly options: BrainOptions = {}) {
     this.git = new Git(root, host);
     this.#survey = options.survey;
   }
@@ -63,8 +67,8 @@ export class Brain {
   }
 
   /** Who starts a second thread for a large job. A server does without, since one adds 30 MiB to its memory. */
-  get threads(): Host | undefined {
-    return this.options.watch ? undefined : this.host;
+  get threads(): ThreadService | undefined {
+    return this.options.watch ? undefined : this.host.launcher.thread;
   }
 
   now(): Date {

@@ -1,8 +1,8 @@
-import type { Brain } from "./brain.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { decodeNote, isMarkdown, type Note, parseNote, wikilinkTarget } from "../../formats/notes/mod.ts";
-import { locate } from "./paths.ts";
 import { Problem } from "../../base/problem.ts";
+import { decodeNote, isMarkdown, type Note, parseNote, wikilinkTarget } from "../../formats/notes/mod.ts";
+import type { Brain } from "./brain.ts";
+import { locate } from "./paths.ts";
 
 export interface NoteFile {
   path: string;

@@ -1,5 +1,4 @@
-import type { Host } from "../../base/host.ts";
-import { Thread } from "../../base/thread.ts";
+import { Thread, type ThreadService } from "../../base/thread.ts";
 import { Buncher } from "./_bunch.ts";
 import { readNoteFile } from "./_note_rows.ts";
 import type { Fill, FillCall } from "./fill_worker.ts";
@@ -16,10 +15,10 @@ const MOST_UNANSWERED = 8;
 export async function fillIndex(
   paths: string[],
   fill: Fill,
-  host: Pick<Host, "service">,
+  threads: ThreadService,
   { root, onProgress }: Pick<IndexOptions, "root" | "onProgress">,
 ): Promise<string[]> {
-  using thread = new Thread<FillCall, boolean>(host, "fill");
+  using thread = new Thread<FillCall, boolean>(threads, "fill");
   const succeeds = (call: FillCall): Promise<boolean> =>
     thread.call(call).then((reply) => "value" in reply && reply.value);
   const unanswered = [succeeds({ fill })];

@@ -1,9 +1,9 @@
 // Turns a note's file into the rows that the index holds for it. Nothing here touches the database.
 import type { SQLInputValue } from "node:sqlite";
-import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { decodeNote, foldName, linkKey, parseNote, today } from "../../formats/notes/mod.ts";
 import type { Note } from "../../formats/notes/types.ts";
+import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
 import { detailsText, entityKey, namesOf, namesText, propertiesOf } from "./_extract.ts";
 import type { NoteTexts } from "./_postings.ts";
 import { splitPath, UNSETTLED } from "./_scan.ts";

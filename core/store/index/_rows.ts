@@ -1,6 +1,6 @@
-import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
 import { foldName, validityOn } from "../../formats/notes/mod.ts";
 import type { Day } from "../../formats/notes/types.ts";
+import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
 import type { Database } from "./_database.ts";
 import { comparable } from "./_extract.ts";
 import { rangeUnder } from "./_scan.ts";

@@ -1,5 +1,5 @@
-import type { Host } from "../../base/host.ts";
 import { Problem } from "../../base/problem.ts";
+import type { ThreadService } from "../../base/thread.ts";
 import { Database, remedyFor } from "./_database.ts";
 import { fillIndex } from "./_fill.ts";
 import { isNotePath, scan, type Suspects, suspectTree } from "./_scan.ts";
@@ -194,7 +194,7 @@ export class Store {
   }
 
   /** Takes the notes that it indexes out of `suspects`. */
-  async #fill(suspects: Suspects, generation: string, threads: Pick<Host, "service">): Promise<void> {
+  async #fill(suspects: Suspects, generation: string, threads: ThreadService): Promise<void> {
     const notes = [...suspects.keys()].filter((path) => isNotePath(path, this.#options.scope)).sort();
     if (notes.length < FEWEST_FOR_TWO_THREADS) return;
     const shares = sharesFor(notes.length);

@@ -1,4 +1,4 @@
-import type { Host } from "../../base/host.ts";
+import type { ThreadService } from "../../base/thread.ts";
 import type { Day, Fact, Link, Trust, Validity } from "../../formats/notes/types.ts";
 
 /** Which files of a folder are notes. Any other file outside dot-folders can still be a link's target. */
@@ -17,7 +17,7 @@ export interface IndexOptions {
   /** True in a server: follow file events instead of looking at every file on every refresh. */
   watch: boolean;
   /** Who starts a second thread for a first index. Without it, one thread does all. */
-  threads?: Pick<Host, "service">;
+  threads?: ThreadService;
   onProgress?: (done: number, total: number) => void;
 }
 

@@ -1,4 +1,5 @@
-/** The one place where text is cut into words, for notes and queries alike. */
+// The one place where text is cut into words, for notes and queries alike.
+import { HAN_AND_KANA, HANGUL, SOUTHEAST_ASIAN } from "../../base/writing_systems.ts";
 
 /** Every character but letters and digits that a word can hold. */
 export const WORD_SYMBOLS = "-_./:+#";
@@ -9,8 +10,8 @@ const LONGEST_DICTIONARY_RUN = 500;
 const GAP = 1, JOINER = 2, LETTER = 3, ALONE = 4, UNSPACED = 5, DICTIONARY = 6;
 const KINDS: [number, string][] = [
   [ALONE, String.raw`\p{Extended_Pictographic}`],
-  [UNSPACED, String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]`],
-  [DICTIONARY, String.raw`[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`],
+  [UNSPACED, `[${HAN_AND_KANA}${HANGUL}]`],
+  [DICTIONARY, `[${SOUTHEAST_ASIAN}]`],
   [LETTER, String.raw`(?!\p{Variation_Selector})[\p{L}\p{N}\p{Mn}\p{Mc}]`],
 ];
 

@@ -1,5 +1,5 @@
-import { dictionaryWords, fold, isPair, isUnspaced, words } from "../index/mod.ts";
 import { parseDay } from "../../formats/notes/mod.ts";
+import { dictionaryWords, fold, isPair, isUnspaced, words } from "../index/mod.ts";
 import { ENGLISH, isStopWord, type Language, languageOf } from "./_languages.ts";
 
 /** A longer query, such as a whole note, is cut down to the words that it repeats most. */

@@ -1,6 +1,6 @@
-import { fold, isPair, type NoteFilter, type NoteRow, type TextReader, words } from "../index/mod.ts";
 import { validityOn } from "../../formats/notes/mod.ts";
 import type { Day } from "../../formats/notes/types.ts";
+import { fold, isPair, type NoteFilter, type NoteRow, type TextReader, words } from "../index/mod.ts";
 import { bestCandidates } from "./_candidates.ts";
 import { bareName, type Query, subjectOf } from "./_query.ts";
 import { addTerm, readClosely, type Reading } from "./_scoring.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { LIMITS } from "../../base/limits.ts";
-import { foldName } from "../../formats/notes/mod.ts";
 import { Problem } from "../../base/problem.ts";
+import { foldName } from "../../formats/notes/mod.ts";
 
 /** How many hits are judged. */
 export const JUDGED_HITS = 10;

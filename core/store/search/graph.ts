@@ -1,6 +1,6 @@
-import type { NoteIndex, NoteRow } from "../index/mod.ts";
 import { foldName, validityOn } from "../../formats/notes/mod.ts";
 import type { Day, Validity } from "../../formats/notes/types.ts";
+import type { NoteIndex, NoteRow } from "../index/mod.ts";
 import { holding, terms } from "./mod.ts";
 
 export const EDGE_KINDS = ["relation", "fact", "supersession", "wikilink", "mention"] as const;

@@ -1,9 +1,9 @@
 // No message here repeats a value from the file, but for a folder: a password may have been typed in any place.
 import * as z from "zod";
-import { parseConfig } from "../../../core/formats/config/brain_config.ts";
-import { CONFIG_FILE } from "../../../core/formats/paths/layout.ts";
 import { readText } from "../../../core/base/files.ts";
 import { toProblem } from "../../../core/base/problem.ts";
+import { parseConfig } from "../../../core/formats/config/brain_config.ts";
+import { CONFIG_FILE } from "../../../core/formats/paths/layout.ts";
 import { canonicalIp, DEFAULT_ADDRESS, parseAddress } from "./address.ts";
 import { foldName, type Password, type ServeConfig, type ServedBrain, type User } from "./config.ts";
 

@@ -1,6 +1,6 @@
-import type { Brain } from "../../../core/store/brain/brain.ts";
 import { withoutCredentials } from "../../../core/base/git/git.ts";
 import { shownUrl } from "../../../core/features/remote/remote.ts";
+import type { Brain } from "../../../core/store/brain/brain.ts";
 
 /** The same JSON, without where the brain, its remote and the account's folders are. Not for the text of notes. */
 export async function concealMachine(json: string, { root, host, git }: Brain, brainName: string): Promise<string> {

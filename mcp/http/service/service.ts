@@ -1,9 +1,8 @@
-import { type AuditEntry, auditListeners } from "../../../core/change/audit/log.ts";
-import { Brain } from "../../../core/store/brain/brain.ts";
 import { sleep } from "../../../core/base/files.ts";
-import type { Host } from "../../../core/base/host.ts";
-import { operationModules } from "../../../core/operations/runner/registry.ts";
+import { type AuditEntry, auditListeners } from "../../../core/change/audit/log.ts";
 import { syncBrain } from "../../../core/features/sync/mod.ts";
+import { operationModules } from "../../../core/operations/runner/registry.ts";
+import { Brain, type BrainHost } from "../../../core/store/brain/brain.ts";
 import type { Clock } from "./bounded_map.ts";
 import { brainRoots, type ServeConfig, type ServedBrain } from "./config.ts";
 import { SHUTDOWN_GRACE_MS } from "./limits.ts";
@@ -12,7 +11,7 @@ import { Pusher } from "./pusher.ts";
 
 export interface ServiceOptions {
   config: ServeConfig;
-  host: Host;
+  host: BrainHost;
   /** Takes each audit entry and each event. */
   output(line: object): void;
   now?: Clock;

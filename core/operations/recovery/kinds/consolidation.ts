@@ -1,6 +1,6 @@
-import type { Brain } from "../../../store/brain/brain.ts";
-import { isRunning, journalPath } from "../../../features/consolidate/record.ts";
 import { statOf } from "../../../base/files.ts";
+import { isRunning, journalPath } from "../../../features/consolidate/record.ts";
+import type { Brain } from "../../../store/brain/brain.ts";
 
 /** Reverts an unattended consolidation whose own process has died. */
 export default async function recoverConsolidation(brain: Brain, entry: string): Promise<void> {

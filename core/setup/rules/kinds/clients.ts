@@ -1,6 +1,6 @@
+import type { RuleKind } from "../../../formats/rules/kind.ts";
 import { testClientRule } from "../../clients/examples.ts";
 import { type ClientRule, clientSchema } from "../../clients/schema.ts";
-import type { RuleKind } from "../../../formats/rules/kind.ts";
 
 export default {
   summary: "MCP clients that `install-client` can register with",

@@ -1,6 +1,6 @@
+import type { RuleKind } from "../../../formats/rules/kind.ts";
 import { testSecretRule } from "../../../formats/secrets/examples.ts";
 import { type SecretRule, secretRuleSchema } from "../../../formats/secrets/schema.ts";
-import type { RuleKind } from "../../../formats/rules/kind.ts";
 
 export default {
   summary: "Secrets that block a write or a sync",

@@ -1,19 +1,23 @@
-import type { Brain } from "../../store/brain/brain.ts";
-import type { Tie } from "../../change/caller.ts";
 import { Problem } from "../../base/problem.ts";
+import type { JobLimits } from "../../change/caller.ts";
+import type { Reason } from "../../change/reasons.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { isRunning, readRecord, requireRecord } from "./record.ts";
 
 /** Each would reach beyond the one change that the user can take back. */
 const WITHHELD = ["sync", "undo", "handoff_save", "ingest"];
+
 /** All that forgetting an ordinary note is elevated for. Forgetting a rule or a source has further reasons. */
-const FORGETTING = /^(forgets|creates a note in the archive:) /;
+function isForgetting(reason: Reason): boolean {
+  return reason.kind === "forget" || (reason.kind === "archive" && reason.effect === "creates");
+}
 
 function refusal(message: string): Problem {
   return new Problem("human_only", message, "Leave it, and say in your report what you would have done.");
 }
 
 /** Holds a server to one consolidation. What it may do comes from the record, never from its own arguments. */
-export function tieTo(brain: Brain, id: string): Tie {
+export function consolidationLimits(brain: Brain, id: string): JobLimits {
   const { unattended } = requireRecord(brain, id);
   return {
     session: id,
@@ -36,7 +40,8 @@ export function tieTo(brain: Brain, id: string): Tie {
     allowsElevated(operation, reasons): boolean {
       const { forget = false, elevated = false } = unattended ?? {};
       // A move into the archive is forgetting too, so it needs both.
-      return reasons.every((why) => FORGETTING.test(why) ? forget && (elevated || operation === "forget") : elevated);
+      const mayForget = forget && (elevated || operation === "forget");
+      return reasons.every((reason) => isForgetting(reason) ? mayForget : elevated);
     },
   };
 }

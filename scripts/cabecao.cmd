@@ -1,0 +1,1 @@
+@deno run -A "%~dp0..\main.ts" %*
