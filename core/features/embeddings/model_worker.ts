@@ -1,9 +1,9 @@
 // The thread that runs a model. It is bundled apart (scripts/_bundle.ts), so that no other command reads it.
+import "./_no_location.ts";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { digest } from "../../base/files.ts";
 import { answerCalls } from "../../base/thread.ts";
-import "./_no_location.ts";
 import type { ModelCall } from "./embedder.ts";
 import type { InstalledModel } from "./installed.ts";
 import { quantize, type Vector } from "./vectors.ts";
