@@ -7,7 +7,8 @@ export type Caller = Pick<Launch, "identity" | "profile" | "host">;
 
 /** The home folder that the OS has on record for this account, which no variable changes. */
 async function accountHome(): Promise<string> {
-  return (await import("node:os")).userInfo().homedir;
+  const { default: os } = await import("node:os");
+  return os.userInfo().homedir;
 }
 
 export async function isAccountFolder({ host }: Caller, home: () => Promise<string> = accountHome): Promise<boolean> {

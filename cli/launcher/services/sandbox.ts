@@ -23,7 +23,7 @@ export interface SandboxReport {
 const PROBED = ["search", "history", "write", "mcp", "ask", "folder"];
 
 /** An agent sees that a provider is on, and the same words whichever it is. */
-async function shownPermissions(profile: Profile, launch: Launch): Promise<Permissions> {
+export async function grantsShownTo(profile: Profile, launch: Launch): Promise<Permissions> {
   const permissions = await fillProfile(profile, launch);
   if (launch.identity.kind === "user" || !profile.net?.includes("llm")) return permissions;
   const on = await llm.consent(launch) !== undefined;
@@ -50,7 +50,7 @@ export default {
         const probed = PROBED.includes(name);
         const commands = commandSpecs.filter((spec) => spec.profile === name).map((spec) => spec.name);
         const permissions = probed && launch.brain && profile.brain === "required"
-          ? await shownPermissions(profile, trial)
+          ? await grantsShownTo(profile, trial)
           : { read, write, run, net };
         report.profiles.push({ profile: name, summary, commands, ...permissions });
         if (probed) report.probes.push(...await runWorker("probe", trial));
