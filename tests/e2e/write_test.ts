@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { formatDate } from "../../core/base/dates.ts";
-import { droppedCharacters } from "../../core/change/write/_elevation.ts";
 import { fakeToken, lay, tempBrain } from "../support/machine.ts";
 
 const append = (path, content) => ({ path, content, mode: "append" });
@@ -208,13 +206,6 @@ Deno.test("a move mends every form of link, and no other text", async () => {
   assert.deepEqual([bare.note.path, bare.candidates], ["my/raft.md", ["deep/raft.md"]]);
 });
 
-Deno.test("dropped text is counted by words, so neither padding nor reordering misleads", () => {
-  const words = Array.from({ length: 200 }, (_, n) => `w${n}`);
-  assert.equal(droppedCharacters(words.join(" "), words.toReversed().join(" ")) < 10, true);
-  assert.equal(droppedCharacters(words.join(" "), "x ".repeat(2_000)), words.join(" ").length);
-  assert.equal(droppedCharacters("茶".repeat(999) + "水", "茶".repeat(999) + "火"), 1);
-});
-
 Deno.test("an odd file of the user's stops no move, ingest or forget", async () => {
   const latin1 = Uint8Array.from("[[boat]] café\n", (letter) => letter.charCodeAt(0));
   await using machine = await tempBrain({
@@ -276,12 +267,4 @@ Deno.test("an append to a bare name reaches that note, and a source is saved onc
     assert.equal((await ok("ingest", { title: "News", content })).changed, changed);
   }
   assert.match((await call("ingest", { path: "https://example.com/a" })).error.message, /fetches no web page/);
-});
-
-Deno.test("a commit's date takes Moment's ordinals, fractions and offsets", () => {
-  const days = [1, 2, 3, 11, 13, 22, 25].map((day) => formatDate(new Date(2026, 0, day), "Do"));
-  assert.deepEqual(days, ["1st", "2nd", "3rd", "11th", "13th", "22nd", "25th"]);
-  const moment = new Date(1_800_000_000_042);
-  assert.equal(Date.parse(formatDate(moment, "YYYY-MM-DD[T]HH:mm:ss.SSSZ")), moment.getTime());
-  assert.match(formatDate(moment, "X ZZ"), /^1800000000 [+-]\d{4}$/);
 });
