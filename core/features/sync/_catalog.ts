@@ -1,4 +1,4 @@
-// Bringing the catalog and the log up to date, in one commit.
+// Brings the catalog and the log up to date, in one commit.
 import { encode, namesIn, readText, sameBytes, statOf } from "../../base/files.ts";
 import { ignoredAmong } from "../../base/git/ignored.ts";
 import { entriesAt } from "../../base/git/objects.ts";
@@ -12,100 +12,136 @@ import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import { loadScanner, redact } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { readLog } from "../../store/history/log.ts";
-import { makeCommit, SYNC_TRAILER, syncMessage } from "./_commits.ts";
-import { type Generated, HEADERS, isAdopted, isMarked, logLine, renderCatalog } from "./_generated.ts";
-import type { Tally } from "./report.ts";
+import { makeCommit, revisionRange, SYNC_TRAILER, syncMessage } from "./_commits.ts";
+import {
+  type GeneratedKind,
+  HEADERS,
+  isAdoptedVault,
+  isGenerated,
+  renderCatalog,
+  renderLogLine,
+} from "./_generated.ts";
+import type { SyncProgress } from "./report.ts";
 
-/** The file's size in the commit that made the brain. NaN when it was not there. */
-async function sizeAtStart({ git }: Brain, path: string): Promise<number> {
-  const added = await git.text(["log", "--format=%H", "--no-show-signature", "--diff-filter=A", "--", CONFIG_FILE]);
-  return Number(await git.maybe(["cat-file", "-s", `${added.split("\n").at(-1)}:${path}`]));
+/** The commits whose changes are not in the catalog and the log yet. */
+interface PendingCommits {
+  head: string;
+  headTree: Tree;
+  /** The last catalog commit, if there is one. */
+  since: string | undefined;
 }
 
-function lastCatalogCommit({ git }: Brain, head: string): Promise<string> {
-  return git.text(["rev-list", "-1", `--grep=^${SYNC_TRAILER}: catalog$`, head, "--"]);
+const REGULAR_FILE_MODE = "100644";
+/** Matches more than operation ids, which does no harm: the matches are only looked up. */
+const POSSIBLE_OPERATION_ID = /[\w-]{16,}/g;
+
+/** Whether the commit that made the brain has this file, with nothing in it. */
+async function wasCreatedEmpty({ git }: Brain, path: string): Promise<boolean> {
+  const additions = await git.text(["log", "--format=%H", "--no-show-signature", "--diff-filter=A", "--", CONFIG_FILE]);
+  const firstCommit = additions.split("\n").at(-1);
+  const size = await git.maybe(["cat-file", "-s", `${firstCommit}:${path}`]);
+  return size === "0";
 }
 
-async function isTheUsers(brain: Brain, path: string, kind: Generated): Promise<boolean> {
-  if (namesIn(brain.root).some((name) => name !== path && foldName(name) === foldName(path))) return true;
+async function lastCatalogCommit({ git }: Brain, head: string): Promise<string | undefined> {
+  const commit = await git.text(["rev-list", "-1", `--grep=^${SYNC_TRAILER}: catalog$`, head, "--"]);
+  return commit || undefined;
+}
+
+/** Whether something of the user's has this name, so that sync must not write to it. */
+async function belongsToUser(brain: Brain, path: string, kind: GeneratedKind): Promise<boolean> {
+  const hasOtherSpelling = namesIn(brain.root).some((name) => name !== path && foldName(name) === foldName(path));
+  if (hasOtherSpelling) return true;
   const bytes = fileAt(brain.root, path);
   if (!bytes) return statOf(`${brain.root}/${path}`) !== undefined;
   if (decodeNote(bytes) === undefined) return true;
   // A new brain starts with both empty. In a vault, an empty file is a note that the user has just begun.
-  if (bytes.length === 0) return isAdopted(brain.config) && await sizeAtStart(brain, path) !== 0;
-  if (isMarked(bytes, kind)) return false;
-  if (isAdopted(brain.config)) return true;
-  // The log is only ever added to. A catalog that was never ours, empty or marked, is an earlier Cabeção's.
-  return kind === "catalog" && (await sizeAtStart(brain, path) === 0 || await lastCatalogCommit(brain, "HEAD") !== "");
+  if (bytes.length === 0) return isAdoptedVault(brain.config) && !await wasCreatedEmpty(brain, path);
+  if (isGenerated(bytes, kind)) return false;
+  if (isAdoptedVault(brain.config)) return true;
+  // The log is only appended to, so nothing in it can be lost.
+  if (kind === "log") return false;
+  // The user has written over a catalog that was ours. One that never was comes from an earlier Cabeção.
+  return await wasCreatedEmpty(brain, path) || await lastCatalogCommit(brain, "HEAD") !== undefined;
 }
 
-async function freeName(brain: Brain, path: string, kind: Generated): Promise<string> {
-  return await isTheUsers(brain, path, kind) ? await freeName(brain, `cabecao-${path}`, kind) : path;
+async function availablePath(brain: Brain, configuredPath: string, kind: GeneratedKind): Promise<string> {
+  let path = configuredPath;
+  while (await belongsToUser(brain, path, kind)) path = `cabecao-${path}`;
+  return path;
 }
 
 /** Only committed notes count: a file that git ignores is on one machine alone. */
 async function catalogText(brain: Brain, tree: Tree): Promise<string> {
   const committed = new Set(tree.values().filter(isFile).map(({ path }) => path.normalize()));
-  const notes = (await brain.index()).notes({});
-  return renderCatalog(
-    notes.filter((note) => committed.has(note.path.normalize()) && !note.private && !conflictOf(note.path)),
-  );
+  const index = await brain.index();
+  const listed = index.notes({})
+    .filter((note) => committed.has(note.path.normalize()) && !note.private && !conflictOf(note.path));
+  return renderCatalog(listed);
 }
 
-async function newLogLines({ git }: Brain, log: string, head: string, since: string): Promise<string> {
-  const logged = new Set(log.match(/[\w-]{16,}/g));
-  const commits = await readLog(git, ["--no-renames", head, ...since ? [`^${since}`] : []]);
-  return commits.filter(({ op }) => op && !logged.has(op)).map(logLine).join("");
+async function newLogLines({ git }: Brain, log: string, { head, since }: PendingCommits): Promise<string> {
+  const logged = new Set(log.match(POSSIBLE_OPERATION_ID));
+  const commits = await readLog(git, ["--no-renames", ...revisionRange(head, since)]);
+  return commits.filter(({ op }) => op && !logged.has(op)).map(renderLogLine).join("");
 }
 
-async function plan(brain: Brain, tree: Tree, head: string, since: string, tally: Tally): Promise<FileChange[]> {
+/** The catalog is replaced and the log is appended to. Undefined when there is nothing to write. */
+function updatedText(kind: GeneratedKind, oldText: string, generated: string): string | undefined {
+  if (generated === "" && (kind === "log" || oldText === "")) return undefined;
+  const withOldLineEnding = (text: string): string => text.replaceAll("\n", lineEndingOf(oldText));
+  if (kind === "catalog" || oldText === "") return withOldLineEnding(HEADERS[kind] + generated);
+  const separator = oldText.endsWith("\n") ? "" : "\n";
+  return oldText + withOldLineEnding(separator + generated);
+}
+
+function configChange(root: string, newSettings: Record<string, string>): FileChange {
+  const settings = { ...JSON.parse(readText(`${root}/${CONFIG_FILE}`)!), ...newSettings };
+  const after = encode(JSON.stringify(settings, null, 2) + "\n");
+  return { path: CONFIG_FILE, before: fileAt(root, CONFIG_FILE), after };
+}
+
+async function planChanges(brain: Brain, pending: PendingCommits, progress: SyncProgress): Promise<FileChange[]> {
   const { root, config } = brain;
   const scanner = await loadScanner(root);
-  // A title that the user allowed in its note has no such mark here, and would block every push.
-  const safe = (text: string): string => redact(text, scanner.scan(text, { honourAllow: false }));
   const changes: FileChange[] = [];
-  const moved: Record<string, string> = {};
-  const files = [["catalog", "indexMd", catalogPath(config)], ["log", "logMd", config.logMd]] as const;
-  for (const [kind, setting, wanted] of files) {
-    if (wanted === undefined) continue;
-    const path = await freeName(brain, wanted, kind);
-    if (path !== wanted) {
-      moved[setting] = path;
-      tally.warnings.push(`${wanted} is a file of yours, so the ${kind} is now ${path}.`);
+  const newSettings: Record<string, string> = {};
+  const files = [
+    { kind: "catalog", setting: "indexMd", configuredPath: catalogPath(config) },
+    { kind: "log", setting: "logMd", configuredPath: config.logMd },
+  ] as const;
+  for (const { kind, setting, configuredPath } of files) {
+    if (configuredPath === undefined) continue;
+    const path = await availablePath(brain, configuredPath, kind);
+    if (path !== configuredPath) {
+      newSettings[setting] = path;
+      progress.warnings.push(`${configuredPath} is a file of yours, so the ${kind} is now ${path}.`);
     }
     const before = fileAt(root, path);
-    const old = before ? decodeNote(before)! : "";
-    const fresh = safe(
-      kind === "catalog" ? await catalogText(brain, tree) : await newLogLines(brain, old, head, since),
-    );
-    if (fresh === "" && (kind === "log" || old === "")) continue;
-    const kept = kind === "log" ? old : "";
-    const start = kept === "" ? HEADERS[kind] : kept.endsWith("\n") ? "" : "\n";
-    changes.push({
-      path,
-      before,
-      after: encode(kept + (start + fresh).replaceAll("\n", lineEndingOf(old))),
-    });
+    const oldText = before ? decodeNote(before)! : "";
+    const generated = kind === "catalog"
+      ? await catalogText(brain, pending.headTree)
+      : await newLogLines(brain, oldText, pending);
+    // A secret that the user allowed in a note's title has no allow comment here, and would block every push.
+    const redacted = redact(generated, scanner.scan(generated, { honourAllow: false }));
+    const newText = updatedText(kind, oldText, redacted);
+    if (newText !== undefined) changes.push({ path, before, after: encode(newText) });
   }
-  if (Object.keys(moved).length > 0) {
-    const settings = { ...JSON.parse(readText(`${root}/${CONFIG_FILE}`)!), ...moved };
-    changes.push({
-      path: CONFIG_FILE,
-      before: fileAt(root, CONFIG_FILE),
-      after: encode(JSON.stringify(settings, null, 2) + "\n"),
-    });
-  }
+  if (Object.keys(newSettings).length > 0) changes.push(configChange(root, newSettings));
   return changes.filter(({ before, after }) => !sameBytes(before, after));
 }
 
-/** Gives HEAD. Needs `asWriter`, with outside edits committed; throws `FileChangedError` to be tried again. */
-export async function updateCatalog(brain: Brain, head: string, tally: Tally): Promise<string> {
+/**
+ * Returns the new HEAD. Call it inside `asWriter` with outside edits committed, and retry when it throws
+ * `FileChangedError`.
+ */
+export async function updateCatalog(brain: Brain, head: string, progress: SyncProgress): Promise<string> {
   const { git } = brain;
   const since = await lastCatalogCommit(brain, head);
-  // Whichever machine made it has the last word, so two that disagree cannot answer each other for ever.
+  // A catalog commit is never followed by another, or two machines that disagree would correct each other for ever.
   if (since === head) return head;
-  const tree = await entriesAt(git, head);
-  const planned = await plan(brain, tree, head, since, tally);
+  const headTree = await entriesAt(git, head);
+  const planned = await planChanges(brain, { head, headTree, since }, progress);
   const ignored = await ignoredAmong(git, planned.map(({ path }) => path));
   const changes = planned.filter(({ path }) => !ignored.has(path));
   if (changes.length === 0) return head;
@@ -113,7 +149,12 @@ export async function updateCatalog(brain: Brain, head: string, tally: Tally): P
   using transaction = new Transaction(brain, changes);
   await transaction.stage();
   const blobs = await transaction.storeBlobs(changes.map(({ path }) => path), true);
-  const entries = [...blobs].map(([path, blob]) => ({ path, mode: tree.get(path)?.mode ?? "100644", blob }));
+  const entries = [...blobs].map(([path, blob]) => ({
+    path,
+    mode: headTree.get(path)?.mode ?? REGULAR_FILE_MODE,
+    blob,
+  }));
   const message = syncMessage(brain, "catalog", entries.map(({ path }) => `update ${path}`), entries.length);
-  return (await transaction.publish(head, entries, () => makeCommit(brain, [head], entries, message))).commit;
+  const { commit } = await transaction.publish(head, entries, () => makeCommit(brain, [head], entries, message));
+  return commit;
 }

@@ -1,58 +1,77 @@
-// The text of the catalog and the log. It depends on the commits alone, so every machine comes to the same.
+// The text of the catalog and the log. It depends on the commits alone, so every machine generates the same text.
 import { parentOf } from "../../base/files.ts";
+import { oneLine } from "../../base/text.ts";
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
-
 import { actorOf, type Entry } from "../../store/history/history.ts";
 import type { NoteRow } from "../../store/index/mod.ts";
-import { oneLine } from "../../base/text.ts";
 
-export type Generated = "catalog" | "log";
+export type GeneratedKind = "catalog" | "log";
 
-const MARK = "<!-- cabecao:";
-export const HEADERS: Record<Generated, string> = {
-  log: `${MARK}log. Sync adds a line for each operation. -->\n\n# Log\n\n`,
-  catalog: `${MARK}catalog. Sync writes this file again, so edits to it do not last. -->\n\n# Catalog\n`,
+const MARKER = "<!-- cabecao:";
+/** The marker need not come first: a plugin may have put frontmatter above it. */
+const MARKER_SEARCH_BYTES = 1_000;
+export const HEADERS: Record<GeneratedKind, string> = {
+  log: `${MARKER}log. Sync adds a line for each operation. -->\n\n# Log\n\n`,
+  catalog: `${MARKER}catalog. Sync writes this file again, so edits to it do not last. -->\n\n# Catalog\n`,
 };
 
-/** Whether sync made this file, or nobody has written in it yet. A plugin may have put frontmatter above the mark. */
-export function isMarked(bytes: Uint8Array, kind: Generated | "" = ""): boolean {
-  return bytes.length === 0 || new TextDecoder().decode(bytes.subarray(0, 1_000)).includes(MARK + kind);
+const MAX_TITLE_LENGTH = 200;
+const MAX_FOLDER_LENGTH = 300;
+const MAX_ACTOR_LENGTH = 120;
+const MAX_OPERATION_ID_LENGTH = 64;
+const MAX_SUMMARY_LENGTH = 200;
+
+const BREAKS_WIKILINK_TARGET = /[[\]|#^<>`%\p{Cc}\p{Zl}\p{Zp}]/u;
+const BREAKS_WIKILINK_LABEL = /[\\[\]|<>`%]/;
+
+/** Whether sync made this file, or nobody has written in it yet. With no `kind`, either kind counts. */
+export function isGenerated(bytes: Uint8Array, kind?: GeneratedKind): boolean {
+  if (bytes.length === 0) return true;
+  const start = new TextDecoder().decode(bytes.subarray(0, MARKER_SEARCH_BYTES));
+  return start.includes(MARKER + (kind ?? ""));
 }
 
-/** In an adopted vault the root holds the user's notes, so a file there is theirs unless it has the mark. */
-export function isAdopted({ noteDirs }: BrainConfig): boolean {
+/** In an adopted vault the root holds the user's notes, so a file there is theirs unless it has the marker. */
+export function isAdoptedVault({ noteDirs }: BrainConfig): boolean {
   return noteDirs.includes(".");
 }
 
-/** Stays on its line, and starts no link, tag, comment or HTML. */
-function inert(text: string, limit: number): string {
-  return oneLine(text.normalize().replace(/[\p{Bidi_Control}]/gu, ""), limit).replace(/[\\[\]<>`#]|%(?=%)/g, "\\$&");
+/** The result stays on its line, and starts no link, tag, comment or HTML. */
+function escapeMarkdown(text: string, maxLength: number): string {
+  const visible = text.normalize().replace(/\p{Bidi_Control}/gu, "");
+  return oneLine(visible, maxLength).replace(/[\\[\]<>`#]|%(?=%)/g, "\\$&");
 }
 
-function linkTo({ path, title }: NoteRow): string {
-  const name = path.normalize();
-  if (!/[[\]|#^<>`%\p{Cc}\p{Zl}\p{Zp}]/u.test(name) && !/[\\[\]|<>`%]/.test(title)) {
-    return `[[${name.replace(/\.md$/, "")}|${oneLine(title.normalize(), 200)}]]`;
+/** A wikilink where the path and the title allow one, otherwise a Markdown link. */
+function linkTo(note: NoteRow): string {
+  const path = note.path.normalize();
+  if (!BREAKS_WIKILINK_TARGET.test(path) && !BREAKS_WIKILINK_LABEL.test(note.title)) {
+    return `[[${path.replace(/\.md$/, "")}|${oneLine(note.title.normalize(), MAX_TITLE_LENGTH)}]]`;
   }
-  const target = name.split("/").map(encodeURIComponent).join("/").replaceAll("(", "%28").replaceAll(")", "%29");
-  return `[${inert(title, 200)}](${target})`;
+  const url = path.split("/").map(encodeURIComponent).join("/").replaceAll("(", "%28").replaceAll(")", "%29");
+  return `[${escapeMarkdown(note.title, MAX_TITLE_LENGTH)}](${url})`;
+}
+
+function renderFolder(folder: string, notes: NoteRow[]): string {
+  const heading = folder === "" ? "" : `\n## ${escapeMarkdown(folder, MAX_FOLDER_LENGTH)}\n`;
+  const lines = notes.map((note) => `- ${linkTo(note)}${note.trust === "low" ? " (low trust)" : ""}\n`);
+  return `${heading}\n${lines.sort().join("")}`;
 }
 
 export function renderCatalog(notes: NoteRow[]): string {
-  const byName = (a: string, b: string): number => a < b ? -1 : 1;
-  const folders = Map.groupBy(notes, ({ path }) => parentOf(path).normalize());
-  return [...folders.keys()].sort(byName).map((folder) => {
-    const lines = folders.get(folder)!.map((note) =>
-      `- ${linkTo(note)}${note.trust === "low" ? " (low trust)" : ""}\n`
-    );
-    return `${folder && `\n## ${inert(folder, 300)}\n`}\n${lines.sort(byName).join("")}`;
-  }).join("");
+  const byFolder = Map.groupBy(notes, ({ path }) => parentOf(path).normalize());
+  const folders = [...byFolder.keys()].sort();
+  return folders.map((folder) => renderFolder(folder, byFolder.get(folder)!)).join("");
 }
 
-export function logLine(commit: Omit<Entry, "seq">): string {
+/** The commit must be an operation's. */
+export function renderLogLine(commit: Omit<Entry, "seq">): string {
   const { time, machine, lines, op } = commit;
-  const when = new Date(time * 1000).toISOString().slice(0, 16).replace("T", " ");
-  const who = inert(`${actorOf(commit)}${machine ? ` on ${machine}` : ""}`, 120);
+  const when = new Date(time * 1000).toISOString().slice(0, "YYYY-MM-DD HH:mm".length).replace("T", " ");
+  const id = escapeMarkdown(op!, MAX_OPERATION_ID_LENGTH);
+  const onMachine = machine ? ` on ${machine}` : "";
+  const who = escapeMarkdown(actorOf(commit) + onMachine, MAX_ACTOR_LENGTH);
+  const summary = escapeMarkdown(lines[0], MAX_SUMMARY_LENGTH);
   const more = lines.length > 1 ? ", and more" : "";
-  return `- ${when} UTC (${inert(op!, 64)}) ${who}: ${inert(lines[0], 200)}${more}\n`;
+  return `- ${when} UTC (${id}) ${who}: ${summary}${more}\n`;
 }

@@ -1,23 +1,30 @@
+// Scans the commits that are about to be pushed for secrets.
 import { Problem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
 import { emptyReport, type ScanReport } from "../../formats/secrets/folder.ts";
 import { scanCommits } from "../../formats/secrets/history.ts";
 import { loadScanner, redactName } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
+import { revisionRange } from "./_commits.ts";
 
-export interface Outgoing {
-  finds: ScanReport["secrets"];
+type SecretInCommit = ScanReport["secrets"][number];
+
+export interface OutgoingScan {
+  finds: SecretInCommit[];
+  /** The ids of the blobs that hold a secret. */
   taintedBlobs: Set<string>;
 }
 
-const MAX_LISTED = 50;
+const MAX_SECRETS_IN_DETAILS = 50;
+const MAX_SECRETS_IN_MESSAGE = 3;
 
 /** Scans each file, name and message in the commits that the remote lacks, whatever made them. */
-export async function scanOutgoing(brain: Brain, head: string, theirs: string | undefined): Promise<Outgoing> {
+export async function scanOutgoing(brain: Brain, head: string, theirs: string | undefined): Promise<OutgoingScan> {
   const report = emptyReport();
-  // Of a merge, only what neither parent had: the rest is scanned where it came from, or is on the remote already.
-  const range = ["-c", head, ...theirs ? [`^${theirs}`] : [], "--"];
-  const taintedBlobs = await scanCommits(brain.git, range, await loadScanner(brain.root), report);
+  // For a merge, `-c` gives only what neither parent had. The rest is scanned in its own commit, or already pushed.
+  const range = ["-c", ...revisionRange(head, theirs), "--"];
+  const scanner = await loadScanner(brain.root);
+  const taintedBlobs = await scanCommits(brain.git, range, scanner, report);
   const [unchecked] = report.unchecked;
   if (!unchecked) return { finds: report.secrets, taintedBlobs };
   throw new Problem(
@@ -27,17 +34,19 @@ export async function scanOutgoing(brain: Brain, head: string, theirs: string | 
   );
 }
 
-export function unpushedSecrets(finds: Outgoing["finds"], nextStep: string): Problem {
-  const secrets = finds.slice(0, MAX_LISTED).map((find) => ({ ...find, path: redactName(find.path) }));
-  const places = secrets.slice(0, 3).map(({ path, line, column, rule, commit, in: part }) =>
-    `${part === "commit_message" ? "the message" : `${path}:${line}:${column}`} (${rule}) in ${commit?.slice(0, 8)}`
-  );
+function describeSecret({ path, line, column, rule, commit, in: part }: SecretInCommit): string {
+  const place = part === "commit_message" ? "the message" : `${path}:${line}:${column}`;
+  return `${place} (${rule}) in ${commit?.slice(0, 8)}`;
+}
+
+export function unpushedSecretsProblem(finds: SecretInCommit[], nextStep: string): Problem {
+  const secrets = finds.slice(0, MAX_SECRETS_IN_DETAILS).map((find) => ({ ...find, path: redactName(find.path) }));
+  const places = secrets.slice(0, MAX_SECRETS_IN_MESSAGE).map(describeSecret).join(", ");
+  const more = finds.length > MAX_SECRETS_IN_MESSAGE ? " and more" : "";
   return new Problem(
     "secret_detected",
-    `Found ${plural(finds.length, "possible secret")} in a commit that is not yet pushed: ${places.join(", ")}` +
-      `${
-        finds.length > 3 ? " and more" : ""
-      }. Nothing was pushed. Cleaning the file is not enough: see \`sync --repair\`.`,
+    `Found ${plural(finds.length, "possible secret")} in a commit that is not yet pushed: ${places}${more}. ` +
+      "Nothing was pushed. Cleaning the file is not enough: see `sync --repair`.",
     nextStep,
     { secrets },
   );

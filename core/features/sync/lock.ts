@@ -1,13 +1,19 @@
+// The lock that lets one sync run at a time, and the clean-up after a sync that was killed.
 import { namesIn, removeAll, sleep, statOf, unlessMissing } from "../../base/files.ts";
 import { gitDirsOf } from "../../base/git/git_dir.ts";
 import { removeDeadLocks } from "../../change/write/writer.ts";
 import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 
+const LOCK_POLL_MS = 50;
+
 function lockFilesUnder(folder: string): string[] {
-  return (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).flatMap(({ name, isDirectory }) =>
-    isDirectory ? lockFilesUnder(`${folder}/${name}`) : name.endsWith(".lock") ? [`${folder}/${name}`] : []
-  );
+  const entries = unlessMissing(() => [...Deno.readDirSync(folder)]) ?? [];
+  return entries.flatMap(({ name, isDirectory }) => {
+    const path = `${folder}/${name}`;
+    if (isDirectory) return lockFilesUnder(path);
+    return name.endsWith(".lock") ? [path] : [];
+  });
 }
 
 /** The lock files that git has on refs and settings right now. */
@@ -26,7 +32,7 @@ async function clearLeftovers(brain: Brain): Promise<void> {
 }
 
 /**
- * Runs `work` as the brain's only sync, after mending what a killed one left. Undefined when another still runs after
+ * Runs `work` as the brain's only sync, after cleaning up what a killed one left. Undefined when another still runs after
  * `waitMs`. The kernel lets go of the lock when a process dies.
  */
 export async function asSyncer<Value>(
@@ -35,15 +41,18 @@ export async function asSyncer<Value>(
   work: () => Promise<Value>,
 ): Promise<Value | undefined> {
   using lock = Deno.openSync(`${brain.stateDir}/syncer`, { write: true, create: true });
-  for (const deadline = Date.now() + waitMs; !lock.tryLockSync(true); await sleep(50)) {
+  const deadline = Date.now() + waitMs;
+  while (!lock.tryLockSync(true)) {
     if (Date.now() >= deadline) return undefined;
+    await sleep(LOCK_POLL_MS);
   }
-  const entry = `${brain.stateDir}/${JOURNAL_DIR}/sync`;
-  if (statOf(entry)) await clearLeftovers(brain);
-  Deno.mkdirSync(entry, { recursive: true });
+  // The entry exists for as long as a sync runs, so finding one means that the last sync was killed.
+  const journalEntry = `${brain.stateDir}/${JOURNAL_DIR}/sync`;
+  if (statOf(journalEntry)) await clearLeftovers(brain);
+  Deno.mkdirSync(journalEntry, { recursive: true });
   try {
     return await work();
   } finally {
-    removeAll(entry);
+    removeAll(journalEntry);
   }
 }

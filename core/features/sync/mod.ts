@@ -1,4 +1,4 @@
-import { type Problem, toProblem } from "../../base/problem.ts";
+import { type ProblemCode, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { shownUrl } from "../remote/remote.ts";
@@ -15,51 +15,68 @@ export interface SyncOptions {
   waitMs?: number;
 }
 
+const DEFAULT_WAIT_MS = 1_000;
 const MAX_LISTED = 25;
 
-function summary({ remote, tally: { committed, pulled, pushed } }: SyncRun): string {
-  const done = [
-    committed > 0 && `committed ${plural(committed, "changed file")}`,
-    pulled > 0 && `pulled ${plural(pulled, "commit")}`,
-    pushed > 0 && `pushed ${plural(pushed, "commit")}`,
-  ].filter(Boolean).join(", ");
-  const message = done ? `Synced: ${done}.` : "Already up to date.";
+function successMessage({ remote, progress: { committed, pulled, pushed } }: SyncRun): string {
+  const done: string[] = [];
+  if (committed > 0) done.push(`committed ${plural(committed, "changed file")}`);
+  if (pulled > 0) done.push(`pulled ${plural(pulled, "commit")}`);
+  if (pushed > 0) done.push(`pushed ${plural(pushed, "commit")}`);
+  const message = done.length > 0 ? `Synced: ${done.join(", ")}.` : "Already up to date.";
   return remote ? message : `${message} There is no remote, so the brain is on this machine only.`;
 }
 
 function resultOf(run: SyncRun, status: SyncStatus, message: string): SyncResult {
-  const { conflicts } = run.tally;
-  const warnings = [...new Set(run.tally.warnings)];
-  return {
+  const { conflicts } = run.progress;
+  const warnings = [...new Set(run.progress.warnings)];
+  const result: SyncResult = {
     status,
     message,
     remote: run.remote ? shownUrl(run.remote.url) : null,
-    ...run.tally,
+    ...run.progress,
     conflicts: conflicts.slice(0, MAX_LISTED),
     warnings: warnings.slice(0, MAX_LISTED),
     secrets: [],
-    ...conflicts.length > 0 &&
-      { next_step: "The user can go through every conflict copy with `cabecao resolve`." },
-    ...Math.max(conflicts.length, warnings.length) > MAX_LISTED && { truncated: true },
   };
+  if (conflicts.length > 0) result.next_step = "The user can go through every conflict copy with `cabecao resolve`.";
+  if (conflicts.length > MAX_LISTED || warnings.length > MAX_LISTED) result.truncated = true;
+  return result;
 }
 
-function failure(run: SyncRun, { code, message, nextStep, details }: Problem): SyncResult {
-  const status = code === "secret_detected" ? "blocked" : code === "unavailable" ? "offline" : "error";
-  return { ...resultOf(run, status, message), code, next_step: nextStep, ...details };
+function statusOfFailure(code: ProblemCode): SyncStatus {
+  if (code === "secret_detected") return "blocked";
+  if (code === "unavailable") return "offline";
+  return "error";
 }
 
-/** Brings the brain and its remote into step. It never throws: a failure is a status, and local commits stay. */
+function failedResult(run: SyncRun, error: unknown): SyncResult {
+  const { code, message, nextStep, details } = toProblem(error);
+  return { ...resultOf(run, statusOfFailure(code), message), code, next_step: nextStep, ...details };
+}
+
+async function runAndRecord(brain: Brain, run: SyncRun): Promise<SyncResult> {
+  let result: SyncResult;
+  try {
+    await run.run();
+    result = resultOf(run, "ok", successMessage(run));
+  } catch (error) {
+    result = failedResult(run, error);
+  }
+  await writeLastSync(brain, result, run.catalogued);
+  return result;
+}
+
+/** Commits, fetches, merges and pushes. It never throws: a failure is a status, and local commits stay. */
 export async function syncBrain(
   brain: Brain,
-  { repair = false, waitMs = 1_000 }: SyncOptions = {},
+  { repair = false, waitMs = DEFAULT_WAIT_MS }: SyncOptions = {},
 ): Promise<SyncResult> {
   const run = new SyncRun(brain, repair);
-  const failed = (error: unknown): SyncResult => failure(run, toProblem(error));
-  const result = await asSyncer(brain, waitMs, async () => {
-    const result = await run.run().then(() => resultOf(run, "ok", summary(run)), failed);
-    await writeLastSync(brain, result, run.catalogued);
-    return result;
-  }).catch(failed);
-  return result ?? resultOf(run, "busy", "Another sync of this brain is running.");
+  try {
+    const result = await asSyncer(brain, waitMs, () => runAndRecord(brain, run));
+    return result ?? resultOf(run, "busy", "Another sync of this brain is running.");
+  } catch (error) {
+    return failedResult(run, error);
+  }
 }

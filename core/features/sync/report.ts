@@ -1,28 +1,31 @@
+// What a sync reports, and the files in which this machine remembers it.
 import { readText, replaceFile, statOf } from "../../base/files.ts";
 import type { ProblemCode } from "../../base/problem.ts";
+import { warn } from "../../base/warn.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 
 export type SyncStatus = "ok" | "busy" | "blocked" | "offline" | "error";
 
 export interface Conflict {
   path: string;
-  /** Where the text that gave way was kept. */
+  /** The conflict copy, which holds the version that lost the path. */
   copy: string;
 }
 
 /** What a sync has done so far. A failure keeps what came before it. */
-export interface Tally {
+export interface SyncProgress {
   /** Files that were changed outside cabecao, and are now committed. */
   committed: number;
-  /** Commits taken from the remote, and given to it. */
+  /** Commits taken from the remote. */
   pulled: number;
+  /** Commits sent to the remote. */
   pushed: number;
   conflicts: Conflict[];
   warnings: string[];
   restore_tag?: string;
 }
 
-export interface SyncResult extends Tally {
+export interface SyncResult extends SyncProgress {
   status: SyncStatus;
   message: string;
   code?: ProblemCode;
@@ -32,7 +35,7 @@ export interface SyncResult extends Tally {
   truncated?: boolean;
 }
 
-/** This machine's note of its last sync. Losing it costs one catalog run. */
+/** This machine's record of its last sync. Losing it costs one catalog run. */
 export interface LastSync {
   time: string;
   status: SyncStatus;
@@ -42,12 +45,20 @@ export interface LastSync {
   catalogued?: string;
 }
 
-const LOG_BYTES = 1024 * 1024;
+const MAX_LOG_BYTES = 1024 * 1024;
+
+function lastSyncPath(brain: Brain): string {
+  return `${brain.stateDir}/sync.json`;
+}
 
 export function readLastSync(brain: Brain): LastSync | undefined {
   try {
-    return JSON.parse(readText(`${brain.stateDir}/sync.json`) ?? "") ?? undefined;
-  } catch {
+    const text = readText(lastSyncPath(brain));
+    if (text === undefined) return undefined;
+    return JSON.parse(text) ?? undefined;
+  } catch (error) {
+    // A damaged record counts as none, and the next sync replaces it.
+    if (!(error instanceof SyntaxError)) warn("The record of the last sync could not be read", error);
     return undefined;
   }
 }
@@ -55,16 +66,23 @@ export function readLastSync(brain: Brain): LastSync | undefined {
 export async function writeLastSync(brain: Brain, result: SyncResult, catalogued: string | undefined): Promise<void> {
   const { status, message, next_step } = result;
   const last: LastSync = { time: brain.now().toISOString(), status, message, next_step, catalogued };
-  // On a full disk the result itself must still reach the caller.
-  await replaceFile(`${brain.stateDir}/sync.json`, JSON.stringify(last) + "\n").catch(() => {});
+  try {
+    await replaceFile(lastSyncPath(brain), JSON.stringify(last) + "\n");
+  } catch (error) {
+    // On a full disk the result itself must still reach the caller.
+    warn("The result of this sync could not be recorded", error);
+  }
 }
 
-export const syncLogPath = (brain: Brain): string => `${brain.stateDir}/sync.log`;
+export function syncLogPath(brain: Brain): string {
+  return `${brain.stateDir}/sync.log`;
+}
 
 /** One JSON line for each sync that nobody watches. */
 export function appendSyncLog(brain: Brain, outcome: object): void {
   const path = syncLogPath(brain);
-  if ((statOf(path)?.size ?? 0) > LOG_BYTES) Deno.renameSync(path, `${path}.1`);
+  const size = statOf(path)?.size ?? 0;
+  if (size > MAX_LOG_BYTES) Deno.renameSync(path, `${path}.1`);
   const line = JSON.stringify(
     { time: brain.now().toISOString(), ...outcome },
     (key, value) => key === "data_notice" ? undefined : value,

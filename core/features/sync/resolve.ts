@@ -1,4 +1,4 @@
-// Finding conflict copies, and recording what the user decides about each.
+// Finds conflict copies, and records what the user decides about each.
 import { ulid } from "ulid";
 import { sameBytes, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
@@ -17,25 +17,31 @@ export interface ConflictTexts extends Conflict {
   copied: Uint8Array;
 }
 
-/** Sync's own, and those of file-sync programs. */
+/** The conflict copies in the brain: sync's own, and those of file-sync programs. */
 export async function conflictCopies({ git, root }: Brain): Promise<Conflict[]> {
   const paths = await git.records(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
   const copies = [...new Set(paths.filter((path) => conflictOf(path) && statOf(`${root}/${path}`)))].sort();
-  const spellings = new Map(copies.length > 0 ? paths.map((path) => [foldName(path), path]) : []);
+  if (copies.length === 0) return [];
+  const spellings = new Map(paths.map((path) => [foldName(path), path]));
   return copies.map((copy) => {
     const path = conflictOf(copy)!;
-    return { path: statOf(`${root}/${path}`) ? path : spellings.get(foldName(path)) ?? path, copy };
+    if (statOf(`${root}/${path}`)) return { path, copy };
+    // The two files may have collided because their names differed only in case.
+    return { path: spellings.get(foldName(path)) ?? path, copy };
   });
 }
 
-/** Undefined when either is a folder or a link, which only renaming can settle. */
+/** Undefined when either is a folder or a link, which only renaming can resolve. */
 export function readConflict({ root }: Brain, conflict: Conflict): ConflictTexts | undefined {
   if (obstacleTo(root, conflict.copy) || obstacleTo(root, conflict.path)) return undefined;
-  const [note, copied] = [fileAt(root, conflict.path), fileAt(root, conflict.copy)];
-  return copied && (note || !statOf(`${root}/${conflict.path}`)) ? { ...conflict, note, copied } : undefined;
+  const note = fileAt(root, conflict.path);
+  const copied = fileAt(root, conflict.copy);
+  if (!copied) return undefined;
+  if (!note && statOf(`${root}/${conflict.path}`)) return undefined;
+  return { ...conflict, note, copied };
 }
 
-/** Saves the chosen content and removes the copy, as one operation that can be undone. Gives its id. */
+/** Saves the chosen content and removes the copy, as one operation that can be undone. Returns its id. */
 export function settleConflict(
   brain: Brain,
   shown: ConflictTexts,
@@ -43,7 +49,7 @@ export function settleConflict(
   session: string,
 ): Promise<string> {
   const { path, copy, note, copied } = shown;
-  const changed = new Problem(
+  const changedMeanwhile = new Problem(
     "conflict",
     `${path} or its copy changed meanwhile, so both were left.`,
     "Run `cabecao resolve` again.",
@@ -51,8 +57,11 @@ export function settleConflict(
   return asWriter(brain, async () => {
     const unready = repositoryProblem(brain.root);
     if (unready) throw unready;
+    // Throws when the chosen settings are invalid.
     if (path === CONFIG_FILE) parseConfig(new TextDecoder().decode(chosen));
-    if (!sameBytes(fileAt(brain.root, path), note) || !sameBytes(fileAt(brain.root, copy), copied)) throw changed;
+    if (!sameBytes(fileAt(brain.root, path), note) || !sameBytes(fileAt(brain.root, copy), copied)) {
+      throw changedMeanwhile;
+    }
     const changes = [{ path, before: note, after: chosen }, { path: copy, before: copied, after: undefined }]
       .filter(({ before, after }) => !sameBytes(before, after));
     const op = ulid();
@@ -64,9 +73,11 @@ export function settleConflict(
       session,
       client: "cli",
     };
-    await commitChanges(brain, changes, facts).catch((error) => {
-      throw error instanceof FileChangedError ? changed : error;
-    });
+    try {
+      await commitChanges(brain, changes, facts);
+    } catch (error) {
+      throw error instanceof FileChangedError ? changedMeanwhile : error;
+    }
     return op;
   });
 }

@@ -1,9 +1,11 @@
-import { readWorkTree } from "../../base/git/state.ts";
+import { readWorkTree, type WorkTree } from "../../base/git/state.ts";
+import { warn } from "../../base/warn.ts";
+import { repositoryProblem } from "../../change/write/writer.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { readGitSettings, remoteIn, shownUrl } from "../remote/remote.ts";
 import { type LastSync, readLastSync } from "./report.ts";
 
-/** Where the brain stands against its remote, as of the last fetch. */
+/** How the brain compares with its remote, as of the last fetch. */
 export interface SyncState {
   branch: string | null;
   remote: string | null;
@@ -13,12 +15,19 @@ export interface SyncState {
   last: Omit<LastSync, "catalogued"> | null;
 }
 
+/** A broken repository must not hide the rest of a status report. */
+async function tryReadWorkTree(brain: Brain): Promise<WorkTree | undefined> {
+  try {
+    return await readWorkTree(brain.git);
+  } catch (error) {
+    // The report itself names a missing or half-merged repository. Any other failure would go unseen.
+    if (!repositoryProblem(brain.root)) warn("Uncommitted and unpushed work could not be counted", error);
+    return undefined;
+  }
+}
+
 export async function syncState(brain: Brain): Promise<SyncState> {
-  // A broken repository is named among the problems, and must not hide the rest of a report.
-  const [tree, settings] = await Promise.all([
-    readWorkTree(brain.git).catch(() => undefined),
-    readGitSettings(brain.git),
-  ]);
+  const [tree, settings] = await Promise.all([tryReadWorkTree(brain), readGitSettings(brain.git)]);
   const remote = remoteIn(settings, tree?.branch);
   const last = readLastSync(brain);
   return {
