@@ -1,3 +1,4 @@
+// What lint needs from a brain, beyond what a plain folder has: its settings and its history.
 import { today } from "../../formats/notes/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { readLog } from "../../store/history/log.ts";
@@ -5,18 +6,21 @@ import { USER_CLIENTS } from "../../store/history/trailers.ts";
 import type { LintTarget } from "./mod.ts";
 import type { Change } from "./types.ts";
 
-/** Straight from git, so that linting a checkout leaves nothing in it. */
+/** Reads straight from git, so that linting a checkout leaves nothing in it. */
 async function readChanges({ git }: Brain): Promise<Change[]> {
-  const newestFirst = (await readLog(git, ["--grep=^Cabecao-Op: ", "HEAD"])).reverse();
+  const commits = await readLog(git, ["--grep=^Cabecao-Op: ", "HEAD"]);
   const undoneOps = new Set<string>();
-  return newestFirst.flatMap(({ op, client = "manual", approved, reverts, time, changes }) => {
-    if (op === undefined) return [];
+  const result: Change[] = [];
+  // Newest first, so that each undo is met before the operations that it took back.
+  for (const { op, client = "manual", approved, reverts, time, changes } of commits.reverse()) {
+    if (op === undefined) continue;
     const undone = undoneOps.has(op);
-    for (const reverted of undone ? [] : reverts) undoneOps.add(reverted);
+    if (!undone) reverts.forEach((reverted) => undoneOps.add(reverted));
     const actor = USER_CLIENTS.includes(client) ? "user" : "agent";
     const date = today(new Date(time * 1000));
-    return changes.map(({ path }): Change => ({ path, op, actor, client, approval: approved, date, undone }));
-  });
+    for (const { path } of changes) result.push({ path, op, actor, client, approval: approved, date, undone });
+  }
+  return result;
 }
 
 export function brainTarget(brain: Brain): LintTarget {

@@ -1,127 +1,121 @@
-import { type Day, foldName, type Frontmatter, parseDay, propertyOf, stringsOf } from "../../formats/notes/mod.ts";
+// Compiles a rule's `where` or `assert` into a function that tests rows.
+import { addDays } from "../../base/dates.ts";
+import { type Day, foldName, parseDay, stringsOf } from "../../formats/notes/mod.ts";
 import { globTest } from "../../formats/paths/glob.ts";
 import { compilePattern, patternFault } from "../../formats/rules/pattern.ts";
+import { fieldReader, isMapping, isPresent } from "./_fields.ts";
 
-export type Test = (row: object) => boolean;
+export type RowTest = (row: object) => boolean;
 type ValueTest = (value: unknown) => boolean;
-type Place = (string | number)[];
+/** A test, or the message that says why none could be made. */
+type TestOrError = ValueTest | string;
+type Comparison = (a: string | number, b: string | number) => boolean;
+/** The keys and indexes that lead to a value in the rule file. */
+export type KeyPath = (string | number)[];
 
-export interface Compilation {
+export interface CompileContext {
   today: Day;
-  /** Told of every field that is named, so that it can be checked. */
-  onField(field: string, at: Place): void;
-  onFault(message: string, at: Place): void;
+  /** Called for every field that the condition names, so that it can be checked. */
+  onField(field: string, at: KeyPath): void;
+  onError(message: string, at: KeyPath): void;
 }
 
-function isMapping(value: unknown): value is Frontmatter {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-function nestedProperty(value: unknown, name: string): unknown {
-  if (!isMapping(value)) return undefined;
-  const dot = name.indexOf(".");
-  const whole = propertyOf(value, name) ?? propertyOf(value, name.normalize("NFD"));
-  return whole ?? (dot < 0 ? undefined : nestedProperty(propertyOf(value, name.slice(0, dot)), name.slice(dot + 1)));
-}
-
-/** The steps to a field, and the frontmatter key after them, which may itself hold dots. */
-export function splitField(field: string): { steps: string[]; property?: string } {
-  const [, own, property] = /^(.*?)(?:(?<=^fm|\.fm)\.(.*))?$/s.exec(field.normalize())!;
-  return { steps: own.split("."), property };
-}
-
-/** Reads `from.fm.status` and the like. The field must have been checked against its kind of row. */
-export function fieldReader(field: string): (row: object) => unknown {
-  const { steps, property } = splitField(field);
-  return (row) => {
-    let value: unknown = row;
-    for (const step of steps) value = (value as Frontmatter | undefined)?.[step];
-    return property === undefined ? value : nestedProperty(value, property);
-  };
-}
-
-export function isPresent(value: unknown): boolean {
-  if (Array.isArray(value)) return value.some(isPresent);
-  if (isMapping(value)) return Object.keys(value).length > 0;
-  return value !== undefined && value !== null && (typeof value !== "string" || /\S/.test(value));
-}
-
-/** A field with several values passes when one does, and a missing field never. */
-function anyText(test: (text: string) => boolean): ValueTest {
-  return (value) => typeof value === "string" ? test(value) : stringsOf(value).some(test);
-}
-
-function dayOperand(operand: unknown, today: Day): Day | undefined {
-  if (typeof operand !== "string") return undefined;
-  const relative = /^today(?: *([-+]) *(\d{1,5}) *d)?$/i.exec(operand.trim());
-  if (!relative) return parseDay(operand);
-  const days = Number(`${relative[1] ?? ""}${relative[2] ?? 0}`);
-  return new Date(Date.parse(today) + days * 86_400_000).toISOString().slice(0, 10);
-}
-
-function equalsOneOf(operands: unknown[], today: Day): ValueTest {
-  const texts = new Set(operands.map((operand) => foldName(String(operand))));
-  const days = new Set(operands.map((operand) => dayOperand(operand, today)).filter(Boolean));
-  const test = anyText((text) => texts.has(foldName(text)) || (days.size > 0 && days.has(parseDay(text))));
-  return (value) => typeof value === "boolean" ? texts.has(String(value)) : test(value);
-}
-
-const ORDERS: Record<string, (a: string | number, b: string | number) => boolean> = {
+const RELATIVE_DAY = /^today(?: *([-+]) *(\d{1,5}) *d)?$/i;
+const NUMBER = /^-?\d+(?:\.\d+)?$/;
+const COMPARISONS: Record<string, Comparison> = {
   lt: (a, b) => a < b,
   lte: (a, b) => a <= b,
   gt: (a, b) => a > b,
   gte: (a, b) => a >= b,
 };
-export const OPERATORS = ["present", "glob", "matches", ...Object.keys(ORDERS)];
+export const OPERATORS = ["present", "glob", "matches", ...Object.keys(COMPARISONS)];
 
-/** A test, or what is wrong with the operator or its operand. */
-function operatorTest(operator: string, operand: unknown, today: Day): ValueTest | string {
-  if (operator === "present") {
-    return typeof operand === "boolean" ? (value) => isPresent(value) === operand : "Use true or false";
+function asList(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [value];
+}
+
+/** A field with several values passes when one of them does. A missing field never passes. */
+function anyText(test: (text: string) => boolean): ValueTest {
+  return (value) => typeof value === "string" ? test(value) : stringsOf(value).some(test);
+}
+
+/** Reads a date, `today` or `today-30d`. */
+function parseDayOperand(operand: unknown, today: Day): Day | undefined {
+  if (typeof operand !== "string") return undefined;
+  const relative = RELATIVE_DAY.exec(operand.trim());
+  if (!relative) return parseDay(operand);
+  const [, sign = "+", days = "0"] = relative;
+  return addDays(today, Number(sign + days));
+}
+
+function equalsOneOf(operands: unknown[], today: Day): ValueTest {
+  const texts = new Set(operands.map((operand) => foldName(String(operand))));
+  const days = new Set(operands.map((operand) => parseDayOperand(operand, today)).filter(Boolean));
+  const test = anyText((text) => texts.has(foldName(text)) || (days.size > 0 && days.has(parseDay(text))));
+  return (value) => typeof value === "boolean" ? texts.has(String(value)) : test(value);
+}
+
+function compilePresent(operand: unknown): TestOrError {
+  if (typeof operand !== "boolean") return "Use true or false";
+  return (value) => isPresent(value) === operand;
+}
+
+function compileGlobs(globs: string[]): TestOrError {
+  if (globs.some((glob) => /\{.*,.*\}/.test(glob))) return "Globs have no braces. Use a list";
+  return anyText(globTest(globs));
+}
+
+function compilePatterns(sources: string[]): TestOrError {
+  const error = sources.map(patternFault).find(Boolean);
+  if (error) return error;
+  const patterns = sources.map((source) => compilePattern(source.normalize()));
+  return anyText((text) => patterns.some((pattern) => pattern.test(text.normalize())));
+}
+
+function compileComparison(compare: Comparison, operand: unknown, today: Day): TestOrError {
+  if (typeof operand === "number" || (typeof operand === "string" && NUMBER.test(operand))) {
+    return anyText((text) => text.trim() !== "" && compare(Number(text), Number(operand)));
   }
-  if (operator === "glob" || operator === "matches") {
-    const sources = [operand].flat();
-    if (!sources.every((source) => typeof source === "string")) return "Use a text in single quotes, or a list of them";
-    if (operator === "glob") {
-      return sources.some((glob) => /\{.*,.*\}/.test(glob))
-        ? "Globs have no braces. Use a list"
-        : anyText(globTest(sources));
-    }
-    const fault = sources.map(patternFault).find(Boolean);
-    if (fault) return fault;
-    const patterns = sources.map((source) => compilePattern(source.normalize()));
-    return anyText((text) => patterns.some((pattern) => pattern.test(text.normalize())));
-  }
-  if (!Object.hasOwn(ORDERS, operator)) return `There is no such operator. Use ${OPERATORS.join(", ")}`;
-  const holds = ORDERS[operator];
-  if (typeof operand === "number" || (typeof operand === "string" && /^-?\d+(?:\.\d+)?$/.test(operand))) {
-    return anyText((text) => text.trim() !== "" && holds(Number(text), Number(operand)));
-  }
-  const day = dayOperand(operand, today);
-  if (day === undefined) return "Use a number, a date such as 2026-01-31, or a day such as today-30d";
+  const limit = parseDayOperand(operand, today);
+  if (limit === undefined) return "Use a number, a date such as 2026-01-31, or a day such as today-30d";
   return anyText((text) => {
-    const found = parseDay(text);
-    return found !== undefined && holds(found, day);
+    const day = parseDay(text);
+    return day !== undefined && compare(day, limit);
   });
 }
 
-function fieldTest(field: string, wanted: unknown, at: Place, compilation: Compilation): Test {
-  const { today, onField, onFault } = compilation;
-  onField(field, at);
-  const tests: ValueTest[] = [];
-  if (isMapping(wanted)) {
-    if (!isPresent(wanted)) onFault("Give a value, a list or an operator", at);
-    for (const [operator, operand] of Object.entries(wanted)) {
-      const test = operatorTest(operator, operand, today);
-      if (typeof test === "string") onFault(test, [...at, operator]);
-      else tests.push(test);
-    }
-  } else {
-    const operands = [wanted].flat();
-    if (operands.some((operand) => typeof operand === "object")) {
-      onFault("Give a value or a list of values, with links and tags in quotes, or {present: false}", at);
-    } else tests.push(equalsOneOf(operands, today));
+function compileOperator(operator: string, operand: unknown, today: Day): TestOrError {
+  if (operator === "present") return compilePresent(operand);
+  if (operator === "glob" || operator === "matches") {
+    const sources = asList(operand);
+    if (!sources.every((source) => typeof source === "string")) return "Use a text in single quotes, or a list of them";
+    return operator === "glob" ? compileGlobs(sources) : compilePatterns(sources);
   }
+  if (Object.hasOwn(COMPARISONS, operator)) return compileComparison(COMPARISONS[operator], operand, today);
+  return `There is no such operator. Use ${OPERATORS.join(", ")}`;
+}
+
+/** `expected` is a value, a list of values, or a mapping of operators to operands. */
+function compileValueTests(expected: unknown, at: KeyPath, { today, onError }: CompileContext): ValueTest[] {
+  if (!isMapping(expected)) {
+    const operands = asList(expected);
+    if (operands.every((operand) => typeof operand !== "object")) return [equalsOneOf(operands, today)];
+    onError("Give a value or a list of values, with links and tags in quotes, or {present: false}", at);
+    return [];
+  }
+  if (!isPresent(expected)) onError("Give a value, a list or an operator", at);
+  const tests: ValueTest[] = [];
+  for (const [operator, operand] of Object.entries(expected)) {
+    const test = compileOperator(operator, operand, today);
+    if (typeof test === "string") onError(test, [...at, operator]);
+    else tests.push(test);
+  }
+  return tests;
+}
+
+function compileField(field: string, expected: unknown, at: KeyPath, context: CompileContext): RowTest {
+  context.onField(field, at);
+  const tests = compileValueTests(expected, at, context);
   const read = fieldReader(field);
   return (row) => {
     const value = read(row);
@@ -129,22 +123,40 @@ function fieldTest(field: string, wanted: unknown, at: Place, compilation: Compi
   };
 }
 
-export function compileCondition(condition: unknown, at: Place, compilation: Compilation): Test {
+function compileList(conditions: unknown, at: KeyPath, context: CompileContext): RowTest[] {
+  if (!Array.isArray(conditions) || conditions.length === 0) {
+    context.onError("Give a list of conditions", at);
+    return [];
+  }
+  return conditions.map((condition, index) => compileCondition(condition, [...at, index], context));
+}
+
+function compileEntry(key: string, value: unknown, at: KeyPath, context: CompileContext): RowTest {
+  switch (key) {
+    case "not": {
+      const test = compileCondition(value, at, context);
+      return (row) => !test(row);
+    }
+    case "all": {
+      const tests = compileList(value, at, context);
+      return (row) => tests.every((test) => test(row));
+    }
+    case "any": {
+      const tests = compileList(value, at, context);
+      return (row) => tests.some((test) => test(row));
+    }
+    default:
+      return compileField(key, value, at, context);
+  }
+}
+
+/** Every entry of the condition must hold. Mistakes go to `context.onError`, so that all are found in one pass. */
+export function compileCondition(condition: unknown, at: KeyPath, context: CompileContext): RowTest {
   if (!isMapping(condition) || !isPresent(condition)) {
-    compilation.onFault("A condition is one or more `field: value` pairs", at);
+    context.onError("A condition is one or more `field: value` pairs", at);
     return () => false;
   }
-  const tests = Object.entries(condition).map(([key, value]): Test => {
-    if (key === "not") {
-      const inner = compileCondition(value, [...at, key], compilation);
-      return (row) => !inner(row);
-    }
-    if (key !== "all" && key !== "any") return fieldTest(key, value, [...at, key], compilation);
-    const parts = Array.isArray(value)
-      ? value.map((part, n) => compileCondition(part, [...at, key, n], compilation))
-      : [];
-    if (parts.length === 0) compilation.onFault("Give a list of conditions", [...at, key]);
-    return key === "all" ? (row) => parts.every((part) => part(row)) : (row) => parts.some((part) => part(row));
-  });
-  return tests.length === 1 ? tests[0] : (row) => tests.every((test) => test(row));
+  const tests = Object.entries(condition).map(([key, value]) => compileEntry(key, value, [...at, key], context));
+  if (tests.length === 1) return tests[0];
+  return (row) => tests.every((test) => test(row));
 }

@@ -1,54 +1,76 @@
-import { foldName, stringsOf } from "../../formats/notes/mod.ts";
+// Runs one rule: select rows, keep those that `where` admits, group them, and return those that fail `assert`.
+import { type Day, foldName, stringsOf } from "../../formats/notes/mod.ts";
 import { ignoreTest } from "../../formats/paths/glob.ts";
-import { compileCondition, fieldReader, splitField, type Test } from "./_condition.ts";
-import { type Row, ROW_KINDS, type RowKind, type RowRequest } from "./_rows.ts";
+import { compileCondition, type RowTest } from "./_condition.ts";
+import { fieldReader, pathOf, setField } from "./_fields.ts";
+import type { Row, RowKind, RowRequest } from "./_row.ts";
+import { ROW_KINDS } from "./_rows.ts";
 import type { Vault } from "./_vault.ts";
-import { type LintRule, listOf, PLACEHOLDER } from "./schema.ts";
+import { DISTINCT_PREFIX, type LintRule, listOf, placeholdersIn } from "./schema.ts";
 
 export interface GroupRow extends Row {
   paths?: string[];
 }
 
-function comparable(value: unknown): string {
-  const note = value as { path?: unknown } | null | undefined;
-  return foldName(typeof note?.path === "string" ? note.path : stringsOf(value).join("\0"));
+/** Equal for values that belong in one group. Empty for a missing value. */
+function groupKeyOf(value: unknown): string {
+  const path = pathOf(value);
+  return foldName(typeof path === "string" ? path : stringsOf(value).join("\0"));
 }
 
-/** Sets `from.type` as `fieldReader` will look for it. */
-function put(row: object, field: string, value: unknown): void {
-  const { steps, property } = splitField(field);
-  const last = property ?? steps.pop()!;
-  let holder = row as Record<string, unknown>;
-  for (const step of steps) holder = holder[step] = Object.assign(Object.create(null), holder[step]);
-  holder[last] = value;
-}
-
-/** Rows that lack one of the keys belong to no group. */
-function groupRows(rows: Row[], keys: string[], used: Set<string>): GroupRow[] {
-  const readers = keys.map(fieldReader);
+/** Rows that lack one of the keys belong to no group. Only the `distinct.` counts in `usedFields` are worked out. */
+function groupRows(rows: Row[], keys: string[], usedFields: Set<string>): GroupRow[] {
+  const keyReaders = keys.map(fieldReader);
   const groups = Map.groupBy(rows, (row) => {
-    const values = readers.map((read) => comparable(read(row)));
+    const values = keyReaders.map((read) => groupKeyOf(read(row)));
     return values.includes("") ? undefined : values.join("\n");
   });
   groups.delete(undefined);
-  const counted = [...used].filter((field) => field.startsWith("distinct."))
-    .map((field) => ({ field, read: fieldReader(field.slice("distinct.".length)) }));
+  const distinctCounts = [...usedFields]
+    .filter((field) => field.startsWith(DISTINCT_PREFIX))
+    .map((field) => ({ field, read: fieldReader(field.slice(DISTINCT_PREFIX.length)) }));
+
   return Array.from(groups, ([key, members]) => {
     const [first] = members;
     const paths = [...new Set(members.map(({ path }) => path))];
-    const group = {
-      path: first.path,
-      line: first.line,
-      paths,
-      count: members.length,
-      identity: [key, ...paths].join("\n"),
-    };
-    keys.forEach((field, n) => put(group, field, readers[n](first)));
-    for (const { field, read } of counted) {
-      put(group, field, new Set(members.map((row) => comparable(read(row))).filter(Boolean)).size);
+    const identity = [key, ...paths].join("\n");
+    const group = { path: first.path, line: first.line, paths, count: members.length, identity };
+    keys.forEach((field, index) => setField(group, field, keyReaders[index](first)));
+    for (const { field, read } of distinctCounts) {
+      const values = members.map((row) => groupKeyOf(read(row))).filter((value) => value !== "");
+      setField(group, field, new Set(values).size);
     }
     return group;
   });
+}
+
+function compile(condition: unknown, today: Day): { test: RowTest; fields: string[] } {
+  const fields: string[] = [];
+  const test = compileCondition(condition, [], {
+    today,
+    onField: (field) => fields.push(field),
+    // The schema has compiled this condition before, and reported its mistakes.
+    onError: () => {},
+  });
+  return { test, fields };
+}
+
+/** The rows that `select` and `where` give, made one at a time. */
+function selectRows(rule: LintRule, vault: Vault, skip: RowRequest["skip"]): IteratorObject<Row, undefined> {
+  const kind: RowKind = ROW_KINDS[rule.select];
+  const { owner } = kind;
+  let notes = [...vault.notes.values()];
+  const rowTests: RowTest[] = [];
+  for (const [key, value] of Object.entries(rule.where ?? {})) {
+    const { test, fields } = compile({ [key]: value }, vault.today);
+    // A condition on the owning note alone is tested first, so that costly rows are made only where they can matter.
+    if (owner && fields.every((field) => field.startsWith(`${owner}.`))) {
+      notes = notes.filter((note) => test({ [owner]: note }));
+    } else {
+      rowTests.push(test);
+    }
+  }
+  return Iterator.from(kind.rows({ vault, notes, skip })).filter((row) => rowTests.every((test) => test(row)));
 }
 
 /** The rows that are findings of a rule, which must have passed its schema. */
@@ -58,27 +80,19 @@ export function evaluate(
   isIgnored: (path: string) => boolean = () => false,
   skip: RowRequest["skip"] = () => {},
 ): GroupRow[] {
-  const kind: RowKind = ROW_KINDS[rule.select];
-  const compile = (condition: unknown, used: Set<string>): Test =>
-    compileCondition(condition, [], { today: vault.today, onField: (field) => used.add(field), onFault: () => {} });
   const ruleIgnores = ignoreTest(listOf(rule.ignore));
   const isChecked = (path: string): boolean => !isIgnored(path) && !ruleIgnores(path);
+  const skipIfChecked = (path: string, reason: string): void => {
+    if (isChecked(path)) skip(path, reason);
+  };
+  const rows = selectRows(rule, vault, skipIfChecked).filter((row) => isChecked(row.path));
 
-  // What `where` asks of the note alone is asked first, so that costly rows are made only where they can matter.
-  const [ofOwner, ofRow]: Test[][] = [[], []];
-  for (const [key, value] of Object.entries(rule.where ?? {})) {
-    const used = new Set<string>();
-    const test = compile({ [key]: value }, used);
-    (kind.owner && [...used].every((field) => field.startsWith(`${kind.owner}.`)) ? ofOwner : ofRow).push(test);
-  }
-  const notes = vault.notes.values().filter((note) => ofOwner.every((test) => test({ [kind.owner!]: note }))).toArray();
-  const rows = Iterator.from(kind.rows({ vault, notes, skip: (path, reason) => isChecked(path) && skip(path, reason) }))
-    .filter((row) => ofRow.every((test) => test(row)) && isChecked(row.path));
-
-  const wording = [...listOf(rule.message), ...listOf(rule.next)].join("\n");
-  const used = new Set(Array.from(wording.matchAll(PLACEHOLDER), ([, field]) => field.trim()));
-  const holds = rule.assert ? compile(rule.assert, used) : (): boolean => false;
+  const assertion = rule.assert && compile(rule.assert, vault.today);
+  const isFinding = (row: Row): boolean => !assertion || !assertion.test(row);
   const keys = listOf(rule.group_by);
-  return (keys.length > 0 ? groupRows(rows.toArray(), keys, used).values() : rows).filter((row) => !holds(row))
-    .toArray();
+  if (keys.length === 0) return rows.filter(isFinding).toArray();
+
+  const messageFields = placeholdersIn([...listOf(rule.message), ...listOf(rule.next)]);
+  const usedFields = new Set([...messageFields, ...assertion?.fields ?? []]);
+  return groupRows(rows.toArray(), keys, usedFields).filter(isFinding);
 }

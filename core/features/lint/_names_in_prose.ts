@@ -1,134 +1,123 @@
-// Finds many names in much prose in one pass, by hashing words: its cost does not grow with the names.
-import { UNSPACED_SCRIPTS } from "../../base/writing_systems.ts";
+// Finds many names in much prose in one pass, by hashing words: its cost does not grow with the number of names.
 import { foldName, type Note, proseOf } from "../../formats/notes/mod.ts";
+import { addToHash, isIdeograph, splitWords, WORD_END, WORD_HASH, WORD_SIZE, WORD_START } from "./_words.ts";
+
+type Range = [start: number, end: number];
+type SearchedNote = Pick<Note, "text" | "bodyStart"> & { headings: Range[] };
 
 export interface NameSearch {
-  /** Folded. */
+  /** As `foldName` gives them. */
   names: string[];
-  notes: (Pick<Note, "text" | "bodyStart"> & { headings: [start: number, end: number][] })[];
+  notes: SearchedNote[];
 }
 
+/** A tuple, because many of them are copied from one thread to another. */
 export type NameSpan = [name: string, start: number, end: number, words: number];
 
-const MOST_WORDS = 24;
-const [UNKNOWN, SEPARATOR, ACCENT, IDEOGRAPH] = [0, 1, 2, 3];
-const [BEGINNING, WHOLE_NAME] = [1, 2];
-const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, "u");
+interface NameTable {
+  names: Set<string>;
+  /** Flags by the hash of a run of words. A collision costs only a look-up in `names`. */
+  flags: Uint8Array;
+}
+
+/** The flags: these words are how some name starts, or are all of one. */
+const NAME_PREFIX = 1;
+const WHOLE_NAME = 2;
+const SLOTS_PER_NAME = 16;
+const MAX_WORDS_IN_NAME = 24;
+/** How many characters on each side the segmenter sees when it looks for a word boundary. */
+const SEGMENTER_CONTEXT = 6;
+/** Addresses, HTML tags and template placeholders. */
 const NOT_PROSE = /(?:https?:\/\/|www\.)\S+|<\/?[a-z][^<>\n]{0,500}>|\{\{[^{}\n]{0,200}\}\}/g;
-/** For each UTF-16 unit, one of the classes above, or its letter without case or accent. */
-const classes = new Uint16Array(0x10000);
-
-function classify(code: number): number {
-  const character = String.fromCharCode(code);
-  if (/\p{M}|[\u1160-\u11ff]/u.test(character)) return ACCENT;
-  if (UNSPACED.test(character)) return IDEOGRAPH;
-  return /[\p{L}\p{N}]/u.test(character) ? foldName(character).normalize("NFD").charCodeAt(0) : SEPARATOR;
-}
-
-function mix(hash: number, value: number): number {
-  return (Math.imul(hash, 0x01000193) + value) & 0x3fffffff;
-}
-
-let wordBuffer = new Int32Array(0);
-
-/** Start, end and hash of each word, one after another, until the next call. An ideograph is a word. */
-function wordsOf(text: string): Int32Array {
-  if (wordBuffer.length < 3 * text.length) wordBuffer = new Int32Array(4 * text.length);
-  const [words, kinds] = [wordBuffer, classes];
-  let count = 0;
-  for (let at = 0, start = -1, hash = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 0;
-    const kind = kinds[code] === UNKNOWN ? kinds[code] = classify(code) : kinds[code];
-    if (kind > IDEOGRAPH) {
-      hash = mix(start < 0 ? 0 : hash, kind);
-      if (start < 0) start = at;
-    } else if (kind !== ACCENT) {
-      if (start >= 0) count = putWord(words, count, start, at, hash);
-      if (kind === IDEOGRAPH) count = putWord(words, count, at, at + 1, code);
-      start = -1;
-    }
-  }
-  return words.subarray(0, count);
-}
-
-function putWord(words: Int32Array, count: number, start: number, end: number, hash: number): number {
-  words[count] = start;
-  words[count + 1] = end;
-  words[count + 2] = hash;
-  return count + 3;
-}
-
-/** Part of a path, an address, a file name or a hyphenated word. */
-function isFragment(prose: string, start: number, end: number): boolean {
-  return /[/\\@#]$|\w[-_.'’]$/.test(prose.slice(Math.max(0, start - 2), start)) ||
-    /^[/\\@]|^[-_.]\w|^::/.test(prose.slice(end, end + 2));
-}
 
 let segmenter: Intl.Segmenter | undefined;
 
-/** Where words have no spaces, a name may begin or end inside a longer word. */
-function splitsWord(prose: string, at: number): boolean {
-  if (at === 0 || classes[prose.charCodeAt(at - 1)] !== IDEOGRAPH || classes[prose.charCodeAt(at)] !== IDEOGRAPH) {
-    return false;
+/** The length of `flags` is a power of two. */
+function slotOf(hash: number, flags: Uint8Array): number {
+  return (hash ^ (hash >>> 13)) & (flags.length - 1);
+}
+
+function buildNameTable(candidates: string[]): NameTable {
+  const names = new Set<string>();
+  const flags = new Uint8Array(2 ** Math.ceil(Math.log2(SLOTS_PER_NAME * candidates.length + 1)));
+  for (const name of candidates) {
+    const words = splitWords(name);
+    if (words.length > MAX_WORDS_IN_NAME * WORD_SIZE || !/\p{L}/u.test(name)) continue;
+    names.add(name);
+    let hash = 0;
+    for (let word = 0; word < words.length; word += WORD_SIZE) {
+      hash = addToHash(hash, words[word + WORD_HASH]);
+      const isLastWord = word + WORD_SIZE === words.length;
+      flags[slotOf(hash, flags)] |= isLastWord ? WHOLE_NAME : NAME_PREFIX;
+    }
   }
-  const from = Math.max(0, at - 6);
+  return { names, flags };
+}
+
+/** Whether the match is part of a path, an address, a file name or a hyphenated word. */
+function isFragment(prose: string, start: number, end: number): boolean {
+  const before = prose.slice(Math.max(0, start - 2), start);
+  const after = prose.slice(end, end + 2);
+  return /[/\\@#]$|\w[-_.'’]$/.test(before) || /^[/\\@]|^[-_.]\w|^::/.test(after);
+}
+
+/** Where words have no spaces, a match may begin or end inside a longer word. */
+function isInsideWord(prose: string, offset: number): boolean {
+  if (offset === 0 || offset === prose.length) return false;
+  if (!isIdeograph(prose.charCodeAt(offset - 1)) || !isIdeograph(prose.charCodeAt(offset))) return false;
+  const from = Math.max(0, offset - SEGMENTER_CONTEXT);
   segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
-  return segmenter.segment(prose.slice(from, at + 6)).containing(at - from)?.index !== at - from;
+  const word = segmenter.segment(prose.slice(from, offset + SEGMENTER_CONTEXT)).containing(offset - from);
+  return word?.index !== offset - from;
 }
 
-/** For each note, the first place outside a heading where each name stands. Of overlapping names, the longest counts. */
-export function namesInProse({ names, notes }: NameSearch): NameSpan[][] {
-  const known = new Set(names);
-  /** Marks the hashes of every name's first words. A chance mark costs only a look at the names. */
-  const marks = new Uint8Array(2 ** Math.ceil(Math.log2(16 * names.length + 1)));
-  for (const name of names) {
-    const words = wordsOf(name);
-    if (words.length > 3 * MOST_WORDS || !/\p{L}/u.test(name)) known.delete(name);
-    else {
-      for (let n = 2, hash = 0; n < words.length; n += 3) {
-        marks[slotOf(hash = mix(hash, words[n]), marks)] |= n === words.length - 1 ? WHOLE_NAME : BEGINNING;
-      }
-    }
+/** The longest name that starts at the word `first`. Both `first` and `last` are positions in `words`. */
+function longestNameAt(
+  prose: string,
+  words: Int32Array,
+  first: number,
+  { names, flags }: NameTable,
+): { name: string; last: number } | undefined {
+  let longest: { name: string; last: number } | undefined;
+  let hash = 0;
+  for (let last = first; last < words.length; last += WORD_SIZE) {
+    hash = addToHash(hash, words[last + WORD_HASH]);
+    const flag = flags[slotOf(hash, flags)];
+    if (flag === 0) break;
+    if ((flag & WHOLE_NAME) === 0) continue;
+    const name = foldName(prose.slice(words[first + WORD_START], words[last + WORD_END]));
+    if (names.has(name)) longest = { name, last };
   }
-  return notes.map((note) => namesIn(note, known, marks));
+  return longest;
 }
 
-function slotOf(hash: number, marks: Uint8Array): number {
-  return (hash ^ hash >>> 13) & marks.length - 1;
-}
-
-function namesIn(note: NameSearch["notes"][number], known: Set<string>, marks: Uint8Array): NameSpan[] {
-  const prose = proseOf(note).replace(NOT_PROSE, (found) => "\0".repeat(found.length));
-  const words = wordsOf(prose);
-  const found = new Map<string, NameSpan>();
+function namesInNote(note: SearchedNote, table: NameTable): NameSpan[] {
+  // What is not prose is blanked rather than removed, so that offsets stay those of the note.
+  const prose = proseOf(note).replace(NOT_PROSE, (match) => "\0".repeat(match.length));
+  const words = splitWords(prose);
   const { headings } = note;
-  for (let first = 0, heading = 0; first < words.length; first += 3) {
-    let longest: { last: number; name: string } | undefined;
-    const start = words[first];
-    for (let last = first, hash = 0; last < words.length; last += 3) {
-      const mark = marks[slotOf(hash = mix(hash, words[last + 2]), marks)];
-      if (mark === 0) break;
-      const name = mark & WHOLE_NAME && foldName(prose.slice(start, words[last + 1]));
-      if (name && known.has(name)) longest = { last, name };
-    }
-    if (!longest) continue;
-    const length = (longest.last - first) / 3 + 1;
-    first = longest.last;
-    const end = words[first + 1];
-    while (heading < headings.length && headings[heading][1] <= start) heading++;
-    if (found.has(longest.name) || headings[heading]?.[0] <= start) continue;
-    if (isFragment(prose, start, end) || splitsWord(prose, start) || splitsWord(prose, end)) continue;
-    found.set(longest.name, [longest.name, start, end, length]);
+  const found = new Map<string, NameSpan>();
+  let nextHeading = 0;
+  for (let word = 0; word < words.length; word += WORD_SIZE) {
+    const match = longestNameAt(prose, words, word, table);
+    if (!match) continue;
+    const start = words[word + WORD_START];
+    const end = words[match.last + WORD_END];
+    const wordCount = (match.last - word) / WORD_SIZE + 1;
+    // The search goes on after the match, whether or not it counts.
+    word = match.last;
+
+    while (nextHeading < headings.length && headings[nextHeading][1] <= start) nextHeading++;
+    const isInHeading = nextHeading < headings.length && headings[nextHeading][0] <= start;
+    if (isInHeading || found.has(match.name)) continue;
+    if (isFragment(prose, start, end) || isInsideWord(prose, start) || isInsideWord(prose, end)) continue;
+    found.set(match.name, [match.name, start, end, wordCount]);
   }
   return [...found.values()];
 }
 
-/** Letters and digits, of which an ideograph counts as two. */
-export function weightOf(text: string): number {
-  let weight = 0;
-  for (let at = 0; at < text.length; at++) {
-    const kind = classes[text.charCodeAt(at)] || classify(text.charCodeAt(at));
-    weight += kind === IDEOGRAPH ? 2 : Number(kind > IDEOGRAPH);
-  }
-  return weight;
+/** For each note, the first place outside a heading where each name occurs. Of overlapping names, the longest counts. */
+export function namesInProse({ names, notes }: NameSearch): NameSpan[][] {
+  const table = buildNameTable(names);
+  return notes.map((note) => namesInNote(note, table));
 }

@@ -27,7 +27,8 @@ export class NoteRow {
   }
 
   hasAnchor(anchor: string): boolean {
-    return (this.#hasAnchor ??= anchorTest(this.parsed))(anchor);
+    this.#hasAnchor ??= anchorTest(this.parsed);
+    return this.#hasAnchor(anchor);
   }
 
   get name(): string {
@@ -60,6 +61,7 @@ export class NoteRow {
     return origin === "human" && !editedBy?.startsWith("agent") ? "user" : "agent";
   }
 
+  /** The last day on which the note was created, updated or confirmed. */
   get touched(): Day | undefined {
     const { created, updated, confirmed } = this.parsed;
     return [created, updated, confirmed].filter(Boolean).sort().at(-1);
@@ -69,8 +71,10 @@ export class NoteRow {
     return this.vault.supersededOn.has(this);
   }
 
+  /** The note's own last day, or the day on which it was superseded, whichever comes first. */
   get valid_until(): Day | undefined {
-    return [this.parsed.validUntil, this.vault.supersededOn.get(this)].sort()[0];
+    const days = [this.parsed.validUntil, this.vault.supersededOn.get(this)];
+    return days.filter((day) => day !== undefined).sort().at(0);
   }
 
   get validity(): Validity {
@@ -82,7 +86,7 @@ export class NoteRow {
   }
 
   get links_out(): number {
-    return this.vault.linkedFrom(this).size;
+    return this.vault.notesLinkedFrom(this).size;
   }
 }
 
@@ -106,6 +110,7 @@ const PARSED_FIELDS: Record<string, keyof Note> = {
   valid_from: "validFrom",
 };
 
+// These get their getters here, so that the table above is all that a new one needs.
 for (const [field, key] of Object.entries(PARSED_FIELDS)) {
   Object.defineProperty(NoteRow.prototype, field, {
     get(this: NoteRow): unknown {
@@ -114,8 +119,24 @@ for (const [field, key] of Object.entries(PARSED_FIELDS)) {
   });
 }
 
+/** The fields that a rule may name. */
 export const NOTE_FIELDS: string[] = [
-  ..."path name type fm.* problems headings empty writer live archived conflict_of".split(" "),
-  ..."touched superseded valid_until validity links_in links_out".split(" "),
+  "path",
+  "name",
+  "type",
+  "fm.*",
+  "problems",
+  "headings",
+  "empty",
+  "writer",
+  "live",
+  "archived",
+  "conflict_of",
+  "touched",
+  "superseded",
+  "valid_until",
+  "validity",
+  "links_in",
+  "links_out",
   ...Object.keys(PARSED_FIELDS),
 ];

@@ -18,6 +18,11 @@ export interface VaultSource {
   exists?(path: string): boolean;
 }
 
+interface Supersession {
+  old: NoteRow;
+  successor: NoteRow;
+}
+
 /** A folder parsed in memory. What only some rules need is worked out when the first of them asks. */
 export class Vault {
   readonly today: Day;
@@ -48,47 +53,61 @@ export class Vault {
   destinations(note: NoteRow): (string | undefined)[] {
     return this.#destinations.getOrInsertComputed(
       note,
-      () => note.parsed.links.map((link) => this.resolver.resolve(link, note.path) ?? this.#unlisted(link, note.path)),
+      () => note.parsed.links.map((link) => this.#resolve(link, note.path)),
     );
   }
 
-  #unlisted({ syntax, target }: Link, from: string): string | undefined {
+  #resolve(link: Link, from: string): string | undefined {
+    return this.resolver.resolve(link, from) ?? this.#resolveOnDisk(link, from);
+  }
+
+  /** For a Markdown link to something that `files` does not list, such as a folder. */
+  #resolveOnDisk({ syntax, target }: Link, from: string): string | undefined {
     if (syntax === "wiki") return undefined;
     const parts = target.startsWith("/") ? [] : from.split("/").slice(0, -1);
     for (const part of target.split("/")) {
-      if (part === ".." && parts.pop() === undefined) return undefined;
-      if (!/^\.{0,2}$/.test(part)) parts.push(part);
+      if (part === "..") {
+        if (parts.length === 0) return undefined;
+        parts.pop();
+      } else if (part !== "" && part !== ".") {
+        parts.push(part);
+      }
     }
     const path = parts.join("/") || ".";
-    return this.#exists.getOrInsertComputed(path, () => this.source.exists?.(path) ?? false) ? path : undefined;
+    const exists = this.#exists.getOrInsertComputed(path, () => this.source.exists?.(path) ?? false);
+    return exists ? path : undefined;
   }
 
   /** The other notes that a note links to. */
-  linkedFrom(note: NoteRow): Set<string> {
-    return new Set(
-      this.destinations(note).filter((path): path is string => path !== note.path && this.notes.has(path!)),
-    );
+  notesLinkedFrom(note: NoteRow): Set<string> {
+    const paths = new Set<string>();
+    for (const path of this.destinations(note)) {
+      if (path !== undefined && path !== note.path && this.notes.has(path)) paths.add(path);
+    }
+    return paths;
   }
 
+  /** How many other notes link to a note. */
   linkCountTo(note: NoteRow): number {
     if (!this.#linkCounts) {
       this.#linkCounts = new Map();
       for (const from of this.notes.values()) {
-        for (const path of this.linkedFrom(from)) this.#linkCounts.set(path, (this.#linkCounts.get(path) ?? 0) + 1);
+        for (const path of this.notesLinkedFrom(from)) {
+          this.#linkCounts.set(path, (this.#linkCounts.get(path) ?? 0) + 1);
+        }
       }
     }
     return this.#linkCounts.get(note.path) ?? 0;
   }
 
-  /** Notes outside the archive by each folded name that they answer to: file name, title and aliases. */
+  /** Notes outside the archive by each folded name that they have: file name, title and aliases. */
   get byName(): Map<string, NoteRow[]> {
     if (this.#byName) return this.#byName;
     this.#byName = new Map();
     for (const note of this.notes.values()) {
       if (note.archived || note.conflict_of) continue;
-      for (const name of new Set([note.name, note.parsed.title, ...note.parsed.aliases].map(foldName))) {
-        this.#byName.getOrInsert(name, []).push(note);
-      }
+      const names = new Set([note.name, note.parsed.title, ...note.parsed.aliases].map(foldName));
+      for (const name of names) this.#byName.getOrInsert(name, []).push(note);
     }
     return this.#byName;
   }
@@ -96,23 +115,35 @@ export class Vault {
   /** For each superseded note, the day on which its first successor starts. */
   get supersededOn(): Map<NoteRow, Day> {
     if (this.#supersededOn) return this.#supersededOn;
-    const days = this.#supersededOn = new Map<NoteRow, Day>();
+    const days = new Map<NoteRow, Day>();
     for (const note of this.notes.values()) {
-      note.parsed.links.forEach((link, n) => {
-        const property = link.property?.toLowerCase();
-        if (property !== "supersedes" && property !== "superseded_by") return;
-        const other = this.notes.get(this.destinations(note)[n] ?? "");
-        if (!other) return;
-        const [old, successor] = property === "supersedes" ? [other, note] : [note, other];
-        if (!maySupersede(successor.parsed, old.parsed, successor === note ? "successor" : "old")) return;
+      for (const { old, successor } of this.#supersessionsDeclaredIn(note)) {
         const start = startOf(successor.parsed) ?? this.today;
-        if (!days.has(old) || start < days.get(old)!) days.set(old, start);
-      });
+        const earliest = days.get(old);
+        if (earliest === undefined || start < earliest) days.set(old, start);
+      }
     }
+    this.#supersededOn = days;
     return days;
   }
 
-  /** Every find in a file's text, the allowed ones too. */
+  /** From the note's `supersedes` and `superseded_by` links, without those that its writer may not declare. */
+  #supersessionsDeclaredIn(note: NoteRow): Supersession[] {
+    const supersessions: Supersession[] = [];
+    note.parsed.links.forEach((link, index) => {
+      const property = link.property?.toLowerCase();
+      if (property !== "supersedes" && property !== "superseded_by") return;
+      const other = this.notes.get(this.destinations(note)[index] ?? "");
+      if (!other) return;
+      const old = property === "supersedes" ? other : note;
+      const successor = property === "supersedes" ? note : other;
+      const declaredBy = successor === note ? "successor" : "old";
+      if (maySupersede(successor.parsed, old.parsed, declaredBy)) supersessions.push({ old, successor });
+    });
+    return supersessions;
+  }
+
+  /** Every secret in a file's text, the allowed ones too. */
   secretsIn(path: string, text: string): SecretFind[] {
     return this.#secrets.getOrInsertComputed(path, () => this.source.scanner.scan(text, { honourAllow: false }));
   }

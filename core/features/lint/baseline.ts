@@ -3,31 +3,32 @@ import * as z from "zod";
 import { Problem } from "../../base/problem.ts";
 import type { Finding } from "./types.ts";
 
-const listing = z.object({
+const findingList = z.object({
   findings: z.array(z.object({ fingerprint: z.string() })),
   truncated: z.boolean().optional(),
 });
-const baselineOrReport = z.union([listing, z.object({ data: listing }).transform(({ data }) => data)]);
+const baselineOrReport = z.union([findingList, z.object({ data: findingList }).transform(({ data }) => data)]);
 
 /** The fingerprints in a baseline, or in a saved JSON report. */
 export function parseBaseline(text: string, name: string): string[] {
-  const refuse = (why: string): Problem =>
+  const invalid = (why: string): Problem =>
     new Problem(
       "invalid_argument",
       `${name} ${why}.`,
       "Name a file that does not exist yet, and a baseline is written there.",
     );
-  let parsed;
+  let parsed: z.output<typeof findingList>;
   try {
     parsed = baselineOrReport.parse(JSON.parse(text));
-  } catch {
-    throw refuse("is not a lint baseline in UTF-8 JSON");
+  } catch (error) {
+    if (!(error instanceof SyntaxError || error instanceof z.ZodError)) throw error;
+    throw invalid("is not a lint baseline in UTF-8 JSON");
   }
-  if (parsed.truncated) throw refuse("is a report that a limit cut short");
+  if (parsed.truncated) throw invalid("is a report that a limit cut short");
   return parsed.findings.map(({ fingerprint }) => fingerprint);
 }
 
-/** A finding to a line and in a fixed order, so that the file's diffs show what was mended. */
+/** One finding per line, in a fixed order, so that the file's diffs show what was fixed. */
 export function formatBaseline(findings: Finding[]): string {
   const lines = findings.map(({ path, rule, fingerprint }) => `\n${JSON.stringify({ path, rule, fingerprint })}`);
   return `{"version":1,"findings":[${lines.sort().join(",")}\n]}\n`;

@@ -1,3 +1,4 @@
+// Tests a lint rule against the passing and failing examples in its own file.
 import { isMarkdown, parseDay } from "../../formats/notes/mod.ts";
 import { fillPlaceholders } from "../../formats/rules/examples.ts";
 import type { ExampleResult } from "../../formats/rules/kind.ts";
@@ -5,7 +6,7 @@ import type { LoadedRule } from "../../formats/rules/mod.ts";
 import { builtInScanner } from "../../formats/secrets/mod.ts";
 import { Describer } from "./_describe.ts";
 import { evaluate } from "./_evaluate.ts";
-import { changesFixedRule, FIXED_RULE } from "./_load_rules.ts";
+import { changesFixedRule, FIXED_RULE_MESSAGE } from "./_load_rules.ts";
 import type { SourceFile } from "./_read_folder.ts";
 import { Vault } from "./_vault.ts";
 import type { LintExample, LintRule } from "./schema.ts";
@@ -27,22 +28,30 @@ function messagesFor({ id, rule }: LoadedRule<LintRule>, example: LintExample): 
   return evaluate(rule, vault).map((row) => describer.describe({ id, rule, row }).message);
 }
 
-function failureOf(list: "pass" | "fail", expected: string[] | undefined, messages: string[]): string | undefined {
-  if (list === "pass") return messages.length > 0 ? `The rule should accept this, and says: ${messages[0]}` : undefined;
+function checkPassExample(messages: string[]): string | undefined {
+  if (messages.length === 0) return undefined;
+  return `The rule should accept this, and says: ${messages[0]}`;
+}
+
+function checkFailExample(messages: string[], expected: string[] | undefined): string | undefined {
   if (messages.length === 0) return "The rule finds nothing here.";
-  const same = !expected || expected.join("\n").normalize() === messages.join("\n").normalize();
-  return same ? undefined : `The rule says instead: ${JSON.stringify(messages)}`;
+  if (!expected || expected.join("\n").normalize() === messages.join("\n").normalize()) return undefined;
+  return `The rule says instead: ${JSON.stringify(messages)}`;
 }
 
 /** Runs each of a rule's examples as a folder in memory. */
 export function testLintRule(loaded: LoadedRule<LintRule>): ExampleResult[] {
-  if (changesFixedRule(loaded)) return [{ at: [], failure: FIXED_RULE }];
-  // A file that changes a built-in answers for its own examples, not for those that it inherits.
+  if (changesFixedRule(loaded)) return [{ at: [], failure: FIXED_RULE_MESSAGE }];
+  // A file that changes a built-in is tested against its own examples, not against those that it inherits.
   if (loaded.source === "changed" && !/^["']?examples\b/m.test(loaded.text)) return [];
-  return (["pass", "fail"] as const).flatMap((list) =>
-    (loaded.rule.examples?.[list] ?? []).map((example: LintExample, index) => ({
-      at: ["examples", list, index],
-      failure: failureOf(list, example.expect, messagesFor(loaded, example)),
-    }))
-  );
+  const { pass = [], fail = [] } = loaded.rule.examples ?? {};
+  const passResults = pass.map((example, index) => ({
+    at: ["examples", "pass", index],
+    failure: checkPassExample(messagesFor(loaded, example)),
+  }));
+  const failResults = fail.map((example, index) => ({
+    at: ["examples", "fail", index],
+    failure: checkFailExample(messagesFor(loaded, example), example.expect),
+  }));
+  return [...passResults, ...failResults];
 }

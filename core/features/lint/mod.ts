@@ -7,19 +7,20 @@ import { ignoreTest } from "../../formats/paths/glob.ts";
 import { liesIn } from "../../formats/paths/layout.ts";
 import { ruleKey, strayRuleFiles } from "../../formats/rules/files.ts";
 import type { LoadedRule, RuleError } from "../../formats/rules/mod.ts";
-import { loadScannerWithErrors } from "../../formats/secrets/mod.ts";
+import { loadScannerWithErrors, type Scanner } from "../../formats/secrets/mod.ts";
 import { Describer, fingerprintOf, type Hit } from "./_describe.ts";
 import { evaluate } from "./_evaluate.ts";
-import { ignoredByFolder, loadLintRules } from "./_load_rules.ts";
-import { seekNamesAhead } from "./_mentions.ts";
+import { loadLintRules, readIgnoreFile } from "./_load_rules.ts";
+import { searchNamesInThread } from "./_mentions.ts";
 import { readFolder } from "./_read_folder.ts";
-import { ROW_KINDS, type RowKind } from "./_rows.ts";
+import type { RowKind } from "./_row.ts";
+import { ROW_KINDS } from "./_rows.ts";
 import { Vault } from "./_vault.ts";
 import type { LintRule } from "./schema.ts";
 import { type Change, type LintReport, type NotChecked, SEVERITIES, type Severity } from "./types.ts";
 
 export * from "./types.ts";
-export { brainTarget } from "./_brain.ts";
+export { brainTarget } from "./_brain_target.ts";
 
 export interface LintOptions {
   /** Rule ids. By default, all that are enabled. */
@@ -31,8 +32,9 @@ export interface LintOptions {
   baseline?: string[];
   /** How many findings to describe; 0 is all. */
   limit?: number;
-  /** And how many of any one rule. */
+  /** How many findings of any one rule to describe. */
   perRule?: number;
+  /** Whether each finding quotes its line. */
   withSource?: boolean;
 }
 
@@ -42,7 +44,7 @@ export interface LintTarget {
   /** Both are absent for a plain folder. */
   config?: BrainConfig;
   changes?(): Promise<Change[]>;
-  /** Who starts a second thread for a large folder. */
+  /** Starts a second thread for a large folder. */
   threads?: ThreadService;
 }
 
@@ -54,7 +56,7 @@ export interface LintResult {
 
 function chooseRules(rules: LoadedRule<LintRule>[], errors: RuleError[], names: string[]): LoadedRule<LintRule>[] {
   const wanted = new Set(names.flatMap((name) => name.split(",")).map(ruleKey).filter(Boolean));
-  const known = new Set([...rules.map(({ id }) => id), ...errors.map(ruleOf)].map(ruleKey));
+  const known = new Set([...rules.map(({ id }) => id), ...errors.map(ruleIdOf)].map(ruleKey));
   const unknown = [...wanted].find((name) => !known.has(name));
   if (unknown) {
     const ids = rules.map(({ id }) => id).join(", ");
@@ -63,108 +65,157 @@ function chooseRules(rules: LoadedRule<LintRule>[], errors: RuleError[], names: 
   return rules.filter(({ id, rule }) => wanted.size > 0 ? wanted.has(ruleKey(id)) : rule.enabled);
 }
 
-function ruleOf({ file }: RuleError): string {
+function ruleIdOf({ file }: RuleError): string {
   return file.slice(file.lastIndexOf("/") + 1).replace(/\.ya?ml$/i, "");
 }
 
 function brokenRule(error: RuleError): NotChecked {
-  return { rule: ruleOf(error), severity: "error", path: error.file, line: error.line, reason: error.message };
+  return { rule: ruleIdOf(error), severity: "error", path: error.file, line: error.line, reason: error.message };
 }
 
-function isInFolder(root: string, path: string): boolean {
+function existsInFolder(root: string, path: string): boolean {
+  if (path.includes("\\")) return false;
   try {
-    return !path.includes("\\") && Boolean(Deno.lstatSync(`${root}/${path}`));
+    Deno.lstatSync(`${root}/${path}`);
+    return true;
   } catch {
+    // The path is whatever a note says: missing, too long, malformed or beyond the sandbox. Each is a broken link.
     return false;
   }
 }
 
+/** Each entry of the baseline hides one hit, so a second one with the same fingerprint is new. */
 function withoutBaselined(hits: Hit[], baseline: string[]): Hit[] {
   if (baseline.length === 0) return hits;
-  const left = Map.groupBy(baseline, (fingerprint) => fingerprint);
-  return hits.filter((hit) => left.get(fingerprintOf(hit))?.pop() === undefined);
+  const remaining = new Map<string, number>();
+  for (const fingerprint of baseline) remaining.set(fingerprint, (remaining.get(fingerprint) ?? 0) + 1);
+  return hits.filter((hit) => {
+    const fingerprint = fingerprintOf(hit);
+    const count = remaining.get(fingerprint) ?? 0;
+    if (count === 0) return true;
+    remaining.set(fingerprint, count - 1);
+    return false;
+  });
 }
 
-function worstFirst({ rule: a, row: one }: Hit, { rule: b, row: other }: Hit): number {
-  if (a.severity !== b.severity) return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
-  return one.path === other.path ? (one.line ?? 0) - (other.line ?? 0) : one.path < other.path ? -1 : 1;
+function worstFirst(a: Hit, b: Hit): number {
+  const bySeverity = SEVERITIES.indexOf(a.rule.severity) - SEVERITIES.indexOf(b.rule.severity);
+  if (bySeverity !== 0) return bySeverity;
+  if (a.row.path !== b.row.path) return a.row.path < b.row.path ? -1 : 1;
+  return (a.row.line ?? 0) - (b.row.line ?? 0);
 }
 
-function inScope(vault: Vault, { row }: Hit, scope: string): boolean {
-  return (row.paths ?? [row.path]).some((path) =>
-    ["global", foldName(scope)].includes(foldName(vault.notes.get(path)?.parsed.scope ?? "global"))
-  );
+function isInScope(vault: Vault, { row }: Hit, scope: string): boolean {
+  const paths = row.paths ?? [row.path];
+  return paths.some((path) => {
+    const noteScope = foldName(vault.notes.get(path)?.parsed.scope ?? "global");
+    return noteScope === "global" || noteScope === foldName(scope);
+  });
 }
 
-export async function lintFolder(target: LintTarget, options: LintOptions = {}): Promise<LintResult> {
-  const { root, today, config } = target;
-  const { scope, ignore = [], baseline = [], limit = 0, perRule = Infinity, withSource = false } = options;
-  const loaded = loadLintRules(root);
-  const rules = chooseRules(loaded.rules, loaded.errors, options.rules ?? []);
-  const { scanner, errors } = await loadScannerWithErrors(root);
+function readVault({ root, today, config }: LintTarget, scanner: Scanner): Vault {
   const generated = config ? generatedPaths(config) : [];
-  const vault = new Vault({
+  return new Vault({
     files: readFolder(root),
     today,
     scanner,
     isGenerated: (path) => generated.includes(path),
     isNote: config && ((path) => !config.scaffold.includes(path) && config.noteDirs.some((dir) => liesIn(path, dir))),
-    exists: (path) => isInFolder(root, path),
+    exists: (path) => existsInFolder(root, path),
   });
-  const describer = new Describer(vault, withSource);
-  const [ignoredByCaller, ignored] = [ignoreTest(ignore), ignoreTest([...ignore, ...ignoredByFolder(root)])];
-  const notChecked = [...loaded.errors, ...errors, ...strayRuleFiles(root)].map(brokenRule);
+}
 
+/** A rule that cannot run goes into `notChecked`, and stops no other. */
+async function runRules(
+  rules: LoadedRule<LintRule>[],
+  target: LintTarget,
+  vault: Vault,
+  describer: Describer,
+  ignore: string[],
+): Promise<{ hits: Hit[]; notChecked: NotChecked[] }> {
+  const isIgnoredByCaller = ignoreTest(ignore);
+  const isIgnored = ignoreTest([...ignore, ...readIgnoreFile(target.root)]);
+  // Rules about mentions run last, so that a second thread can search for names while the others run.
+  const mentionRules = rules.filter(({ rule }) => rule.select === "mentions");
+  const otherRules = rules.filter(({ rule }) => rule.select !== "mentions");
+  const nameSearch = target.threads && mentionRules.length > 0 ? searchNamesInThread(vault, target.threads) : undefined;
+
+  const hits: Hit[] = [];
+  const notChecked: NotChecked[] = [];
   let changes: Promise<Change[]> | undefined;
-  let found: Hit[] = [];
-  const needsNames = ({ rule }: { rule: LintRule }): boolean => rule.select === "mentions";
-  const namesSought = target.threads && rules.some(needsNames) && seekNamesAhead(vault, target.threads);
-  for (const { id, rule } of rules.toSorted((a, b) => +needsNames(a) - +needsNames(b))) {
-    if (needsNames({ rule })) await namesSought;
-    const skip = (path: string | undefined, reason: string): void =>
-      void notChecked.push({
+  for (const { id, rule } of [...otherRules, ...mentionRules]) {
+    if (rule.select === "mentions") await nameSearch;
+    const kind: RowKind = ROW_KINDS[rule.select];
+    const skip = (path: string | undefined, reason: string): void => {
+      notChecked.push({
         rule: id,
         severity: rule.severity,
-        path: path && describer.clear(path),
-        reason: describer.clear(reason),
+        path: path && describer.redactText(path),
+        reason: describer.redactText(reason),
       });
+    };
     try {
-      if ((ROW_KINDS[rule.select] as RowKind).needsHistory) {
+      if (kind.needsHistory) {
         if (!target.changes) {
           notChecked.push({ rule: id, reason: "It reads a brain's commits, and this is a plain folder." });
           continue;
         }
-        vault.changes = await (changes ??= target.changes());
+        changes ??= target.changes();
+        vault.changes = await changes;
       }
-      const rows = evaluate(rule, vault, rule.fixed ? ignoredByCaller : ignored, skip);
-      found = found.concat(rows.map((row) => ({ id, rule, row })));
+      // The folder's own ignore file cannot narrow a fixed rule.
+      const rows = evaluate(rule, vault, rule.fixed ? isIgnoredByCaller : isIgnored, skip);
+      for (const row of rows) hits.push({ id, rule, row });
     } catch (error) {
       skip(undefined, toProblem(error).message);
     }
   }
-  if (scope) found = found.filter((hit) => inScope(vault, hit, scope));
+  return { hits, notChecked };
+}
 
-  const hits = withoutBaselined(found.sort(worstFirst), baseline);
+function countHits(hits: Hit[]): Pick<LintReport, "counts" | "by_rule"> {
   const counts = { error: 0, warning: 0, info: 0 };
   const byRule = new Map<string, number>();
-  const shown: Hit[] = [];
-  for (const hit of hits) {
-    const earlier = byRule.get(hit.id) ?? 0;
-    counts[hit.rule.severity]++;
-    byRule.set(hit.id, earlier + 1);
-    if (earlier < perRule) shown.push(hit);
+  for (const { id, rule } of hits) {
+    counts[rule.severity]++;
+    byRule.set(id, (byRule.get(id) ?? 0) + 1);
   }
-  const findings = shown.slice(0, limit || undefined).map((hit) => describer.describe(hit));
+  return { counts, by_rule: Object.fromEntries(byRule) };
+}
+
+function hitsToShow(hits: Hit[], { limit = 0, perRule = Infinity }: LintOptions): Hit[] {
+  const seenByRule = new Map<string, number>();
+  const shown = hits.filter(({ id }) => {
+    const seen = seenByRule.get(id) ?? 0;
+    seenByRule.set(id, seen + 1);
+    return seen < perRule;
+  });
+  return limit === 0 ? shown : shown.slice(0, limit);
+}
+
+export async function lintFolder(target: LintTarget, options: LintOptions = {}): Promise<LintResult> {
+  const { root } = target;
+  const { scope, ignore = [], baseline = [], withSource = false } = options;
+  const loaded = loadLintRules(root);
+  const rules = chooseRules(loaded.rules, loaded.errors, options.rules ?? []);
+  const { scanner, errors: scannerErrors } = await loadScannerWithErrors(root);
+  const vault = readVault(target, scanner);
+  const brokenRules = [...loaded.errors, ...scannerErrors, ...strayRuleFiles(root)].map(brokenRule);
+
+  const describer = new Describer(vault, withSource);
+  const { hits, notChecked } = await runRules(rules, target, vault, describer, ignore);
+  const hitsInScope = scope ? hits.filter((hit) => isInScope(vault, hit, scope)) : hits;
+  const newHits = withoutBaselined(hitsInScope.sort(worstFirst), baseline);
+  const findings = hitsToShow(newHits, options).map((hit) => describer.describe(hit));
   return {
     report: {
       findings,
-      counts,
-      by_rule: Object.fromEntries(byRule),
-      total: hits.length,
+      ...countHits(newHits),
+      total: newHits.length,
       notes: vault.notes.size,
-      not_checked: notChecked,
-      baselined: found.length - hits.length,
-      truncated: findings.length < hits.length,
+      not_checked: [...brokenRules, ...notChecked],
+      baselined: hitsInScope.length - newHits.length,
+      truncated: findings.length < newHits.length,
     },
     rules: rules.map(({ id, rule }) => ({ id, severity: rule.severity, summary: rule.summary ?? id })),
   };
@@ -172,6 +223,6 @@ export async function lintFolder(target: LintTarget, options: LintOptions = {}):
 
 /** Whether a finding, or a check that could not run, is at least this severe. */
 export function fails({ counts, not_checked }: LintReport, threshold: Severity): boolean {
-  return SEVERITIES.slice(0, SEVERITIES.indexOf(threshold) + 1)
-    .some((level) => counts[level] > 0 || not_checked.some(({ severity }) => severity === level));
+  const failingLevels = SEVERITIES.slice(0, SEVERITIES.indexOf(threshold) + 1);
+  return failingLevels.some((level) => counts[level] > 0 || not_checked.some(({ severity }) => severity === level));
 }

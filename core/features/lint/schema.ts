@@ -1,11 +1,16 @@
+// The format of a lint rule file.
 import * as z from "zod";
 import { parseDay } from "../../formats/notes/mod.ts";
-import { compileCondition, OPERATORS } from "./_condition.ts";
+import { compileCondition, type KeyPath, OPERATORS } from "./_condition.ts";
 import { ROW_KINDS, type RowKindName } from "./_rows.ts";
 import { SEVERITIES } from "./types.ts";
 
 /** A `{{field}}` in a message. */
 export const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;
+/** On a group, `distinct.x` counts the different values of the field `x`. */
+export const DISTINCT_PREFIX = "distinct.";
+/** Compiling a condition needs a day, and any will do when it is only being checked. */
+const ANY_DAY = "2000-01-01";
 
 function anyCase<const Value extends string>(values: readonly Value[]): z.ZodType<Value> {
   return z.preprocess((value) => typeof value === "string" ? value.trim().toLowerCase() : value, z.enum(values));
@@ -13,7 +18,7 @@ function anyCase<const Value extends string>(values: readonly Value[]): z.ZodTyp
 
 const texts = z.union([z.string().min(1), z.array(z.string().min(1)).min(1)], "Give a text, or a list of texts");
 
-/** Conditions are checked by compiling them. What is stated here is for editors. */
+/** Conditions are checked by compiling them. The properties here only feed editors' completion. */
 function condition(description: string): z.ZodType<Record<string, unknown> | undefined> {
   const operators = Object.fromEntries(OPERATORS.map((name) => [name, {}]));
   const fields = new Set(Object.values(ROW_KINDS).flatMap((kind) => kind.fields).filter((name) => !name.includes(".")));
@@ -66,37 +71,50 @@ export type LintRule = z.output<typeof shape>;
 export type LintExample = z.output<typeof example>;
 
 export function listOf(value: string | string[] | undefined): string[] {
-  return value === undefined ? [] : [value].flat();
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value];
 }
 
-function isAmong(field: string, fields: string[]): boolean {
+/** The fields that these messages name. */
+export function placeholdersIn(templates: string[]): string[] {
+  return Array.from(templates.join("\n").matchAll(PLACEHOLDER), ([, field]) => field.trim());
+}
+
+function isKnownField(field: string, fields: string[]): boolean {
   return fields.some((known) => known.endsWith("*") ? field.startsWith(known.slice(0, -1)) : known === field);
+}
+
+function unknownFieldMessage(subject: string, field: string, fields: string[]): string {
+  const names = fields.filter((name) => !name.includes(".") || name === "fm.*").join(", ");
+  const frontmatterPrefix = fields.find((name) => name.endsWith("fm.*"))?.slice(0, -1);
+  const key = field.split(".").at(-1);
+  const hint = frontmatterPrefix ? ` For a frontmatter key, write ${frontmatterPrefix}${key}.` : "";
+  return `${subject} have no field \`${field}\`.${hint} They have ${names}`;
 }
 
 /** A misspelt field would be a missing one, and the rule would quietly find nothing, or everything. */
 function checkFields(rule: LintRule, context: z.RefinementCtx): void {
-  const onFault = (message: string, path: (string | number)[]): void =>
+  function onError(message: string, path: KeyPath): void {
     context.addIssue({ code: "custom", message, path });
-  const checker = (rows: string, fields: string[]) => (field: string, at: (string | number)[]): void => {
-    if (isAmong(field, fields)) return;
-    const names = fields.filter((name) => !name.includes(".") || name === "fm.*").join(", ");
-    const [property] = fields.filter((name) => name.endsWith("fm.*"));
-    const hint = property ? ` For a frontmatter key, write ${property.slice(0, -1)}${field.split(".").at(-1)}.` : "";
-    onFault(`${rows} have no field \`${field}\`.${hint} They have ${names}`, at);
-  };
+  }
+  function fieldChecker(subject: string, fields: string[]): (field: string, at: KeyPath) => void {
+    return (field, at) => {
+      if (!isKnownField(field, fields)) onError(unknownFieldMessage(subject, field, fields), at);
+    };
+  }
+
   const { fields } = ROW_KINDS[rule.select];
   const keys = listOf(rule.group_by);
-  const ofRow = checker(`Rows of ${rule.select}`, fields);
-  const ofResult = keys.length === 0
-    ? ofRow
-    : checker("Groups", [...keys, "path", "paths", "count", ...fields.map((field) => `distinct.${field}`)]);
-  const today = "2000-01-01";
-  if (rule.where) compileCondition(rule.where, ["where"], { today, onField: ofRow, onFault });
-  if (rule.assert) compileCondition(rule.assert, ["assert"], { today, onField: ofResult, onFault });
-  for (const key of keys) ofRow(key, ["group_by"]);
-  for (const key of ["message", "next"] as const) {
-    for (const [, field] of listOf(rule[key]).join("\n").matchAll(PLACEHOLDER)) ofResult(field.trim(), [key]);
-  }
+  const groupFields = [...keys, "path", "paths", "count", ...fields.map((field) => DISTINCT_PREFIX + field)];
+  const checkRowField = fieldChecker(`Rows of ${rule.select}`, fields);
+  // With `group_by`, the assertion and the messages see groups instead of rows.
+  const checkResultField = keys.length === 0 ? checkRowField : fieldChecker("Groups", groupFields);
+
+  if (rule.where) compileCondition(rule.where, ["where"], { today: ANY_DAY, onField: checkRowField, onError });
+  if (rule.assert) compileCondition(rule.assert, ["assert"], { today: ANY_DAY, onField: checkResultField, onError });
+  for (const key of keys) checkRowField(key, ["group_by"]);
+  for (const field of placeholdersIn(listOf(rule.message))) checkResultField(field, ["message"]);
+  for (const field of placeholdersIn(listOf(rule.next))) checkResultField(field, ["next"]);
 }
 
 export const lintRuleSchema: z.ZodType<LintRule> = shape.superRefine(checkFields, {

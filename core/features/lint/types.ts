@@ -16,7 +16,7 @@ export interface Finding {
   paths?: string[];
   /** Stays the same while lines are added or removed around the finding. */
   fingerprint: string;
-  /** Of the note, whose words the message may quote. */
+  /** The note's provenance, because the message may quote its words. */
   origin?: string;
   trust?: Trust;
   edited_by?: string;
@@ -28,7 +28,7 @@ export interface Finding {
 export interface NotChecked {
   rule: string;
   reason: string;
-  /** How grave a finding it may hide. Absent when the folder has nothing that the rule could apply to. */
+  /** How severe a finding it may hide. Absent when the folder has nothing that the rule could apply to. */
   severity?: Severity;
   path?: string;
   line?: number;
@@ -37,7 +37,7 @@ export interface NotChecked {
 export interface LintReport {
   /** Worst first, then by path and line. */
   findings: Finding[];
-  /** Of all findings, whatever the limit. */
+  /** Counts all findings, whatever the limit. */
   counts: Record<Severity, number>;
   by_rule: Record<string, number>;
   total: number;
