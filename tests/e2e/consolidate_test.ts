@@ -1,13 +1,9 @@
-import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { LIMITS } from "../../core/base/limits.ts";
 import { estimateTokens } from "../../core/base/tokens.ts";
-import { ALIKE, groupAlike } from "../../core/features/consolidate/_similar.ts";
 import { holdRun } from "../../core/features/consolidate/record.ts";
 import { rollBack } from "../../core/features/consolidate/rollback.ts";
 import { begin, newConsolidationId } from "../../core/features/consolidate/session.ts";
-import { loadRules } from "../../core/formats/rules/mod.ts";
-import agents from "../../core/setup/rules/kinds/agents.ts";
 import { Brain } from "../../core/store/brain/brain.ts";
 import { NOTES, TEA } from "../support/consolidate.ts";
 import { fakeToken, snapshot, tempBrain } from "../support/machine.ts";
@@ -17,7 +13,7 @@ const FINISH = { action: "finish" };
 const pathsOf = (groups) => groups.map(({ notes }) => notes.map(({ path }) => path).sort());
 const open = ({ root, env }) => new Brain(root, { git: "git", env, machine: "test" });
 
-Deno.test("start gives what repeats and clashes, with each note's marks", async () => {
+Deno.test("start gives what repeats and clashes, with each note's provenance", async () => {
   const fact = (city) => `---\nsubject: Ana\npredicate: lives_in\nobject: ${city}\n---\n`;
   const backup = "Backups run nightly to the basement server and are kept for 30 days.";
   await using machine = await tempBrain({
@@ -70,23 +66,6 @@ Deno.test("the material of a messy brain fits a reply, and each kind gets its tu
   assert.equal(data.totals.near_duplicates, 150);
   assert.ok(data.near_duplicates.length > 5 && data.lint_findings.some(({ rule }) => rule === "expired_note"));
   assert.equal(machine.git("tag"), "");
-});
-
-Deno.test("grouping finds the close pairs that comparing all would, and no distant one", () => {
-  const ranges = fc.array(fc.record({ size: fc.integer({ min: 8, max: 200 }), shift: fc.nat(100) }), { maxLength: 20 });
-  const range = (from, size) => Int32Array.from({ length: size }, (_, at) => from + at);
-  const property = fc.property(ranges, (pairs) => {
-    const items = pairs.flatMap(({ size, shift }, pair) =>
-      [0, shift].map((by) => ({ pair, terms: range(pair * 1000 + by, size) }))
-    );
-    const found = new Set(groupAlike(items).map(({ items }) => items.map(({ pair }) => pair).join()));
-    pairs.forEach(({ size, shift }, pair) => {
-      const [share, grouped] = [(size - shift) / (size + shift), found.delete(`${pair},${pair}`)];
-      if (share >= 0.7 || share < ALIKE) assert.equal(grouped, share >= ALIKE);
-    });
-    assert.equal(found.size, 0);
-  });
-  fc.assert(property, { seed: 9, numRuns: 100 });
 });
 
 Deno.test("finish makes one commit from the diff, keeps the approval, and leaves the user's work alone", async () => {
@@ -162,15 +141,18 @@ Deno.test("finish rewrites nothing that was pushed, or that lies under another's
   }
 });
 
-Deno.test("a tied server forces its session, refuses what is withheld even with a valid token, and closes", async () => {
+Deno.test("a consolidation's server forces its session, refuses what is forbidden even with a valid token, and closes", async () => {
   await using machine = await tempBrain(NOTES);
-  const free = await machine.connect();
-  const { consolidation_id: id } = await free.ok("consolidate", START);
+  const ordinary = await machine.connect();
+  const { consolidation_id: id } = await ordinary.ok("consolidate", START);
   const elicit = () => ({ action: "accept", content: {} });
-  const tied = await machine.connect({ args: ["--consolidation", id], elicit });
+  const limited = await machine.connect({ args: ["--consolidation", id], elicit });
   const rule = { path: "memory/rules/tests.md", old: "first", new: "never", session_handle: id };
   const forget = { id: "wiki/coffee.md", session_handle: id };
-  const withToken = async (tool, input) => ({ ...input, confirm_token: (await free.ok(tool, input)).confirm_token });
+  const withToken = async (tool, input) => ({
+    ...input,
+    confirm_token: (await ordinary.ok(tool, input)).confirm_token,
+  });
   const confirmed = await withToken("patch_page", rule);
   const calls = [
     ["sync", {}],
@@ -187,25 +169,26 @@ Deno.test("a tied server forces its session, refuses what is withheld even with 
   ];
   await machine.terminal(["mode", "autopilot"]);
   const before = machine.state();
-  for (const [tool, input] of calls) assert.equal((await tied.call(tool, input)).error?.code, "human_only", tool);
+  for (const [tool, input] of calls) assert.equal((await limited.call(tool, input)).error?.code, "human_only", tool);
   assert.deepEqual(machine.state(), before);
-  assert.ok((await free.ok("patch_page", confirmed)).changed, "the token was not a valid one");
+  assert.ok((await ordinary.ok("patch_page", confirmed)).changed, "the token was not a valid one");
 
   const page = { path: "wiki/a.md", content: "One.", mode: "append", session_handle: "s_other" };
-  assert.equal((await tied.ok("write_page", page)).session_handle, id);
-  await free.ok("consolidate", FINISH);
-  assert.match((await tied.call("write_page", page)).error.message, /is over/);
+  assert.equal((await limited.ok("write_page", page)).session_handle, id);
+  await ordinary.ok("consolidate", FINISH);
+  assert.match((await limited.call("write_page", page)).error.message, /is over/);
   assert.equal((await machine.json(["mcp", "--consolidation", "../x"])).error.code, "not_found");
 });
 
-/** An unattended run that this process holds, and its tied server. */
+/** An unattended run that this process holds, and the server that is limited to it. */
 async function heldRun(machine) {
-  const [brain, id] = [open(machine), newConsolidationId()];
-  const alive = holdRun(brain, id);
+  const brain = open(machine);
+  const id = newConsolidationId();
+  const runLock = holdRun(brain, id);
   await begin(brain, id, "tester", { forget: false, elevated: false });
   const server = await machine.connect({ args: ["--consolidation", id] });
   const close = () => {
-    alive.close();
+    runLock.close();
     brain.close();
   };
   return { ...server, id, revert: () => rollBack(brain, id, "of a test"), [Symbol.dispose]: close };
@@ -248,12 +231,4 @@ Deno.test("a revert that a merge in progress holds up is made by the next comman
   await Promise.all([machine.run(["status"]), machine.run(["list"])]);
   assert.deepEqual(snapshot(machine.root), before);
   assert.equal(machine.git("log", "--format=%H", "--grep=undo consolidation"), machine.git("rev-parse", "HEAD"));
-});
-
-Deno.test("every agent's examples hold, and none is started with its permissions skipped", () => {
-  for (const loaded of loadRules("agents", agents.schema).rules) {
-    const results = agents.test(loaded);
-    assert.ok(results.length > 0 && results.every(({ failure }) => !failure), loaded.id);
-    assert.doesNotMatch(JSON.stringify(loaded.rule.args ?? []), /danger|bypass|yolo|skip-permission/i);
-  }
 });

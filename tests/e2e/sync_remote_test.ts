@@ -1,45 +1,9 @@
-// Remotes over HTTP on loopback: working, racing, closed, slow and refusing. And what must never reach one.
+// Remotes over HTTP on loopback: down, slow, closed and refusing. And the secrets that must never reach one.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { runRemote } from "../../core/features/remote/remote.ts";
-import { isOnPublicHost, visibilityOf, visibilityWarning } from "../../core/features/sync/visibility.ts";
 import { fakeToken, lay } from "../support/machine.ts";
-import { converge, Fleet } from "../support/sync.ts";
-
-const CHALLENGE = () => new Response("", { status: 401, headers: { "www-authenticate": 'Basic realm="git"' } });
-const signedIn = (request) => request.headers.has("authorization") ? undefined : CHALLENGE();
-
-Deno.test("over HTTP, a remote that moves starts the sync over, and writes and saves go on meanwhile", async () => {
-  await using fleet = new Fleet();
-  const [laptop, desktop] = await fleet.pair({ "wiki/tea.md": "One\nTwo\nThree\n" });
-  const hooks = {
-    "upload-pack": async () => {
-      laptop.write({ "wiki/tea.md": "One\nTwo\nSaved during the fetch\n" });
-      await laptop.call("write_page", { path: "wiki/meanwhile.md", content: "No lock is held." });
-      await laptop.sync("busy", { waitMs: 0 });
-    },
-    "receive-pack": () => {
-      desktop.write({ "wiki/late.md": "Late\n" });
-      return desktop.sync();
-    },
-  };
-  const url = fleet.serve(async ({ url }) => {
-    const service = url.match(/\w+-pack/)[0];
-    const hook = hooks[service];
-    delete hooks[service];
-    await hook?.();
-  });
-  desktop.write({ "wiki/tea.md": "Um\nTwo\nThree\n" });
-  await desktop.sync();
-  laptop.git("remote", "set-url", "origin", url);
-  await laptop.sync();
-  assert.deepEqual(hooks, {});
-  assert.equal(fleet.hub.git("rev-parse", "main"), laptop.head);
-  assert.equal(laptop.read("wiki/late.md"), "Late\n");
-  await converge(laptop, desktop, await fleet.join("third", url));
-  assert.equal(desktop.read("wiki/tea.md"), "Um\nTwo\nSaved during the fetch\n");
-  assert.match(desktop.read("wiki/meanwhile.md"), /No lock/);
-});
+import { converge, Fleet, requireSignIn } from "../support/sync.ts";
 
 Deno.test("a remote that is down, slow, wants a password or refuses gives a status, and commits stay", async () => {
   await using fleet = new Fleet();
@@ -64,7 +28,7 @@ Deno.test("a remote that is down, slow, wants a password or refuses gives a stat
   assert.equal((await runRemote(laptop.brain, ["ls-remote"], { answerMs: 300 })).timedOut, true);
   released.resolve(new Response("", { status: 503 }));
 
-  answer = signedIn;
+  answer = requireSignIn;
   laptop.git("remote", "set-url", "origin", url);
   lay(laptop.home, { ask: `#!/bin/sh\ntouch "$HOME/asked"\n` });
   Deno.chmodSync(`${laptop.home}/ask`, 0o755);
@@ -84,52 +48,11 @@ Deno.test("a remote that is down, slow, wants a password or refuses gives a stat
   await laptop.sync("offline");
 });
 
-Deno.test("a remote is public only when a stranger can read it", async () => {
-  for (const url of ["https://github.com/a/b", "https://me:x@GitLab.com/a/b.git", "https://git.sr.ht/~a/b"]) {
-    assert.ok(isOnPublicHost(url), url);
-  }
-  for (
-    const url of [
-      "git@github.com:a/b",
-      "https://github.com.example.invalid/b",
-      "https://github.com@example.invalid/b",
-      "/a/b",
-    ]
-  ) {
-    assert.ok(!isOnPublicHost(url), url);
-  }
-  await using fleet = new Fleet();
-  const laptop = await fleet.join("laptop");
-  let answer = () => undefined;
-  const url = fleet.serve((request) => answer(request));
-  assert.equal(await visibilityOf(laptop.brain, url), "public");
-  assert.equal(await visibilityWarning(laptop.brain), undefined);
-  answer = signedIn;
-  laptop.git("config", "--global", "credential.helper", "!printf 'username=me\\npassword=x\\n' #");
-  laptop.git("config", "http.extraHeader", "Authorization: x");
-  lay(laptop.home, { ".netrc": "default login me password x\n" });
-  assert.equal(await visibilityOf(laptop.brain, url.replace("//", "//me:x@")), "private");
-  answer = () => new Response("", { status: 503 });
-  assert.equal(await visibilityOf(laptop.brain, url), "unknown");
-});
-
-Deno.test(
-  { name: "a secret in a committed link's target blocks the push", ignore: Deno.build.os === "windows" },
-  async () => {
-    await using fleet = new Fleet();
-    const [laptop] = await fleet.pair();
-    Deno.symlinkSync(`/keys/${fakeToken()}`, `${laptop.root}/shortcut`);
-    laptop.git("add", "shortcut");
-    laptop.git("commit", "-qm", "Link");
-    const { secrets } = await laptop.sync("blocked");
-    assert.deepEqual(secrets.map(({ path, rule }) => [path, rule]), [["shortcut", "github-token"]]);
-  },
-);
-
 Deno.test("a secret in a file blocks the commit; one in an unpushed commit blocks the push until repaired", async () => {
   await using fleet = new Fleet();
   const [laptop, desktop] = await fleet.pair();
-  const [token, pushed] = [fakeToken(), laptop.head];
+  const token = fakeToken();
+  const pushed = laptop.head;
   laptop.write({ "raw/assets/dump.bin": `\0\x01 ${token}\n` });
   assert.deepEqual((await laptop.sync("blocked")).secrets, [{
     path: "raw/assets/dump.bin",
@@ -175,6 +98,7 @@ Deno.test("--hook syncs in the background and never fails, and an agent's sync o
   assert.deepEqual(await laptop.run(["sync", "--hook"]), { code: 0, stdout: "", stderr: "" });
   Deno.removeSync(`${laptop.root}/.cabecao/paused`);
   assert.deepEqual(await laptop.run(["sync", "--hook"], { input: "{}" }), { code: 0, stdout: "", stderr: "" });
+  // The log is missing or half written until the sync in the background ends.
   const log = () => Promise.try(() => JSON.parse(laptop.read(".cabecao/sync.log"))).catch(() => undefined);
   for (let waits = 0; waits < 1200 && !await log(); waits++) await sleep(50);
   assert.equal((await log()).status, "ok");

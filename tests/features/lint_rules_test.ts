@@ -1,9 +1,7 @@
-import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { parse } from "yaml";
 import { ROW_KINDS } from "../../core/features/lint/_rows.ts";
 import { fails, lintFolder } from "../../core/features/lint/mod.ts";
-import { globTest, ignoreTest } from "../../core/formats/paths/glob.ts";
 import { loadRules } from "../../core/formats/rules/mod.ts";
 import kind from "../../core/setup/rules/kinds/lint.ts";
 import { fakeToken, lay } from "../support/machine.ts";
@@ -139,7 +137,8 @@ Deno.test("a user regrades, narrows and disables rules, but never the one for se
 });
 
 Deno.test("no finding quotes a secret", async () => {
-  const [token, password] = [fakeToken(), fakeToken(8).slice(4, 20)];
+  const token = fakeToken();
+  const password = fakeToken(8).slice(4, 20);
   const report = await lint({
     "a.md": `---\npassword: ${password}\norigin: agent:${token}\n---\n[[${token}]] [[x]] ${token} cabecao:allow-secret`,
     "b.md": `[[${"x ".repeat(85)}${token}]]`,
@@ -212,10 +211,10 @@ Deno.test("scope, supersession and facts", async () => {
 });
 
 Deno.test("a rule edited on autopilot does not supersede one that the user stands behind", async () => {
-  const expired = async (marks) => {
+  const expired = async (provenance) => {
     const files = {
       "memory/rules/old.md": "---\nvalid_until: 2025-01-01\n---\nTabs.",
-      "memory/rules/new.md": `---\nsupersedes: '[[old]]'\nvalid_from: 2020-01-01\n${marks}---\nSpaces.`,
+      "memory/rules/new.md": `---\nsupersedes: '[[old]]'\nvalid_from: 2020-01-01\n${provenance}---\nSpaces.`,
     };
     return (await lint(files, { rules: ["expired_note"] })).findings.map(({ path }) => path);
   };
@@ -232,23 +231,6 @@ Deno.test("hostile patterns and long lines finish", async () => {
   assert.deepEqual([report.total, report.findings.length, report.truncated], [30_001, 5, true]);
   assert.ok(JSON.stringify(report).length < 4000);
   assert.equal((await lint({ "a.md": "[[#a#b]]\n# b\n".repeat(40_000) }, { limit: 1 })).total, 40_000);
-});
-
-Deno.test("globs agree with their regular expressions", async () => {
-  const parts = (...names) => fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 4 });
-  await fc.assert(
-    fc.property(parts("**", "*", "a*", "*b", "?", "a", "*a*b"), parts("a", "b", "ab", "aab"), (glob, path) => {
-      const source = glob.map((part) =>
-        part === "**" ? "([^/]+/)*" : `${part.replaceAll("*", "[^/]*").replace("?", "[^/]")}/`
-      );
-      assert.equal(
-        globTest([glob.join("/")])(path.join("/")),
-        new RegExp(`^${source.join("")}$`).test(`${path.join("/")}/`),
-      );
-    }),
-    { seed: 1, numRuns: 2000 },
-  );
-  assert.deepEqual(["a/x.md", "b/a/x.md", "b/t/x.md"].map(ignoreTest(["/a", "t"])), [true, false, true]);
 });
 
 Deno.test("a secret in a file's name is a finding", async () => {

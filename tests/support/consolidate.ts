@@ -1,3 +1,4 @@
+// A brain with a stand-in for the agent program, for the tests of unattended consolidation.
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { namesIn, readText, sleep } from "../../core/base/files.ts";
@@ -5,6 +6,7 @@ import { lay, tempBrain } from "./machine.ts";
 
 const decode = (bytes) => new TextDecoder().decode(bytes);
 
+/** False when bubblewrap is not installed, or may not make namespaces here. */
 export const HAS_BUBBLEWRAP = await Promise.try(() =>
   new Deno.Command("bwrap", { args: ["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"] }).output()
 ).then(({ success }) => success, () => false);
@@ -22,7 +24,7 @@ export const create = (path, content) => call("write_page", { path, content, mod
 export const patch = (path, old, fresh) => call("patch_page", { path, old, new: fresh });
 
 let bundled;
-function standIn() {
+function standInScript() {
   const source = fileURLToPath(new URL("stand_in_agent.ts", import.meta.url));
   bundled ??= new Deno.Command(Deno.execPath(), { args: ["bundle", "--quiet", "--minify", source] }).outputSync();
   assert.ok(bundled.success, decode(bundled.stderr));
@@ -30,14 +32,19 @@ function standIn() {
 }
 
 export async function until(condition, what) {
-  for (const deadline = Date.now() + 90_000; !condition(); await sleep(30)) assert.ok(Date.now() < deadline, what);
+  const deadline = Date.now() + 90_000;
+  while (!condition()) {
+    assert.ok(Date.now() < deadline, what);
+    await sleep(30);
+  }
 }
 
 /** A brain on a machine whose `claude` and `codex` play these steps. Uncontained, its bubblewrap is one that fails. */
 export async function withAgent(plan, { contained = HAS_BUBBLEWRAP } = {}) {
   const machine = await tempBrain(NOTES);
   const bin = `${machine.home}/bin`;
-  const programs = { claude: standIn(), codex: standIn(), ...!contained && { bwrap: "#!/bin/sh\nexit 1\n" } };
+  const programs = { claude: standInScript(), codex: standInScript() };
+  if (!contained) programs.bwrap = "#!/bin/sh\nexit 1\n";
   lay(bin, { ...programs, "plan.json": JSON.stringify(plan) });
   for (const name of Object.keys(programs)) Deno.chmodSync(`${bin}/${name}`, 0o755);
   machine.env.PATH = `${bin}:${machine.env.PATH}`;
@@ -66,7 +73,8 @@ export function startRun(machine) {
   const closed = child.stdin.close();
   const result = child.output().then(async ({ code, stdout }) => {
     await closed;
-    return { code, ...stdout.length > 0 && JSON.parse(decode(stdout)) };
+    const reply = stdout.length > 0 ? JSON.parse(decode(stdout)) : {};
+    return { code, ...reply };
   });
   return { child, result };
 }

@@ -9,12 +9,14 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 function configuredServer() {
   const at = Deno.args.indexOf("--mcp-config");
   if (at >= 0) return JSON.parse(Deno.readTextFileSync(Deno.args[at + 1])).mcpServers.cabecao;
+  // Codex gets its server as TOML in its arguments.
   const setting = (key) => Deno.args.find((arg) => arg.startsWith(`mcp_servers.cabecao.${key}=`)).replace(/^.*?=/, "");
   const env = JSON.parse(setting("env").replace(/([{,])(\w+)=/g, '$1"$2":'));
   return { command: JSON.parse(setting("command")), args: JSON.parse(setting("args")), env };
 }
 
-function works(attempt) {
+/** Tests ask what the container allows, so any failure is the answer "no". */
+function succeeds(attempt) {
   try {
     attempt();
     return true;
@@ -34,8 +36,8 @@ const steps = {
   },
   introduce: () =>
     report({ args: Deno.args, env: Deno.env.toObject(), prompt, cwd: Deno.cwd(), files: [...Deno.readDirSync(".")] }),
-  read: (...paths) => report(paths.filter((path) => works(() => Deno.readFileSync(path)))),
-  write: (...paths) => report(paths.filter((path) => works(() => Deno.writeTextFileSync(path, "x")))),
+  read: (...paths) => report(paths.filter((path) => succeeds(() => Deno.readFileSync(path)))),
+  write: (...paths) => report(paths.filter((path) => succeeds(() => Deno.writeTextFileSync(path, "x")))),
   text: (path) => report(Deno.readTextFileSync(path)),
   /** A helper in its group, one in a session of its own, one that is also orphaned, and one with no environment. */
   leaveHelpers() {
@@ -50,11 +52,12 @@ const steps = {
   /** Until the test lets it go on, if it ever does. */
   async wait() {
     console.log("WAITING");
-    while (!works(() => Deno.statSync(`${here}/go`))) await sleep(30);
+    while (!succeeds(() => Deno.statSync(`${here}/go`))) await sleep(30);
   },
   exit: (code) => Deno.exit(code),
   crash: () => Deno.kill(Deno.pid, "SIGKILL"),
 };
 
-for (const [step, ...args] of JSON.parse(Deno.readTextFileSync(`${here}/plan.json`))) await steps[step](...args);
+const plan = JSON.parse(Deno.readTextFileSync(`${here}/plan.json`));
+for (const [step, ...args] of plan) await steps[step](...args);
 Deno.exit(0);

@@ -7,8 +7,17 @@ import { initBrain } from "../../core/setup/init/mod.ts";
 import { Brain } from "../../core/store/brain/brain.ts";
 import { Machine, snapshot } from "./machine.ts";
 
-const GIT = new TextDecoder().decode(new Deno.Command("sh", { args: ["-c", "command -v git"] }).outputSync().stdout)
-  .trim();
+const gitLookup = new Deno.Command("sh", { args: ["-c", "command -v git"] }).outputSync();
+const GIT = new TextDecoder().decode(gitLookup.stdout).trim();
+
+/** The regular files under a folder, outside dot-folders. `folder` is empty or ends with a slash. */
+function filesUnder(root, folder) {
+  return [...Deno.readDirSync(`${root}/${folder}`)].flatMap(({ name, isDirectory, isFile }) => {
+    if (isFile) return [folder + name];
+    if (isDirectory && !name.startsWith(".")) return filesUnder(root, `${folder}${name}/`);
+    return [];
+  });
+}
 
 /** A machine that also runs cabecao's core in this process, which is many times quicker than starting it. */
 export class Peer extends Machine {
@@ -35,7 +44,8 @@ export class Peer extends Machine {
   async call(name, input = {}, kind = "agent") {
     const who = kind === "agent" ? { client: "tester" } : { client: "cli", ask: () => Promise.resolve("accept") };
     const caller = { kind, channel: "cli", ...who };
-    return await perform((await operationModules[name]()).default, input, { brain: this.brain, caller });
+    const { default: operation } = await operationModules[name]();
+    return await perform(operation, input, { brain: this.brain, caller });
   }
 
   /** Commits everything with plain git. */
@@ -50,13 +60,10 @@ export class Peer extends Machine {
   }
 
   get paths() {
-    const under = (folder) =>
-      [...Deno.readDirSync(`${this.root}/${folder}`)].flatMap(({ name, isDirectory, isFile }) =>
-        isFile ? [folder + name] : isDirectory && !name.startsWith(".") ? under(`${folder}${name}/`) : []
-      );
-    return under("").sort();
+    return filesUnder(this.root, "").sort();
   }
 
+  /** The conflict copies. */
   get copies() {
     return this.paths.filter((path) => path.includes(".conflict-"));
   }
@@ -67,6 +74,7 @@ export class Peer extends Machine {
   }
 }
 
+/** A bare remote, `hub`, and the machines that sync with it. Disposing of it removes them all. */
 export class Fleet {
   #cleanUp = new AsyncDisposableStack();
 
@@ -85,13 +93,14 @@ export class Fleet {
     return peer;
   }
 
+  /** A machine whose brain was set up from the remote. */
   async join(name, url = this.url) {
     const peer = this.machine(name);
     await peer.init(url);
     return peer;
   }
 
-  /** Two machines in step, which both have these files. */
+  /** Two synced machines, which both have these files. */
   async pair(files = {}) {
     const laptop = await this.join("laptop");
     laptop.write(files);
@@ -99,7 +108,7 @@ export class Fleet {
     return [laptop, await this.join("desktop")];
   }
 
-  /** Gives the address. `intercept` may answer in the backend's place, or do something first. */
+  /** Serves the remote over HTTP, and returns its address. `intercept` may answer in the backend's place, or do something first. */
   serve(intercept = (_request) => undefined) {
     this.hub.git("config", "http.receivepack", "true");
     const server = Deno.serve(
@@ -140,6 +149,12 @@ export class Fleet {
   [Symbol.asyncDispose]() {
     return this.#cleanUp.disposeAsync();
   }
+}
+
+/** For `Fleet.serve`: answers a request that has no credentials with a challenge, and lets any other through. */
+export function requireSignIn(request) {
+  if (request.headers.has("authorization")) return undefined;
+  return new Response("", { status: 401, headers: { "www-authenticate": 'Basic realm="git"' } });
 }
 
 /** Syncs each machine in turn, twice, and requires the same commit and files on all, with nothing uncommitted. */

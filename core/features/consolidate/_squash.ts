@@ -1,9 +1,13 @@
+// Replaces a consolidation's commits with a single one, when that rewrites nothing that anyone else has.
 import { ulid } from "ulid";
 import { configuredIdentity, entriesAt, storeCommit } from "../../base/git/objects.ts";
 import { commitMessage } from "../../change/write/message.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Entry, History } from "../../store/history/history.ts";
 import type { NetChange } from "./changes.ts";
+
+/** The mode of an entry that removes a path is never read. */
+const REMOVED_MODE = "100644";
 
 /** Why these commits, oldest first, may not be replaced by one. */
 export async function squashObstacle({ git }: Brain, commits: Entry[]): Promise<string | undefined> {
@@ -13,31 +17,37 @@ export async function squashObstacle({ git }: Brain, commits: Entry[]): Promise<
   }
   const ops = new Set(commits.map(({ op }) => op));
   if (commits.some(({ reverts }) => reverts.some((op) => !ops.has(op)))) return "one of them undoes earlier work";
-  const [since, branch, holders] = await Promise.all([
+  const [upToHead, branch, containingRefs] = await Promise.all([
     git.maybe(["rev-list", "--reverse", `--max-count=${commits.length + 1}`, "HEAD", `^${first.commit}^`, "--"]),
     git.text(["symbolic-ref", "HEAD"]),
     git.text(["for-each-ref", "--format=%(refname)", "--contains", first.commit]),
   ]);
-  if (since !== commits.map(({ commit }) => commit).join("\n")) return "other commits came between or after them";
-  const others = holders.split("\n").filter((ref) => ref !== branch);
-  if (others.some((ref) => ref.startsWith("refs/remotes/"))) return "some were pushed already";
-  if (others.length > 0) return `${others[0]} holds some of them`;
+  if (upToHead !== commits.map(({ commit }) => commit).join("\n")) return "other commits came between or after them";
+  const otherRefs = containingRefs.split("\n").filter((ref) => ref !== branch);
+  if (otherRefs.some((ref) => ref.startsWith("refs/remotes/"))) return "some were pushed already";
+  if (otherRefs.length > 0) return `${otherRefs[0]} holds some of them`;
+  return undefined;
 }
 
-/** Puts one commit with the same tree in their place, so no file and nothing staged moves. Needs `asWriter`. */
+/** Readers of the log take the first approval, so "policy", which no person looked at, goes first. */
+function approvalsOf(commits: Entry[]): string[] {
+  const approvals = [...new Set(commits.flatMap(({ approved }) => approved ?? []))];
+  if (!approvals.includes("policy")) return approvals;
+  return ["policy", ...approvals.filter((approval) => approval !== "policy")];
+}
+
+/** Puts one commit with the same tree in their place, so no file and nothing staged changes. Call it in `asWriter`. */
 export async function squash(brain: Brain, history: History, commits: Entry[], changes: NetChange[]): Promise<void> {
   const { git } = brain;
-  const [{ commit: first, session, client, user }, head] = [commits[0], commits.at(-1)!.commit];
+  const { commit: first, session, client, user } = commits[0];
+  const head = commits[commits.length - 1].commit;
   const touched = commits.flatMap((commit) => history.changesOf(commit));
   const paths = [...new Set(touched.flatMap(({ path, from }) => [path, from ?? path]))];
-  const [parent, present, identity] = await Promise.all([
+  const [parent, atHead, identity] = await Promise.all([
     git.text(["rev-parse", `${first}^`]),
     entriesAt(git, head, paths),
     configuredIdentity(git),
   ]);
-  // Readers take the first approval, so the one that nobody looked at leads.
-  const approvals = [...new Set(commits.flatMap(({ approved }) => approved ?? []))]
-    .sort((a, b) => Number(b === "policy") - Number(a === "policy"));
   const message = commitMessage(brain, {
     action: "consolidate",
     lines: changes.map(({ line }) => line),
@@ -46,10 +56,10 @@ export async function squash(brain: Brain, history: History, commits: Entry[], c
     session: session!,
     client: client!,
     user,
-    approved: approvals,
+    approved: approvalsOf(commits),
   });
-  const entries = paths.map((path) => present.get(path) ?? { path, mode: "100644" });
-  const whole = await storeCommit(git, { parents: [parent], entries, message, identity, date: brain.now() });
+  const entries = paths.map((path) => atHead.get(path) ?? { path, mode: REMOVED_MODE });
+  const squashed = await storeCommit(git, { parents: [parent], entries, message, identity, date: brain.now() });
   // With the old value given, this fails rather than drop a commit that plain git made a moment ago.
-  await git.bytes(["update-ref", "-m", "cabecao: consolidate", "HEAD", whole, head]);
+  await git.bytes(["update-ref", "-m", "cabecao: consolidate", "HEAD", squashed, head]);
 }

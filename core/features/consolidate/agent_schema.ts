@@ -1,3 +1,4 @@
+// The format of a file in rules/agents/: an agent program that can run unattended, or one that is refused.
 import * as z from "zod";
 
 const variables = z.record(z.string(), z.string());

@@ -13,6 +13,7 @@ export interface ServerEntry {
   env: Env;
 }
 
+/** What one run fills the placeholders of an agent's file with. */
 export interface Setting {
   /** The empty folder that the agent works in. */
   folder: string;
@@ -40,6 +41,7 @@ export function runnableAgents(): Agent[] {
   return allAgents().filter((agent) => "program" in agent);
 }
 
+/** The agent's credentials that are set in this environment. */
 export function keysOf(agent: RunnableAgent, env: Env): string[] {
   return agent.keys.map((name) => env[name]).filter(Boolean);
 }
@@ -60,11 +62,12 @@ function cannotRun(name: string, reason: string): Problem {
 
 export function requireAgent(name: string, env: Env): Agent {
   const wanted = name.trim().toLowerCase();
-  const agent = allAgents().find((one) => one.id === wanted || ("program" in one && one.program === wanted));
+  const agent = allAgents().find((rule) => rule.id === wanted || ("program" in rule && rule.program === wanted));
   if (!agent) throw cannotRun(`"${name.slice(0, 40)}"`, "cabecao knows no way to take its other tools away.");
+  if ("refused" in agent) throw cannotRun(agent.name, agent.refused);
   const refusal = refusalOf(agent, env);
   if (refusal) throw refusal;
-  return agent as Agent;
+  return agent;
 }
 
 /** The caller's variables that reach the agent. */
@@ -73,27 +76,46 @@ export function passedVariables(agent: RunnableAgent, env: Env): Env {
   return Object.fromEntries(Object.entries(env).filter(([name]) => allowed.includes(name.toUpperCase())));
 }
 
-export function invocationOf(agent: RunnableAgent, setting: Setting, env: Env): { args: string[]; env: Env } {
-  const { folder, scratch, mcpConfig, server, model } = setting;
-  // JSON's strings and lists are TOML's too.
-  const pairs = Object.entries(server.env).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
-  const common = { folder, scratch, model, mcp_config: mcpConfig };
-  const inArguments = {
-    ...common,
+/** Undefined when one of the template's placeholders has no value. */
+function fillTemplate(template: string, values: Partial<Env>): string | undefined {
+  const lacksValue = template.matchAll(PLACEHOLDER).some(([, name]) => values[name] === undefined);
+  if (lacksValue) return undefined;
+  return template.replace(PLACEHOLDER, (_, name: string) => values[name]!);
+}
+
+function commonPlaceholders({ folder, scratch, mcpConfig, model }: Setting): Partial<Env> {
+  return { folder, scratch, model, mcp_config: mcpConfig };
+}
+
+function argumentsOf(agent: RunnableAgent, setting: Setting): string[] {
+  const { server } = setting;
+  // JSON's strings and lists are valid TOML too.
+  const envPairs = Object.entries(server.env).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+  const values = {
+    ...commonPlaceholders(setting),
     server_command: JSON.stringify(server.command),
     server_args: JSON.stringify(server.args),
-    server_env: `{${pairs.join(",")}}`,
+    server_env: `{${envPairs.join(",")}}`,
   };
-  const filled = (texts: string[], values: Partial<Env>): string[] =>
-    texts.some((text) => text.matchAll(PLACEHOLDER).some(([, name]) => values[name] === undefined))
-      ? []
-      : texts.map((text) => text.replace(PLACEHOLDER, (_, name) => values[name]!));
-  // A key has a place in the environment alone: anyone on the machine can read arguments.
-  const set = Object.entries(agent.set ?? {}).flatMap(([name, text]) =>
-    filled([text], { ...common, key: keysOf(agent, env)[0] }).map((value) => [name, value])
-  );
-  return {
-    args: agent.args.flatMap((group) => filled([group].flat(), inArguments)),
-    env: { ...passedVariables(agent, env), TMPDIR: scratch, TEMP: scratch, ...Object.fromEntries(set) },
-  };
+  return agent.args.flatMap((group) => {
+    // A flag and its value are left out together.
+    const templates = typeof group === "string" ? [group] : group;
+    const filled = templates.map((template) => fillTemplate(template, values));
+    return filled.every((argument) => argument !== undefined) ? filled : [];
+  });
+}
+
+function environmentOf(agent: RunnableAgent, setting: Setting, env: Env): Env {
+  // The key is a placeholder only here, because anyone on the machine can read a program's arguments.
+  const values = { ...commonPlaceholders(setting), key: keysOf(agent, env)[0] };
+  const variables: Env = { ...passedVariables(agent, env), TMPDIR: setting.scratch, TEMP: setting.scratch };
+  for (const [name, template] of Object.entries(agent.set ?? {})) {
+    const value = fillTemplate(template, values);
+    if (value !== undefined) variables[name] = value;
+  }
+  return variables;
+}
+
+export function invocationOf(agent: RunnableAgent, setting: Setting, env: Env): { args: string[]; env: Env } {
+  return { args: argumentsOf(agent, setting), env: environmentOf(agent, setting, env) };
 }

@@ -14,37 +14,53 @@ export interface NetChange {
   line: string;
 }
 
-/** Oldest first. */
+const MAX_LINE_LENGTH = 160;
+
+/** The consolidation's commits, oldest first. */
 export function commitsOf(history: History, id: string): Entry[] {
   return [...history.entries({ session: id, operations: true })].sort((a, b) => a.seq - b.seq);
 }
 
 /** Each file once, from how the first commit found it to how the last one left it. */
-function folded(changes: LoggedChange[]): LoggedChange[] {
+function combineByFile(changes: LoggedChange[]): LoggedChange[] {
   const files = new Map<string, LoggedChange>();
   for (const { path, from = path, before, after } of changes) {
     const first = files.get(from) ?? { from, before };
     files.delete(from);
     files.set(path, { path, from: first.from, before: first.before, after });
   }
-  return [...files.values()].filter(({ path, from, before, after }) => before !== after || (after && from !== path));
+  return [...files.values()].filter(({ path, from, before, after }) => {
+    const wasMoved = after !== undefined && from !== path;
+    return before !== after || wasMoved;
+  });
 }
 
 function verbOf({ path, from = path, before, after }: LoggedChange): NetChange["change"] {
   if (!after) return "remove";
-  if (liesIn(path, ARCHIVE) && !(before && liesIn(from, ARCHIVE))) return "forget";
-  return !before ? "add" : from === path ? "update" : "move";
+  const wasArchived = before !== undefined && liesIn(from, ARCHIVE);
+  if (liesIn(path, ARCHIVE) && !wasArchived) return "forget";
+  if (!before) return "add";
+  return from === path ? "update" : "move";
+}
+
+/** The file's last content: of a removed file, what it held before. */
+function lastBlobOf({ before, after }: LoggedChange): string {
+  return after ?? before!;
+}
+
+function describeChange(file: LoggedChange, content: Uint8Array | undefined): NetChange {
+  const { path, from, before } = file;
+  const change = verbOf(file);
+  const note = noteIn(path, content);
+  const kind = note ? (kindOf(note) ?? "note") : "file";
+  const subject = change === "move" ? `${from} to ${path}` : (note?.title ?? path);
+  const line = oneLine(`${change} ${kind}: ${subject}`, MAX_LINE_LENGTH);
+  const wasMoved = before !== undefined && from !== path;
+  return wasMoved ? { change, path, from, line } : { change, path, line };
 }
 
 export async function netChanges(brain: Brain, history: History, commits: Entry[]): Promise<NetChange[]> {
-  const files = folded(commits.flatMap((commit) => history.changesOf(commit)));
-  const blobs = await readBlobs(brain.git, files.map(({ before, after }) => after ?? before!));
-  return files.map((file) => {
-    const { path, from, before, after } = file;
-    const [change, note] = [verbOf(file), noteIn(path, blobs.get(after ?? before!))];
-    const moved = before !== undefined && from !== path;
-    const what = change === "move" ? `${from} to ${path}` : note?.title ?? path;
-    const line = oneLine(`${change} ${note ? kindOf(note) ?? "note" : "file"}: ${what}`, 160);
-    return { change, path, ...moved && { from }, line };
-  });
+  const files = combineByFile(commits.flatMap((commit) => history.changesOf(commit)));
+  const blobs = await readBlobs(brain.git, files.map(lastBlobOf));
+  return files.map((file) => describeChange(file, blobs.get(lastBlobOf(file))));
 }

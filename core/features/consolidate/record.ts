@@ -1,6 +1,7 @@
 // What this machine knows of each consolidation. It lies in the state folder, which no tool can reach.
 import { namesIn, readText, removeAll, replaceFile, statOf, unlessMissing } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
+import { warn } from "../../base/warn.ts";
 import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 
@@ -22,23 +23,42 @@ export interface Consolidation {
 
 const ID = /^c_[0-9A-Z]{26}$/;
 const JOURNAL_PREFIX = "consolidation.";
-const KEPT = 100;
+const MAX_RECORDS = 100;
 
-const folderOf = (brain: Pick<Brain, "stateDir">): string => `${brain.stateDir}/consolidations`;
-export const logPath = (brain: Pick<Brain, "stateDir">, id: string): string => `${folderOf(brain)}/${id}/run.log`;
-export const journalPath = (brain: Brain, id: string): string =>
-  `${brain.stateDir}/${JOURNAL_DIR}/${JOURNAL_PREFIX}${id}`;
-const lockPath = (brain: Brain, id: string): string => `${folderOf(brain)}/${id}/running`;
+function recordsFolder(brain: Pick<Brain, "stateDir">): string {
+  return `${brain.stateDir}/consolidations`;
+}
+
+function recordPath(brain: Pick<Brain, "stateDir">, id: string): string {
+  return `${recordsFolder(brain)}/${id}/record.json`;
+}
+
+export function logPath(brain: Pick<Brain, "stateDir">, id: string): string {
+  return `${recordsFolder(brain)}/${id}/run.log`;
+}
+
+function lockPath(brain: Brain, id: string): string {
+  return `${recordsFolder(brain)}/${id}/running`;
+}
+
+/** This file exists from the start of an unattended run until its work has been kept or reverted. */
+export function journalPath(brain: Brain, id: string): string {
+  return `${brain.stateDir}/${JOURNAL_DIR}/${JOURNAL_PREFIX}${id}`;
+}
 
 function makeFolder(brain: Brain, id: string): void {
-  Deno.mkdirSync(`${folderOf(brain)}/${id}`, { recursive: true, mode: 0o700 });
+  Deno.mkdirSync(`${recordsFolder(brain)}/${id}`, { recursive: true, mode: 0o700 });
 }
 
 export function readRecord(brain: Pick<Brain, "stateDir">, id: string): Consolidation | undefined {
-  const text = ID.test(id) ? readText(`${folderOf(brain)}/${id}/record.json`) : undefined;
+  if (!ID.test(id)) return undefined;
+  const text = readText(recordPath(brain, id));
+  if (text === undefined) return undefined;
   try {
-    return JSON.parse(text ?? "");
+    return JSON.parse(text);
   } catch {
+    // The parser's own message would quote the file.
+    warn(`The record of the consolidation ${id} was ignored`, "it is not valid JSON");
     return undefined;
   }
 }
@@ -55,27 +75,27 @@ export function requireRecord(brain: Pick<Brain, "stateDir">, id: string): Conso
 
 export function saveRecord(brain: Brain, record: Consolidation): Promise<void> {
   makeFolder(brain, record.id);
-  return replaceFile(`${folderOf(brain)}/${record.id}/record.json`, JSON.stringify(record) + "\n", 0o600);
+  return replaceFile(recordPath(brain, record.id), JSON.stringify(record) + "\n", 0o600);
 }
 
 /** Newest first. */
 export function recordedIds(brain: Brain): string[] {
-  return namesIn(folderOf(brain)).filter((name) => ID.test(name)).sort().reverse();
+  return namesIn(recordsFolder(brain)).filter((name) => ID.test(name)).sort().reverse();
 }
 
 /** The unattended runs that have not come to an end, whether or not their process lives. */
-export function unsettledRuns(brain: Brain): string[] {
+export function unfinishedRuns(brain: Brain): string[] {
   return namesIn(`${brain.stateDir}/${JOURNAL_DIR}`).filter((name) => name.startsWith(JOURNAL_PREFIX))
     .map((name) => name.slice(JOURNAL_PREFIX.length));
 }
 
 export function dropOldRecords(brain: Brain): void {
-  for (const id of recordedIds(brain).slice(KEPT)) {
-    if (!statOf(journalPath(brain, id))) removeAll(`${folderOf(brain)}/${id}`);
+  for (const id of recordedIds(brain).slice(MAX_RECORDS)) {
+    if (!statOf(journalPath(brain, id))) removeAll(`${recordsFolder(brain)}/${id}`);
   }
 }
 
-/** Marks this process as the run's own until the file is closed, or the kernel closes it. */
+/** Takes the lock that shows the run to be alive. Closing the file releases it, and so does the process's death. */
 export function holdRun(brain: Brain, id: string): Deno.FsFile {
   makeFolder(brain, id);
   const file = Deno.openSync(lockPath(brain, id), { write: true, create: true });
@@ -92,7 +112,8 @@ export function isRunning(brain: Brain, id: string): boolean {
 export function appendToLog(brain: Brain, id: string, text: string): void {
   try {
     Deno.writeTextFileSync(logPath(brain, id), `${brain.now().toISOString()} ${text}\n`, { append: true, mode: 0o600 });
-  } catch {
+  } catch (error) {
     // A full disk must not keep a run from being reverted.
+    warn("A line could not be added to the consolidation's log", error);
   }
 }

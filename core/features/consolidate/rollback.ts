@@ -1,3 +1,4 @@
+// Reverts the work of an unattended run that failed.
 import { ulid } from "ulid";
 import { removeAll, statOf } from "../../base/files.ts";
 import { retry } from "../../base/retry.ts";
@@ -11,7 +12,7 @@ import { commitsOf } from "./changes.ts";
 import { appendToLog, journalPath, readRecord, saveRecord } from "./record.ts";
 
 export interface RolledBack {
-  /** How many operations were taken back whole. */
+  /** How many operations were reverted in full. */
   reverted: number;
   /** Files in which something of the run's stays, because someone else has built on it. */
   kept: Kept[];
@@ -19,7 +20,7 @@ export interface RolledBack {
 
 const MAX_ATTEMPTS = 8;
 
-async function takeBack(brain: Brain, id: string, why: string): Promise<RolledBack> {
+async function revertCommits(brain: Brain, id: string, why: string): Promise<RolledBack> {
   const history = await brain.history();
   const commits = commitsOf(history, id).filter((commit) => stands(history, commit));
   if (commits.length === 0) return { reverted: 0, kept: [] };
@@ -40,18 +41,18 @@ async function takeBack(brain: Brain, id: string, why: string): Promise<RolledBa
 }
 
 /**
- * Takes back a failed run, and logs it. This is no agent's write, so neither a pause nor a mode stops it. When it
+ * Reverts a failed run, and logs it. This is not an agent's write, so neither a pause nor a mode stops it. When it
  * throws, the journal entry stays and the next command tries again.
  */
 export function rollBack(brain: Brain, id: string, why: string): Promise<RolledBack> {
   return asWriter(brain, async () => {
     const record = readRecord(brain, id);
-    // Another command has got here first.
+    // Another command has reverted it already.
     if (record?.state === "reverted" && !statOf(journalPath(brain, id))) return { reverted: 0, kept: [] };
     if (record) await saveRecord(brain, { ...record, state: "reverted" });
     const unready = repositoryProblem(brain.root);
     if (unready) throw unready;
-    const result = await retry(() => takeBack(brain, id, why), { attempts: MAX_ATTEMPTS, giveUp: (last) => last });
+    const result = await retry(() => revertCommits(brain, id, why), { attempts: MAX_ATTEMPTS, giveUp: (last) => last });
     appendToLog(brain, id, `Failed: ${why}. Operations reverted: ${result.reverted}.`);
     for (const { path, reason } of result.kept) appendToLog(brain, id, `Not taken back: ${path} ${reason}.`);
     removeAll(journalPath(brain, id));

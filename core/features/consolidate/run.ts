@@ -17,7 +17,7 @@ export interface AgentExit {
   interrupted: boolean;
 }
 
-/** Starting and ending programs is beyond a worker, so the launcher does it. */
+/** A worker may not start or end programs, so the launcher does it. */
 export interface Supervisor {
   /** Returns once the agent, all that it started, and its server are gone. */
   run(id: string, prompt: string): Promise<AgentExit>;
@@ -48,50 +48,70 @@ export interface FailedRun extends Failure {
 
 export type RunResult = ((Summary & { status: "ok" }) | FailedRun) & { agent: string; log: string };
 
-const WATCH_MS = 100;
+const POLL_INTERVAL_MS = 100;
+const MS_PER_MINUTE = 60_000;
 
 /** Why this agent may not write with nobody watching, if so. */
-function hindrance(brain: Brain, agent: string): Failure | undefined {
+function writeBlocker(brain: Brain, agent: string): Failure | undefined {
   if (isPaused(brain)) return { reason: "paused", message: "agents were paused" };
   const mode = modeOf(brain, agent);
   if (MODES[mode].ordinary !== "run") return { reason: "mode", message: `${agent} is in ${mode} mode` };
+  return undefined;
 }
 
 export function requireUnhindered(brain: Brain, agent: string): void {
-  const { reason, message } = hindrance(brain, agent) ?? {};
-  if (reason === "paused") throw new Problem("paused", "Agents' writes are paused.", "Run `cabecao resume`.");
-  if (!reason) return;
+  const blocker = writeBlocker(brain, agent);
+  if (!blocker) return;
+  if (blocker.reason === "paused") throw new Problem("paused", "Agents' writes are paused.", "Run `cabecao resume`.");
   const next = `Run \`cabecao mode hands-off --client ${agent}\` at a terminal.`;
-  throw new Problem("human_only", `Nothing can be written unattended: ${message}.`, next);
+  throw new Problem("human_only", `Nothing can be written unattended: ${blocker.message}.`, next);
 }
 
-async function watchAgent(brain: Brain, request: RunRequest, supervisor: Supervisor): Promise<Failure | undefined> {
-  const { id, agent, allowed, timeoutMinutes } = request;
-  const deadline = Date.now() + timeoutMinutes * 60_000;
-  const late: Failure = { reason: "timeout", message: `it timed out after ${plural(timeoutMinutes, "minute")}` };
-  const running = supervisor.run(id, unattendedPrompt(id, allowed));
-  let over = false;
-  running.catch(() => {}).then(() => over = true);
-  let stopped: Failure | undefined;
-  try {
-    while (!over && !stopped) {
-      await sleep(WATCH_MS);
-      stopped = hindrance(brain, agent) ?? (!over && Date.now() > deadline ? late : undefined);
+/** Waits for the agent to exit. Returns earlier, with the reason, when it has to be stopped. */
+async function watchAgent(brain: Brain, request: RunRequest, exit: Promise<AgentExit>): Promise<Failure | undefined> {
+  const { agent, timeoutMinutes } = request;
+  const deadline = Date.now() + timeoutMinutes * MS_PER_MINUTE;
+  let hasExited = false;
+  const onExit = (): void => {
+    hasExited = true;
+  };
+  // The caller awaits `exit` too, and gets its error there.
+  exit.then(onExit, onExit);
+  while (!hasExited) {
+    await sleep(POLL_INTERVAL_MS);
+    const blocker = writeBlocker(brain, agent);
+    if (blocker) return blocker;
+    if (!hasExited && Date.now() > deadline) {
+      return { reason: "timeout", message: `it timed out after ${plural(timeoutMinutes, "minute")}` };
     }
+  }
+  return undefined;
+}
+
+/** Undefined when the agent finished the consolidation and exited cleanly. */
+async function runAgent(brain: Brain, request: RunRequest, supervisor: Supervisor): Promise<Failure | undefined> {
+  const { id, allowed } = request;
+  const exit = supervisor.run(id, unattendedPrompt(id, allowed));
+  let stopReason: Failure | undefined;
+  try {
+    stopReason = await watchAgent(brain, request, exit);
   } finally {
     await supervisor.stop();
   }
-  const { code, signal, interrupted } = await running;
+  const { code, signal, interrupted } = await exit;
   if (interrupted) return { reason: "interrupted", message: "it was interrupted" };
-  if (stopped) return stopped;
+  if (stopReason) return stopReason;
   if (code !== 0) {
-    return {
-      reason: "agent_failed",
-      message: `the agent ${signal ? `died of ${signal}` : `exited with code ${code}`}`,
-    };
+    const ending = signal ? `died of ${signal}` : `exited with code ${code}`;
+    return { reason: "agent_failed", message: `the agent ${ending}` };
   }
   if (readRecord(brain, id)?.state === "finished") return undefined;
   return { reason: "not_finished", message: "the agent exited without finishing" };
+}
+
+/** A failure's message becomes part of a longer sentence, so it has no full stop. */
+function failureFromError(error: unknown): Failure {
+  return { reason: "agent_failed", message: toProblem(error).message.replace(/\.$/, "") };
 }
 
 async function revert(brain: Brain, { id, restorePoint }: Consolidation, failure: Failure): Promise<FailedRun> {
@@ -108,22 +128,19 @@ async function revert(brain: Brain, { id, restorePoint }: Consolidation, failure
 
 export async function runUnattended(brain: Brain, request: RunRequest, supervisor: Supervisor): Promise<RunResult> {
   const { id, agent, allowed } = request;
-  using _alive = holdRun(brain, id);
+  using _runLock = holdRun(brain, id);
   const record = await begin(brain, id, agent, allowed);
-  const about = { agent, log: logPath(brain, id) };
-  appendToLog(
-    brain,
-    id,
-    `Started ${agent}. Allowed: ${JSON.stringify(allowed)}. Restore point: ${record.restorePoint}`,
-  );
-  const failure = await watchAgent(brain, request, supervisor)
-    .catch((error): Failure => ({ reason: "agent_failed", message: toProblem(error).message.replace(/\.$/, "") }));
-  if (failure) return { ...await revert(brain, record, failure), ...about };
+  const runDetails = { agent, log: logPath(brain, id) };
+  const started = `Started ${agent}. Allowed: ${JSON.stringify(allowed)}. Restore point: ${record.restorePoint}`;
+  appendToLog(brain, id, started);
+  const failure = await runAgent(brain, request, supervisor).catch(failureFromError);
+  if (failure) return { ...await revert(brain, record, failure), ...runDetails };
 
   const summary = await summarize(brain, record);
   removeAll(journalPath(brain, id));
   await syncFolder(parentOf(journalPath(brain, id)));
   for (const { line } of summary.changes) appendToLog(brain, id, line);
-  appendToLog(brain, id, `Finished. ${summary.undo ? `Undo with: ${summary.undo}` : "Nothing changed."}`);
-  return { status: "ok", ...summary, ...about };
+  const outcome = summary.undo ? `Undo with: ${summary.undo}` : "Nothing changed.";
+  appendToLog(brain, id, `Finished. ${outcome}`);
+  return { status: "ok", ...summary, ...runDetails };
 }

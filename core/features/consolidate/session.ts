@@ -1,6 +1,6 @@
 // A consolidation's start and finish. Between them its writes are ordinary ones, in a session named by its id.
 import { ulid } from "ulid";
-import { encode, parentOf, syncFolder, writeDurably } from "../../base/files.ts";
+import { parentOf, syncFolder, writeDurably } from "../../base/files.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
 import { takeWithin } from "../../base/tokens.ts";
@@ -18,7 +18,7 @@ import {
   journalPath,
   requireRecord,
   saveRecord,
-  unsettledRuns,
+  unfinishedRuns,
 } from "./record.ts";
 
 export interface Summary {
@@ -43,13 +43,15 @@ export interface Finished extends Summary {
 }
 
 const SYNC_WAIT_MS = 3_000;
+/** Kept free for the parts of the reply that are not the list of changes. */
+const RESERVED_TOKENS = 1_000;
 
 export function newConsolidationId(): string {
   return `c_${ulid()}`;
 }
 
 export function requireNoOtherRun(brain: Brain): void {
-  const [other] = unsettledRuns(brain);
+  const [other] = unfinishedRuns(brain);
   if (other === undefined) return;
   throw new Problem(
     "locked",
@@ -58,7 +60,14 @@ export function requireNoOtherRun(brain: Brain): void {
   );
 }
 
-/** Tags the restore point. An unattended run also enters the journal, so that its death does not go unnoticed. */
+async function writeJournalEntry(brain: Brain, id: string): Promise<void> {
+  const path = journalPath(brain, id);
+  Deno.mkdirSync(parentOf(path), { recursive: true });
+  await writeDurably(path, new Uint8Array());
+  await syncFolder(parentOf(path));
+}
+
+/** Tags the restore point. An unattended run also gets a journal entry, so that it is reverted if it is killed. */
 export function begin(brain: Brain, id: string, client: string, unattended?: Allowed): Promise<Consolidation> {
   return asWriter(brain, async () => {
     const unready = repositoryProblem(brain.root);
@@ -67,12 +76,7 @@ export function begin(brain: Brain, id: string, client: string, unattended?: All
     const restorePoint = await tagRestorePoint(brain, id);
     const record: Consolidation = { id, state: "open", client, restorePoint, unattended };
     await saveRecord(brain, record);
-    if (unattended) {
-      const entry = journalPath(brain, id);
-      Deno.mkdirSync(parentOf(entry), { recursive: true });
-      await writeDurably(entry, encode(""));
-      await syncFolder(parentOf(entry));
-    }
+    if (unattended) await writeJournalEntry(brain, id);
     dropOldRecords(brain);
     return record;
   });
@@ -82,8 +86,8 @@ export async function summarize(brain: Brain, { id, restorePoint }: Consolidatio
   const history = await brain.history();
   const commits = commitsOf(history, id).filter((commit) => stands(history, commit));
   const all = await netChanges(brain, history, commits);
-  const changes = takeWithin(all, LIMITS.replyTokens - 1_000);
-  const only = commits.length === 1 ? commits[0] : undefined;
+  const changes = takeWithin(all, LIMITS.replyTokens - RESERVED_TOKENS);
+  const onlyCommit = commits.length === 1 ? commits[0] : undefined;
   return {
     consolidation_id: id,
     restore_point: restorePoint,
@@ -92,15 +96,15 @@ export async function summarize(brain: Brain, { id, restorePoint }: Consolidatio
     total_changes: all.length,
     truncated: changes.length < all.length,
     commits: commits.length,
-    op: only?.op ?? null,
-    commit: only?.commit ?? null,
+    op: onlyCommit?.op ?? null,
+    commit: onlyCommit?.commit ?? null,
     undo: all.length > 0 ? `cabecao undo --session ${id}` : null,
   };
 }
 
-type Joined = Pick<Finished, "squashed" | "not_squashed">;
+type SquashOutcome = Pick<Finished, "squashed" | "not_squashed">;
 
-async function joinCommits(brain: Brain, id: string): Promise<Joined> {
+async function squashIfSafe(brain: Brain, id: string): Promise<SquashOutcome> {
   const history = await brain.history();
   const commits = commitsOf(history, id);
   if (commits.length === 0) return { squashed: false };
@@ -110,7 +114,7 @@ async function joinCommits(brain: Brain, id: string): Promise<Joined> {
   return { squashed: true };
 }
 
-function close(brain: Brain, id: string, join: () => Promise<Joined> | Joined): Promise<Finished> {
+function close(brain: Brain, id: string, { maySquash }: { maySquash: boolean }): Promise<Finished> {
   return asWriter(brain, async () => {
     const record = requireRecord(brain, id);
     if (record.state !== "open") {
@@ -118,14 +122,16 @@ function close(brain: Brain, id: string, join: () => Promise<Joined> | Joined): 
     }
     const unready = repositoryProblem(brain.root);
     if (unready) throw unready;
-    const joined = await join();
+    const outcome = maySquash
+      ? await squashIfSafe(brain, id)
+      : { squashed: false, not_squashed: "a sync may be pushing them" };
     await saveRecord(brain, { ...record, state: "finished" });
-    return { ...await summarize(brain, record), ...joined };
+    return { ...await summarize(brain, record), ...outcome };
   });
 }
 
-/** A sync pushes without the writer's lock, so commits are joined only while none runs. */
+/** A sync pushes without the writer's lock, so commits are squashed only while none runs. */
 export async function finish(brain: Brain, id: string): Promise<Finished> {
-  return await asSyncer(brain, SYNC_WAIT_MS, () => close(brain, id, () => joinCommits(brain, id))) ??
-    await close(brain, id, () => ({ squashed: false, not_squashed: "a sync may be pushing them" }));
+  const finished = await asSyncer(brain, SYNC_WAIT_MS, () => close(brain, id, { maySquash: true }));
+  return finished ?? await close(brain, id, { maySquash: false });
 }
