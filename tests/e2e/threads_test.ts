@@ -43,12 +43,17 @@ async function refill(vault, run) {
   const stateDir = `${vault.root}/.second`;
   Deno.mkdirSync(stateDir);
   const totals = new Set();
-  const ended = [];
-  const threads = { run: (...args) => ended[0] = run(...args) };
+  let ended;
+  const threads = {
+    run(...args) {
+      ended = run(...args);
+      return ended;
+    },
+  };
   const onProgress = (_done, total) => totals.add(total);
   const index = new NoteIndex({ ...vault.options, stateDir, threads, onProgress });
   await index.refresh();
-  await Promise.allSettled(ended);
+  await Promise.allSettled([ended]);
   assert.deepEqual(view(index), view(vault.index));
   index.close();
   Deno.removeSync(stateDir, { recursive: true });
@@ -57,7 +62,8 @@ async function refill(vault, run) {
 
 Deno.test({ name: "two threads make the same index as one", ignore: Deno.env.has("CABECAO_BIN") }, async (t) => {
   using vault = await indexed(NOTES);
-  const [notes, files] = [1_604, 1_605];
+  const notes = 1_604;
+  const files = notes + 1;
   await t.step("and leave only the attachment to the usual way", async () => {
     assert.deepEqual(await refill(vault, builtThread(vault.root)), [notes, 1]);
   });
@@ -104,7 +110,11 @@ Deno.test({ name: "a second thread finds the same mentions", ignore: Deno.env.ha
   };
   const expected = [["a.md", 3, "Green tea"], ["a.md", 3, "图书馆"], ["c.md", 1, "São Roque"]];
   let ended;
-  assert.deepEqual(await mentions((...args) => ended = builtThread(vault.root)(...args)), expected);
+  const runBuiltThread = (...args) => {
+    ended = builtThread(vault.root)(...args);
+    return ended;
+  };
+  assert.deepEqual(await mentions(runBuiltThread), expected);
   await assert.doesNotReject(ended);
   assert.deepEqual(await mentions(() => Promise.reject(new Error("No thread"))), expected);
   assert.deepEqual(await mentions(), expected);

@@ -89,14 +89,17 @@ Deno.test("a download is given only when it is the file that the rule names", as
 });
 
 Deno.test("the graph made for BERT weights computes what the plain formulas do", async () => {
-  const [WIDTH, HEAD, INNER] = [8, 4, 12];
+  const WIDTH = 8;
+  const HEAD = 4;
+  const INNER = 12;
   let seed = 1;
+  const random = () => {
+    seed = seed * 48271 % 2147483647;
+    return seed / 2 ** 31 - 0.5;
+  };
   const tensors = {};
   const weights = (name, ...shape) => {
-    const values = Array.from(
-      { length: shape.reduce((a, b) => a * b) },
-      () => (seed = seed * 48271 % 2147483647) / 2 ** 31 - 0.5,
-    );
+    const values = Array.from({ length: shape.reduce((a, b) => a * b) }, random);
     tensors[name] = [shape, values];
     return shape.length === 1
       ? values

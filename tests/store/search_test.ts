@@ -137,7 +137,7 @@ Deno.test("a typo is corrected and reported, but a code is not", async () => {
   assert.deepEqual(vault.ask("thermostta").corrections, []);
 });
 
-Deno.test("a slip or a missing ending is forgiven in other scripts too", async () => {
+Deno.test("a typo or a missing ending is forgiven in other scripts too", async () => {
   using vault = await indexed({ "ar.md": "ذهبت إلى المكتبة", "hi.md": "मैं किताबें पढ़ता हूँ", "he.md": "הלכתי הביתה" });
   const found = ["المكتبه", "किताब", "הלחתי"].map((query) => vault.paths(query));
   assert.deepEqual(found, [["ar.md"], ["hi.md"], ["he.md"]]);

@@ -39,7 +39,8 @@ let serial = 0;
 
 /** A note with a cabecao id, so that its type and dates count. */
 export function managed(properties: object, body = "") {
-  const id = `01J${String(++serial).padStart(23, "0")}`;
+  serial++;
+  const id = `01J${String(serial).padStart(23, "0")}`;
   const lines = Object.entries({ id, ...properties }).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
   return `---\n${lines.join("\n")}\n---\n\n${body}\n`;
 }

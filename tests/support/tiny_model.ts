@@ -18,11 +18,14 @@ const GROUPS = [
 
 /** `tensors` maps each name to `[shape, values]`. */
 export function safetensors(tensors) {
-  let at = 0;
-  const entries = Object.entries(tensors).map((
-    [name, [shape, values]],
-  ) => [name, { dtype: "F32", shape, data_offsets: [at, at += values.length * 4] }]);
-  const header = new TextEncoder().encode(JSON.stringify(Object.fromEntries(entries)));
+  const entries = {};
+  let start = 0;
+  for (const [name, [shape, values]] of Object.entries(tensors)) {
+    const end = start + values.length * Float32Array.BYTES_PER_ELEMENT;
+    entries[name] = { dtype: "F32", shape, data_offsets: [start, end] };
+    start = end;
+  }
+  const header = new TextEncoder().encode(JSON.stringify(entries));
   const data = Float32Array.from(Object.values(tensors).flatMap(([, values]) => values));
   const size = new Uint8Array(BigUint64Array.of(BigInt(header.length)).buffer);
   return Uint8Array.from([...size, ...header, ...new Uint8Array(data.buffer)]);

@@ -1,4 +1,4 @@
-// Writes the few Protocol Buffers messages that an ONNX file needs. The numbers are the fields of onnx.proto.
+// Writes the few Protocol Buffers messages that an ONNX file needs.
 import { encode } from "../../base/files.ts";
 
 /** Kept in pieces, so that a large table is copied once. */
@@ -9,33 +9,82 @@ const ATTRIBUTE_TYPES = { float: 1, int: 2 };
 const IR_VERSION = 8;
 const OPSETS = { "": 17, "com.microsoft": 1 };
 
+// The field numbers of each message in onnx.proto.
+const MODEL = { irVersion: 1, graph: 7, opsetImport: 8 };
+const OPSET = { domain: 1, version: 2 };
+const GRAPH = { node: 1, name: 2, initializer: 5, input: 11, output: 12 };
+const NODE = { input: 1, output: 2, opType: 4, attribute: 5, domain: 7 };
+const ATTRIBUTE = { name: 1, float: 2, int: 3, type: 20 };
+const TENSOR = { dims: 1, dataType: 2, name: 8, rawData: 9 };
+const VALUE_INFO = { name: 1, type: 2 };
+const TYPE = { tensorType: 1 };
+const TENSOR_TYPE = { elementType: 1 };
+
+const WIRE_TYPES = { varint: 0, lengthDelimited: 2, fixed32: 5 };
+
 export const FLOAT_TYPE: number = TYPES.float;
 
+/** Seven bits to a byte, lowest first. The top bit says that more follow. */
 function varint(value: number): Uint8Array {
   const bytes: number[] = [];
-  for (; value > 127; value = Math.floor(value / 128)) bytes.push(value % 128 + 128);
-  return Uint8Array.of(...bytes, value);
+  let rest = value;
+  while (rest >= 0x80) {
+    bytes.push(0x80 + rest % 0x80);
+    rest = Math.floor(rest / 0x80);
+  }
+  return Uint8Array.of(...bytes, rest);
 }
 
-const sizeOf = (message: Message): number => message.reduce((size, piece) => size + piece.length, 0);
-const bytesOf = (view: ArrayBufferView): Uint8Array => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-const integer = (field: number, value: number): Message => [varint(field * 8), varint(value)];
-const float = (field: number, value: number): Message => [varint(field * 8 + 5), bytesOf(Float32Array.of(value))];
-const text = (field: number, value: string): Message => nested(field, [encode(value)]);
+function tag(field: number, wireType: number): Uint8Array {
+  return varint((field << 3) | wireType);
+}
+
+function sizeOf(message: Message): number {
+  return message.reduce((size, piece) => size + piece.length, 0);
+}
+
+function bytesOf(view: ArrayBufferView): Uint8Array {
+  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+}
+
+function integer(field: number, value: number): Message {
+  return [tag(field, WIRE_TYPES.varint), varint(value)];
+}
+
+function float(field: number, value: number): Message {
+  return [tag(field, WIRE_TYPES.fixed32), bytesOf(Float32Array.of(value))];
+}
+
+function text(field: number, value: string): Message {
+  return nested(field, [encode(value)]);
+}
 
 function nested(field: number, ...parts: Message[]): Message {
   const content = parts.flat();
-  return [varint(field * 8 + 2), varint(sizeOf(content)), ...content];
+  return [tag(field, WIRE_TYPES.lengthDelimited), varint(sizeOf(content)), ...content];
 }
 
-function attribute([name, value]: [string, number]): Message {
-  return Number.isInteger(value)
-    ? nested(5, text(1, name), integer(3, value), integer(20, ATTRIBUTE_TYPES.int))
-    : nested(5, text(1, name), float(2, value), integer(20, ATTRIBUTE_TYPES.float));
+function attribute(name: string, value: number): Message {
+  const typedValue = Number.isInteger(value)
+    ? [integer(ATTRIBUTE.int, value), integer(ATTRIBUTE.type, ATTRIBUTE_TYPES.int)]
+    : [float(ATTRIBUTE.float, value), integer(ATTRIBUTE.type, ATTRIBUTE_TYPES.float)];
+  return nested(NODE.attribute, text(ATTRIBUTE.name, name), ...typedValue);
 }
 
-function port(field: number, name: string, type: number): Message {
-  return nested(field, text(1, name), nested(2, nested(1, integer(1, type))));
+/** Declares an input or an output of the graph. */
+function valueInfo(field: number, name: string, elementType: number): Message {
+  const tensorType = nested(TYPE.tensorType, integer(TENSOR_TYPE.elementType, elementType));
+  return nested(field, text(VALUE_INFO.name, name), nested(VALUE_INFO.type, tensorType));
+}
+
+function concatenate(message: Message): Uint8Array {
+  const bytes = new Uint8Array(sizeOf(message));
+  let offset = 0;
+  for (const piece of message) {
+    bytes.set(piece, offset);
+    offset += piece.length;
+  }
+  return bytes;
 }
 
 /** A computation under construction. Each method gives the name of the value that it adds. */
@@ -43,16 +92,19 @@ export class Graph {
   readonly #parts: Message[] = [];
 
   input(name: string): string {
-    this.#parts.push(port(11, name, TYPES.int64));
+    this.#parts.push(valueInfo(GRAPH.input, name, TYPES.int64));
     return name;
   }
 
   constant(values: Float32Array | Int8Array, shape: number[] = [values.length]): string {
     const name = `v${this.#parts.length}`;
-    const type = integer(2, values instanceof Int8Array ? TYPES.int8 : TYPES.float);
-    this.#parts.push(
-      nested(5, ...shape.map((size) => integer(1, size)), type, text(8, name), nested(9, [bytesOf(values)])),
-    );
+    this.#parts.push(nested(
+      GRAPH.initializer,
+      ...shape.map((size) => integer(TENSOR.dims, size)),
+      integer(TENSOR.dataType, values instanceof Int8Array ? TYPES.int8 : TYPES.float),
+      text(TENSOR.name, name),
+      nested(TENSOR.rawData, [bytesOf(values)]),
+    ));
     return name;
   }
 
@@ -60,21 +112,23 @@ export class Graph {
   node(operator: string, inputs: string[], attributes: Record<string, number> = {}): string {
     const name = `v${this.#parts.length}`;
     const [type, domain = ""] = operator.split(":").reverse();
-    const wiring = [...inputs.map((input) => text(1, input)), text(2, name)];
-    this.#parts.push(
-      nested(1, ...wiring, text(4, type), ...Object.entries(attributes).map(attribute), text(7, domain)),
-    );
+    this.#parts.push(nested(
+      GRAPH.node,
+      ...inputs.map((input) => text(NODE.input, input)),
+      text(NODE.output, name),
+      text(NODE.opType, type),
+      ...Object.entries(attributes).map(([key, value]) => attribute(key, value)),
+      text(NODE.domain, domain),
+    ));
     return name;
   }
 
   toFile(output: string): Uint8Array {
-    const message = [
-      integer(1, IR_VERSION),
-      nested(7, ...this.#parts, text(2, "encoder"), port(12, output, TYPES.float)),
-      ...Object.entries(OPSETS).map(([domain, version]) => nested(8, text(1, domain), integer(2, version))),
-    ].flat();
-    const file = new Uint8Array(sizeOf(message));
-    message.reduce((at, piece) => (file.set(piece, at), at + piece.length), 0);
-    return file;
+    const graph = [...this.#parts, text(GRAPH.name, "encoder"), valueInfo(GRAPH.output, output, TYPES.float)];
+    const opsets = Object.entries(OPSETS).map(([domain, version]) =>
+      nested(MODEL.opsetImport, text(OPSET.domain, domain), integer(OPSET.version, version))
+    );
+    const model = [integer(MODEL.irVersion, IR_VERSION), nested(MODEL.graph, ...graph), ...opsets];
+    return concatenate(model.flat());
   }
 }

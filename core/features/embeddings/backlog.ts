@@ -1,11 +1,11 @@
 import type { Brain } from "../../store/brain/brain.ts";
 import { Embedder } from "./embedder.ts";
 import type { InstalledModel } from "./installed.ts";
-import { type FillOptions, Space } from "./space.ts";
+import { type FillOptions, VectorSpace } from "./space.ts";
 
 /** Each thread holds a copy of the model. */
-const MOST_THREADS = 4;
-const PASSAGES_A_THREAD = 50;
+const MAX_THREADS = 4;
+const PASSAGES_PER_THREAD = 50;
 
 export interface Coverage {
   /** How many different passages the notes have. */
@@ -26,9 +26,9 @@ export async function embedBacklog(
   options: FillOptions,
 ): Promise<Coverage & { embedded: number }> {
   const index = await brain.index();
-  using space = new Space(brain, model);
+  using space = new VectorSpace(brain, model);
   await space.refresh(index);
-  const threads = Math.min(MOST_THREADS, navigator.hardwareConcurrency, Math.ceil(space.backlog / PASSAGES_A_THREAD));
+  const threads = Math.min(MAX_THREADS, navigator.hardwareConcurrency, Math.ceil(space.backlog / PASSAGES_PER_THREAD));
   using running = new DisposableStack();
   const embedders = Array.from({ length: threads }, () => running.use(new Embedder(model, brain.host.launcher.thread)));
   const embedded = await space.fill(index, embedders, options);

@@ -1,16 +1,21 @@
+// Combines the ranking by keywords with the ranking by meaning.
 import { validityOn } from "../../formats/notes/mod.ts";
 import { fold, type NoteIndex, type NoteRow } from "../../store/index/mod.ts";
 import { holding, OUT_OF_DATE_WEIGHT, type Ranked, type SearchRequest } from "../../store/search/mod.ts";
-import type { Closeness } from "./space.ts";
+import type { Similarity } from "./space.ts";
 
 const MEANING_WEIGHT = 0.4;
 /** A note may answer in one passage, or by what it is about as a whole. */
 const WHOLE_WEIGHT = 0.3;
 /** A note that shares no word with the query must be this close. */
-const RELATED = 0.2;
+const MIN_SIMILARITY = 0.2;
 /** An identifier in more notes than this is a topic, not an address. */
-const FEW_HOLDERS = 5;
-const MOST_IDENTIFIERS = 8;
+const MAX_NOTES_PER_IDENTIFIER = 5;
+const MAX_IDENTIFIERS = 8;
+/** How much larger each batch is than the last, when the filters refused too many. */
+const BATCH_GROWTH = 4;
+
+/** What shows a word to be an identifier: `src/main`, `utf-8`, `3d`, `k8s`, `getUser` or a long number. */
 const IDENTIFIER = /[\p{L}\d](?:[_./:@#]+|-(?=\d))[\p{L}\d]|\d-?[a-z]|[a-zA-Z]\d|\d[A-Z]|[a-z][A-Z]|\d{5}/u;
 
 export interface Blended<Found> {
@@ -26,56 +31,70 @@ export interface Blended<Found> {
 const WORD = /[!-~\p{sc=Latin}]+|[^\s!-~\p{sc=Latin}]+/gu;
 
 function identifiersIn(query: string): string[] {
-  return (query.match(WORD) ?? []).filter((word) => IDENTIFIER.test(word))
-    .map((word) => word.replace(/^\W{1,4}|\W{1,4}$/g, ""));
+  const words = query.match(WORD) ?? [];
+  const withoutPunctuation = (word: string): string => word.replace(/^\W{1,4}|\W{1,4}$/g, "");
+  return words.filter((word) => IDENTIFIER.test(word)).map(withoutPunctuation);
 }
 
 /** A model sees little in `ERR_4412` or a quotation that an exact match does not see better. */
 export function isLiteral(query: string): boolean {
-  return (query.replace(/["“][^"“”]*["”]/g, " ").match(WORD) ?? []).every((word) =>
-    !/[\p{L}\d]/u.test(word) || IDENTIFIER.test(word)
-  );
+  const unquoted = query.replace(/["“][^"“”]*["”]/g, " ");
+  const words = (unquoted.match(WORD) ?? []).filter((word) => /[\p{L}\d]/u.test(word));
+  return words.every((word) => IDENTIFIER.test(word));
 }
 
-const closenessOf = ({ best, whole }: Closeness): number =>
-  Math.max(0, (1 - WHOLE_WEIGHT) * best + WHOLE_WEIGHT * whole);
+function combinedSimilarity({ best, whole }: Similarity): number {
+  return Math.max(0, (1 - WHOLE_WEIGHT) * best + WHOLE_WEIGHT * whole);
+}
 
 /** The closest notes that pass the request's filters. */
 export function nearest(
   index: NoteIndex,
-  all: Closeness[],
+  similarities: Similarity[],
   request: SearchRequest,
-  floor: number = RELATED,
+  minSimilarity: number = MIN_SIMILARITY,
 ): NoteRow[] {
-  const paths = all.filter(({ best }) => best >= floor).sort((a, b) => closenessOf(b) - closenessOf(a))
+  const paths = similarities
+    .filter(({ best }) => best >= minSimilarity)
+    .sort((a, b) => combinedSimilarity(b) - combinedSimilarity(a))
     .map(({ path }) => path);
   const rows: NoteRow[] = [];
-  for (let batch = request.limit; rows.length < request.limit && paths.length > 0; batch *= 4) {
-    const next = paths.splice(0, batch);
-    const passing = index.notesAt(next, request);
-    rows.push(...next.flatMap((path) => passing.get(path) ?? []));
+  for (let batchSize = request.limit; rows.length < request.limit && paths.length > 0; batchSize *= BATCH_GROWTH) {
+    const batch = paths.splice(0, batchSize);
+    const passing = index.notesAt(batch, request);
+    rows.push(...batch.flatMap((path) => passing.get(path) ?? []));
   }
   return rows.slice(0, request.limit);
 }
 
+/** The paths of the notes that hold one of the query's rare identifiers, in the body or, among `found`, in the title. */
+function notesWithRareIdentifiers(index: NoteIndex, query: string, found: Ranked[]): Set<string> {
+  const paths = new Set<string>();
+  for (const identifier of identifiersIn(query).slice(0, MAX_IDENTIFIERS)) {
+    const inBody = holding(index, identifier, MAX_NOTES_PER_IDENTIFIER + 1);
+    const inTitle = found.map(({ row }) => row).filter(({ title }) => fold(title).includes(fold(identifier)));
+    const holders = new Set([...inBody, ...inTitle].map(({ path }) => path));
+    if (holders.size > MAX_NOTES_PER_IDENTIFIER) continue;
+    for (const path of holders) paths.add(path);
+  }
+  return paths;
+}
+
 /** A note that holds a rare identifier of the query never ranks lower than keywords put it. */
-function keepIdentifiers<Found extends Ranked>(
+function promoteIdentifierMatches<Found extends Ranked>(
   index: NoteIndex,
   query: string,
   found: Found[],
   ranked: Blended<Found>[],
 ): void {
-  const holdersOf = (word: string): NoteRow[] => [
-    ...holding(index, word, FEW_HOLDERS + 1),
-    ...found.map(({ row }) => row).filter(({ title }) => fold(title).includes(fold(word))),
-  ];
-  const holders = new Set(
-    identifiersIn(query).slice(0, MOST_IDENTIFIERS).map((word) => new Set(holdersOf(word).map(({ path }) => path)))
-      .filter(({ size }) => size <= FEW_HOLDERS).flatMap((paths) => [...paths]),
-  );
-  for (const [place, hit] of found.entries()) {
-    const now = holders.has(hit.row.path) ? ranked.findIndex(({ byWords }) => byWords === hit) : place;
-    if (now > place) ranked.splice(place, 0, { ...ranked.splice(now, 1)[0], score: ranked[place].score });
+  const holders = notesWithRareIdentifiers(index, query, found);
+  for (const [keywordPlace, hit] of found.entries()) {
+    if (!holders.has(hit.row.path)) continue;
+    const blendedPlace = ranked.findIndex(({ byWords }) => byWords === hit);
+    if (blendedPlace <= keywordPlace) continue;
+    const [promoted] = ranked.splice(blendedPlace, 1);
+    // It takes the score of its new place, so that scores still fall down the list.
+    ranked.splice(keywordPlace, 0, { ...promoted, score: ranked[keywordPlace].score });
   }
 }
 
@@ -88,19 +107,22 @@ export function blend<Found extends Ranked>(
   { query, day, limit }: SearchRequest,
   found: Found[],
   others: NoteRow[],
-  all: Closeness[],
+  similarities: Similarity[],
 ): Blended<Found>[] {
-  const byPath = new Map(found.map((hit) => [hit.row.path, hit]));
+  const foundByPath = new Map(found.map((hit) => [hit.row.path, hit]));
   const rows = new Map([...found.map(({ row }) => row), ...others].map((row) => [row.path, row]));
-  const close = new Map(all.filter(({ path }) => rows.has(path)).map((closeness) => [closeness.path, closeness]));
-  const best = Math.max(0, ...close.values().map(closenessOf));
+  const relevant = similarities.filter(({ path }) => rows.has(path));
+  const similarityByPath = new Map(relevant.map((similarity) => [similarity.path, similarity]));
+  const highest = Math.max(0, ...relevant.map(combinedSimilarity));
   const ranked = [...rows.values()].map((row) => {
-    const [byWords, closeness] = [byPath.get(row.path), close.get(row.path)];
+    const byWords = foundByPath.get(row.path);
+    const similarity = similarityByPath.get(row.path);
     const weight = validityOn(row, day) === "current" ? 1 : OUT_OF_DATE_WEIGHT;
-    const meaning = closeness ? closenessOf(closeness) : best * (byWords?.coverage ?? 0);
+    const meaning = similarity ? combinedSimilarity(similarity) : highest * (byWords?.coverage ?? 0);
     const score = (1 - MEANING_WEIGHT) * (byWords?.score ?? 0) + MEANING_WEIGHT * weight * meaning;
-    return { row, score, byWords, start: closeness?.start ?? 0 };
-  }).sort((a, b) => b.score - a.score);
-  keepIdentifiers(index, query, found, ranked);
+    return { row, score, byWords, start: similarity?.start ?? 0 };
+  });
+  ranked.sort((a, b) => b.score - a.score);
+  promoteIdentifierMatches(index, query, found, ranked);
   return ranked.slice(0, limit);
 }

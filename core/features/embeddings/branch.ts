@@ -18,6 +18,10 @@ export interface Tip {
 export class VectorBranch {
   constructor(private readonly brain: Brain, private readonly store: VectorStore, private readonly remote?: Remote) {}
 
+  get hasRemote(): boolean {
+    return this.remote !== undefined;
+  }
+
   async #tipOf(ref: string): Promise<Tip> {
     const { git } = this.brain;
     const commit = await git.maybe(["rev-parse", "--quiet", "--verify", `${ref}^{commit}`]);
@@ -41,13 +45,16 @@ export class VectorBranch {
   }
 
   /** Stores the vectors of the segments not read before: one model's, or all. */
-  async read({ files }: Tip, model?: string): Promise<void> {
+  async importSegments({ files }: Tip, onlyModel?: string): Promise<void> {
     const known = this.store.segments();
     for (const { path, blob } of files.values()) {
-      const own = modelOfSegment(path);
-      if (!own || known.has(path) || (model && own !== model)) continue;
-      const bytes = (await readBlobs(this.brain.git, [blob!])).get(blob!);
-      this.store.put(own, bytes ? await readSegment(path, bytes) : [], path);
+      const model = modelOfSegment(path);
+      if (!model || !blob || known.has(path)) continue;
+      if (onlyModel && model !== onlyModel) continue;
+      const blobs = await readBlobs(this.brain.git, [blob]);
+      const bytes = blobs.get(blob);
+      const vectors = bytes ? await readSegment(path, bytes) : [];
+      this.store.put(model, vectors, path);
     }
   }
 
@@ -78,15 +85,18 @@ export class VectorBranch {
       await askRemote(this.brain, ["push", ...flags, "--", this.remote.name, `${commit}:${REF}`]);
       return true;
     } catch (error) {
-      if ((await this.fetch()).commit === base.commit) throw error;
+      // A push that lost a race is expected. Any other failure leaves the remote's branch where it was.
+      const latest = await this.fetch();
+      if (latest.commit === base.commit) throw error;
       return false;
     }
   }
 
   /** Moves the local branch, and notes which segments hold which vectors. */
-  async settle(commit: string, segments: Segment[] = []): Promise<void> {
+  async moveTo(commit: string, segments: Segment[] = []): Promise<void> {
     await this.brain.git.text(["update-ref", REF, commit]);
     for (const { model, vectors, path } of segments) this.store.put(model, vectors, path);
-    this.store.forgetSegmentsBut([...(await this.local()).files.keys()]);
+    const { files } = await this.local();
+    this.store.forgetSegmentsExcept([...files.keys()]);
   }
 }

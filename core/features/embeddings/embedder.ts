@@ -3,6 +3,8 @@ import { Thread, type ThreadService } from "../../base/thread.ts";
 import type { InstalledModel } from "./installed.ts";
 import type { Vector } from "./vectors.ts";
 
+const MAX_FAILURE_LENGTH = 300;
+
 export interface ModelCall {
   model: InstalledModel;
   text: string;
@@ -22,7 +24,7 @@ export class Embedder {
     if ("value" in reply) return reply.value;
     throw new Problem(
       "unavailable",
-      `The model ${model.name} could not run: ${reply.failure.slice(0, 300)}.`,
+      `The model ${model.name} could not run: ${reply.failure.slice(0, MAX_FAILURE_LENGTH)}.`,
       "Run `cabecao embeddings on` to install it again, or switch to another.",
     );
   }

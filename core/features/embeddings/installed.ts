@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { readText } from "../../base/files.ts";
+import { isFileSystemError } from "../../store/index/file_stats.ts";
 import { recipeSchema } from "./schema.ts";
 
 export const MANIFEST = "manifest.json";
@@ -25,8 +26,13 @@ export function modelFolder(cacheDir: string, fingerprint: string): string {
 export function installedModel(cacheDir: string, fingerprint: string): InstalledModel | undefined {
   const folder = modelFolder(cacheDir, fingerprint);
   try {
-    return { ...manifestSchema.parse(JSON.parse(readText(`${folder}/${MANIFEST}`) ?? "")), folder };
-  } catch {
-    return undefined;
+    const text = readText(`${folder}/${MANIFEST}`);
+    if (text === undefined) return undefined;
+    const { data: manifest } = manifestSchema.safeParse(JSON.parse(text));
+    return manifest && { ...manifest, folder };
+  } catch (error) {
+    // A manifest that cannot be read counts as none: installing the model again replaces it.
+    if (error instanceof SyntaxError || isFileSystemError(error)) return undefined;
+    throw error;
   }
 }

@@ -1,13 +1,17 @@
+// The steps of the `embeddings` commands: choosing a model, saving the choice, and embedding the notes with it.
 import { withFileLock } from "../../base/lock.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import { setConfigSection } from "../../change/write/set_section.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { backlogLock, type Coverage, embedBacklog } from "./backlog.ts";
+import type { Tip } from "./branch.ts";
 import { type InstalledModel, installedModel } from "./installed.ts";
 import { type Setting, settingOf } from "./setting.ts";
 import { publishVectors, receiveVectors, remoteOf } from "./share.ts";
 import { type KnownModel, knownModel, knownModels } from "./sources.ts";
 import type { FillOptions } from "./space.ts";
+
+const MAX_QUOTED_NAME_LENGTH = 200;
 
 export interface Indexed extends Coverage {
   embedded: number;
@@ -28,27 +32,34 @@ export function chooseModel(brain: Brain, name: string | undefined): KnownModel 
   const chosen = wanted === undefined ? undefined : knownModel(wanted);
   if (chosen) return chosen;
   const models = knownModels();
-  if (name === undefined && !own.fingerprint) return models.find((model) => model.default)!;
-  throw name === undefined
-    ? new Problem(
+  if (name !== undefined) {
+    throw new Problem(
+      "not_found",
+      `${JSON.stringify(name.slice(0, MAX_QUOTED_NAME_LENGTH))} is neither a known model nor a folder.`,
+      `Name one of ${models.map((model) => model.name).join(", ")}, or download the model and name its folder.`,
+    );
+  }
+  if (own.fingerprint) {
+    throw new Problem(
       "not_found",
       `This brain uses the model ${own.model}, which cabecao cannot download.`,
       "Name a copy of its folder, as in `cabecao embeddings on ./model`, or choose another with `embeddings switch`.",
-    )
-    : new Problem(
-      "not_found",
-      `${JSON.stringify(name.slice(0, 200))} is neither a known model nor a folder.`,
-      `Name one of ${models.map(({ name }) => name).join(", ")}, or download the model and name its folder.`,
     );
+  }
+  return models.find((model) => model.default) ?? models[0];
 }
 
 /** Gives every passage a vector: from the branch where it has one, else from the model. Nothing is pushed. */
 export async function indexWith(brain: Brain, model: InstalledModel, options: FillOptions): Promise<Indexed> {
   const warnings: string[] = [];
-  const base = await receiveVectors(brain, model.fingerprint, await remoteOf(brain)).catch((error) => {
+  const remote = await remoteOf(brain);
+  let base: Tip;
+  try {
+    base = await receiveVectors(brain, model.fingerprint, remote);
+  } catch (error) {
     warnings.push(`Other machines' vectors could not be fetched. ${toProblem(error).message}`);
-    return receiveVectors(brain, model.fingerprint, undefined);
-  });
+    base = await receiveVectors(brain, model.fingerprint, undefined);
+  }
   const done = await withFileLock(backlogLock(brain), () => embedBacklog(brain, model, options));
   await publishVectors(brain, model.fingerprint, base);
   return { ...done, warnings };

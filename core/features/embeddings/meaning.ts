@@ -1,6 +1,7 @@
 import { deleteDatabase, isCorruption } from "../../base/database.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
+import { warn } from "../../base/warn.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
 import { hitFor, rank, search, type SearchRequest, type SearchResult } from "../../store/search/mod.ts";
@@ -10,22 +11,30 @@ import { Embedder } from "./embedder.ts";
 import { installedModel } from "./installed.ts";
 import { passagesOf } from "./passages.ts";
 import { settingOf } from "./setting.ts";
-import { type Closeness, Space } from "./space.ts";
+import { type Similarity, VectorSpace } from "./space.ts";
 import { STORE_FILE } from "./store.ts";
 
 /** How many hits of each sort are weighed. */
 const CANDIDATES = 40;
 /** A backlog this small is embedded before answering, so that what was just written is found. */
-const FEW_PASSAGES = 12;
+const MAX_INLINE_BACKLOG = 12;
 const CATCH_UP_MS = 2_000;
 /** How long a server works before it looks for edits, and lets another process have a turn. */
 const SLICE_MS = 5_000;
-const DUPLICATE = 0.65;
-const MOST_DUPLICATES = 5;
+const MIN_DUPLICATE_SIMILARITY = 0.65;
+const MAX_DUPLICATES = 5;
+const QUOTED_PHRASE = /["“][^"“”]*[\p{L}\d][^"“”]*["”]/u;
 
 interface Session {
-  space: Space;
+  space: VectorSpace;
   embedder: Embedder;
+}
+
+interface Comparison {
+  /** Absent when the model could not be used. */
+  similarities?: Similarity[];
+  /** Why not every note was reached. */
+  notice?: string;
 }
 
 /** Search by meaning for one brain. Whatever goes wrong in it, keywords still answer. */
@@ -36,27 +45,29 @@ export class Meaning {
   constructor(private readonly brain: Brain) {}
 
   /** `inBackground` is for servers: the backlog is worked through after the answer. */
-  async search(
-    index: NoteIndex,
-    request: SearchRequest,
-    inBackground = false,
-  ): Promise<SearchResult> {
+  async search(index: NoteIndex, request: SearchRequest, inBackground: boolean = false): Promise<SearchResult> {
     if (isLiteral(request.query)) return search(index, request);
-    const { all, notice } = await this.#compare(index, request.query, "query");
-    if (!all) return { ...search(index, request), notice };
+    const { similarities, notice } = await this.#compare(index, request.query, "query");
+    if (!similarities) return { ...search(index, request), notice };
     if (inBackground) this.#workThroughBacklog(index);
     const wide = { ...request, limit: Math.max(request.limit, CANDIDATES) };
-    const result = search(index, wide);
-    const needsPhrase = /["“][^"“”]*[\p{L}\d][^"“”]*["”]/u.test(request.query) && !result.phrasesIgnored;
-    const hits = blend(index, request, result.hits, needsPhrase ? [] : nearest(index, all, wide), all)
-      .map(({ row, score, byWords, start }) => byWords ? { ...byWords, score } : hitFor(index, row, score, start));
-    return { ...result, hits, notice };
+    const byKeywords = search(index, wide);
+    // A note that only meaning finds would not hold the phrase.
+    const needsPhrase = QUOTED_PHRASE.test(request.query) && !byKeywords.phrasesIgnored;
+    const byMeaning = needsPhrase ? [] : nearest(index, similarities, wide);
+    const blended = blend(index, request, byKeywords.hits, byMeaning, similarities);
+    const hits = blended.map(({ row, score, byWords, start }) => {
+      return byWords ? { ...byWords, score } : hitFor(index, row, score, start);
+    });
+    return { ...byKeywords, hits, notice };
   }
 
   /** The best notes for any text. */
   async rank(index: NoteIndex, request: SearchRequest): Promise<NoteRow[]> {
-    const { all = [] } = await this.#compare(index, request.query, "query");
-    return blend(index, request, rank(index, request), nearest(index, all, request), all).map(({ row }) => row);
+    const { similarities = [] } = await this.#compare(index, request.query, "query");
+    const byKeywords = rank(index, request);
+    const byMeaning = nearest(index, similarities, request);
+    return blend(index, request, byKeywords, byMeaning, similarities).map(({ row }) => row);
   }
 
   /** Loads the model and catches up, so that a later call is quick. */
@@ -67,24 +78,21 @@ export class Meaning {
   /** Notes that say much the same as this new one, in whatever words. */
   async duplicates(index: NoteIndex, title: string, request: SearchRequest): Promise<NoteRow[]> {
     const [{ text }] = passagesOf(title, request.query, []);
-    const { all = [] } = await this.#compare(index, text, "passage");
-    return nearest(index, all, { ...request, limit: MOST_DUPLICATES }, DUPLICATE);
+    const { similarities = [] } = await this.#compare(index, text, "passage");
+    return nearest(index, similarities, { ...request, limit: MAX_DUPLICATES }, MIN_DUPLICATE_SIMILARITY);
   }
 
-  async #compare(
-    index: NoteIndex,
-    text: string,
-    role: "query" | "passage",
-  ): Promise<{ all?: Closeness[]; notice?: string }> {
+  /** Compares a text with every note. A failure becomes the notice. */
+  async #compare(index: NoteIndex, text: string, role: "query" | "passage"): Promise<Comparison> {
     try {
       const { space, embedder } = this.#open();
       const [vector] = await Promise.all([embedder.embed(text, role), space.refresh(index)]);
-      if (space.backlog > 0 && space.backlog <= FEW_PASSAGES) {
+      if (space.backlog > 0 && space.backlog <= MAX_INLINE_BACKLOG) {
         await space.fill(index, [embedder], { until: performance.now() + CATCH_UP_MS });
       }
       const notice = `${plural(space.backlog, "passage")} can be found only by keywords so far; ` +
         "`cabecao embeddings on` embeds the rest.";
-      return { all: space.compare(vector), notice: space.backlog > 0 ? notice : undefined };
+      return { similarities: space.compare(vector), notice: space.backlog > 0 ? notice : undefined };
     } catch (error) {
       this.#close();
       if (isCorruption(error)) deleteDatabase(`${this.brain.stateDir}/${STORE_FILE}`);
@@ -96,8 +104,8 @@ export class Meaning {
   #open(): Session {
     const { brain } = this;
     const { fingerprint } = settingOf(brain.config);
-    const space = this.#session?.space;
-    if (space && space.model.fingerprint === fingerprint && !space.isDetached) return this.#session!;
+    const open = this.#session;
+    if (open && open.space.model.fingerprint === fingerprint && !open.space.isDetached) return open;
     this.#close();
     const model = fingerprint && installedModel(brain.host.cacheDir, fingerprint);
     if (!model) {
@@ -107,10 +115,8 @@ export class Meaning {
         "The user installs it with `cabecao embeddings on`.",
       );
     }
-    return this.#session = {
-      space: new Space(brain, model),
-      embedder: new Embedder(model, brain.host.launcher.thread),
-    };
+    this.#session = { space: new VectorSpace(brain, model), embedder: new Embedder(model, brain.host.launcher.thread) };
+    return this.#session;
   }
 
   #close(): void {
@@ -119,6 +125,7 @@ export class Meaning {
     this.#session = undefined;
   }
 
+  /** Nothing waits for it, so it never rejects. */
   async #workThroughBacklog(index: NoteIndex): Promise<void> {
     const session = this.#session;
     if (!session || this.#working) return;
@@ -128,10 +135,12 @@ export class Meaning {
         using lock = Deno.openSync(backlogLock(this.brain), { write: true, create: true });
         if (!lock.tryLockSync(true)) return;
         await session.space.refresh(index);
-        if (await session.space.fill(index, [session.embedder], { until: performance.now() + SLICE_MS }) === 0) return;
+        const embedded = await session.space.fill(index, [session.embedder], { until: performance.now() + SLICE_MS });
+        if (embedded === 0) return;
       }
-    } catch {
-      // The next search meets the same fault, and reports it.
+    } catch (error) {
+      // Closing the session, as a change of model does, cuts its work short.
+      if (session === this.#session) warn("Passages could not be embedded in the background", error);
     } finally {
       this.#working = false;
     }

@@ -7,5 +7,7 @@ export type { Meaning };
 
 /** Undefined while it is off. */
 export async function meaningOf(brain: Brain): Promise<Meaning | undefined> {
-  return settingOf(brain.config).enabled ? (await import("./meaning.ts")).meaningFor(brain) : undefined;
+  if (!settingOf(brain.config).enabled) return undefined;
+  const { meaningFor } = await import("./meaning.ts");
+  return meaningFor(brain);
 }

@@ -10,6 +10,9 @@ import { quantize, type Vector } from "./vectors.ts";
 
 type Encoder = (text: string) => Promise<Vector>;
 
+/** The runtime's level that logs only fatal errors. */
+const LOG_FATAL = 4;
+
 /** What each input of a graph holds at a position. One text runs at a time, so nothing is padding. */
 const INPUTS: Record<string, (id: number, position: number) => number> = {
   input_ids: (id) => id,
@@ -33,12 +36,21 @@ async function readChecked(
   return bytes;
 }
 
+/** Makes one vector of a text's vectors, one for each token. A sum serves for the mean, since only direction counts. */
 function pool({ data, dims }: Tensor, pooling: InstalledModel["pooling"]): Float32Array {
-  const [values, width] = [data as Float32Array, dims.at(-1)!];
-  if (pooling !== "mean") return pooling === "cls" ? values.subarray(0, width) : values.subarray(-width);
+  const values = data as Float32Array;
+  const width = dims[dims.length - 1];
+  if (pooling === "cls") return values.subarray(0, width);
+  if (pooling === "last") return values.subarray(-width);
   const sum = new Float32Array(width);
   for (let at = 0; at < values.length; at++) sum[at % width] += values[at];
   return sum;
+}
+
+function inputTensor(name: string, ids: number[]): Tensor {
+  if (!(name in INPUTS)) throw new Error(`it needs an input named ${name}`);
+  const values = BigInt64Array.from(ids, (id, position) => BigInt(INPUTS[name](id, position)));
+  return new Tensor("int64", values, [1, ids.length]);
 }
 
 async function load(model: InstalledModel): Promise<Encoder> {
@@ -50,22 +62,23 @@ async function load(model: InstalledModel): Promise<Encoder> {
     readChecked(model, "tokenizer.json"),
   ]);
   env.wasm.wasmBinary = runtime;
-  const session = await InferenceSession.create(weights, { logSeverityLevel: 4 });
+  const session = await InferenceSession.create(weights, { logSeverityLevel: LOG_FATAL });
   const tokenizer = new Tokenizer(JSON.parse(new TextDecoder().decode(vocabulary)), {});
-  const output = session.outputNames.find((name) => name === "sentence_embedding") ?? session.outputNames[0];
+  const outputName = session.outputNames.find((name) => name === "sentence_embedding") ?? session.outputNames[0];
   return async (text) => {
     const { ids } = tokenizer.encode(text, { add_special_tokens: !model.isStatic });
     // The last token marks the end, so it stays.
     if (ids.length > model.max_tokens) ids.splice(model.max_tokens - 1, ids.length - model.max_tokens);
-    const feeds = session.inputNames.map((name) => {
-      if (!(name in INPUTS)) throw new Error(`it needs an input named ${name}`);
-      const values = BigInt64Array.from(ids, (id, position) => BigInt(INPUTS[name](id, position)));
-      return [name, new Tensor("int64", values, [1, ids.length])];
-    });
-    return quantize(pool((await session.run(Object.fromEntries(feeds), [output]))[output], model.pooling));
+    const inputs = Object.fromEntries(session.inputNames.map((name) => [name, inputTensor(name, ids)]));
+    const outputs = await session.run(inputs, [outputName]);
+    return quantize(pool(outputs[outputName], model.pooling));
   };
 }
 
-let encoder: Promise<Encoder> | undefined;
+let loading: Promise<Encoder> | undefined;
 
-answerCalls(async ({ model, text }: ModelCall) => await (await (encoder ??= load(model)))(text));
+answerCalls(async ({ model, text }: ModelCall): Promise<Vector> => {
+  loading ??= load(model);
+  const encoder = await loading;
+  return await encoder(text);
+});

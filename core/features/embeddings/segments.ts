@@ -6,8 +6,9 @@ import type { StoredVector } from "./store.ts";
 
 const MAGIC = encode("CBV1");
 const HEADER_BYTES = 8;
+const NAME_LENGTH = 32;
 /** Far below what git hosts refuse. */
-const SEGMENT_BYTES = 8 * 2 ** 20;
+const MAX_SEGMENT_BYTES = 8 * 2 ** 20;
 
 export interface Segment {
   path: string;
@@ -22,24 +23,32 @@ export function modelOfSegment(path: string): string | undefined {
 }
 
 async function pathOf(model: string, bytes: Uint8Array): Promise<string> {
-  return `${model}/${(await digest(bytes)).slice(0, 32)}.vec`;
+  const hash = await digest(bytes);
+  return `${model}/${hash.slice(0, NAME_LENGTH)}.vec`;
+}
+
+function encodeSegment(vectors: StoredVector[], dimensions: number): Uint8Array {
+  const recordBytes = KEY_BYTES + dimensions;
+  const bytes = new Uint8Array(HEADER_BYTES + vectors.length * recordBytes);
+  bytes.set(MAGIC);
+  new DataView(bytes.buffer).setUint32(MAGIC.length, dimensions, true);
+  for (const [at, { key, vector }] of vectors.entries()) {
+    const start = HEADER_BYTES + at * recordBytes;
+    bytes.set(Uint8Array.fromHex(key), start);
+    bytes.set(vector, start + KEY_BYTES);
+  }
+  return bytes;
 }
 
 /** The same vectors always give the same files. */
 export async function toSegments(model: string, all: StoredVector[]): Promise<Segment[]> {
   const segments: Segment[] = [];
   const sorted = all.toSorted((a, b) => a.key < b.key ? -1 : 1);
-  for (const [dimensions, alike] of Map.groupBy(sorted, ({ vector }) => vector.length)) {
-    const width = KEY_BYTES + dimensions;
-    while (alike.length > 0) {
-      const vectors = alike.splice(0, Math.ceil(SEGMENT_BYTES / width));
-      const bytes = new Uint8Array(HEADER_BYTES + vectors.length * width);
-      bytes.set(MAGIC);
-      new DataView(bytes.buffer).setUint32(MAGIC.length, dimensions, true);
-      vectors.forEach(({ key, vector }, at) => {
-        bytes.set(Uint8Array.fromHex(key), HEADER_BYTES + at * width);
-        bytes.set(vector, HEADER_BYTES + at * width + KEY_BYTES);
-      });
+  for (const [dimensions, group] of Map.groupBy(sorted, ({ vector }) => vector.length)) {
+    const vectorsPerSegment = Math.ceil(MAX_SEGMENT_BYTES / (KEY_BYTES + dimensions));
+    for (let first = 0; first < group.length; first += vectorsPerSegment) {
+      const vectors = group.slice(first, first + vectorsPerSegment);
+      const bytes = encodeSegment(vectors, dimensions);
       segments.push({ path: await pathOf(model, bytes), model, bytes, vectors });
     }
   }
@@ -50,10 +59,13 @@ export async function toSegments(model: string, all: StoredVector[]): Promise<Se
 export async function readSegment(path: string, bytes: Uint8Array): Promise<StoredVector[]> {
   if (bytes.length < HEADER_BYTES || !sameBytes(bytes.subarray(0, MAGIC.length), MAGIC)) return [];
   const dimensions = new DataView(bytes.buffer, bytes.byteOffset).getUint32(MAGIC.length, true);
-  const count = (bytes.length - HEADER_BYTES) / (KEY_BYTES + dimensions);
-  if (!Number.isInteger(count) || path !== await pathOf(modelOfSegment(path) ?? "", bytes)) return [];
+  const recordBytes = KEY_BYTES + dimensions;
+  const count = (bytes.length - HEADER_BYTES) / recordBytes;
+  if (!Number.isInteger(count)) return [];
+  const expectedPath = await pathOf(modelOfSegment(path) ?? "", bytes);
+  if (path !== expectedPath) return [];
   return Array.from({ length: count }, (_, at) => {
-    const start = HEADER_BYTES + at * (KEY_BYTES + dimensions);
+    const start = HEADER_BYTES + at * recordBytes;
     return {
       key: bytes.subarray(start, start + KEY_BYTES).toHex(),
       vector: new Int8Array(bytes.buffer, bytes.byteOffset + start + KEY_BYTES, dimensions),

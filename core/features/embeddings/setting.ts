@@ -10,7 +10,7 @@ export interface Setting {
 /** The section comes by sync, so whatever is malformed in it counts as absent. */
 export function settingOf({ embedding }: BrainConfig): Setting {
   if (typeof embedding !== "object" || embedding === null) return { enabled: false };
-  const { enabled, model, fingerprint } = embedding as Record<string, unknown>;
+  const { enabled, model, fingerprint }: Record<string, unknown> = { ...embedding };
   return {
     enabled: Boolean(enabled ?? model),
     model: typeof model === "string" && /^[^\p{C}]{1,100}$/u.test(model) ? model : undefined,

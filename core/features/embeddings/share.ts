@@ -1,3 +1,4 @@
+// Exchanges vectors with other machines through their git branch, and compacts that branch.
 import { withFileLock } from "../../base/lock.ts";
 import { Problem } from "../../base/problem.ts";
 import { retry, RetryableError } from "../../base/retry.ts";
@@ -13,7 +14,7 @@ import { settingOf } from "./setting.ts";
 import { VectorStore } from "./store.ts";
 
 /** How long one sync spends on passages that have no vector. */
-const SYNC_EMBEDS_MS = 20_000;
+const SYNC_EMBEDDING_MS = 20_000;
 const MAX_ATTEMPTS = 5;
 
 export interface Compaction {
@@ -25,8 +26,17 @@ export interface Compaction {
   pushed: boolean;
 }
 
-export async function remoteOf({ git }: Brain): Promise<Remote | undefined> {
-  return remoteIn(await readGitSettings(git), await git.maybe(["symbolic-ref", "--quiet", "--short", "HEAD"]));
+function currentBranch({ git }: Brain): Promise<string | undefined> {
+  return git.maybe(["symbolic-ref", "--quiet", "--short", "HEAD"]);
+}
+
+export async function remoteOf(brain: Brain): Promise<Remote | undefined> {
+  const settings = await readGitSettings(brain.git);
+  return remoteIn(settings, await currentBranch(brain));
+}
+
+function countVectors(segments: Segment[]): number {
+  return segments.reduce((sum, { vectors }) => sum + vectors.length, 0);
 }
 
 function withBranch<Value>(
@@ -57,44 +67,49 @@ async function committedKeys({ git }: Brain, outlines: Outlines): Promise<Set<st
 }
 
 /** Segments of this machine's vectors that `base` lacks. */
-async function unshared(brain: Brain, store: VectorStore, model: string, base: Tip): Promise<Segment[]> {
+async function unsharedSegments(brain: Brain, store: VectorStore, model: string, base: Tip): Promise<Segment[]> {
   const outlines = await freshOutlines(brain, store);
-  const holders = store.segmentsByKey(model);
-  const lacking = new Set(
-    [...outlines.keys()].filter((key) => holders.has(key) && !base.files.has(holders.get(key) ?? "")),
-  );
-  if (lacking.size === 0) return [];
-  const wanted = lacking.intersection(await committedKeys(brain, outlines));
-  return await toSegments(model, store.vectorsAfter(model, 0).found.filter(({ key }) => wanted.has(key)));
+  const segmentByKey = store.segmentsByKey(model);
+  const isUnshared = (key: string): boolean => segmentByKey.has(key) && !base.files.has(segmentByKey.get(key) ?? "");
+  const unshared = new Set([...outlines.keys()].filter(isUnshared));
+  if (unshared.size === 0) return [];
+  const shareable = unshared.intersection(await committedKeys(brain, outlines));
+  const vectors = store.vectorsOf(model).filter(({ key }) => shareable.has(key));
+  return await toSegments(model, vectors);
 }
 
-function keptMoving(): Problem {
+function branchKeptMoving(): Problem {
   return new Problem("conflict", "Another machine kept changing the vectors' branch.", "Try again.");
 }
 
 /** Takes in what other machines have computed, or what this one had before its state was deleted. */
 export function receiveVectors(brain: Brain, model: string, remote: Remote | undefined): Promise<Tip> {
   return withBranch(brain, remote, async (branch) => {
-    await branch.read(await branch.local(), model);
+    await branch.importSegments(await branch.local(), model);
     const tip = await branch.fetch();
-    await branch.read(tip, model);
+    await branch.importSegments(tip, model);
     return tip;
   });
 }
 
 /** Commits the vectors that `base` lacks on top of it, and pushes them when given a remote. */
 export function publishVectors(brain: Brain, model: string, base: Tip, remote?: Remote): Promise<void> {
-  return withBranch(brain, remote, async (branch, store) => {
-    return await retry(async () => {
-      const segments = await unshared(brain, store, model, base);
-      if (segments.length === 0) return base.commit ? await branch.settle(base.commit) : undefined;
-      const count = segments.reduce((sum, { vectors }) => sum + vectors.length, 0);
-      const commit = await branch.commit(base.commit, segments, `Add ${plural(count, "vector")}`);
-      if (await branch.push(commit, base)) return await branch.settle(commit, segments);
-      base = await branch.fetch();
-      await branch.read(base, model);
+  return withBranch(brain, remote, (branch, store) => {
+    let tip = base;
+    const publish = async (): Promise<void> => {
+      const segments = await unsharedSegments(brain, store, model, tip);
+      if (segments.length === 0) {
+        if (tip.commit) await branch.moveTo(tip.commit);
+        return;
+      }
+      const commit = await branch.commit(tip.commit, segments, `Add ${plural(countVectors(segments), "vector")}`);
+      const pushed = await branch.push(commit, tip);
+      if (pushed) return await branch.moveTo(commit, segments);
+      tip = await branch.fetch();
+      await branch.importSegments(tip, model);
       throw new RetryableError("The branch has moved.");
-    }, { attempts: MAX_ATTEMPTS, giveUp: keptMoving });
+    };
+    return retry(publish, { attempts: MAX_ATTEMPTS, giveUp: branchKeptMoving });
   });
 }
 
@@ -105,16 +120,20 @@ export async function exchangeVectors(brain: Brain, remote: Remote): Promise<voi
   const base = await receiveVectors(brain, fingerprint, remote);
   const model = installedModel(brain.host.cacheDir, fingerprint);
   using lock = Deno.openSync(backlogLock(brain), { write: true, create: true });
-  if (model && lock.tryLockSync(true)) await embedBacklog(brain, model, { until: performance.now() + SYNC_EMBEDS_MS });
+  if (model && lock.tryLockSync(true)) {
+    await embedBacklog(brain, model, { until: performance.now() + SYNC_EMBEDDING_MS });
+  }
   await publishVectors(brain, fingerprint, base, remote);
 }
 
 /** A machine that is behind would take another's new notes, or its new model, for what is gone. */
 async function requireCaughtUp(brain: Brain, remote: Remote): Promise<void> {
   const { git } = brain;
-  const branch = await git.maybe(["symbolic-ref", "--quiet", "--short", "HEAD"]);
-  const followed = (await readGitSettings(git)).get(`branch.${branch}.merge`) ?? "HEAD";
-  const [tip] = (await askRemote(brain, ["ls-remote", "--", remote.name, followed])).split("\t");
+  const branch = await currentBranch(brain);
+  const settings = await readGitSettings(git);
+  const upstream = settings.get(`branch.${branch}.merge`) ?? "HEAD";
+  const listing = await askRemote(brain, ["ls-remote", "--", remote.name, upstream]);
+  const [tip] = listing.split("\t");
   if (!tip || await git.contains("HEAD", tip)) return;
   const message = "The remote has changes that this machine lacks, so nothing was pruned.";
   throw new Problem("conflict", message, "Run `cabecao sync`, then prune again.");
@@ -124,34 +143,45 @@ async function requireCaughtUp(brain: Brain, remote: Remote): Promise<void> {
 export async function compact(brain: Brain, prune: boolean): Promise<Compaction> {
   const remote = await remoteOf(brain);
   if (prune && remote) await requireCaughtUp(brain, remote);
-  const { fingerprint: current = "" } = settingOf(brain.config);
-  return await withBranch(brain, remote, async (branch, store) => {
-    const total = (): number => store.counts().values().reduce((sum, count) => sum + count, 0);
-    return await retry(async () => {
-      const base = await branch.fetch();
-      store.forgetSegmentsBut([]);
-      await branch.read(base);
-      const live = (await freshOutlines(brain, store)).keys();
-      const segments: Segment[] = [];
-      for (const model of prune ? [current] : store.counts().keys()) {
-        const kept = store.vectorsAfter(model, 0).found.filter(({ key, segment }) =>
-          base.files.has(segment ?? "") && (!prune || live.has(key))
-        );
-        segments.push(...await toSegments(model, kept));
-      }
-      const foreign = [...base.files.values()].filter(({ path }) => !modelOfSegment(path));
-      const commit = base.commit && await branch.commit(undefined, segments, "Compact the vectors", foreign);
-      if (commit && !await branch.push(commit, base)) throw new RetryableError("The branch has moved.");
-      const before = total();
-      if (prune) store.keepOnly(current, live);
-      if (commit) await branch.settle(commit, segments);
-      return {
-        segments_before: base.files.size - foreign.length,
-        segments: segments.length,
-        vectors: segments.reduce((sum, { vectors }) => sum + vectors.length, 0),
-        pruned: before - total(),
-        pushed: Boolean(commit && remote),
-      };
-    }, { attempts: MAX_ATTEMPTS, giveUp: keptMoving });
+  const { fingerprint: currentModel = "" } = settingOf(brain.config);
+  return await withBranch(brain, remote, (branch, store) => {
+    const attempt = (): Promise<Compaction> => compactOnce(brain, branch, store, { prune, currentModel });
+    return retry(attempt, { attempts: MAX_ATTEMPTS, giveUp: branchKeptMoving });
   });
+}
+
+async function compactOnce(
+  brain: Brain,
+  branch: VectorBranch,
+  store: VectorStore,
+  { prune, currentModel }: { prune: boolean; currentModel: string },
+): Promise<Compaction> {
+  const base = await branch.fetch();
+  // Every segment is read again, so that the store knows which vectors the branch has.
+  store.forgetSegmentsExcept([]);
+  await branch.importSegments(base);
+  const outlines = await freshOutlines(brain, store);
+  const liveKeys = outlines.keys();
+
+  const models = prune ? [currentModel] : store.counts().keys();
+  const segments: Segment[] = [];
+  for (const model of models) {
+    const onBranch = store.vectorsOf(model).filter(({ segment }) => base.files.has(segment ?? ""));
+    const kept = prune ? onBranch.filter(({ key }) => liveKeys.has(key)) : onBranch;
+    segments.push(...await toSegments(model, kept));
+  }
+  const otherFiles = [...base.files.values()].filter(({ path }) => !modelOfSegment(path));
+  const commit = base.commit && await branch.commit(undefined, segments, "Compact the vectors", otherFiles);
+  if (commit && !await branch.push(commit, base)) throw new RetryableError("The branch has moved.");
+
+  const countBefore = store.total();
+  if (prune) store.keepOnly(currentModel, liveKeys);
+  if (commit) await branch.moveTo(commit, segments);
+  return {
+    segments_before: base.files.size - otherFiles.length,
+    segments: segments.length,
+    vectors: countVectors(segments),
+    pruned: countBefore - store.total(),
+    pushed: Boolean(commit) && branch.hasRemote,
+  };
 }

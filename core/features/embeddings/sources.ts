@@ -2,6 +2,7 @@
 import { digest, encode, readBytes, readText } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { embeddedRules } from "../../formats/rules/embedded.ts";
+import { isFileSystemError } from "../../store/index/file_stats.ts";
 import { type Download, download } from "./hub.ts";
 import { type ModelRule, modelRuleSchema, type Recipe, recipeSchema } from "./schema.ts";
 
@@ -22,14 +23,15 @@ export interface ModelSource {
 export type KnownModel = ModelRule & { name: string };
 
 /** The quickest to run comes first. */
-const WEIGHTS = [
+const WEIGHT_FILES = [
   "onnx/model_quantized.onnx",
   "model_quantized.onnx",
   "onnx/model.onnx",
   "model.onnx",
   "model.safetensors",
 ];
-const USUAL_MAX_TOKENS = 256;
+const DEFAULT_MAX_TOKENS = 256;
+const FINGERPRINT_LENGTH = 16;
 
 export function knownModels(): KnownModel[] {
   return embeddedRules("models").map(({ id, data }) => ({ ...modelRuleSchema.parse(data), name: id }));
@@ -37,18 +39,19 @@ export function knownModels(): KnownModel[] {
 
 /** By its rule's name, or by its name on the hub with or without the publisher. */
 export function knownModel(name: string): KnownModel | undefined {
-  return knownModels().find((model) =>
-    [model.name, model.repository, model.repository.split("/")[1]].some((own) =>
-      own.toLowerCase() === name.toLowerCase()
-    )
-  );
+  return knownModels().find((model) => {
+    const [, withoutPublisher] = model.repository.split("/");
+    return [model.name, model.repository, withoutPublisher].some((own) => own.toLowerCase() === name.toLowerCase());
+  });
 }
 
 export function downloadSize({ files }: ModelRule): number {
   return Object.values(files).reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
-const formatOf = (path: string): ModelFiles["format"] => path.endsWith(".onnx") ? "onnx" : "safetensors";
+function formatOf(path: string): ModelFiles["format"] {
+  return path.endsWith(".onnx") ? "onnx" : "safetensors";
+}
 
 async function fingerprintOf(
   weights: string,
@@ -56,7 +59,8 @@ async function fingerprintOf(
   { pooling, max_tokens, prefixes }: Recipe,
 ): Promise<string> {
   const identity = [weights, tokenizer, pooling, max_tokens, prefixes.query, prefixes.passage];
-  return (await digest(encode(JSON.stringify(identity)))).slice(0, 16);
+  const hash = await digest(encode(JSON.stringify(identity)));
+  return hash.slice(0, FINGERPRINT_LENGTH);
 }
 
 export async function hubSource(model: KnownModel, options: Download): Promise<ModelSource> {
@@ -77,37 +81,62 @@ export async function hubSource(model: KnownModel, options: Download): Promise<M
   };
 }
 
+function notUnderstood(folder: string, what: string): Problem {
+  return new Problem("invalid_argument", `In ${folder}, ${what} could not be understood.`, "Correct or remove it.");
+}
+
+/** A file that is not there counts as empty. */
+function readSettings(folder: string, name: string): Record<string, unknown> {
+  try {
+    const settings: Record<string, unknown> | null = JSON.parse(readText(`${folder}/${name}`) ?? "{}");
+    if (settings !== null) return settings;
+  } catch (error) {
+    if (!(error instanceof SyntaxError || isFileSystemError(error))) throw error;
+  }
+  throw notUnderstood(folder, name);
+}
+
+function poolingOf(settings: Record<string, unknown>): Recipe["pooling"] {
+  if (settings.pooling_mode_cls_token) return "cls";
+  return settings.pooling_mode_lasttoken ? "last" : "mean";
+}
+
 /** From the files that the sentence-transformers library saves, where the folder has them. */
 function recipeIn(folder: string): Recipe {
-  let file = "";
-  const read = (name: string): Record<string, unknown> => JSON.parse(readText(`${folder}/${file = name}`) ?? "{}");
-  try {
-    const pooling = read("1_Pooling/config.json");
-    const prompts = (read("config_sentence_transformers.json").prompts ?? {}) as Record<string, string>;
-    const { max_seq_length } = read("sentence_bert_config.json");
-    file = "its settings";
-    return recipeSchema.parse({
-      pooling: pooling.pooling_mode_cls_token ? "cls" : pooling.pooling_mode_lasttoken ? "last" : "mean",
-      max_tokens: max_seq_length ?? USUAL_MAX_TOKENS,
-      prefixes: { query: prompts.query ?? "", passage: prompts.document || prompts.passage || "" },
-    });
-  } catch {
-    throw new Problem("invalid_argument", `In ${folder}, ${file} could not be understood.`, "Correct or remove it.");
+  const pooling = readSettings(folder, "1_Pooling/config.json");
+  const prompts: Record<string, unknown> = {
+    ...readSettings(folder, "config_sentence_transformers.json").prompts ?? {},
+  };
+  const { max_seq_length } = readSettings(folder, "sentence_bert_config.json");
+  const { data: recipe } = recipeSchema.safeParse({
+    pooling: poolingOf(pooling),
+    max_tokens: max_seq_length ?? DEFAULT_MAX_TOKENS,
+    prefixes: { query: prompts.query ?? "", passage: prompts.document || prompts.passage || "" },
+  });
+  if (!recipe) throw notUnderstood(folder, "its settings");
+  return recipe;
+}
+
+function findWeights(folder: string): { path: string; weights: Uint8Array } | undefined {
+  for (const path of WEIGHT_FILES) {
+    const weights = readBytes(`${folder}/${path}`);
+    if (weights) return { path, weights };
   }
+  return undefined;
 }
 
 /** A copy of a known model counts as that model, so a machine with no network shares vectors with the others. */
 export async function folderSource(folder: string): Promise<ModelSource> {
   const tokenizer = readBytes(`${folder}/tokenizer.json`);
-  const [path, weights] = WEIGHTS.values().map((path) => [path, readBytes(`${folder}/${path}`)] as const)
-    .find(([, bytes]) => bytes) ?? [];
-  if (!path || !weights || !tokenizer) {
+  const found = findWeights(folder);
+  if (!found || !tokenizer) {
     throw new Problem(
       "invalid_argument",
       `${folder} holds no model.`,
-      `It needs tokenizer.json, and one of ${WEIGHTS.join(", ")}.`,
+      `It needs tokenizer.json, and one of ${WEIGHT_FILES.join(", ")}.`,
     );
   }
+  const { path, weights } = found;
   const [weightsHash, tokenizerHash] = await Promise.all([digest(weights), digest(tokenizer)]);
   const known = knownModels().find(({ files }) =>
     files.weights.sha256 === weightsHash && files.tokenizer.sha256 === tokenizerHash
@@ -117,7 +146,9 @@ export async function folderSource(folder: string): Promise<ModelSource> {
     name: known?.name ?? `folder:${folder.split(/[\\/]/).at(-1)}`,
     fingerprint: await fingerprintOf(weightsHash, tokenizerHash, recipe),
     recipe,
-    read: () =>
-      Promise.resolve({ format: formatOf(path), weights, tokenizer, config: readBytes(`${folder}/config.json`) }),
+    read(): Promise<ModelFiles> {
+      const config = readBytes(`${folder}/config.json`);
+      return Promise.resolve({ format: formatOf(path), weights, tokenizer, config });
+    },
   };
 }

@@ -2,25 +2,25 @@ import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteIndex } from "../../store/index/mod.ts";
 import type { Embedder } from "./embedder.ts";
 import type { InstalledModel } from "./installed.ts";
-import { Outlines, readPassages } from "./outlines.ts";
-import { VectorStore } from "./store.ts";
-import { dot, lengthOf, type Vector } from "./vectors.ts";
+import { type KeyedPassage, Outlines, readPassages } from "./outlines.ts";
+import { type Outline, VectorStore } from "./store.ts";
+import { dot, normOf, type Vector } from "./vectors.ts";
 
 interface Point {
   vector: Vector;
-  length: number;
+  norm: number;
 }
 
 /** A note's passages that have vectors. */
-interface Placed {
+interface EmbeddedNote {
   path: string;
   points: (Point & { start: number })[];
-  /** The length of the sum of its unit vectors, which points where the note as a whole does. */
-  spread: number;
+  /** The norm of the sum of its unit vectors, which points where the note as a whole does. */
+  sumNorm: number;
 }
 
-/** Closeness runs from about 0, for nothing in common, to 1, whatever the model. */
-export interface Closeness {
+/** Each measure runs from about 0, for nothing in common, to 1, whatever the model. */
+export interface Similarity {
   path: string;
   /** Of the closest passage. */
   best: number;
@@ -36,22 +36,37 @@ export interface FillOptions {
   onProgress?(done: number, total: number): void;
 }
 
-function spreadOf(points: Point[]): number {
+function sumNormOf(points: Point[]): number {
   if (points.length === 1) return 1;
   const sum = new Float32Array(points[0].vector.length);
-  for (const { vector, length } of points) for (let at = 0; at < sum.length; at++) sum[at] += vector[at] / length;
+  for (const { vector, norm } of points) {
+    for (let at = 0; at < sum.length; at++) sum[at] += vector[at] / norm;
+  }
   return Math.sqrt(sum.reduce((total, value) => total + value * value, 0)) || 1;
 }
 
+/** Reads the passages whose keys are in `missing`, a note at a time, and gives each once. */
+async function* missingPassages(index: NoteIndex, missing: Map<string, string>): AsyncGenerator<KeyedPassage> {
+  const waiting = new Set(missing.keys());
+  for (const path of new Set(missing.values())) {
+    for (const passage of await readPassages(index, path)) {
+      if (!waiting.has(passage.key)) continue;
+      waiting.delete(passage.key);
+      yield passage;
+    }
+  }
+}
+
 /** The brain's notes as one model sees them, in memory. */
-export class Space {
+export class VectorSpace {
   readonly #store: VectorStore;
   readonly #outlines: Outlines;
   readonly #points = new Map<string, Point>();
-  /** By a note's list of passages, which is replaced when the note changes. */
-  readonly #complete = new WeakMap<object, Placed>();
-  #placed: Placed[] = [];
-  #mark = 0;
+  /** The notes that lack no vector, by their list of passages, which is replaced when the note changes. */
+  readonly #completeNotes = new WeakMap<Outline["passages"], EmbeddedNote>();
+  #notes: EmbeddedNote[] = [];
+  /** The id of the last stored vector that was read. */
+  #lastId = 0;
   /** The key of each passage that has no vector, and a note that holds it. */
   #missing = new Map<string, string>();
   #refreshing: Promise<void> = Promise.resolve();
@@ -77,32 +92,42 @@ export class Space {
 
   /** Follows edits to notes, and takes in the vectors that any process has stored. */
   refresh(index: NoteIndex): Promise<void> {
-    return this.#refreshing = this.#refreshing.catch(() => {}).then(async () => {
-      const edited = await this.#outlines.refresh(index);
-      const { found, mark } = this.#store.vectorsAfter(this.model.fingerprint, this.#mark);
-      this.#mark = mark;
-      for (const { key, vector } of found) {
-        if (vector.length === this.model.dimensions) this.#points.set(key, { vector, length: lengthOf(vector) });
-      }
-      if (edited || found.length > 0) this.#place();
-    });
+    // One at a time. A refresh that failed has told its own caller.
+    this.#refreshing = Promise.allSettled([this.#refreshing]).then(() => this.#catchUp(index));
+    return this.#refreshing;
   }
 
-  #place(): void {
+  async #catchUp(index: NoteIndex): Promise<void> {
+    const edited = await this.#outlines.refresh(index);
+    const { vectors, lastId } = this.#store.vectorsAfter(this.model.fingerprint, this.#lastId);
+    this.#lastId = lastId;
+    for (const { key, vector } of vectors) {
+      if (vector.length === this.model.dimensions) this.#points.set(key, { vector, norm: normOf(vector) });
+    }
+    if (edited || vectors.length > 0) this.#matchNotesToVectors();
+  }
+
+  #matchNotesToVectors(): void {
     this.#missing = new Map();
-    this.#placed = [...this.#outlines.byPath].flatMap(([path, { passages }]) => {
-      const known = this.#complete.get(passages);
-      if (known) return known;
-      const points = passages.flatMap(([start, key]) => {
-        const point = this.#points.get(key);
-        if (!point) this.#missing.set(key, path);
-        return point ? { vector: point.vector, length: point.length, start } : [];
-      });
-      if (points.length === 0) return [];
-      const placed = { path, points, spread: spreadOf(points) };
-      if (points.length === passages.length) this.#complete.set(passages, placed);
-      return placed;
-    });
+    this.#notes = [];
+    for (const [path, { passages }] of this.#outlines.byPath) {
+      const note = this.#completeNotes.get(passages) ?? this.#embeddedNote(path, passages);
+      if (note) this.#notes.push(note);
+    }
+  }
+
+  /** Adds the passages that have no vector to `#missing`. Undefined when none has one. */
+  #embeddedNote(path: string, passages: Outline["passages"]): EmbeddedNote | undefined {
+    const points: EmbeddedNote["points"] = [];
+    for (const [start, key] of passages) {
+      const point = this.#points.get(key);
+      if (point) points.push({ vector: point.vector, norm: point.norm, start });
+      else this.#missing.set(key, path);
+    }
+    if (points.length === 0) return undefined;
+    const note = { path, points, sumNorm: sumNormOf(points) };
+    if (points.length === passages.length) this.#completeNotes.set(passages, note);
+    return note;
   }
 
   /** Embeds the backlog, saving each vector as it comes, and gives their number. */
@@ -111,16 +136,15 @@ export class Space {
     embedders: Embedder[],
     { until = Infinity, onProgress }: FillOptions = {},
   ): Promise<number> {
-    const [waiting, total] = [new Set(this.#missing.keys()), this.backlog];
-    const paths = [...new Set(this.#missing.values())];
-    const queue = (async function* () {
-      for (const path of paths) yield* (await readPassages(index, path)).filter(({ key }) => waiting.delete(key));
-    })();
+    const total = this.backlog;
+    // The embedders share one queue.
+    const queue = missingPassages(index, this.#missing);
     let done = 0;
     onProgress?.(done, total);
     await Promise.all(embedders.map(async (embedder) => {
       for await (const { key, text } of queue) {
-        this.#store.put(this.model.fingerprint, [{ key, vector: await embedder.embed(text, "passage") }]);
+        const vector = await embedder.embed(text, "passage");
+        this.#store.put(this.model.fingerprint, [{ key, vector }]);
         done++;
         onProgress?.(done, total);
         if (performance.now() > until) break;
@@ -131,18 +155,23 @@ export class Space {
   }
 
   /** Every note that has a vector, in no order. */
-  compare(query: Vector): Closeness[] {
+  compare(query: Vector): Similarity[] {
     const { baseline } = this.model;
-    const queryLength = lengthOf(query);
-    const closeness = (product: number): number => (product / queryLength - baseline) / (1 - baseline);
-    return this.#placed.map(({ path, points, spread }) => {
-      let [best, start, sum] = [-Infinity, 0, 0];
+    const queryNorm = normOf(query);
+    const aboveBaseline = (product: number): number => (product / queryNorm - baseline) / (1 - baseline);
+    return this.#notes.map(({ path, points, sumNorm }) => {
+      let best = -Infinity;
+      let start = 0;
+      let sum = 0;
       for (const point of points) {
-        const product = dot(query, point.vector) / point.length;
+        const product = dot(query, point.vector) / point.norm;
         sum += product;
-        if (product > best) [best, start] = [product, point.start];
+        if (product > best) {
+          best = product;
+          start = point.start;
+        }
       }
-      return { path, start, best: closeness(best), whole: closeness(sum / spread) };
+      return { path, start, best: aboveBaseline(best), whole: aboveBaseline(sum / sumNorm) };
     });
   }
 

@@ -19,16 +19,17 @@ export interface MeaningStatus extends Coverage {
 export async function meaningStatus(brain: Brain): Promise<MeaningStatus> {
   const { enabled, model = null, fingerprint = null } = settingOf(brain.config);
   const present = fingerprint ? installedModel(brain.host.cacheDir, fingerprint) : undefined;
-  const facts = { enabled, model, fingerprint, installed: present !== undefined && await isIntact(present) };
-  if (!enabled && !fingerprint) return { ...facts, passages: 0, pending: 0, vectors: 0 };
+  const installed = present !== undefined && await isIntact(present);
+  const modelStatus = { enabled, model, fingerprint, installed };
+  if (!enabled && !fingerprint) return { ...modelStatus, passages: 0, pending: 0, vectors: 0 };
   using store = new VectorStore(brain.stateDir);
   const outlines = new Outlines(brain, store);
   await outlines.refresh(await brain.index());
   const keys = outlines.keys();
   return {
-    ...facts,
+    ...modelStatus,
     passages: keys.size,
     pending: keys.difference(store.segmentsByKey(fingerprint ?? "")).size,
-    vectors: store.counts().values().reduce((sum, count) => sum + count, 0),
+    vectors: store.total(),
   };
 }

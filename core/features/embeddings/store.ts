@@ -5,6 +5,7 @@ import type { Vector } from "./vectors.ts";
 
 export const STORE_FILE = "vectors.db";
 
+/** `outlines.stamp` is the hash of the stats of the note's file. */
 const SCHEMA = `
   PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
   CREATE TABLE IF NOT EXISTS vectors (
@@ -22,9 +23,9 @@ export interface StoredVector {
   segment?: string | null;
 }
 
-/** A note's passages, without their text, as of one stamp of its file. */
+/** A note's passages, without their text, as of one state of its file. */
 export interface Outline {
-  stamp: number | null;
+  statHash: number | null;
   passages: [start: number, key: string][];
 }
 
@@ -46,26 +47,35 @@ export class VectorStore {
     return statOf(this.#file)?.ino !== this.#inode;
   }
 
-  /** Those of a model that were stored after `mark`, and the mark to ask with next time. */
-  vectorsAfter(model: string, mark: number): { found: StoredVector[]; mark: number } {
+  /** Those of a model that were stored after the one with this id, and the id to ask with next time. */
+  vectorsAfter(model: string, lastId: number): { vectors: StoredVector[]; lastId: number } {
+    // The plus keeps SQLite on the range of ids, which is mostly short.
     const sql = "SELECT id, key, segment, vector FROM vectors WHERE id > ? AND +model = ?";
-    const rows = this.#all<Omit<StoredVector, "vector"> & { id: number; vector: Uint8Array }>(sql, mark, model);
-    return {
-      found: rows.map(({ key, segment, vector }) => (
-        { key, segment, vector: new Int8Array(vector.buffer, vector.byteOffset, vector.length) }
-      )),
-      mark: rows.at(-1)?.id ?? mark,
-    };
+    const rows = this.#query<Omit<StoredVector, "vector"> & { id: number; vector: Uint8Array }>(sql, lastId, model);
+    const vectors = rows.map(({ key, segment, vector }) => {
+      return { key, segment, vector: new Int8Array(vector.buffer, vector.byteOffset, vector.length) };
+    });
+    return { vectors, lastId: rows.at(-1)?.id ?? lastId };
+  }
+
+  vectorsOf(model: string): StoredVector[] {
+    return this.vectorsAfter(model, 0).vectors;
   }
 
   /** For each of a model's keys, its segment. */
   segmentsByKey(model: string): Map<string, string | null> {
     const sql = "SELECT json_group_array(json_array(key, segment)) AS pairs FROM vectors WHERE model = ?";
-    return new Map(JSON.parse(this.#all<{ pairs: string }>(sql, model)[0].pairs));
+    return this.#queryMap(sql, model);
   }
 
+  /** How many vectors there are, of all models. */
+  total(): number {
+    return this.counts().values().reduce((sum, count) => sum + count, 0);
+  }
+
+  /** How many vectors each model has. */
   counts(): Map<string, number> {
-    const rows = this.#all<{ model: string; count: number }>(
+    const rows = this.#query<{ model: string; count: number }>(
       "SELECT model, count(*) AS count FROM vectors GROUP BY model",
     );
     return new Map(rows.map(({ model, count }) => [model, count]));
@@ -75,33 +85,33 @@ export class VectorStore {
     this.#transaction(() => {
       for (const { key, vector } of vectors) {
         const bytes = new Uint8Array(vector.buffer, vector.byteOffset, vector.length);
-        this.#all("INSERT OR REPLACE INTO vectors VALUES (NULL, ?, ?, ?, ?)", model, key, segment, bytes);
+        this.#query("INSERT OR REPLACE INTO vectors VALUES (NULL, ?, ?, ?, ?)", model, key, segment, bytes);
       }
-      if (segment) this.#all("INSERT OR IGNORE INTO segments VALUES (?)", segment);
+      if (segment) this.#query("INSERT OR IGNORE INTO segments VALUES (?)", segment);
     });
   }
 
   /** The segments that have been read. */
   segments(): Set<string> {
-    return new Set(this.#all<{ path: string }>("SELECT path FROM segments").map(({ path }) => path));
+    return new Set(this.#query<{ path: string }>("SELECT path FROM segments").map(({ path }) => path));
   }
 
   /** A segment that leaves the branch may come back under the same name, and must then be read again. */
-  forgetSegmentsBut(paths: string[]): void {
-    this.#all("DELETE FROM segments WHERE path NOT IN (SELECT value FROM json_each(?))", JSON.stringify(paths));
+  forgetSegmentsExcept(paths: string[]): void {
+    this.#query("DELETE FROM segments WHERE path NOT IN (SELECT value FROM json_each(?))", JSON.stringify(paths));
   }
 
   /** Drops every vector but these, and gives back the space. */
   keepOnly(model: string, keys: Iterable<string>): void {
     const sql = "DELETE FROM vectors WHERE model != ? OR key NOT IN (SELECT value FROM json_each(?))";
-    this.#all(sql, model, JSON.stringify([...keys]));
+    this.#query(sql, model, JSON.stringify([...keys]));
     this.#database.exec("PRAGMA incremental_vacuum");
   }
 
   outlines(): Map<string, Outline> {
-    const sql = `SELECT json_group_array(json_array(path, json_object('stamp', stamp, 'passages', json(passages))))
+    const sql = `SELECT json_group_array(json_array(path, json_object('statHash', stamp, 'passages', json(passages))))
       AS pairs FROM outlines`;
-    return new Map(JSON.parse(this.#all<{ pairs: string }>(sql)[0].pairs));
+    return this.#queryMap(sql);
   }
 
   /** A path with no outline is removed. */
@@ -109,14 +119,29 @@ export class VectorStore {
     if (changes.length === 0) return;
     this.#transaction(() => {
       for (const [path, outline] of changes) {
-        if (!outline) this.#all("DELETE FROM outlines WHERE path = ?", path);
-        else this.#all("REPLACE INTO outlines VALUES (?, ?, ?)", path, outline.stamp, JSON.stringify(outline.passages));
+        if (outline) {
+          this.#query(
+            "REPLACE INTO outlines VALUES (?, ?, ?)",
+            path,
+            outline.statHash,
+            JSON.stringify(outline.passages),
+          );
+        } else {
+          this.#query("DELETE FROM outlines WHERE path = ?", path);
+        }
       }
     });
   }
 
-  #all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#statements.getOrInsertComputed(sql, () => this.#database.prepare(sql)).all(...values) as Row[];
+  #query<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    const statement = this.#statements.getOrInsertComputed(sql, () => this.#database.prepare(sql));
+    return statement.all(...values) as Row[];
+  }
+
+  /** For a query that selects its keys and values as one JSON text named `pairs`, the quickest way to move many rows. */
+  #queryMap<Value>(sql: string, ...values: SQLInputValue[]): Map<string, Value> {
+    const [{ pairs }] = this.#query<{ pairs: string }>(sql, ...values);
+    return new Map(JSON.parse(pairs));
   }
 
   #transaction(work: () => void): void {

@@ -10,7 +10,11 @@ import { type Hit, search, type SearchResult } from "../../store/search/mod.ts";
 import { meaningOf } from "../embeddings/mod.ts";
 
 const HITS_WITH_RELATED = 3;
-const MOST_RELATED = 5;
+const MAX_RELATED = 5;
+/** More than are shown, since some will not pass the filter. */
+const MAX_RELATED_CANDIDATES = 2 * MAX_RELATED;
+const HITS_THAT_KEEP_SNIPPETS = 10;
+const SCORE_DIGITS = 4;
 /** For the fields around the hits. */
 const FRAME_TOKENS = 120;
 
@@ -21,10 +25,13 @@ export interface ShownHit extends NoteSummary {
   superseded_by?: string;
 }
 
-export function showHit({ row, score, headingPath, snippet }: Hit, on: Day): ShownHit {
+/** `via` is the hit that leads to it. */
+type RelatedNote = NoteSummary & { via: string };
+
+export function showHit({ row, score, headingPath, snippet }: Hit, day: Day): ShownHit {
   return {
-    ...brief(row, on),
-    score: Number(score.toPrecision(4)),
+    ...brief(row, day),
+    score: Number(score.toPrecision(SCORE_DIGITS)),
     heading_path: headingPath,
     snippet,
     superseded_by: row.supersededBy,
@@ -32,44 +39,44 @@ export function showHit({ row, score, headingPath, snippet }: Hit, on: Day): Sho
 }
 
 /** Current notes that the best hits link to or are linked from. */
-function relatedTo(
-  hits: Hit[],
-  index: NoteIndex,
-  scope: string | undefined,
-  on: Day,
-): (NoteSummary & { via: string })[] {
+function relatedTo(hits: Hit[], index: NoteIndex, scope: string | undefined, day: Day): RelatedNote[] {
   const shown = new Set(hits.map(({ row }) => row.path));
-  const via = new Map<string, string>();
+  const viaByPath = new Map<string, string>();
   for (const { row } of hits.slice(0, HITS_WITH_RELATED)) {
-    for (const path of index.someNeighbours(row.path, 2 * MOST_RELATED)) {
-      if (!shown.has(path)) via.getOrInsert(path, row.path);
+    for (const path of index.someNeighbours(row.path, MAX_RELATED_CANDIDATES)) {
+      if (!shown.has(path)) viaByPath.getOrInsert(path, row.path);
     }
-    if (via.size >= 2 * MOST_RELATED) break;
+    if (viaByPath.size >= MAX_RELATED_CANDIDATES) break;
   }
-  if (via.size === 0) return [];
-  const rows = index.notesAt([...via.keys()], { scope, currentOn: on });
-  return [...via].filter(([path]) => rows.has(path)).slice(0, MOST_RELATED)
-    .map(([path, via]) => ({ ...brief(rows.get(path)!, on), via }));
+  if (viaByPath.size === 0) return [];
+  const rows = index.notesAt([...viaByPath.keys()], { scope, currentOn: day });
+  const related: RelatedNote[] = [];
+  for (const [path, via] of viaByPath) {
+    const row = rows.get(path);
+    if (row) related.push({ ...brief(row, day), via });
+    if (related.length === MAX_RELATED) break;
+  }
+  return related;
 }
 
-function noticeOf({ corrections, phrasesIgnored, notice }: SearchResult): string | undefined {
-  return [
-    ...notice ? [notice] : [],
-    ...corrections.map(({ from, to }) => `Corrected "${from}" to "${to}".`),
-    ...phrasesIgnored ? ["No note has the quoted words in that order, so they were matched one by one."] : [],
-  ].join(" ") || undefined;
+function noticeFor({ corrections, phrasesIgnored, notice }: SearchResult): string | undefined {
+  const sentences: string[] = [];
+  if (notice) sentences.push(notice);
+  for (const { from, to } of corrections) sentences.push(`Corrected "${from}" to "${to}".`);
+  if (phrasesIgnored) sentences.push("No note has the quoted words in that order, so they were matched one by one.");
+  return sentences.length > 0 ? sentences.join(" ") : undefined;
 }
 
 /** Hits that do not all fit keep their places and lose their snippets, last first; only then are any dropped. */
-function fitted(hits: ShownHit[], budget: number): ShownHit[] {
-  let over = estimateTokens(hits) + hits.length - budget;
-  if (over <= 0) return hits;
-  const lean = [...hits];
-  for (let at = hits.length - 1; at >= 10 && over > 0; at--) {
-    lean[at] = { ...hits[at], snippet: "" };
-    over -= estimateTokens(hits[at]) - estimateTokens(lean[at]);
+function fitToBudget(hits: ShownHit[], budget: number): { hits: ShownHit[]; truncated: boolean } {
+  let excess = estimateTokens(hits) + hits.length - budget;
+  if (excess <= 0) return { hits, truncated: false };
+  const shortened = [...hits];
+  for (let at = hits.length - 1; at >= HITS_THAT_KEEP_SNIPPETS && excess > 0; at--) {
+    shortened[at] = { ...hits[at], snippet: "" };
+    excess -= estimateTokens(hits[at]) - estimateTokens(shortened[at]);
   }
-  return takeWithin(lean, budget);
+  return { hits: takeWithin(shortened, budget), truncated: true };
 }
 
 export interface SearchInput {
@@ -85,7 +92,7 @@ export interface SearchInput {
 
 export interface SearchReply {
   hits: ShownHit[];
-  related: (NoteSummary & { via: string })[];
+  related: RelatedNote[];
   corrections: SearchResult["corrections"];
   notice?: string;
   truncated: boolean;
@@ -105,18 +112,17 @@ export async function searchNotes(input: SearchInput, context: Context): Promise
   const wanted = { ...request, folder: checkedFolder(brain.root, folder), day };
   const index = await brain.index();
   const meaning = await meaningOf(brain);
-  const found = meaning ? await meaning.search(index, wanted, caller.channel === "mcp") : search(index, wanted);
+  const isServer = caller.channel === "mcp";
+  const found = meaning ? await meaning.search(index, wanted, isServer) : search(index, wanted);
 
   const budget = budgetFor(context, budget_tokens) - FRAME_TOKENS;
-  const all = found.hits.map((hit) => showHit(hit, day));
-  const hits = fitted(all, budget);
-  const truncated = hits !== all;
+  const { hits, truncated } = fitToBudget(found.hits.map((hit) => showHit(hit, day)), budget);
   const related = truncated ? [] : relatedTo(found.hits, index, request.scope, day);
   return {
     hits,
     related: takeWithin(related, budget - estimateTokens(hits)),
     corrections: found.corrections,
-    notice: noticeOf(found),
+    notice: noticeFor(found),
     truncated,
     next_step: truncated ? "Raise budget_tokens, or narrow the search, for the rest." : undefined,
   };

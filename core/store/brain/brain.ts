@@ -9,6 +9,7 @@ import { type Day, today } from "../../formats/notes/mod.ts";
 import { CONFIG_FILE, STATE_DIR } from "../../formats/paths/layout.ts";
 import type { Gate } from "../../formats/providers/consent.ts";
 import type { History } from "../history/history.ts";
+import { isFileSystemError } from "../index/file_stats.ts";
 import type { NoteIndex } from "../index/mod.ts";
 import type { Listing } from "../index/survey.ts";
 
@@ -18,7 +19,7 @@ export interface BrainOptions {
   /** True in servers, which watch the folder rather than walk it for each call. */
   watch?: boolean;
   onProgress?(done: number, total: number): void;
-  /** The disk as another thread is finding it, which spares the first refresh its own look. */
+  /** A directory scan that another thread is making, which spares the first refresh its own. */
   survey?: Promise<Listing[]>;
   now?(): Date;
 }
@@ -29,13 +30,13 @@ export class Brain {
   #config?: { text: string; parsed: BrainConfig };
   #index?: { scope: string; index: NoteIndex };
   #history?: History;
-  #survey?: Promise<Listing[]>;
-  #guessing = false;
+  #pendingScan?: Promise<Listing[]>;
+  #speculating = false;
 
   /** `root` is a real path, with no symbolic link in it. */
   constructor(readonly root: string, readonly host: BrainHost, private readonly options: BrainOptions = {}) {
     this.git = new Git(root, host);
-    this.#survey = options.survey;
+    this.#pendingScan = options.survey;
   }
 
   /** Read afresh each time, so that a server follows edits to it. */
@@ -59,8 +60,9 @@ export class Brain {
       try {
         Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
         Deno.writeTextFileSync(`${folder}/.gitignore`, "*\n");
-      } catch {
+      } catch (error) {
         // A read-only brain can still be read. A write fails later, and names the cause.
+        if (!isFileSystemError(error)) throw error;
       }
     }
     return folder;
@@ -82,46 +84,44 @@ export class Brain {
   /** The index, as fresh as the disk. */
   async index(): Promise<NoteIndex> {
     const index = await this.#openIndex();
-    if (this.#guessing) return index;
-    const survey = this.#survey;
-    this.#survey = undefined;
-    await index.refresh(await survey);
+    if (this.#speculating) return index;
+    const scan = this.#pendingScan;
+    this.#pendingScan = undefined;
+    await index.refresh(await scan);
     return index;
   }
 
   /**
-   * Runs work that only reads. While a survey is still under way, it runs on the index as it stands, and that result
-   * holds if the index then proves to have been fresh. Otherwise it runs again.
+   * Runs work that only reads. While the directory scan is still under way, it runs on the index as it stands, and that
+   * result holds if the index then proves to have been fresh. Otherwise it runs again.
    */
   async reading<Result extends object>(work: () => Promise<Result>): Promise<Result> {
-    const revision = this.#survey && (await this.#openIndex()).revision();
-    if (revision) {
-      this.#guessing = true;
-      const guess = await work().catch(() => undefined);
-      this.#guessing = false;
-      if (guess && (await this.index()).revision() === revision) return guess;
+    if (!this.#pendingScan) return await work();
+    const index = await this.#openIndex();
+    const revision = index.revision();
+    if (!revision) return await work();
+
+    this.#speculating = true;
+    const [early] = await Promise.allSettled([work()]);
+    this.#speculating = false;
+    // A failure may come from stale rows. If it does not, the second run throws it again.
+    if (early.status === "fulfilled") {
+      const refreshed = await this.index();
+      if (refreshed.revision() === revision) return early.value;
     }
     return await work();
   }
 
+  /** Opens it again when the configuration has changed which files are notes. */
   async #openIndex(): Promise<NoteIndex> {
     const { NoteIndex } = await import("../index/mod.ts");
-    const { config, root, stateDir, threads, options: { watch = false, onProgress } } = this;
+    const { config, root, stateDir, threads } = this;
+    const { watch = false, onProgress } = this.options;
     const scope = { noteDirs: config.noteDirs, generated: [...generatedPaths(config), ...config.scaffold] };
-    if (this.#index?.scope !== JSON.stringify(scope)) {
+    const scopeKey = JSON.stringify(scope);
+    if (this.#index?.scope !== scopeKey) {
       this.#index?.index.close();
-
-      this.#index = {
-        scope: JSON.stringify(scope),
-        index: new NoteIndex({
-          root,
-          stateDir,
-          scope,
-          watch,
-          onProgress,
-          threads,
-        }),
-      };
+      this.#index = { scope: scopeKey, index: new NoteIndex({ root, stateDir, scope, watch, onProgress, threads }) };
     }
     return this.#index.index;
   }
@@ -151,6 +151,7 @@ export class Brain {
   close(): void {
     this.#index?.index.close();
     this.#history?.close();
-    this.#index = this.#history = undefined;
+    this.#index = undefined;
+    this.#history = undefined;
   }
 }

@@ -4,6 +4,10 @@ import { decodeNote, isMarkdown, type Note, parseNote, wikilinkTarget } from "..
 import type { Brain } from "./brain.ts";
 import { locate } from "./paths.ts";
 
+const MAX_SUGGESTIONS = 3;
+const MAX_QUOTED_NAME_LENGTH = 200;
+const MAX_LISTED_MATCHES = 8;
+
 export interface NoteFile {
   path: string;
   bytes: Uint8Array;
@@ -28,14 +32,18 @@ export function loadNote({ root }: Brain, path: string): NoteFile {
 }
 
 async function notFound(brain: Brain, name: string): Promise<Problem> {
-  const similar = (await brain.index()).similarNames(name, 3);
-  const next = similar.length > 0 ? `Did you mean ${similar.join(", ")}?` : "Find it with `search` or `list`.";
-  return new Problem("not_found", `There is no note "${name.slice(0, 200)}".`, next, { suggestions: similar });
+  const index = await brain.index();
+  const suggestions = index.similarNames(name, MAX_SUGGESTIONS);
+  const next = suggestions.length > 0 ? `Did you mean ${suggestions.join(", ")}?` : "Find it with `search` or `list`.";
+  return new Problem("not_found", `There is no note "${name.slice(0, MAX_QUOTED_NAME_LENGTH)}".`, next, {
+    suggestions,
+  });
 }
 
 /** The path of the file that a path names, with or without `.md`. */
 export function fileNamed({ root }: Brain, path: string): string | undefined {
-  for (const candidate of isMarkdown(path) || path.startsWith(".") ? [path] : [`${path}.md`, path]) {
+  const candidates = isMarkdown(path) || path.startsWith(".") ? [path] : [`${path}.md`, path];
+  for (const candidate of candidates) {
     const found = locate(root, candidate);
     if (found.kind === "file") return found.path;
   }
@@ -45,21 +53,22 @@ export function fileNamed({ root }: Brain, path: string): string | undefined {
 export async function findPaths(brain: Brain, reference: string): Promise<string[]> {
   const name = wikilinkTarget(reference) ?? reference;
   const exact = fileNamed(brain, name);
-  const bare = !name.includes("/") && !isMarkdown(name);
-  if (exact && !bare) return [exact];
+  const hasFolder = name.includes("/");
+  if (exact && (hasFolder || isMarkdown(name))) return [exact];
   const index = await brain.index();
-  const found = [
-    exact,
-    index.byId(name)?.path,
-    index.resolve({ target: name, syntax: "wiki" }, ""),
-    ...name.includes("/") ? [] : index.named(name.replace(/\.md$/i, "")).map(({ path }) => path),
-  ].filter((path) => path !== undefined).filter((path) => locate(brain.root, path).kind === "file");
+  const byId = index.byId(name)?.path;
+  const byLink = index.resolve({ target: name, syntax: "wiki" }, "");
+  const byName = hasFolder ? [] : index.named(name.replace(/\.md$/i, "")).map(({ path }) => path);
+  const found = [exact, byId, byLink, ...byName]
+    .filter((path) => path !== undefined)
+    .filter((path) => locate(brain.root, path).kind === "file");
   if (found.length === 0) throw await notFound(brain, name);
   return [...new Set(found)];
 }
 
 export async function requireNote(brain: Brain, reference: string): Promise<NoteFile> {
-  return loadNote(brain, (await findPaths(brain, reference))[0]);
+  const [path] = await findPaths(brain, reference);
+  return loadNote(brain, path);
 }
 
 /** For a change, where a guess among several notes would edit the wrong one. */
@@ -73,6 +82,6 @@ export async function requireOnePath(brain: Brain, reference: string): Promise<s
   throw new Problem(
     "invalid_argument",
     `"${reference}" names several notes.`,
-    `Give one of ${paths.slice(0, 8).join(", ")}.`,
+    `Give one of ${paths.slice(0, MAX_LISTED_MATCHES).join(", ")}.`,
   );
 }

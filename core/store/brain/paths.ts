@@ -1,4 +1,5 @@
-import { namesIn, statOf } from "../../base/files.ts";
+// Checks a path that a caller names, and finds how the disk spells it.
+import { encode, namesIn, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { foldName } from "../../formats/notes/mod.ts";
 import { DOT_CONTROL_FILES } from "../../formats/paths/layout.ts";
@@ -9,43 +10,82 @@ export interface Located {
   kind: "file" | "folder" | "missing";
 }
 
-const MAX_PATH = 1_024;
-const LISTING_LIFE_MS = 20;
+const MAX_PATH_LENGTH = 1_024;
+const MAX_NAME_BYTES = 255;
+const LISTING_CACHE_MS = 20;
+const IS_WINDOWS = Deno.build.os === "windows";
 
 function unsafe(why: string): Problem {
   return new Problem("unsafe_path", `That path ${why}.`, "Give a path inside the brain, such as wiki/concepts/tea.md.");
 }
 
-const listings = new Map<string, { changed?: number; until: number; names: string[] }>();
+function invalid(why: string): Problem {
+  return new Problem("invalid_path", `That path ${why}.`, "Give one such as wiki/concepts/tea.md.");
+}
+
+const listings = new Map<string, { modifiedMs?: number; expiresAt: number; names: string[] }>();
 
 /** One write asks about its folder several times in an instant, and a folder may hold a whole vault. */
-function twinsIn(folder: string, name: string): string[] {
-  const changed = statOf(folder)?.mtime?.getTime();
-  for (const [listed, { until }] of listings) if (until < performance.now()) listings.delete(listed);
-  if (!listings.has(folder) || listings.get(folder)?.changed !== changed) {
-    listings.set(folder, { changed, names: namesIn(folder), until: performance.now() + LISTING_LIFE_MS });
+function cachedNamesIn(folder: string): string[] {
+  const modifiedMs = statOf(folder)?.mtime?.getTime();
+  for (const [listed, { expiresAt }] of listings) {
+    if (expiresAt < performance.now()) listings.delete(listed);
   }
+  const cached = listings.get(folder);
+  if (cached && cached.modifiedMs === modifiedMs) return cached.names;
+  const names = namesIn(folder);
+  listings.set(folder, { modifiedMs, names, expiresAt: performance.now() + LISTING_CACHE_MS });
+  return names;
+}
+
+/** The entries of `folder` that differ from `name` only in letter case or Unicode form. */
+function otherSpellings(folder: string, name: string): string[] {
   const folded = foldName(name);
+  // Folding is slow, and keeps the length of an ASCII name.
   const mayMatch = (entry: string): boolean => entry.length === folded.length || /[^\0-\x7f]/.test(entry);
-  return listings.get(folder)!.names.filter((entry) => mayMatch(entry) && foldName(entry) === folded).sort();
+  return cachedNamesIn(folder).filter((entry) => mayMatch(entry) && foldName(entry) === folded).sort();
+}
+
+/** The system answers a question about any other name with an error. */
+function isPossibleName(name: string): boolean {
+  if (IS_WINDOWS && /[<>:"|?*]/.test(name)) return false;
+  return encode(name).length <= MAX_NAME_BYTES;
 }
 
 /** The entry of `folder` that has this name: exactly, else in another Unicode form, else in another letter case. */
 function entryNamed(folder: string, name: string): { name: string; info?: Deno.FileInfo } {
-  const nameable = new TextEncoder().encode(name).length <= 255 &&
-    !(Deno.build.os === "windows" && /[<>:"|?*]/.test(name));
-  const info = nameable ? statOf(`${folder}/${name}`) : undefined;
+  const info = isPossibleName(name) ? statOf(`${folder}/${name}`) : undefined;
   if (info?.isSymlink) return { name, info };
-  // Where the file system ignores case or has short names, the real path holds the true spelling.
   if (info) {
-    return {
-      name: Deno.realPathSync(`${folder}/${name}`).split(Deno.build.os === "windows" ? "\\" : "/").pop()!,
-      info,
-    };
+    // Where the file system ignores case or has short names, the real path holds the true spelling.
+    const realPath = Deno.realPathSync(`${folder}/${name}`);
+    const lastSeparator = realPath.lastIndexOf(IS_WINDOWS ? "\\" : "/");
+    return { name: realPath.slice(lastSeparator + 1), info };
   }
-  const twins = twinsIn(folder, name);
-  const twin = twins.find((entry) => entry.normalize() === name.normalize()) ?? twins[0];
-  return twin === undefined ? { name } : { name: twin, info: statOf(`${folder}/${twin}`) };
+  const spellings = otherSpellings(folder, name);
+  const closest = spellings.find((entry) => entry.normalize() === name.normalize()) ?? spellings[0];
+  return closest === undefined ? { name } : { name: closest, info: statOf(`${folder}/${closest}`) };
+}
+
+/** Refuses what the path's text alone shows to be wrong. */
+function checkedParts(requested: string): string[] {
+  if (/^([\\/]|~[\\/]|[a-z]:[\\/])/i.test(requested)) throw unsafe("is absolute");
+  if (requested.includes("\0")) throw unsafe("holds a NUL character");
+  // A backslash parts folders on Windows, so the checks take it as a separator everywhere.
+  const windowsParts = requested.split(/[\\/]/);
+  if (windowsParts.includes("..")) throw unsafe("leaves the brain");
+  if (windowsParts.some((part) => part.startsWith(".")) && !DOT_CONTROL_FILES.includes(requested)) {
+    throw unsafe("has a part that starts with a dot");
+  }
+  const parts = IS_WINDOWS ? windowsParts : requested.split("/");
+  if (parts.includes("")) throw invalid("is empty or has an empty part");
+  if (requested.length > MAX_PATH_LENGTH) throw invalid(`is longer than ${MAX_PATH_LENGTH} characters`);
+  return parts;
+}
+
+function kindOf(info: Deno.FileInfo | undefined): Located["kind"] {
+  if (!info) return "missing";
+  return info.isFile ? "file" : "folder";
 }
 
 /**
@@ -53,19 +93,7 @@ function entryNamed(folder: string, name: string): { name: string; info?: Deno.F
  * inside the brain from leading out of it, so this does.
  */
 export function locate(root: string, requested: string): Located {
-  if (/^([\\/]|~[\\/]|[a-z]:[\\/])/i.test(requested)) throw unsafe("is absolute");
-  if (requested.includes("\0")) throw unsafe("holds a NUL character");
-  const pieces = requested.split(/[\\/]/);
-  if (pieces.includes("..")) throw unsafe("leaves the brain");
-  if (pieces.some((piece) => piece.startsWith(".")) && !DOT_CONTROL_FILES.includes(requested)) {
-    throw unsafe("has a part that starts with a dot");
-  }
-  const parts = Deno.build.os === "windows" ? pieces : requested.split("/");
-  if (requested.length > MAX_PATH || parts.includes("")) {
-    const why = parts.includes("") ? "is empty or has an empty part" : `is longer than ${MAX_PATH} characters`;
-    throw new Problem("invalid_path", `That path ${why}.`, "Give one such as wiki/concepts/tea.md.");
-  }
-
+  const parts = checkedParts(requested);
   let kind: Located["kind"] = "folder";
   for (let at = 0; at < parts.length; at++) {
     if (kind !== "folder") return { path: parts.join("/"), kind: "missing" };
@@ -74,7 +102,7 @@ export function locate(root: string, requested: string): Located {
     if (info && !info.isFile && !info.isDirectory) throw unsafe("is not an ordinary file");
     if (name.startsWith(".") && name !== requested) throw unsafe("has a part that starts with a dot");
     parts[at] = name;
-    kind = !info ? "missing" : info.isFile ? "file" : "folder";
+    kind = kindOf(info);
   }
   return { path: parts.join("/"), kind };
 }

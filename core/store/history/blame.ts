@@ -12,56 +12,72 @@ export interface BlamedLine {
   time: string | null;
 }
 
-interface Authored {
+interface AuthoredLine {
   text: string;
   entry?: Entry;
   /** The file's path in that commit. */
   path: string;
 }
 
-const MOST_STEPS = 8;
+const MAX_TRACE_DEPTH = 8;
+
+/** One line of `git blame --line-porcelain`: its commit, its file and its text. */
+const PORCELAIN_LINE = /(?:^|\n)([0-9a-f]{40,64}) \d+ \d+[^]*?\nfilename ([^\n]*)\n\t([^\n]*)/g;
 
 /** An undo, a merge and the settling of a conflict write nothing of their own. These are where their lines come from. */
-function sourcesOf(history: History, entry: Entry, path: string): [path: string, revision: string][] {
+function sourcesOf(history: History, entry: Entry, path: string): { path: string; revision: string }[] {
   const { commit, merge, reverts } = entry;
-  if (merge) return [[conflictOf(path) ?? path, `${commit}^1`], [path, `${commit}^2`]];
-  const [oldest] = reverts.flatMap((op) => history.find(op) ?? []).sort((a, b) => a.seq - b.seq);
-  if (oldest) return [[path, `${oldest.commit}^`]];
-  return history.changesOf(entry).filter((change) => !change.after && conflictOf(change.path) === path)
-    .map((copy) => [copy.path, `${commit}^`]);
+  if (merge) return [{ path: conflictOf(path) ?? path, revision: `${commit}^1` }, { path, revision: `${commit}^2` }];
+  const [oldestUndone] = reverts.flatMap((op) => history.find(op) ?? []).sort((a, b) => a.seq - b.seq);
+  if (oldestUndone) return [{ path, revision: `${oldestUndone.commit}^` }];
+  const removedCopies = history.changesOf(entry).filter((change) => !change.after && conflictOf(change.path) === path);
+  return removedCopies.map((copy) => ({ path: copy.path, revision: `${commit}^` }));
 }
 
+function parseBlame(report: string, history: History, path: string): AuthoredLine[] {
+  const entries = new Map<string, Entry | undefined>();
+  return [...report.matchAll(PORCELAIN_LINE)].map(([, commit, file, text]) => ({
+    text: text.replace(/\r$/, ""),
+    entry: entries.getOrInsertComputed(commit, () => history.find(commit)),
+    // Git quotes and escapes an unusual name.
+    path: file.startsWith('"') ? path : file,
+  }));
+}
+
+/** With no `revision`, the file on disk. Undefined when git does not have the file. */
 async function authorsAt(
   git: Git,
   history: History,
   path: string,
-  revision: string[],
-  depth = 0,
-): Promise<Authored[] | undefined> {
-  const report = await git.maybe(["blame", "--line-porcelain", "--no-textconv", ...revision, "--", path]);
+  revision?: string,
+  depth: number = 0,
+): Promise<AuthoredLine[] | undefined> {
+  const revisions = revision === undefined ? [] : [revision];
+  const report = await git.maybe(["blame", "--line-porcelain", "--no-textconv", ...revisions, "--", path]);
   if (report === undefined) return undefined;
-  const entries = new Map<string, Entry | undefined>();
-  const lines = [...report.matchAll(/(?:^|\n)([0-9a-f]{40,64}) \d+ \d+[^]*?\nfilename ([^\n]*)\n\t([^\n]*)/g)]
-    .map(([, commit, file, text]): Authored => ({
-      text: text.replace(/\r$/, ""),
-      entry: entries.getOrInsertComputed(commit, () => history.find(commit)),
-      path: file.startsWith('"') ? path : file,
-    }));
-  for (const [carrier, carried] of Map.groupBy(lines, ({ entry }) => entry)) {
-    if (!carrier || depth >= MOST_STEPS) continue;
-    for (const [file, revision] of sourcesOf(history, carrier, carried[0].path)) {
-      const earlier = await authorsAt(git, history, file, [revision], depth + 1);
-      const byText = new Map(earlier?.map(({ text, entry }) => [text, entry]));
-      for (const line of carried) if (line.entry === carrier) line.entry = byText.get(line.text) ?? carrier;
+  const lines = parseBlame(report, history, path);
+  if (depth >= MAX_TRACE_DEPTH) return lines;
+  for (const [entry, itsLines] of Map.groupBy(lines, (line) => line.entry)) {
+    if (!entry) continue;
+    for (const source of sourcesOf(history, entry, itsLines[0].path)) {
+      const earlier = await authorsAt(git, history, source.path, source.revision, depth + 1);
+      const authorByText = new Map(earlier?.map((line) => [line.text, line.entry]));
+      for (const line of itsLines) {
+        if (line.entry === entry) line.entry = authorByText.get(line.text) ?? entry;
+      }
     }
   }
   return lines;
 }
 
+function uncommittedLines(path: string, text: string): AuthoredLine[] {
+  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+  return lines.map((line) => ({ text: line, path }));
+}
+
 /** Who wrote each line of a note as it is on disk. `text` serves for a note that git does not have yet. */
 export async function blame(git: Git, history: History, path: string, text: string): Promise<BlamedLine[]> {
-  const uncommitted = (): Authored[] => text.replace(/\r?\n$/, "").split(/\r?\n/).map((text) => ({ text, path }));
-  const lines = await authorsAt(git, history, path, []) ?? uncommitted();
+  const lines = await authorsAt(git, history, path) ?? uncommittedLines(path, text);
   return lines.map(({ text, entry }, at) => ({
     line: at + 1,
     text,

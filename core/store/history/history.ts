@@ -1,9 +1,9 @@
-import type { DatabaseSync, SQLInputValue } from "node:sqlite";
+import type { DatabaseSync, SQLInputValue, SQLOutputValue } from "node:sqlite";
 import { deleteDatabase, isCorruption, openDatabase } from "../../base/database.ts";
 import { statOf } from "../../base/files.ts";
 import type { Git } from "../../base/git/git.ts";
 import { withFileLock } from "../../base/lock.ts";
-import { type LoggedChange, type LoggedCommit, readLog } from "./log.ts";
+import { type CommitWithChanges, type LoggedChange, type LoggedCommit, readLog } from "./log.ts";
 import { USER_CLIENTS } from "./trailers.ts";
 
 export type { LoggedChange };
@@ -12,6 +12,9 @@ export interface Entry extends LoggedCommit {
   /** Greater for a descendant than for its ancestors. */
   seq: number;
 }
+
+/** A change, with the place of its commit. */
+type StoredChange = LoggedChange & Pick<Entry, "seq">;
 
 export interface EntryFilter {
   session?: string;
@@ -36,7 +39,10 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS changes_from ON changes ("from", seq) WHERE "from" IS NOT NULL;
   CREATE INDEX IF NOT EXISTS reverts_op ON reverts (op);
 `;
-const PAGE = 50;
+const PAGE_SIZE = 50;
+/** The first reading of a long history takes minutes. */
+const LOCK_WAIT_MS = 600_000;
+const COMMIT_TABLES = ["changes", "reverts", "commits"];
 
 export function byAgent({ client }: LoggedCommit): boolean {
   return client !== undefined && !USER_CLIENTS.includes(client);
@@ -47,6 +53,35 @@ export function actorOf(entry: LoggedCommit): string {
   return byAgent(entry) ? `agent:${entry.client}` : "user";
 }
 
+/** With no `ids`, deletes all. */
+function deleteCommits(database: DatabaseSync, ids: string[] | undefined): void {
+  const among = "WHERE seq IN (SELECT seq FROM commits WHERE id IN (SELECT value FROM json_each(?)))";
+  for (const table of COMMIT_TABLES) {
+    if (!ids) database.exec(`DELETE FROM ${table}`);
+    else if (ids.length > 0) database.prepare(`DELETE FROM ${table} ${among}`).run(JSON.stringify(ids));
+  }
+}
+
+function insertCommits(database: DatabaseSync, commits: CommitWithChanges[]): void {
+  const addCommit = database.prepare("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)");
+  const addChange = database.prepare("INSERT INTO changes VALUES (?, ?, ?, ?, ?)");
+  const addRevert = database.prepare("INSERT INTO reverts VALUES (?, ?)");
+  for (const { changes, ...entry } of commits) {
+    const { commit, time, op = null, session = null, client = null, approved = null } = entry;
+    const seq = addCommit.run(commit, time, op, session, client, approved, JSON.stringify(entry)).lastInsertRowid;
+    for (const { path, from = null, before = null, after = null } of changes) {
+      addChange.run(seq, path, from, before, after);
+    }
+    for (const reverted of entry.reverts) addRevert.run(seq, reverted);
+  }
+}
+
+/** The commits that a reset, a rebase or a squash left behind. Undefined when git no longer knows the old tip. */
+async function abandonedCommits(git: Git, tip: string, head: string): Promise<string[] | undefined> {
+  const ids = await git.maybe(["rev-list", tip, `^${head}`, "--"]);
+  return ids?.split("\n").filter(Boolean);
+}
+
 /** The operation log. Git's trailers are the truth; this disposable copy makes a look-up cost the same at any age. */
 export class History {
   #database?: DatabaseSync;
@@ -55,46 +90,36 @@ export class History {
 
   async refresh(): Promise<void> {
     const path = `${this.brain.stateDir}/history.db`;
-    const catchUp = async (): Promise<void> => {
-      if (!statOf(path)) this.close();
-      await this.#catchUp(this.#database ??= openDatabase(path, SCHEMA));
-    };
-    const catchUpOrRebuild = (): Promise<void> =>
-      catchUp().catch((error) => {
-        if (!isCorruption(error)) throw error;
-        this.close();
-        deleteDatabase(path);
-        return catchUp();
-      });
-    await withFileLock(`${this.brain.stateDir}/historian`, catchUpOrRebuild, 600_000);
+    await withFileLock(`${this.brain.stateDir}/historian`, () => this.#catchUpOrRebuild(path), LOCK_WAIT_MS);
   }
 
-  async #catchUp(database: DatabaseSync): Promise<void> {
+  async #catchUpOrRebuild(path: string): Promise<void> {
+    try {
+      await this.#catchUp(path);
+    } catch (error) {
+      if (!isCorruption(error)) throw error;
+      this.close();
+      deleteDatabase(path);
+      await this.#catchUp(path);
+    }
+  }
+
+  async #catchUp(path: string): Promise<void> {
+    if (!statOf(path)) this.close();
+    this.#database ??= openDatabase(path, SCHEMA);
+    const database = this.#database;
     const { git } = this.brain;
     const head = await git.head();
-    const tip = database.prepare("SELECT id FROM tip").get()?.id as string | undefined;
+    const tip = database.prepare("SELECT id FROM tip").get()?.id?.toString();
     if (head === tip) return;
-    // Commits that a reset, a rebase or a squash left behind. Undefined when git no longer knows the old tip.
-    const gone = tip && head && await git.maybe(["rev-list", tip, `^${head}`, "--"]);
-    const commits = head ? await readLog(git, gone === undefined ? [head] : [head, `^${tip}`]) : [];
+    // When these cannot be told, the whole log is read again.
+    const abandoned = tip && head ? await abandonedCommits(git, tip, head) : undefined;
+    const alreadyRead = abandoned ? [`^${tip}`] : [];
+    const commits = head ? await readLog(git, [head, ...alreadyRead]) : [];
     database.exec("BEGIN IMMEDIATE");
     try {
-      const among = "WHERE seq IN (SELECT seq FROM commits WHERE id IN (SELECT value FROM json_each(?)))";
-      for (const table of ["changes", "reverts", "commits"]) {
-        if (gone === undefined) database.exec(`DELETE FROM ${table}`);
-        else if (gone) database.prepare(`DELETE FROM ${table} ${among}`).run(JSON.stringify(gone.split("\n")));
-      }
-      const addCommit = database.prepare("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)");
-      const addChange = database.prepare("INSERT INTO changes VALUES (?, ?, ?, ?, ?)");
-      const addRevert = database.prepare("INSERT INTO reverts VALUES (?, ?)");
-      for (const { changes, ...entry } of commits) {
-        const optional = [entry.op, entry.session, entry.client, entry.approved].map((value) => value ?? null);
-        const seq = addCommit.run(entry.commit, entry.time, ...optional, JSON.stringify(entry)).lastInsertRowid;
-        for (const { path, from = null, before = null, after = null } of changes) {
-          addChange.run(seq, path, from, before, after);
-        }
-        for (const op of entry.reverts) addRevert.run(seq, op);
-      }
+      deleteCommits(database, abandoned);
+      insertCommits(database, commits);
       database.exec("DELETE FROM tip");
       if (head) database.prepare("INSERT INTO tip VALUES (?)").run(head);
       database.exec("COMMIT");
@@ -104,33 +129,46 @@ export class History {
     }
   }
 
-  #entries(clause: string, ...values: SQLInputValue[]): Entry[] {
-    return this.#database!.prepare(`SELECT seq, entry FROM commits ${clause}`).all(...values)
-      .map(({ seq, entry }) => ({ ...JSON.parse(String(entry)), seq }));
+  #select(sql: string, values: SQLInputValue[]): Record<string, SQLOutputValue>[] {
+    if (!this.#database) throw new Error("The history was read before its first refresh.");
+    return this.#database.prepare(sql).all(...values);
   }
 
-  #changes(clause: string, ...values: SQLInputValue[]): (LoggedChange & { seq: number })[] {
-    return this.#database!.prepare(`SELECT * FROM changes ${clause}`).all(...values).map((row) => {
-      const [from, before, after] = [row.from, row.before, row.after].map((value) => value?.toString());
-      return { seq: Number(row.seq), path: String(row.path), from, before, after };
-    });
+  #entries(clause: string, ...values: SQLInputValue[]): Entry[] {
+    const rows = this.#select(`SELECT seq, entry FROM commits ${clause}`, values);
+    return rows.map(({ seq, entry }) => ({ ...JSON.parse(String(entry)), seq }));
+  }
+
+  #changes(clause: string, ...values: SQLInputValue[]): StoredChange[] {
+    return this.#select(`SELECT * FROM changes ${clause}`, values).map((row) => ({
+      seq: Number(row.seq),
+      path: String(row.path),
+      from: row.from?.toString(),
+      before: row.before?.toString(),
+      after: row.after?.toString(),
+    }));
   }
 
   /** Newest first, read a page at a time. */
   *entries({ session, operations, byAgents, approved }: EntryFilter = {}): Generator<Entry> {
-    const conditions = [
-      "(time, seq) < (?, ?)",
-      session !== undefined && "session = ?",
-      operations && "+op IS NOT NULL",
-      approved && "approved IS NOT NULL",
-      byAgents && `client NOT IN ('${USER_CLIENTS.join("', '")}')`,
-    ].filter(Boolean).join(" AND ");
-    for (let last = { time: Number.MAX_SAFE_INTEGER, seq: 0 };;) {
-      const values = [last.time, last.seq, ...session === undefined ? [] : [session]];
-      const page = this.#entries(`WHERE ${conditions} ORDER BY time DESC, seq DESC LIMIT ${PAGE}`, ...values);
+    const conditions = ["(time, seq) < (?, ?)"];
+    const values: string[] = [];
+    if (session !== undefined) {
+      conditions.push("session = ?");
+      values.push(session);
+    }
+    // The plus keeps SQLite on the index by time.
+    if (operations) conditions.push("+op IS NOT NULL");
+    if (approved) conditions.push("approved IS NOT NULL");
+    if (byAgents) conditions.push(`client NOT IN ('${USER_CLIENTS.join("', '")}')`);
+    const clause = `WHERE ${conditions.join(" AND ")} ORDER BY time DESC, seq DESC LIMIT ${PAGE_SIZE}`;
+
+    let last = { time: Number.MAX_SAFE_INTEGER, seq: 0 };
+    while (true) {
+      const page = this.#entries(clause, last.time, last.seq, ...values);
       yield* page;
-      if (page.length < PAGE) return;
-      last = page[PAGE - 1];
+      if (page.length < PAGE_SIZE) return;
+      last = page[PAGE_SIZE - 1];
     }
   }
 
@@ -143,6 +181,7 @@ export class History {
     );
     if (operation || !/^[0-9a-f]{6,64}$/i.test(reference)) return operation;
     const start = reference.toLowerCase();
+    // Every id with this start sorts before the start and a `g`, the letter after the last hexadecimal digit.
     const commits = this.#entries("WHERE id >= ? AND id < ? LIMIT 2", start, `${start}g`);
     return commits.length === 1 ? commits[0] : undefined;
   }
@@ -159,32 +198,41 @@ export class History {
   }
 
   /** Edits under a name that another machine had just given up, newest first. The merge took them to the new name. */
-  #editsBehind({ from, seq }: LoggedChange & { seq: number }): (LoggedChange & { seq: number })[] {
+  #editsUnderOldName({ from, seq }: StoredChange): StoredChange[] {
     if (from === undefined || statOf(`${this.brain.root}/${from}`)) return [];
     const later = this.#changes("WHERE path = ? AND seq > ? ORDER BY seq DESC", from, seq);
-    return later.every((change) => change.before && change.after && change.from === undefined) ? later : [];
+    const areAllEdits = later.every((change) => change.before && change.after && change.from === undefined);
+    return areAllEdits ? later : [];
   }
 
   /** Every change to a file, newest first, back through its renames. */
   *changesTo(path: string): Generator<{ entry: Entry; change: LoggedChange }> {
-    for (let before = Number.MAX_SAFE_INTEGER;;) {
-      const [found] = this.#changes("WHERE path = ? AND seq < ? ORDER BY seq DESC LIMIT 1", path, before);
+    let pathThen = path;
+    let beforeSeq = Number.MAX_SAFE_INTEGER;
+    while (true) {
+      const [found] = this.#changes("WHERE path = ? AND seq < ? ORDER BY seq DESC LIMIT 1", pathThen, beforeSeq);
       if (!found) return;
-      for (const { seq, ...change } of [...this.#editsBehind(found), found]) {
-        yield { entry: this.#entries("WHERE seq = ?", seq)[0], change };
+      for (const { seq, ...change } of [...this.#editsUnderOldName(found), found]) {
+        const [entry] = this.#entries("WHERE seq = ?", seq);
+        yield { entry, change };
       }
-      [path, before] = [found.from ?? path, found.seq];
+      pathThen = found.from ?? pathThen;
+      beforeSeq = found.seq;
     }
   }
 
   /** Where the file that had this path after `entry` is now. */
   pathNow(path: string, { seq }: Entry): string {
-    const [missed] = this.#changes(`WHERE "from" = ? AND seq < ? ORDER BY seq DESC LIMIT 1`, path, seq);
-    if (missed && this.#editsBehind(missed).some((edit) => edit.seq === seq)) [path, seq] = [missed.path, missed.seq];
-    for (;;) {
-      const [rename] = this.#changes(`WHERE "from" = ? AND seq > ? ORDER BY seq LIMIT 1`, path, seq);
-      if (!rename) return path;
-      [path, seq] = [rename.path, rename.seq];
+    let latest = { path, seq };
+    // Another machine may have renamed the file before this edit reached it.
+    const [earlierRename] = this.#changes(`WHERE "from" = ? AND seq < ? ORDER BY seq DESC LIMIT 1`, path, seq);
+    if (earlierRename && this.#editsUnderOldName(earlierRename).some((edit) => edit.seq === seq)) {
+      latest = earlierRename;
+    }
+    while (true) {
+      const [rename] = this.#changes(`WHERE "from" = ? AND seq > ? ORDER BY seq LIMIT 1`, latest.path, latest.seq);
+      if (!rename) return latest.path;
+      latest = rename;
     }
   }
 

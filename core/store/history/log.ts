@@ -1,3 +1,4 @@
+// Reads commits, their trailers and their changes from `git log`.
 import type { Git } from "../../base/git/git.ts";
 import { baseName } from "../../formats/notes/mod.ts";
 import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
@@ -30,8 +31,31 @@ export interface LoggedCommit {
   reverts: string[];
 }
 
+export interface CommitWithChanges extends LoggedCommit {
+  changes: LoggedChange[];
+}
+
+/** Id, parents, author's time, author's name and message. */
 const FORMAT = ["%H", "%P", "%at", "%an", "%B"];
-const blobOf = (id: string): string | undefined => /^0+$/.test(id) ? undefined : id;
+
+const LOG_OPTIONS = [
+  "--reverse",
+  "--date-order",
+  "--root",
+  "--raw",
+  "-z",
+  "-M",
+  "--no-abbrev",
+  "--no-show-signature",
+  "--no-color",
+  "--encoding=UTF-8",
+  `--format=${FORMAT.join("%x00")}`,
+];
+
+/** Git gives zeros for the side on which a file is absent. */
+function blobOf(id: string): string | undefined {
+  return /^0+$/.test(id) ? undefined : id;
+}
 
 /**
  * No operation deletes a note, so a file that is gone was moved, even where git finds the two too unlike. Among several
@@ -40,51 +64,65 @@ const blobOf = (id: string): string | undefined => /^0+$/.test(id) ? undefined :
 function withMovesPaired(changes: LoggedChange[], lines: string[]): LoggedChange[] {
   const gone = changes.filter(({ after }) => !after);
   const added = changes.filter(({ before }) => !before);
-  const moves = new Set(lines.flatMap((line) => line.match(/^move \w+: (.+)/)?.[1] ?? []));
-  const pairs = new Map<LoggedChange, LoggedChange>();
+  const namedMoves = new Set(lines.flatMap((line) => line.match(/^move \w+: (.+)/)?.[1] ?? []));
+  const destinationOf = (old: LoggedChange): LoggedChange | undefined => {
+    if (gone.length === 1 && added.length === 1) return added[0];
+    return added.find(({ path }) => {
+      const isArchivedNamesake = liesIn(path, ARCHIVE) && baseName(path) === baseName(old.path);
+      return isArchivedNamesake || namedMoves.has(`${old.path} to ${path}`);
+    });
+  };
+  const originOf = new Map<LoggedChange, LoggedChange>();
   for (const old of gone) {
-    const fresh = gone.length === 1 && added.length === 1
-      ? added[0]
-      : added.find(({ path }) =>
-        moves.has(`${old.path} to ${path}`) || (liesIn(path, ARCHIVE) && baseName(path) === baseName(old.path))
-      );
-    if (fresh) pairs.getOrInsert(fresh, old);
+    const destination = destinationOf(old);
+    if (destination) originOf.getOrInsert(destination, old);
   }
-  const paired = new Set(pairs.values());
-  return changes.filter((change) => !paired.has(change)).map((change) => {
-    const old = pairs.get(change);
+  const origins = new Set(originOf.values());
+  return changes.filter((change) => !origins.has(change)).map((change) => {
+    const old = originOf.get(change);
     return old ? { ...change, from: old.path, before: old.before } : change;
   });
 }
 
+function toCommit([commit, parents, time, author, message]: string[], changes: LoggedChange[]): CommitWithChanges {
+  const { lines, trailers } = readMessage(message);
+  const op = trailers.op?.[0];
+  const client = trailers.client?.[0];
+  const isOperation = op && client !== "manual";
+  return {
+    commit,
+    time: Number(time),
+    author,
+    merge: parents.includes(" "),
+    lines,
+    op,
+    session: trailers.session?.[0],
+    machine: trailers.machine?.[0],
+    client,
+    user: trailers.user?.[0],
+    approved: trailers.approved?.[0],
+    reverts: trailers.reverts ?? [],
+    changes: isOperation ? withMovesPaired(changes, lines) : changes,
+  };
+}
+
 /** The commits of a range, parents first. A merge lists no changes: they belong to the commits that it joins. */
-export async function readLog(git: Git, range: string[]): Promise<(LoggedCommit & { changes: LoggedChange[] })[]> {
-  const fields = await git.records([
-    ...["log", "--reverse", "--date-order", "--root", "--raw", "-z", "-M", "--no-abbrev", "--no-show-signature"],
-    ...["--no-color", "--encoding=UTF-8", `--format=${FORMAT.join("%x00")}`, ...range, "--"],
-  ]);
-  const commits = [];
-  for (let at = 0; at < fields.length;) {
-    const [commit, parents, time, author, message] = fields.slice(at, at += FORMAT.length);
+export async function readLog(git: Git, range: string[]): Promise<CommitWithChanges[]> {
+  const fields = await git.records(["log", ...LOG_OPTIONS, ...range, "--"]);
+  const commits: CommitWithChanges[] = [];
+  let at = 0;
+  const nextField = (): string => fields[at++];
+  while (at < fields.length) {
+    const header = FORMAT.map(nextField);
     const changes: LoggedChange[] = [];
+    // A change is `:<mode> <mode> <blob> <blob> <status>`, then the old path of a rename, then the path.
     while (/^\n?:/.test(fields[at] ?? "")) {
-      const [, , before, after, status] = fields[at++].trim().split(" ");
-      const from = status.startsWith("R") ? fields[at++] : undefined;
-      changes.push({ path: fields[at++], from, before: blobOf(before), after: blobOf(after) });
+      const [, , before, after, status] = nextField().trim().split(" ");
+      const from = status.startsWith("R") ? nextField() : undefined;
+      const path = nextField();
+      changes.push({ path, from, before: blobOf(before), after: blobOf(after) });
     }
-    const { lines, trailers } = readMessage(message);
-    const [op, session, machine, client, user, approved] = ["op", "session", "machine", "client", "user", "approved"]
-      .map((name) => trailers[name]?.[0]);
-    const facts = { op, session, machine, client, user, approved, reverts: trailers.reverts ?? [] };
-    commits.push({
-      commit,
-      time: Number(time),
-      author,
-      merge: parents.includes(" "),
-      lines,
-      ...facts,
-      changes: op && client !== "manual" ? withMovesPaired(changes, lines) : changes,
-    });
+    commits.push(toCommit(header, changes));
   }
   return commits;
 }

@@ -4,6 +4,9 @@ import { oneLine } from "../../base/text.ts";
 import { unifiedDiff } from "../../formats/merge/diff.ts";
 import { actorOf, type Entry, type History, type LoggedChange } from "./history.ts";
 
+const MAX_SUMMARY_LENGTH = 200;
+const MAX_LISTED_REVERTS = 10;
+
 /** A commit as replies give it. */
 export interface EntrySummary {
   op: string | null;
@@ -32,15 +35,17 @@ export function summarizeEntry(history: History, entry: Entry): EntrySummary {
     session,
     machine,
     approved,
-    summary: oneLine(entry.lines.join("; "), 200),
-    reverts: entry.reverts.slice(0, 10),
+    summary: oneLine(entry.lines.join("; "), MAX_SUMMARY_LENGTH),
+    reverts: entry.reverts.slice(0, MAX_LISTED_REVERTS),
     undone: history.isUndone(entry),
   };
 }
 
 export async function diffOf(git: Git, changes: LoggedChange[]): Promise<string> {
-  const blobs = await readBlobs(git, changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
-  return unifiedDiff(changes.map(({ path, from, before = "", after = "" }) => (
-    { path, movedFrom: from, before: blobs.get(before), after: blobs.get(after) }
-  )));
+  const ids = changes.flatMap(({ before, after }) => [before, after]).filter((id) => id !== undefined);
+  const blobs = await readBlobs(git, ids);
+  const files = changes.map(({ path, from, before = "", after = "" }) => {
+    return { path, movedFrom: from, before: blobs.get(before), after: blobs.get(after) };
+  });
+  return unifiedDiff(files);
 }

@@ -5,9 +5,14 @@ export const USER_CLIENTS = ["cli", "manual"];
 export function readMessage(message: string): { lines: string[]; trailers: Record<string, string[]> } {
   const [subject, ...paragraphs] = message.trim().split(/\r?\n\r?\n/);
   const trailers: Record<string, string[]> = Object.create(null);
-  for (const [, name, value] of paragraphs.at(-1)?.matchAll(/^Cabecao-(\w+): *(.+)$/gm) ?? []) {
-    (trailers[name.toLowerCase()] ??= []).push(value.trim());
+  const lastParagraph = paragraphs.at(-1) ?? "";
+  for (const [, name, value] of lastParagraph.matchAll(/^Cabecao-(\w+): *(.+)$/gm)) {
+    const key = name.toLowerCase();
+    trailers[key] ??= [];
+    trailers[key].push(value.trim());
   }
-  const ours = "op" in trailers && paragraphs.length > 1;
-  return { lines: ours ? paragraphs.slice(0, -1).join("\n").split("\n") : [subject.split("\n")[0]], trailers };
+  const isOurs = "op" in trailers && paragraphs.length > 1;
+  if (!isOurs) return { lines: [subject.split("\n")[0]], trailers };
+  const body = paragraphs.slice(0, -1).join("\n");
+  return { lines: body.split("\n"), trailers };
 }

@@ -1,3 +1,4 @@
+// The index's tables, and a connection to them.
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { WORD_SYMBOLS } from "./words.ts";
 
@@ -6,8 +7,9 @@ const VERSION = 6;
 
 const CACHE_KIB = 8_000;
 
-const ROWS_A_STATEMENT = 16;
+const ROWS_PER_STATEMENT = 16;
 
+/** `n` is a note's number in every table. `files.stamp` is the hash of the file's stats (see `statHashOf`). */
 const SCHEMA = `
   CREATE TABLE meta (signature TEXT, generation TEXT, notes INTEGER, length INTEGER);
   CREATE TABLE files (
@@ -56,7 +58,9 @@ const LATE_INDEXES = `
 const TABLES = [...SCHEMA.matchAll(/TABLE (\w+)/g)].map((match) => match[1]);
 
 /** The runtime counts, since its Unicode tables decide what a word is. */
-const signatureFor = (scope: string): string => `${VERSION} ${Deno.version.v8} ${scope}`;
+function signatureFor(scope: string): string {
+  return `${VERSION} ${Deno.version.v8} ${scope}`;
+}
 
 /** A connection that prepares each statement once. */
 export class Database {
@@ -86,7 +90,8 @@ export class Database {
 
   /** The value of a query that selects one JSON text: by far the quickest way to move many rows. */
   json<Value>(sql: string, ...values: SQLInputValue[]): Value {
-    return JSON.parse(Object.values(this.get<Record<string, string>>(sql, ...values)!)[0]);
+    const row = this.get<Record<string, string>>(sql, ...values)!;
+    return JSON.parse(Object.values(row)[0]);
   }
 
   run(sql: string, ...values: SQLInputValue[]): void {
@@ -95,16 +100,19 @@ export class Database {
 
   /** Many rows to a statement: a call into SQLite costs more than a small row does. */
   insertAll(table: string, rows: SQLInputValue[][]): void {
-    const one = `(${rows[0]?.map(() => "?")})`;
+    if (rows.length === 0) return;
+    const placeholders = `(${rows[0].map(() => "?").join()})`;
     // A statement that could fail alone would first make FTS5 write out all the words that it has gathered.
-    const [single, several] = [1, ROWS_A_STATEMENT].map((count) =>
-      `INSERT OR ROLLBACK INTO ${table} VALUES ${Array(count).fill(one)}`
-    );
+    const insertOne = `INSERT OR ROLLBACK INTO ${table} VALUES ${placeholders}`;
+    const insertMany = insertOne + `,${placeholders}`.repeat(ROWS_PER_STATEMENT - 1);
+    const noValues: SQLInputValue[] = [];
     let at = 0;
-    for (; at + ROWS_A_STATEMENT <= rows.length; at += ROWS_A_STATEMENT) {
-      this.run(several, ...([] as SQLInputValue[]).concat(...rows.slice(at, at + ROWS_A_STATEMENT)));
+    for (; at + ROWS_PER_STATEMENT <= rows.length; at += ROWS_PER_STATEMENT) {
+      // `concat` is much quicker than `flat`.
+      const values = noValues.concat(...rows.slice(at, at + ROWS_PER_STATEMENT));
+      this.run(insertMany, ...values);
     }
-    for (; at < rows.length; at++) this.run(single, ...rows[at]);
+    for (; at < rows.length; at++) this.run(insertOne, ...rows[at]);
   }
 
   transaction<Result>(mode: "DEFERRED" | "IMMEDIATE", work: () => Result): Result {
@@ -119,13 +127,16 @@ export class Database {
     }
   }
 
-  /** Empties the tables unless they were made by this version for this scope. Returns a mark of their last emptying. */
-  adopt(scope: string): string {
+  /** Empties the tables unless they were made by this version for this scope. Returns their generation. */
+  ensureSchema(scope: string): string {
     const signature = signatureFor(scope);
-    return this.#generation(signature) ??
-      this.transaction("IMMEDIATE", () => this.#generation(signature) ?? this.reset(scope));
+    const generation = this.#generation(signature);
+    if (generation !== undefined) return generation;
+    // Another process may have made the tables while this one waited for the lock.
+    return this.transaction("IMMEDIATE", () => this.#generation(signature) ?? this.reset(scope));
   }
 
+  /** Empties the tables. Returns their new generation: a random id by which other processes notice the reset. */
   reset(scope: string): string {
     const generation = crypto.randomUUID();
     this.transaction("IMMEDIATE", () => {
@@ -138,15 +149,16 @@ export class Database {
   /** Undefined unless this version has filled the tables for this scope. */
   revision(scope: string): string | undefined {
     const generation = this.#generation(signatureFor(scope));
+    if (!generation) return undefined;
     // The late indexes come once the first rows are all in.
-    const sql =
-      `SELECT data_version || ' ' || total_changes() AS changes FROM pragma_data_version, sqlite_schema WHERE name = 'notes_by_age'`;
-    const filled = generation ? this.get<{ changes: string }>(sql) : undefined;
+    const sql = `SELECT data_version || ' ' || total_changes() AS changes
+      FROM pragma_data_version, sqlite_schema WHERE name = 'notes_by_age'`;
+    const filled = this.get<{ changes: string }>(sql);
     return filled && `${generation} ${filled.changes}`;
   }
 
-  scaleCache(times: number): void {
-    this.#connection.exec(`PRAGMA cache_size = -${CACHE_KIB * times}`);
+  scaleCache(factor: number): void {
+    this.#connection.exec(`PRAGMA cache_size = -${CACHE_KIB * factor}`);
   }
 
   addLateIndexes(): void {
@@ -163,9 +175,7 @@ export class Database {
   }
 
   #prepare(sql: string): StatementSync {
-    let statement = this.#statements.get(sql);
-    if (!statement) this.#statements.set(sql, statement = this.#connection.prepare(sql));
-    return statement;
+    return this.#statements.getOrInsertComputed(sql, () => this.#connection.prepare(sql));
   }
 }
 
@@ -173,7 +183,7 @@ export class Database {
 export function remedyFor(error: unknown): "wait" | "memory" | "rebuild" | undefined {
   // SQLite has no checksums, so damage within a page shows only as a missing row or as broken JSON.
   if (error instanceof TypeError || error instanceof SyntaxError) return "rebuild";
-  if (!(error instanceof Error) || (error as { code?: string }).code !== "ERR_SQLITE_ERROR") return undefined;
+  if (!(error instanceof Error && "code" in error && error.code === "ERR_SQLITE_ERROR")) return undefined;
   // Deno passes on SQLite's fixed message for each result code, but not the code.
   if (/is locked|locking protocol/.test(error.message)) return "wait";
   return /readonly|unable to open|disk is full|permission denied/.test(error.message) ? "memory" : "rebuild";

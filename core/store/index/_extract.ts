@@ -1,15 +1,17 @@
+// Takes from a parsed note the text and the values that are searched, apart from its body.
 import { baseName, foldName, linkKey, parseDay, wikilinkTarget } from "../../formats/notes/mod.ts";
+import { folderOf } from "../../formats/notes/names.ts";
 import type { Day, Note } from "../../formats/notes/types.ts";
 import { fold } from "./words.ts";
 
 /** Properties that are searched as names, or that say nothing of what a note is about. */
-const UNSEARCHED = new Set(
+const UNSEARCHED_PROPERTIES = new Set(
   `id title aliases tags origin trust edited_by approved_by approved_at influenced_by private created updated confirmed
   valid_from valid_until expires_at supersedes superseded_by cssclasses session`.split(/\s+/),
 );
 
-/** No phrase runs across it. */
-const PARAGRAPH = "\n\n";
+/** Parts the values of a field, so that no phrase matches across two of them. */
+const PARAGRAPH_BREAK = "\n\n";
 
 const MONTHS = [
   "january janeiro enero",
@@ -32,24 +34,28 @@ export function namesOf(note: Note): string[] {
 }
 
 export function namesText(note: Note): string {
+  const fileName = baseName(note.path);
   // A file name that only repeats the title must not count twice.
-  const plain = (name: string): string => fold(name).replace(/[-_,.:?! ]+/g, " ").trim();
-  const name = baseName(note.path);
-  const fileName = name === note.title || `${plain(note.title)} `.startsWith(`${plain(name)} `) ? "" : name;
-  return [note.title, ...note.aliases, ...note.tags, fileName].join(PARAGRAPH);
+  const repeatsTitle = fileName === note.title || `${plainName(note.title)} `.startsWith(`${plainName(fileName)} `);
+  return [note.title, ...note.aliases, ...note.tags, repeatsTitle ? "" : fileName].join(PARAGRAPH_BREAK);
+}
+
+function plainName(name: string): string {
+  return fold(name).replace(/[-_,.:?! ]+/g, " ").trim();
 }
 
 export function detailsText(note: Note): string {
-  const values = Object.entries(note.frontmatter).flatMap(([key, value]) => UNSEARCHED.has(key) ? [] : leaves(value));
+  const values = Object.entries(note.frontmatter).flatMap(([key, value]) =>
+    UNSEARCHED_PROPERTIES.has(key) ? [] : leafValues(value)
+  );
   const day = note.created ?? parseDay(note.frontmatter.date) ?? parseDay(baseName(note.path).slice(0, 10));
-  const folder = note.path.slice(0, note.path.lastIndexOf("/") + 1);
-  return [folder, ...values, day ? spelledOut(day) : ""].join(PARAGRAPH);
+  return [folderOf(note.path), ...values, day ? dayInWords(day) : ""].join(PARAGRAPH_BREAK);
 }
 
 /** Each property's values in the form that `list` compares. */
 export function propertiesOf(note: Note): Record<string, string[]> {
   return Object.fromEntries(
-    Object.entries(note.frontmatter).map(([key, value]) => [foldName(key), leaves(value).map(comparable)]),
+    Object.entries(note.frontmatter).map(([key, value]) => [foldName(key), leafValues(value).map(comparable)]),
   );
 }
 
@@ -67,12 +73,14 @@ export function entityKey(value: string): string {
   return linkKey(nameIn(value));
 }
 
-function leaves(value: unknown): string[] {
+function leafValues(value: unknown): string[] {
   if (value === null || value === undefined) return [];
-  return typeof value === "object" ? Object.values(value).flatMap(leaves) : [String(value)];
+  return typeof value === "object" ? Object.values(value).flatMap(leafValues) : [String(value)];
 }
 
 /** Lets "in May 2023" and "2023-05-08" both find a note of that day. */
-function spelledOut(day: Day): string {
-  return `${Number(day.slice(8))} ${MONTHS[Number(day.slice(5, 7)) - 1]} ${day}`;
+function dayInWords(day: Day): string {
+  const month = Number(day.slice(5, 7));
+  const dayOfMonth = Number(day.slice(8));
+  return `${dayOfMonth} ${MONTHS[month - 1]} ${day}`;
 }

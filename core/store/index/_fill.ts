@@ -1,39 +1,59 @@
 import { Thread, type ThreadService } from "../../base/thread.ts";
-import { Buncher } from "./_bunch.ts";
+import { warn } from "../../base/warn.ts";
+import { Batcher } from "./_batch.ts";
 import { readNoteFile } from "./_note_rows.ts";
-import type { Fill, FillCall } from "./fill_worker.ts";
-import { lstat } from "./survey.ts";
+import { tryStat } from "./file_stats.ts";
+import type { FillCall, FillSettings } from "./fill_worker.ts";
 import type { IndexOptions } from "./types.ts";
 
-/** Enough to read on while the thread starts, or commits. */
-const MOST_UNANSWERED = 8;
+/** How far reading may run ahead of writing: enough to go on while the thread starts, or commits. */
+const MAX_PENDING_CALLS = 8;
+
+type Reply = ReturnType<Thread<FillCall, boolean>["call"]>;
 
 /**
  * Puts notes into an empty index on two threads, and gives the paths that it put there. When anything goes wrong it
- * gives none: the usual way, which can wait and repair, then passes over whatever was committed.
+ * gives none: the single-threaded update, which can wait and repair, then skips whatever was committed.
  */
 export async function fillIndex(
   paths: string[],
-  fill: Fill,
+  settings: FillSettings,
   threads: ThreadService,
   { root, onProgress }: Pick<IndexOptions, "root" | "onProgress">,
 ): Promise<string[]> {
   using thread = new Thread<FillCall, boolean>(threads, "fill");
-  const succeeds = (call: FillCall): Promise<boolean> =>
-    thread.call(call).then((reply) => "value" in reply && reply.value);
-  const unanswered = [succeeds({ fill })];
-  const [buncher, added]: [Buncher, string[]] = [new Buncher(), []];
-  for (let next = 0; next < paths.length;) {
-    const lastNote = added.length;
-    for (; next < paths.length && !buncher.isFull; next++) {
-      const info = lstat(`${root}/${paths[next]}`);
-      if (!info?.isFile) continue;
-      buncher.addNote(readNoteFile(root, paths[next], info));
-      added.push(paths[next]);
+  const pending = [thread.call({ settings })];
+  const batcher = new Batcher();
+  const added: string[] = [];
+  let next = 0;
+  while (next < paths.length) {
+    const lastNumber = added.length;
+    for (; next < paths.length && !batcher.isFull; next++) {
+      const path = paths[next];
+      const stats = tryStat(`${root}/${path}`);
+      if (!stats?.isFile) continue;
+      batcher.addNote(readNoteFile(root, path, stats));
+      added.push(path);
     }
-    unanswered.push(succeeds({ bunch: buncher.take(lastNote) }));
-    if (unanswered.length > MOST_UNANSWERED && !await unanswered.shift()) return [];
+    pending.push(thread.call({ batch: batcher.take(lastNumber) }));
+    if (pending.length > MAX_PENDING_CALLS) {
+      const oldest = pending.splice(0, 1);
+      if (!await allSucceed(oldest)) return [];
+    }
     onProgress?.(next, paths.length);
   }
-  return await succeeds("finish") ? added : [];
+  pending.push(thread.call("finish"));
+  return await allSucceed(pending) ? added : [];
+}
+
+async function allSucceed(replies: Reply[]): Promise<boolean> {
+  for (const pending of replies) {
+    const reply = await pending;
+    if ("failure" in reply) {
+      warn("The index is being built without its second thread", reply.failure);
+      return false;
+    }
+    if (!reply.value) return false;
+  }
+  return true;
 }

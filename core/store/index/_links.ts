@@ -1,4 +1,5 @@
 import { linkKey, resolveLink } from "../../formats/notes/mod.ts";
+import { folderOf } from "../../formats/notes/names.ts";
 import type { Link } from "../../formats/notes/types.ts";
 import type { Database } from "./_database.ts";
 
@@ -16,18 +17,14 @@ export function filesByKey(database: Database, key: string): string[] {
 export type Resolver = (link: Pick<Link, "target" | "syntax">, fromPath: string) => string | undefined;
 
 /** Remembers what it looked up, so it must not outlive a change to the index. */
-export function resolver(database: Database): Resolver {
+export function createResolver(database: Database): Resolver {
   const candidates = new Map<string, string[]>();
   const answers = new Map<string, string | undefined>();
-  const byKey = (key: string): string[] => {
-    if (!candidates.has(key)) candidates.set(key, filesByKey(database, key));
-    return candidates.get(key)!;
-  };
+  const byKey = (key: string): string[] => candidates.getOrInsertComputed(key, () => filesByKey(database, key));
   return (link, fromPath) => {
     if (!link.target) return fromPath;
-    const question = `${link.syntax}\0${link.target}\0${fromPath.slice(0, fromPath.lastIndexOf("/") + 1)}`;
-    if (!answers.has(question)) answers.set(question, resolveLink(link, fromPath, byKey));
-    return answers.get(question);
+    const cacheKey = `${link.syntax}\0${link.target}\0${folderOf(fromPath)}`;
+    return answers.getOrInsertComputed(cacheKey, () => resolveLink(link, fromPath, byKey));
   };
 }
 
@@ -49,18 +46,20 @@ export function selectLinks(database: Database, condition: string, ...values: st
 
 /** The links from other notes that resolve to `path`. */
 export function linksTo(database: Database, path: string, condition = "1"): StoredLink[] {
-  const resolve = resolver(database);
+  const resolve = createResolver(database);
   return selectLinks(database, `key = ? AND path != ? AND ${condition}`, linkKey(path), path)
     .filter((link) => resolve(link, link.path) === path);
 }
 
 export function countBrokenLinks(database: Database): number {
   const hasFile = "EXISTS (SELECT 1 FROM files WHERE files.key = links.key AND kind != 'other')";
-  const { missing } = database.get<{ missing: number }>(
-    `SELECT total(uses) AS missing FROM (SELECT key, count(*) AS uses FROM links GROUP BY key) AS links WHERE NOT ${hasFile}`,
+  const withoutFile = database.get<{ count: number }>(
+    `SELECT total(uses) AS count FROM (SELECT key, count(*) AS uses FROM links GROUP BY key) AS links
+      WHERE NOT ${hasFile}`,
   )!;
   // A bare name finds any file with its key; only a link with folders can still miss.
-  const resolve = resolver(database);
-  return missing +
-    selectLinks(database, `instr(target, '/') AND ${hasFile}`).filter((link) => !resolve(link, link.path)).length;
+  const resolve = createResolver(database);
+  const withFolders = selectLinks(database, `instr(target, '/') AND ${hasFile}`);
+  const unresolved = withFolders.filter((link) => !resolve(link, link.path));
+  return withoutFile.count + unresolved.length;
 }

@@ -2,55 +2,60 @@
 import type { SQLInputValue } from "node:sqlite";
 import { LIMITS } from "../../base/limits.ts";
 import { decodeNote, foldName, linkKey, parseNote, today } from "../../formats/notes/mod.ts";
-import type { Note } from "../../formats/notes/types.ts";
+import type { Link, Note } from "../../formats/notes/types.ts";
 import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
 import { detailsText, entityKey, namesOf, namesText, propertiesOf } from "./_extract.ts";
+import { splitPath } from "./_paths.ts";
 import type { NoteTexts } from "./_postings.ts";
-import { splitPath, UNSETTLED } from "./_scan.ts";
-import { stampOf } from "./survey.ts";
+import { statHashOf, UNKNOWN_STATS } from "./file_stats.ts";
 import type { FileProblem } from "./types.ts";
 
-/** Change times count whole seconds, or two on FAT. A stamp younger than this may hide a second edit. */
-const UNSETTLED_MS = 2_100;
+/** Change times count whole seconds, or two on FAT. The stats of a file changed this recently may hide a second edit. */
+const CHANGE_TIME_PRECISION_MS = 2_100;
 
 export type Row = SQLInputValue[];
-export type Trouble = Pick<FileProblem, "kind" | "message">;
+export type IndexingProblem = Pick<FileProblem, "kind" | "message">;
 
 export interface NoteFile {
   path: string;
   text: string;
-  stamp: number;
+  statHash: number;
   modifiedMs: number;
-  trouble?: Trouble;
+  problem?: IndexingProblem;
 }
 
 export interface NoteRows extends Record<"labels" | "links" | "facts", Row[]> {
   row: Row;
-  trouble?: Trouble;
+  problem?: IndexingProblem;
   texts: NoteTexts & Record<"head" | "properties" | "headings", string> & { n: number };
   /** Link keys of the notes that it says it supersedes. */
   supersedes: string[];
 }
 
-export function readNoteFile(root: string, path: string, info: Deno.FileInfo): NoteFile {
-  const modifiedMs = info.mtime?.getTime() ?? 0;
-  const settled = Math.abs(Date.now() - (info.ctime?.getTime() ?? modifiedMs)) >= UNSETTLED_MS;
-  const stamp = settled ? stampOf(splitPath(path)[1], info) : UNSETTLED;
-  return { path, stamp, modifiedMs, ...readText(`${root}/${path}`, info.size) };
+export function readNoteFile(root: string, path: string, stats: Deno.FileInfo): NoteFile {
+  const modifiedMs = stats.mtime?.getTime() ?? 0;
+  const changedMs = stats.ctime?.getTime() ?? modifiedMs;
+  const justChanged = Math.abs(Date.now() - changedMs) < CHANGE_TIME_PRECISION_MS;
+  const [, name] = splitPath(path);
+  const statHash = justChanged ? UNKNOWN_STATS : statHashOf(name, stats);
+  return { path, statHash, modifiedMs, ...readNoteText(`${root}/${path}`, stats.size) };
 }
 
-function readText(file: string, size: number): Pick<NoteFile, "text" | "trouble"> {
+function readNoteText(file: string, size: number): Pick<NoteFile, "text" | "problem"> {
   if (size > LIMITS.noteBytes) {
     const message = `It is larger than ${LIMITS.noteBytes / 2 ** 20} MB, so only its name is searched.`;
-    return { text: "", trouble: { kind: "too_large", message } };
+    return { text: "", problem: { kind: "too_large", message } };
   }
   try {
     const text = Deno.readTextFileSync(file);
-    if (!text.includes("\ufffd") || decodeNote(Deno.readFileSync(file)) !== undefined) return { text };
+    // A replacement character is either in the file, or stands for bytes that are not UTF-8.
+    const isUtf8 = !text.includes("\ufffd") || decodeNote(Deno.readFileSync(file)) !== undefined;
+    if (isUtf8) return { text };
     const message = "It is not UTF-8, so only its plain letters are searched and it is never rewritten.";
-    return { text, trouble: { kind: "not_utf8", message } };
+    return { text, problem: { kind: "not_utf8", message } };
   } catch (error) {
-    return { text: "", trouble: { kind: "unreadable", message: `It could not be read (${(error as Error).name}).` } };
+    if (!(error instanceof Error)) throw error;
+    return { text: "", problem: { kind: "unreadable", message: `It could not be read (${error.name}).` } };
   }
 }
 
@@ -59,29 +64,21 @@ export function storable(text: string): string {
   return text.replaceAll("\0", " ").toWellFormed();
 }
 
+export function sqlBoolean(value: boolean): number {
+  return value ? 1 : 0;
+}
+
 /** `n` is the number that the note is to have. */
-export function rowsOf({ path, text, modifiedMs, trouble }: NoteFile, n: number): NoteRows {
-  let note: Note;
-  try {
-    note = parseNote(path, text);
-  } catch (error) {
-    note = parseNote(path, "");
-    trouble = { kind: "unreadable", message: `It could not be parsed: ${(error as Error).message}` };
-  }
-  const syntax = note.problems.find((problem) => problem.kind === "syntax");
-  const { fact, bodyStart } = note;
+export function rowsOf(file: NoteFile, n: number): NoteRows {
+  const { note, problem } = parseFile(file);
+  const { bodyStart } = note;
   const links = note.links.filter(({ target }) => target);
   return {
-    trouble: trouble ?? (syntax && { kind: "invalid_frontmatter", message: syntax.message }),
-    row: noteRow(note, n, modifiedMs),
+    problem,
+    row: noteRow(note, n, file.modifiedMs),
     labels: [...labelRows(n, "name", namesOf(note)), ...labelRows(n, "tag", note.tags.map(foldName))],
-    links: links.map((
-      link,
-      at,
-    ) => [n, at, linkKey(link.target), link.target, link.syntax, link.line, link.property ?? null]),
-    facts: fact
-      ? [[n, fact.subject, fact.predicate, fact.object, entityKey(fact.subject), entityKey(fact.object)]]
-      : [],
+    links: links.map((link, position) => linkRow(link, n, position)),
+    facts: factRows(note, n),
     texts: {
       n,
       head: storable(note.text.slice(0, bodyStart)),
@@ -95,18 +92,60 @@ export function rowsOf({ path, text, modifiedMs, trouble }: NoteFile, n: number)
   };
 }
 
+/** A note that cannot be parsed is indexed as an empty one, so that it stops no other. */
+function parseFile({ path, text, problem }: NoteFile): { note: Note; problem?: IndexingProblem } {
+  try {
+    const note = parseNote(path, text);
+    const syntax = note.problems.find(({ kind }) => kind === "syntax");
+    if (problem || !syntax) return { note, problem };
+    return { note, problem: { kind: "invalid_frontmatter", message: syntax.message } };
+  } catch (error) {
+    if (!(error instanceof Error)) throw error;
+    const message = `It could not be parsed: ${error.message}`;
+    return { note: parseNote(path, ""), problem: { kind: "unreadable", message } };
+  }
+}
+
+function linkRow({ target, syntax, line, property }: Link, n: number, position: number): Row {
+  return [n, position, linkKey(target), target, syntax, line, property ?? null];
+}
+
+function factRows({ fact }: Note, n: number): Row[] {
+  if (!fact) return [];
+  return [[n, fact.subject, fact.predicate, fact.object, entityKey(fact.subject), entityKey(fact.object)]];
+}
+
 /** Distinct as SQLite will hold them, since a repeat would undo the whole transaction. */
 function labelRows(n: number, kind: string, values: string[]): Row[] {
   return [...new Set(values.map(storable))].map((value) => [n, kind, value]);
 }
 
+/** In the order of the columns of `notes`. */
 function noteRow(note: Note, n: number, modifiedMs: number): Row {
-  const { id = null, type = null, scope = null, editedBy = null, approvedBy = null } = note;
-  const { created = null, updated = null, validFrom = null, validUntil = null } = note;
-  // deno-fmt-ignore
+  const lastChanged = note.updated ?? note.created ?? today(new Date(modifiedMs));
   return [
-    n, note.path, id, +note.managed, type, note.title, scope, note.origin, note.trust, editedBy, approvedBy,
-    +(note.influencedBy.length > 0), +note.private, +liesIn(note.path, ARCHIVE), created, updated, validFrom,
-    validUntil, validUntil, null, modifiedMs, updated ?? created ?? today(new Date(modifiedMs)), note.openTasks,
+    n,
+    note.path,
+    note.id ?? null,
+    sqlBoolean(note.managed),
+    note.type ?? null,
+    note.title,
+    note.scope ?? null,
+    note.origin,
+    note.trust,
+    note.editedBy ?? null,
+    note.approvedBy ?? null,
+    sqlBoolean(note.influencedBy.length > 0),
+    sqlBoolean(note.private),
+    sqlBoolean(liesIn(note.path, ARCHIVE)),
+    note.created ?? null,
+    note.updated ?? null,
+    note.validFrom ?? null,
+    note.validUntil ?? null, // validUntil, which a successor may bring forward
+    note.validUntil ?? null, // ownUntil
+    null, // supersededBy
+    modifiedMs,
+    lastChanged,
+    note.openTasks,
   ];
 }

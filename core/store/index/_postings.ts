@@ -8,7 +8,15 @@ import type { WordCounter } from "./_word_counter.ts";
  */
 const COUNT_LEVELS = [1, 2, 3, 4, 6, 10, 18, 40];
 const LENGTH_STEPS_PER_DOUBLING = 5;
-const LENGTHS = Array.from({ length: 128 }, (_, step) => 2 ** (step / LENGTH_STEPS_PER_DOUBLING));
+/** A posting's low 3 bits are the level, the next 7 the length step, and the rest the note's number. */
+const LEVEL_BITS = 3;
+const LEVEL_MASK = 7;
+const MAX_LENGTH_STEP = 127;
+const POSTINGS_PER_NOTE = 1024;
+const LENGTHS = Array.from({ length: MAX_LENGTH_STEP + 1 }, (_, step) => 2 ** (step / LENGTH_STEPS_PER_DOUBLING));
+
+const INSERT_POSTING = "INSERT INTO postings (rowid, words) VALUES (CAST(? AS INTEGER), ?)";
+const DELETE_POSTING = "INSERT INTO postings (postings, rowid, words) VALUES ('delete', CAST(? AS INTEGER), ?)";
 
 /** How many times a word in a title, file name, alias or tag counts. */
 export const NAME_WEIGHT = 2;
@@ -22,9 +30,19 @@ export interface NoteTexts {
   body: string;
 }
 
-export const postingNote = (posting: number): number => Math.floor(posting / 1024);
-export const postingLength = (posting: number): number => LENGTHS[(posting >> 3) & 127];
-export const postingCount = (posting: number): number => COUNT_LEVELS[posting & 7];
+export function postingNote(posting: number): number {
+  return Math.floor(posting / POSTINGS_PER_NOTE);
+}
+
+/** About how many words the note has. */
+export function postingLength(posting: number): number {
+  return LENGTHS[(posting >> LEVEL_BITS) & MAX_LENGTH_STEP];
+}
+
+/** About how often the note has the word. */
+export function postingCount(posting: number): number {
+  return COUNT_LEVELS[posting & LEVEL_MASK];
+}
 
 /** A note's words, as FTS5 takes them. */
 interface CountedWords {
@@ -54,18 +72,19 @@ export class PostingsWriter {
 
   /** Gives each note's length in words. */
   addAll(notes: (NoteTexts & { n: number })[]): number[] {
-    return notes.map((texts) => countWords(texts, this.counter)).map((words, at) => {
-      this.#writeRows(notes[at].n, words, "INSERT INTO postings (rowid, words) VALUES (CAST(? AS INTEGER), ?)");
+    const counted = notes.map((texts) => countWords(texts, this.counter));
+    for (const [at, words] of counted.entries()) {
+      this.#writeRows(notes[at].n, words, INSERT_POSTING);
       this.#notes++;
       this.#length += words.length;
-      return words.length;
-    });
+    }
+    return counted.map(({ length }) => length);
   }
 
   /** FTS5 keeps no text here, so it must be told again what it is to forget. */
   remove(n: number, texts: NoteTexts): void {
     const words = countWords(texts, this.counter);
-    this.#writeRows(n, words, "INSERT INTO postings (postings, rowid, words) VALUES ('delete', CAST(? AS INTEGER), ?)");
+    this.#writeRows(n, words, DELETE_POSTING);
     this.#notes--;
     this.#length -= words.length;
   }
@@ -73,12 +92,15 @@ export class PostingsWriter {
   finish(): void {
     const { database } = this;
     const sql = "INSERT OR IGNORE INTO vocabulary SELECT value FROM json_each(?) ORDER BY value";
-    database.run(sql, JSON.stringify(this.counter.takeNew()));
+    database.run(sql, JSON.stringify(this.counter.takeNewWords()));
     database.run("UPDATE meta SET notes = notes + ?, length = length + ?", this.#notes, this.#length);
   }
 
   #writeRows(n: number, { length, levels }: CountedWords, sql: string): void {
-    const first = n * 1024 + Math.min(127, Math.round(Math.log2(length + 1) * LENGTH_STEPS_PER_DOUBLING)) * 8;
-    levels.forEach((words, level) => words && this.database.run(sql, first + level, words));
+    const lengthStep = Math.min(MAX_LENGTH_STEP, Math.round(Math.log2(length + 1) * LENGTH_STEPS_PER_DOUBLING));
+    const firstPosting = n * POSTINGS_PER_NOTE + (lengthStep << LEVEL_BITS);
+    levels.forEach((words, level) => {
+      if (words) this.database.run(sql, firstPosting + level, words);
+    });
   }
 }

@@ -1,8 +1,8 @@
-import type { Bunch } from "./_bunch.ts";
+import type { Batch } from "./_batch.ts";
 import type { Database } from "./_database.ts";
+import { splitPath } from "./_paths.ts";
 import { type NoteTexts, PostingsWriter } from "./_postings.ts";
-import { splitPath } from "./_scan.ts";
-import { settleSupersessions } from "./_supersession.ts";
+import { updateSupersessions } from "./_supersession.ts";
 import type { WordCounter } from "./_word_counter.ts";
 
 /** Adds and removes files' rows, for one write transaction. `finish` must come before the commit. */
@@ -10,33 +10,37 @@ export class RowWriter {
   readonly #postings: PostingsWriter;
 
   /** Link keys of the notes whose supersession may have changed. */
-  readonly #touched = new Set<string>();
+  readonly #touchedKeys = new Set<string>();
 
   constructor(readonly database: Database, counter: WordCounter) {
     this.#postings = new PostingsWriter(database, counter);
   }
 
-  add({ rows, texts, touched }: Bunch): void {
+  add({ rows, texts, touchedKeys }: Batch): void {
     for (const [table, added] of Object.entries(rows)) this.database.insertAll(table, added);
     const lengths = this.#postings.addAll(texts);
-    this.database.insertAll(
-      "texts",
-      texts.map((
-        { n, head, properties, names, details, headings, body },
-        at,
-      ) => [n, lengths[at], head, properties, names, details, headings, body]),
-    );
-    for (const key of touched) this.#touched.add(key);
+    const textRows = texts.map((text, at) => {
+      const { n, head, properties, names, details, headings, body } = text;
+      return [n, lengths[at], head, properties, names, details, headings, body];
+    });
+    this.database.insertAll("texts", textRows);
+    for (const key of touchedKeys) this.#touchedKeys.add(key);
   }
 
+  /** The path must be in the index. */
   remove(path: string): void {
     const { database } = this;
-    const sql = "DELETE FROM files WHERE folder = ? AND name = ? RETURNING key";
-    this.#touched.add(database.get<{ key: string }>(sql, ...splitPath(path))!.key);
-    const n = database.get<{ n: number }>("DELETE FROM notes WHERE path = ? RETURNING n", path)?.n;
-    if (n === undefined) return;
+    const deleteFile = "DELETE FROM files WHERE folder = ? AND name = ? RETURNING key";
+    const file = database.get<{ key: string }>(deleteFile, ...splitPath(path))!;
+    this.#touchedKeys.add(file.key);
+    const note = database.get<{ n: number }>("DELETE FROM notes WHERE path = ? RETURNING n", path);
+    if (note) this.#removeContent(note.n);
+  }
+
+  #removeContent(n: number): void {
+    const { database } = this;
     const superseded = "SELECT json_group_array(key) FROM links WHERE n = ? AND property = 'supersedes'";
-    for (const key of database.json<string[]>(superseded, n)) this.#touched.add(key);
+    for (const key of database.json<string[]>(superseded, n)) this.#touchedKeys.add(key);
     for (const table of ["labels", "links", "facts"]) database.run(`DELETE FROM ${table} WHERE n = ?`, n);
     const texts = database.get<NoteTexts>("DELETE FROM texts WHERE n = ? RETURNING names, details, body", n)!;
     this.#postings.remove(n, texts);
@@ -44,6 +48,6 @@ export class RowWriter {
 
   finish(): void {
     this.#postings.finish();
-    settleSupersessions(this.database, this.#touched);
+    updateSupersessions(this.database, this.#touchedKeys);
   }
 }

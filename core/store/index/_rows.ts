@@ -1,32 +1,70 @@
+// Reads rows of `notes`, and turns a filter into SQL.
 import { foldName, validityOn } from "../../formats/notes/mod.ts";
 import type { Day } from "../../formats/notes/types.ts";
 import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
 import type { Database } from "./_database.ts";
 import { comparable } from "./_extract.ts";
-import { rangeUnder } from "./_scan.ts";
+import { sqlBoolean } from "./_note_rows.ts";
+import { rangeUnder } from "./_paths.ts";
 import type { NoteFilter, NoteRow, NoteSummary } from "./types.ts";
 
-const TEXTS =
-  "path id type title scope origin trust editedBy approvedBy created updated validFrom validUntil supersededBy"
-    .split(" ");
-const FLAGS = ["managed", "influenced", "private", "archived"];
-
 /** Selects a note as one JSON array, for `toRow`. */
-export const ROW = `json_array(${[...TEXTS, ...FLAGS, "modifiedMs"].map((name) => `notes.${name}`).join()})`;
-export type PackedRow = (string | number | null)[];
+export const PACKED_ROW = `json_array(
+  notes.path, notes.id, notes.type, notes.title, notes.scope, notes.origin, notes.trust, notes.editedBy,
+  notes.approvedBy, notes.created, notes.updated, notes.validFrom, notes.validUntil, notes.supersededBy,
+  notes.managed, notes.influenced, notes.private, notes.archived, notes.modifiedMs
+)`;
+
+export type PackedRow = [
+  path: string,
+  id: string | null,
+  type: string | null,
+  title: string,
+  scope: string | null,
+  origin: string,
+  trust: NoteRow["trust"],
+  editedBy: string | null,
+  approvedBy: string | null,
+  created: Day | null,
+  updated: Day | null,
+  validFrom: Day | null,
+  validUntil: Day | null,
+  supersededBy: string | null,
+  managed: number,
+  influenced: number,
+  isPrivate: number,
+  archived: number,
+  modifiedMs: number,
+];
 
 export function toRow(packed: PackedRow): NoteRow {
-  const row: Record<string, unknown> = {};
-  TEXTS.forEach((name, at) => row[name] = packed[at] ?? undefined);
-  FLAGS.forEach((name, at) => row[name] = packed[TEXTS.length + at] === 1);
-  row.modifiedMs = packed.at(-1);
-  return row as unknown as NoteRow;
+  return {
+    path: packed[0],
+    id: packed[1] ?? undefined,
+    type: packed[2] ?? undefined,
+    title: packed[3],
+    scope: packed[4] ?? undefined,
+    origin: packed[5],
+    trust: packed[6],
+    editedBy: packed[7] ?? undefined,
+    approvedBy: packed[8] ?? undefined,
+    created: packed[9] ?? undefined,
+    updated: packed[10] ?? undefined,
+    validFrom: packed[11] ?? undefined,
+    validUntil: packed[12] ?? undefined,
+    supersededBy: packed[13] ?? undefined,
+    managed: packed[14] === 1,
+    influenced: packed[15] === 1,
+    private: packed[16] === 1,
+    archived: packed[17] === 1,
+    modifiedMs: packed[18],
+  };
 }
 
 /** `clauses` is what follows `FROM notes`. */
 export function selectRows(database: Database, clauses: string, ...values: (string | number)[]): NoteRow[] {
   const sql =
-    `SELECT '[' || coalesce(group_concat(packed), '') || ']' FROM (SELECT ${ROW} AS packed FROM notes ${clauses})`;
+    `SELECT '[' || coalesce(group_concat(packed), '') || ']' FROM (SELECT ${PACKED_ROW} AS packed FROM notes ${clauses})`;
   return database.json<PackedRow[]>(sql, ...values).map(toRow);
 }
 
@@ -63,37 +101,38 @@ export function conditionFor(database: Database, filter: NoteFilter): Condition 
   if (filter.scope) add("(scope IS NULL OR scope = 'global' OR scope = ? COLLATE NOCASE)", filter.scope);
   if (filter.types?.length === 1) add("type = ?", filter.types[0]);
   else if (filter.types?.length) add("type IN (SELECT value FROM json_each(?))", JSON.stringify(filter.types));
-  for (const tag of new Set(filter.tags?.map((tag) => foldName(tag.trim().replace(/^#/, ""))))) {
-    add(
-      `notes.n IN (SELECT n FROM labels WHERE kind = 'tag' AND value >= ? AND value < ? AND (value = ? OR value >= ?))`,
-      ...[tag, `${tag}0`, tag, `${tag}/`],
-    );
+  const tags = new Set(filter.tags?.map((tag) => foldName(tag.trim().replace(/^#/, ""))));
+  for (const tag of tags) {
+    // The tag itself or one nested under it, as one range of the index.
+    const [firstNested, pastNested] = rangeUnder(`${tag}/`);
+    const tagged = "SELECT n FROM labels WHERE kind = 'tag' AND value >= ? AND value < ? AND (value = ? OR value >= ?)";
+    add(`notes.n IN (${tagged})`, tag, pastNested, tag, firstNested);
   }
   if (filter.currentOn) {
     add("coalesce(validFrom <= ?, 1) AND coalesce(validUntil > ?, 1)", filter.currentOn, filter.currentOn);
   }
   if (filter.since) add("changed >= ?", filter.since);
-  if (filter.openTasks !== undefined) add("(openTasks > 0) = ?", +filter.openTasks);
+  if (filter.openTasks !== undefined) add("(openTasks > 0) = ?", sqlBoolean(filter.openTasks));
   for (const [key, value] of filter.where ?? []) {
-    const held = `EXISTS (SELECT 1 FROM texts, json_each(properties) AS property, json_each(property.value) AS item
+    const valuesOfKey = `SELECT 1 FROM texts, json_each(properties) AS property, json_each(property.value) AS item
       WHERE texts.n = notes.n AND property.key = ?`;
-    if (value === null) add(`NOT ${held})`, foldName(key));
-    else add(`${held} AND item.value = ?)`, foldName(key), comparable(value));
+    if (value === null) add(`NOT EXISTS (${valuesOfKey})`, foldName(key));
+    else add(`EXISTS (${valuesOfKey} AND item.value = ?)`, foldName(key), comparable(value));
   }
   return { sql: parts.join(" AND "), values };
 }
 
 /** The folder as the disk spells it, with a final slash; empty for the root. */
 function folderPrefix(database: Database, folder: string): string {
-  const prefix = folder.split("/").filter((part) => part && part !== ".").map((part) => `${part}/`).join("");
-  if (!prefix || database.get("SELECT 1 FROM files WHERE folder >= ? AND folder < ?", ...rangeUnder(prefix))) {
-    return prefix;
-  }
+  const parts = folder.split("/").filter((part) => part && part !== ".");
+  if (parts.length === 0) return "";
+  const prefix = `${parts.join("/")}/`;
+  if (database.get("SELECT 1 FROM files WHERE folder >= ? AND folder < ?", ...rangeUnder(prefix))) return prefix;
   // Steps from each folder to the next, so that no file is visited.
   const folders = database.json<string[]>(`
     WITH RECURSIVE steps (step) AS (
       SELECT '' UNION ALL SELECT (SELECT min(folder) FROM files WHERE folder > step) FROM steps WHERE step IS NOT NULL
     ) SELECT json_group_array(step) FROM steps WHERE step IS NOT NULL`);
   const match = folders.find((candidate) => foldName(candidate).startsWith(foldName(prefix)));
-  return match ? `${match.split("/", prefix.split("/").length - 1).join("/")}/` : prefix;
+  return match ? `${match.split("/", parts.length).join("/")}/` : prefix;
 }

@@ -1,41 +1,57 @@
 import { Problem } from "../../base/problem.ts";
 import type { ThreadService } from "../../base/thread.ts";
+import { warn } from "../../base/warn.ts";
 import { Database, remedyFor } from "./_database.ts";
 import { fillIndex } from "./_fill.ts";
-import { isNotePath, scan, type Suspects, suspectTree } from "./_scan.ts";
+import { isCanonicalPath, PathUpdater } from "./_path_updater.ts";
+import { isHidden, isNotePath } from "./_paths.ts";
+import { addIndexedPathsUnder, findStalePaths, type StalePaths } from "./_stale_paths.ts";
 import { Watcher } from "./_watcher.ts";
 import { WordCounter } from "./_word_counter.ts";
-import { isReachedPlainly, Writer } from "./_writer.ts";
-import { type Listing, lstat } from "./survey.ts";
+import { isFileSystemError, tryStat } from "./file_stats.ts";
+import type { Listing } from "./survey.ts";
 import type { IndexOptions } from "./types.ts";
 
 /** How long one transaction keeps other processes, and this one's event loop, waiting. */
-const BATCH_MS = 700;
+const TRANSACTION_MS = 700;
 /**
  * Each commit rewrites most pages of the tables' indexes, so a larger job gets longer transactions and a larger cache:
- * one more share for so many files. Its writing then grows with the brain, and not with its square.
+ * the scale of both grows by one for so many files. Its writing then grows with the brain, and not with its square.
  */
-const FILES_IN_A_SHARE = 12_500;
-const MOST_SHARES = 8;
+const FILES_PER_SCALE_STEP = 12_500;
+const MAX_SCALE = 8;
 /** Below this, starting a second thread costs more than it saves. */
-const FEWEST_FOR_TWO_THREADS = 1_500;
+const MIN_NOTES_FOR_TWO_THREADS = 1_500;
 const LOCK_WAIT_MS = 120_000;
 /** A watcher misses some changes, such as those made from another machine on a network drive. */
 const RESCAN_MS = 60_000;
-const MOST_WATCH_FAILURES = 3;
-const MOST_REPAIRS = 3;
+/** Where a scan is slow, the pause until the next is this many times its length. */
+const RESCAN_PAUSE_FACTOR = 200;
+const MAX_WATCH_FAILURES = 3;
+const MAX_REPAIRS = 3;
 
 /** Work that stops wherever its caller may pause, or must wait for a promise. */
 type Steps = Generator<Promise<void> | void>;
 
-const sharesFor = (files: number): number => Math.min(MOST_SHARES, Math.ceil(files / FILES_IN_A_SHARE));
+function scaleFor(fileCount: number): number {
+  return Math.min(MAX_SCALE, Math.ceil(fileCount / FILES_PER_SCALE_STEP));
+}
 
-async function takeInTurns(steps: Steps): Promise<void> {
-  for (const step of steps) await (step ?? new Promise((resume) => setTimeout(resume)));
+/** Lets the event loop run at each pause. */
+async function runWithPauses(steps: Steps): Promise<void> {
+  for (const promise of steps) {
+    if (promise) await promise;
+    else await new Promise((resume) => setTimeout(resume));
+  }
+}
+
+/** For steps of which none is a promise. */
+function runAtOnce(steps: Steps): void {
+  while (!steps.next().done) continue;
 }
 
 /** Keeps the database open, sound and in step with the disk. */
-export class Store {
+export class IndexStore {
   startedEmpty = false;
   readonly #options: IndexOptions;
   readonly #file: string;
@@ -48,11 +64,12 @@ export class Store {
   #watchFailures = 0;
   /** When every file must be looked at again; zero for now. */
   #rescanAt = 0;
-  #stale = new Set<string>();
-  #surveyed?: Listing[];
+  /** What the watcher and this process's own writes have reported since the last refresh. */
+  #reportedPaths = new Set<string>();
+  #listings?: Listing[];
   readonly #newFolders = new Set<string>();
-  #running: Promise<void> = Promise.resolve();
-  #queued?: Promise<void>;
+  #lastRefresh: Promise<void> = Promise.resolve();
+  #queuedRefresh?: Promise<void>;
 
   constructor(options: IndexOptions) {
     this.#options = options;
@@ -61,46 +78,56 @@ export class Store {
   }
 
   /** A call made during a refresh waits for the next one, which all such calls share. */
-  refresh(surveyed?: Listing[]): Promise<void> {
-    this.#surveyed = surveyed;
-    return this.#queued ??= this.#running = this.#running.catch(() => {}).then(async () => {
-      this.#queued = undefined;
+  refresh(listings?: Listing[]): Promise<void> {
+    this.#listings = listings;
+    if (this.#queuedRefresh) return this.#queuedRefresh;
+    this.#lastRefresh = this.#lastRefreshEnded().then(async () => {
+      this.#queuedRefresh = undefined;
       await this.#collectChanges();
-      await takeInTurns(this.#catchUp(this.#options.threads));
+      await runWithPauses(this.#catchUp(this.#options.threads));
     });
+    this.#queuedRefresh = this.#lastRefresh;
+    return this.#queuedRefresh;
   }
 
   async rebuild(): Promise<void> {
-    await this.#running.catch(() => {});
-    await takeInTurns(this.#persist(() => this.#reset()));
+    await this.#lastRefreshEnded();
+    await runWithPauses(this.#withRecovery(() => this.#reset()));
     await this.refresh();
   }
 
   revision(): string | undefined {
     try {
       return this.#open().revision(this.#scope);
-    } catch {
-      // The next refresh meets the same fault, and mends it.
-      return undefined;
+    } catch (error) {
+      // The next refresh meets the same lock or damage, and applies the remedy.
+      if (remedyFor(error)) return undefined;
+      throw error;
     }
   }
 
   markStale(paths: string[]): void {
-    for (const path of paths) if (!/(^|\/)\./.test(path)) this.#stale.add(path);
+    for (const path of paths) {
+      if (!isHidden(path)) this.#reportedPaths.add(path);
+    }
   }
 
-  /** Runs queries on one snapshot. Damage that only they come upon, or another process's rebuild, is met on the spot. */
+  /** Runs queries on one snapshot. When they find damage, or tables that another process emptied, it repairs and retries. */
   read<Result>(query: (database: Database) => Result): Result {
-    for (let repaired = false;; Array.from(this.#catchUp())) {
+    let repaired = false;
+    while (true) {
       try {
         const database = this.#database ?? this.#open();
-        const answer = database.transaction("DEFERRED", () => this.#wasEmptied(database) ? [] : [query(database)]);
-        if (answer.length > 0) return answer[0];
+        const answer = database.transaction("DEFERRED", () => {
+          return this.#wasEmptied(database) ? undefined : { result: query(database) };
+        });
+        if (answer) return answer.result;
       } catch (error) {
         if (repaired) throw error;
         this.#recover(error);
         repaired = true;
       }
+      runAtOnce(this.#catchUp());
     }
   }
 
@@ -108,6 +135,11 @@ export class Store {
     this.#watcher?.close();
     this.#watcher = undefined;
     this.#disconnect();
+  }
+
+  /** Never rejects: a refresh that failed has told its own callers. */
+  #lastRefreshEnded(): Promise<unknown> {
+    return Promise.allSettled([this.#lastRefresh]);
   }
 
   #wasEmptied(database: Database): boolean {
@@ -120,111 +152,144 @@ export class Store {
     this.#rescanAt = 0;
     if (changes === "late") return;
     this.#watcher = undefined;
-    if (!this.#options.watch || this.#watchFailures >= MOST_WATCH_FAILURES) return;
+    if (this.#options.watch && this.#watchFailures < MAX_WATCH_FAILURES) this.#startWatcher();
+  }
+
+  #startWatcher(): void {
     try {
       this.#watcher = new Watcher(this.#options.root, this.#options.stateDir);
-    } catch {
+    } catch (error) {
+      // A folder can go while the watcher starts, so the next refreshes try again.
       this.#watchFailures++;
+      if (this.#watchFailures === MAX_WATCH_FAILURES) {
+        warn("The brain cannot be watched, so every call scans it for changes", error);
+      }
     }
   }
 
   /** Without `threads`, no step is a promise. */
-  #catchUp(threads?: IndexOptions["threads"]): Steps {
-    return this.#persist(() => this.#synchronize(threads));
+  #catchUp(threads?: ThreadService): Steps {
+    return this.#withRecovery(() => this.#synchronize(threads));
   }
 
   /** Repeats the work until it gets past other processes' locks and any damage. */
-  *#persist(work: () => Steps | []): Steps {
+  *#withRecovery(work: () => Steps | void): Steps {
     const deadline = Date.now() + LOCK_WAIT_MS;
-    for (let repairs = 0;;) {
+    let repairs = 0;
+    while (true) {
       try {
-        return yield* work();
+        const steps = work();
+        if (steps) yield* steps;
+        return;
       } catch (error) {
-        if (remedyFor(error) !== "wait" && ++repairs > MOST_REPAIRS) throw error;
-        if (remedyFor(error) === "wait" && Date.now() > deadline) throw lockedProblem();
+        if (remedyFor(error) === "wait") {
+          if (Date.now() > deadline) throw lockedProblem();
+        } else {
+          repairs++;
+          if (repairs > MAX_REPAIRS) throw error;
+        }
         this.#recover(error);
         // New files fail too, so the disk is at fault: a nearly full one gives no more than "disk I/O error".
-        if (repairs === MOST_REPAIRS) this.#inMemory = true;
+        if (repairs === MAX_REPAIRS) this.#inMemory = true;
         yield;
       }
     }
   }
 
-  #reset(): [] {
+  #reset(): void {
     this.#open().reset(this.#scope);
-    return [];
   }
 
-  *#synchronize(threads?: IndexOptions["threads"]): Steps {
+  *#synchronize(threads?: ThreadService): Steps {
     const database = this.#open();
-    const generation = database.adopt(this.#scope);
-    const [stale, surveyed] = [this.#stale, this.#surveyed];
-    const everything = generation !== this.#generation || Date.now() >= this.#rescanAt;
+    const generation = database.ensureSchema(this.#scope);
+    const needsFullScan = generation !== this.#generation || Date.now() >= this.#rescanAt;
+    const reportedPaths = this.#reportedPaths;
+    const listings = this.#listings;
+    this.#reportedPaths = new Set();
+    this.#listings = undefined;
     // Should anything below throw, the next attempt looks at every file.
-    this.#generation = this.#surveyed = undefined;
-    this.#stale = new Set();
-    const suspects: Suspects = new Map();
-    this.startedEmpty = everything && !database.get("SELECT 1 FROM files");
-    if (everything) {
-      const started = Date.now();
-      yield* scan(database, this.#options.root, "", suspects, surveyed);
-      this.#rescanAt = Date.now() + Math.max(RESCAN_MS, (Date.now() - started) * 200);
-    } else for (const path of stale) yield* this.#examine(database, path, suspects);
-    const changed = suspects.size > 0;
-    if (this.startedEmpty && threads && !this.#inMemory) yield this.#fill(suspects, generation, threads);
-    yield* this.#apply(database, suspects);
-    if (everything) database.addLateIndexes();
-    this.#generation = generation;
-    // Another process emptied the tables meanwhile.
-    if (changed && database.adopt(this.#scope) !== generation) yield* this.#synchronize();
-  }
+    this.#generation = undefined;
+    this.startedEmpty = needsFullScan && !database.get("SELECT 1 FROM files");
 
-  *#examine(database: Database, path: string, suspects: Suspects): Generator<void> {
-    const { root } = this.#options;
-    if (!suspects.has(path)) suspects.set(path, false);
-    if (!lstat(`${root}/${path}`)?.isDirectory || !isReachedPlainly(root, path)) {
-      return suspectTree(database, `${path}/`, suspects);
+    const stalePaths: StalePaths = new Map();
+    if (needsFullScan) {
+      yield* this.#scanEverything(database, stalePaths, listings);
+    } else {
+      for (const path of reportedPaths) yield* this.#scanReportedPath(database, path, stalePaths);
     }
-    const before = suspects.size;
-    yield* scan(database, root, `${path}/`, suspects);
+    const anyChanged = stalePaths.size > 0;
+    if (this.startedEmpty && threads && !this.#inMemory) yield this.#fill(stalePaths, generation, threads);
+    yield* this.#updateRows(database, stalePaths);
+    if (needsFullScan) database.addLateIndexes();
+    this.#generation = generation;
+
+    const emptiedMeanwhile = anyChanged && database.ensureSchema(this.#scope) !== generation;
+    if (emptiedMeanwhile) yield* this.#synchronize();
+  }
+
+  *#scanEverything(database: Database, stalePaths: StalePaths, listings?: Listing[]): Generator<void> {
+    const started = Date.now();
+    yield* findStalePaths(database, this.#options.root, "", stalePaths, listings);
+    const elapsedMs = Date.now() - started;
+    this.#rescanAt = Date.now() + Math.max(RESCAN_MS, elapsedMs * RESCAN_PAUSE_FACTOR);
+  }
+
+  /** The path may be a file or a folder, and may be gone. */
+  *#scanReportedPath(database: Database, path: string, stalePaths: StalePaths): Generator<void> {
+    const { root } = this.#options;
+    if (!stalePaths.has(path)) stalePaths.set(path, false);
+    const isFolder = tryStat(`${root}/${path}`)?.isDirectory && isCanonicalPath(root, path);
+    if (!isFolder) return addIndexedPathsUnder(database, `${path}/`, stalePaths);
+    const sizeBefore = stalePaths.size;
+    yield* findStalePaths(database, root, `${path}/`, stalePaths);
     // The system starts to watch a new folder a moment after it reports it, so look there once more next time.
-    if (this.#newFolders.delete(path) && suspects.size === before) return;
+    const isSecondLook = this.#newFolders.delete(path);
+    if (isSecondLook && stalePaths.size === sizeBefore) return;
     this.#newFolders.add(path);
-    this.#stale.add(path);
+    this.#reportedPaths.add(path);
   }
 
-  /** Takes the notes that it indexes out of `suspects`. */
-  async #fill(suspects: Suspects, generation: string, threads: ThreadService): Promise<void> {
-    const notes = [...suspects.keys()].filter((path) => isNotePath(path, this.#options.scope)).sort();
-    if (notes.length < FEWEST_FOR_TWO_THREADS) return;
-    const shares = sharesFor(notes.length);
-    const fill = { file: this.#file, generation, batchMs: BATCH_MS * shares, shares };
-    for (const path of await fillIndex(notes, fill, threads, this.#options)) suspects.delete(path);
+  /** Fills an empty index on two threads, and takes the notes that it indexes out of `stalePaths`. */
+  async #fill(stalePaths: StalePaths, generation: string, threads: ThreadService): Promise<void> {
+    const notes = [...stalePaths.keys()].filter((path) => isNotePath(path, this.#options.scope)).sort();
+    if (notes.length < MIN_NOTES_FOR_TWO_THREADS) return;
+    const scale = scaleFor(notes.length);
+    const settings = { file: this.#file, generation, transactionMs: TRANSACTION_MS * scale, cacheScale: scale };
+    const indexed = await fillIndex(notes, settings, threads, this.#options);
+    for (const path of indexed) stalePaths.delete(path);
   }
 
-  *#apply(database: Database, suspects: Suspects): Generator<void> {
+  *#updateRows(database: Database, stalePaths: StalePaths): Generator<void> {
     const { root, scope, onProgress } = this.#options;
-    const paths = [...suspects.keys()].sort();
-    let deadline = Date.now() + LOCK_WAIT_MS;
+    const paths = [...stalePaths.keys()].sort();
+    const scale = scaleFor(paths.length);
+    if (scale > 1) database.scaleCache(scale);
     let counter = new WordCounter();
-    const shares = sharesFor(paths.length);
-    if (shares > 1) database.scaleCache(shares);
-    for (let done = 0; done < paths.length;) {
+
+    /** Updates paths from `first` on until the transaction's time is up, and gives the place of the next. */
+    const updateSome = (first: number): number => {
+      const updater = new PathUpdater(database, root, scope, counter);
+      const until = performance.now() + TRANSACTION_MS * scale;
+      let next = first;
+      do {
+        updater.update(paths[next], stalePaths.get(paths[next]) === true);
+        next++;
+      } while (next < paths.length && performance.now() < until);
+      updater.finish();
+      return next;
+    };
+
+    let deadline = Date.now() + LOCK_WAIT_MS;
+    let done = 0;
+    while (done < paths.length) {
       try {
-        done = database.transaction("IMMEDIATE", () => {
-          const writer = new Writer(database, root, scope, counter);
-          const until = performance.now() + BATCH_MS * shares;
-          let next = done;
-          do writer.update(paths[next], suspects.get(paths[next])!); while (
-            ++next < paths.length && performance.now() < until
-          );
-          writer.finish();
-          return next;
-        });
+        done = database.transaction("IMMEDIATE", () => updateSome(done));
         deadline = Date.now() + LOCK_WAIT_MS;
         onProgress?.(done, paths.length);
       } catch (error) {
         if (remedyFor(error) !== "wait" || Date.now() > deadline) throw error;
+        // The old counter takes the words of the undone transaction as stored.
         counter = new WordCounter();
       }
       if (done < paths.length) yield;
@@ -232,40 +297,57 @@ export class Store {
   }
 
   #open(): Database {
-    if (this.#inMemory) return this.#database ??= new Database(":memory:");
-    const info = lstat(this.#file);
-    if (this.#database && info?.ino === this.#inode) return this.#database;
+    if (this.#inMemory) {
+      this.#database ??= new Database(":memory:");
+      return this.#database;
+    }
+    const stats = tryStat(this.#file);
+    if (this.#database && stats?.ino === this.#inode) return this.#database;
     this.#disconnect();
     try {
-      if (info && !info.isFile) Deno.removeSync(this.#file, { recursive: true });
+      if (stats && !stats.isFile) Deno.removeSync(this.#file, { recursive: true });
       this.#database = new Database(this.#file);
     } catch (error) {
       if (remedyFor(error)) throw error;
+      // A brain that cannot be written to is expected, and can still be searched.
+      if (!isFileSystemError(error)) warn("The index could not be opened, so it is kept in memory", error);
       this.#inMemory = true;
       return this.#open();
     }
-    this.#inode = lstat(this.#file)?.ino;
+    this.#inode = tryStat(this.#file)?.ino;
     return this.#database;
   }
 
+  /** Applies the error's remedy, or throws it when it has none. */
   #recover(error: unknown): void {
     const remedy = remedyFor(error);
     if (!remedy) throw error;
     if (remedy === "wait") return;
-    const replaced = this.#database && lstat(this.#file)?.ino !== this.#inode;
+    const wasReplaced = this.#database && tryStat(this.#file)?.ino !== this.#inode;
     this.#disconnect();
-    if (replaced || this.#inMemory) return;
-    if (remedy === "memory") return void (this.#inMemory = true);
+    if (wasReplaced || this.#inMemory) return;
+    if (remedy === "memory") this.#inMemory = true;
+    else this.#deleteFiles();
+  }
+
+  #deleteFiles(): void {
     try {
-      for (const file of [`${this.#file}-wal`, `${this.#file}-shm`, this.#file]) if (lstat(file)) Deno.removeSync(file);
-    } catch (failure) {
-      this.#inMemory = !(failure instanceof Deno.errors.NotFound);
+      for (const file of [`${this.#file}-wal`, `${this.#file}-shm`, this.#file]) {
+        if (tryStat(file)) Deno.removeSync(file);
+      }
+    } catch (error) {
+      // Another process is making the same repair.
+      if (error instanceof Deno.errors.NotFound) return;
+      // The damaged file cannot be replaced: the brain is read-only, or Windows has it open elsewhere.
+      if (!isFileSystemError(error)) throw error;
+      this.#inMemory = true;
     }
   }
 
   #disconnect(): void {
     this.#database?.close();
-    this.#database = this.#generation = undefined;
+    this.#database = undefined;
+    this.#generation = undefined;
   }
 }
 

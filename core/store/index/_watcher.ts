@@ -1,13 +1,15 @@
-import { lstat } from "./survey.ts";
+import { warn } from "../../base/warn.ts";
+import { isHidden } from "./_paths.ts";
+import { isFileSystemError, tryStat } from "./file_stats.ts";
 
 const MARKER_WAIT_MS = 500;
-const MOST_PENDING_PATHS = 20_000;
+const MAX_PENDING_PATHS = 20_000;
 
 interface Marker {
   name: string;
   /** The streams that have yet to report it. */
-  silent: Set<Deno.FsWatcher>;
-  arrived(): void;
+  waitingFor: Set<Deno.FsWatcher>;
+  onArrival(): void;
 }
 
 /**
@@ -22,11 +24,11 @@ interface Marker {
 export class Watcher {
   readonly #root: string;
   readonly #markers: string;
-  readonly #folders: Set<string>;
+  readonly #topFolders: Set<string>;
   readonly #streams: Deno.FsWatcher[] = [];
   readonly #reads: Promise<void>[] = [];
   #changed = new Set<string>();
-  #incomplete = false;
+  #lostEvents = false;
   #marker?: Marker;
 
   /** Throws where the system cannot watch. */
@@ -37,7 +39,7 @@ export class Watcher {
     try {
       this.#listen([this.#root], false);
       const entries = [...Deno.readDirSync(root)].filter((entry) => entry.isDirectory && !entry.name.startsWith("."));
-      this.#folders = new Set(entries.map((entry) => entry.name));
+      this.#topFolders = new Set(entries.map((entry) => entry.name));
       this.#listen(entries.map((entry) => `${this.#root}/${entry.name}`), true);
     } catch (error) {
       this.#closeStreams();
@@ -47,17 +49,20 @@ export class Watcher {
 
   /** The paths touched since the last call; `late` when that cannot be told now, `ended` when it never can again. */
   async changes(): Promise<string[] | "late" | "ended"> {
-    const outcome = await this.#catchUp();
+    const outcome = await this.#waitForMarker();
     if (outcome === "late") return outcome;
     const changed = [...this.#changed];
     this.#changed = new Set();
-    if (outcome === "ready" && !this.#incomplete && !changed.some((path) => this.#isTopFolder(path))) return changed;
+    // A top folder that came or went needs streams of its own, so it takes a new watcher.
+    const isComplete = outcome === "ready" && !this.#lostEvents && !changed.some((path) => this.#isTopFolder(path));
+    if (isComplete) return changed;
     await this.#closeStreams();
     return "ended";
   }
 
   async close(): Promise<void> {
-    if (await this.#catchUp() !== "late") await this.#closeStreams();
+    const outcome = await this.#waitForMarker();
+    if (outcome !== "late") await this.#closeStreams();
   }
 
   /** Until a stream's last read has ended, the runtime takes its paths as watched, even ones deleted and made anew. */
@@ -67,58 +72,72 @@ export class Watcher {
   }
 
   #isTopFolder(path: string): boolean {
-    return !path.includes("/") && (this.#folders.has(path) || lstat(`${this.#root}/${path}`)?.isDirectory === true);
+    if (path.includes("/")) return false;
+    return this.#topFolders.has(path) || tryStat(`${this.#root}/${path}`)?.isDirectory === true;
   }
 
-  #catchUp(): Promise<"ready" | "late" | "ended"> {
-    if (this.#marker?.silent.size) return Promise.resolve("late");
+  #waitForMarker(): Promise<"ready" | "late" | "ended"> {
+    if (this.#marker?.waitingFor.size) return Promise.resolve("late");
     const name = crypto.randomUUID();
     try {
       Deno.openSync(`${this.#markers}/${name}`, { write: true, createNew: true }).close();
       Deno.removeSync(`${this.#markers}/${name}`);
-    } catch {
-      return Promise.resolve("ended");
+    } catch (error) {
+      // The state folder may be deleted at any time. The next watcher makes it again.
+      if (isFileSystemError(error)) return Promise.resolve("ended");
+      throw error;
     }
     return new Promise((resolve) => {
       const timer = setTimeout(() => resolve("late"), MARKER_WAIT_MS);
-      const arrived = (): void => {
+      const onArrival = (): void => {
         clearTimeout(timer);
         resolve("ready");
       };
-      this.#marker = { name, silent: new Set(this.#streams), arrived };
+      this.#marker = { name, waitingFor: new Set(this.#streams), onArrival };
     });
   }
 
   #listen(paths: string[], recursive: boolean): void {
     const stream = Deno.watchFs([this.#markers, ...paths], { recursive });
     this.#streams.push(stream);
-    this.#reads.push(this.#follow(stream).catch(() => this.#giveUp(stream)));
+    this.#reads.push(this.#readEvents(stream));
   }
 
-  async #follow(stream: Deno.FsWatcher): Promise<void> {
-    for await (const event of stream) {
-      if (event.flag === "rescan" || this.#changed.size > MOST_PENDING_PATHS) this.#giveUp(stream);
-      else for (const path of event.paths) this.#note(path, stream);
+  async #readEvents(stream: Deno.FsWatcher): Promise<void> {
+    try {
+      for await (const event of stream) {
+        if (event.flag === "rescan" || this.#changed.size > MAX_PENDING_PATHS) {
+          this.#onLostEvents(stream);
+          continue;
+        }
+        for (const path of event.paths) this.#onEvent(path, stream);
+      }
+    } catch (error) {
+      // A folder can go before the system has begun to watch it. Whatever the cause, a full scan follows.
+      if (!isFileSystemError(error)) warn("Watching the brain for changes failed", error);
+      this.#onLostEvents(stream);
     }
   }
 
-  /** Events were lost, and the marker's may be among them. */
-  #giveUp(stream: Deno.FsWatcher): void {
-    this.#incomplete = true;
-    this.#heardFrom(stream);
+  /** The marker's event may be among those lost, so it is not waited for. */
+  #onLostEvents(stream: Deno.FsWatcher): void {
+    this.#lostEvents = true;
+    this.#stopWaitingFor(stream);
   }
 
-  #heardFrom(stream: Deno.FsWatcher): void {
-    if (this.#marker?.silent.delete(stream) && this.#marker.silent.size === 0) this.#marker.arrived();
+  #stopWaitingFor(stream: Deno.FsWatcher): void {
+    const marker = this.#marker;
+    if (!marker?.waitingFor.has(stream)) return;
+    marker.waitingFor.delete(stream);
+    if (marker.waitingFor.size === 0) marker.onArrival();
   }
 
-  #note(absolute: string, stream: Deno.FsWatcher): void {
-    if (this.#marker && absolute.endsWith(this.#marker.name)) this.#heardFrom(stream);
-    else if (absolute === this.#root || absolute === this.#markers) this.#giveUp(stream);
-    else if (absolute.startsWith(this.#root) && !absolute.startsWith(this.#markers)) {
-      const relative = absolute.slice(this.#root.length + 1);
-      const path = Deno.build.os === "windows" ? relative.replaceAll("\\", "/") : relative;
-      if (!/(^|\/)\./.test(path)) this.#changed.add(path);
-    }
+  #onEvent(absolute: string, stream: Deno.FsWatcher): void {
+    if (this.#marker && absolute.endsWith(this.#marker.name)) return this.#stopWaitingFor(stream);
+    if (absolute === this.#root || absolute === this.#markers) return this.#onLostEvents(stream);
+    if (!absolute.startsWith(this.#root) || absolute.startsWith(this.#markers)) return;
+    const relative = absolute.slice(this.#root.length + 1);
+    const path = Deno.build.os === "windows" ? relative.replaceAll("\\", "/") : relative;
+    if (!isHidden(path)) this.#changed.add(path);
   }
 }

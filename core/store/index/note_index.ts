@@ -1,29 +1,29 @@
-import MiniSearch from "minisearch";
-import { baseName, foldName, linkKey } from "../../formats/notes/mod.ts";
+import { foldName, linkKey } from "../../formats/notes/mod.ts";
 import type { Fact, Link } from "../../formats/notes/types.ts";
 import { entityPath, notesNamed, selectFacts } from "./_facts.ts";
-import { countBrokenLinks, filesByKey, linksTo, resolver, selectLinks } from "./_links.ts";
+import { countBrokenLinks, createResolver, filesByKey, linksTo, selectLinks } from "./_links.ts";
+import { comparePaths } from "./_paths.ts";
 import { conditionFor, selectRows } from "./_rows.ts";
-import { Store } from "./_store.ts";
+import { pathsWithSimilarNames } from "./_similar_names.ts";
+import { IndexStore } from "./_store.ts";
 import type { Listing } from "./survey.ts";
 import { TextReader } from "./text_reader.ts";
 import type { Backlink, FactRow, FileProblem, IndexCounts, IndexOptions, NoteFilter, NoteRow } from "./types.ts";
-import { isPair, words } from "./words.ts";
 
-/** How many names are weighed for one "did you mean". */
-const MOST_NAMES = 2_000;
+/** What SQLite takes for no limit. */
+const NO_LIMIT = -1;
 
 /** A disposable copy of what the notes say, in SQLite. Queries answer as of the last `refresh`. */
 export class NoteIndex {
-  readonly #store: Store;
+  readonly #store: IndexStore;
 
   constructor(options: IndexOptions) {
-    this.#store = new Store(options);
+    this.#store = new IndexStore(options);
   }
 
-  /** After it, every query reflects the disk as of the call, or as it was `surveyed`. */
-  refresh(surveyed?: Listing[]): Promise<void> {
-    return this.#store.refresh(surveyed);
+  /** After it, every query reflects the disk as of the call, or as of the directory scan that gave `listings`. */
+  refresh(listings?: Listing[]): Promise<void> {
+    return this.#store.refresh(listings);
   }
 
   /** Changes whenever any process changes the rows. Undefined while there is no whole index to ask. */
@@ -49,10 +49,12 @@ export class NoteIndex {
   /** By exact path, else by one that differs only in case or Unicode form. */
   note(path: string): NoteRow | undefined {
     return this.#store.read((database) => {
-      const at = (exact: string): NoteRow[] => selectRows(database, "WHERE path = ?", exact);
-      const [exact] = at(path);
+      const rowsAt = (file: string): NoteRow[] => selectRows(database, "WHERE path = ?", file);
+      const [exact] = rowsAt(path);
       if (exact) return exact;
-      const alike = filesByKey(database, linkKey(path)).filter((file) => foldName(file) === foldName(path)).flatMap(at);
+      const alike = filesByKey(database, linkKey(path))
+        .filter((file) => foldName(file) === foldName(path))
+        .flatMap(rowsAt);
       return alike.find((row) => row.path.normalize("NFC") === path.normalize("NFC")) ?? alike[0];
     });
   }
@@ -64,7 +66,7 @@ export class NoteIndex {
   }
 
   /** Newest first. */
-  notes(filter: NoteFilter, limit = -1, offset = 0): NoteRow[] {
+  notes(filter: NoteFilter, limit: number = NO_LIMIT, offset: number = 0): NoteRow[] {
     return this.#store.read((database) => {
       const { sql, values } = conditionFor(database, filter);
       // With a folder, the plus keeps SQLite from walking every note by age in search of a few.
@@ -110,26 +112,7 @@ export class NoteIndex {
 
   /** Paths of the notes whose names come closest, for "did you mean". */
   similarNames(name: string, limit: number): string[] {
-    const tokenize = (text: string): string[] => words(text).filter((word) => !isPair(word));
-    const wanted = tokenize(baseName(name)).slice(0, 8);
-    // A word with one slip keeps its start or its end, which is enough to leave most of a large brain unread.
-    const pieces = wanted.flatMap((word) =>
-      word.length < 4 ? [word] : [word.slice(0, word.length >> 1), word.slice(-(word.length >> 1))]
-    );
-    const candidates = this.#store.read((database) =>
-      database.all<{ id: number; path: string; name: string }>(
-        `SELECT row_number() OVER () AS id, path, name FROM (
-          SELECT n, labels.value AS name, total(length(piece.value)) AS shared FROM labels, json_each(?) AS piece
-          WHERE kind = 'name' AND instr(labels.value, piece.value) GROUP BY n, name
-          ORDER BY shared DESC, length(name) LIMIT ${MOST_NAMES}
-        ) JOIN notes USING (n) WHERE NOT archived`,
-        JSON.stringify(pieces),
-      )
-    );
-    const names = new MiniSearch({ fields: ["name"], storeFields: ["path"], tokenize });
-    names.addAll(candidates);
-    const found = names.search(wanted.join(" "), { prefix: true, fuzzy: (word) => word.length < 5 ? 1 : 2 });
-    return [...new Set(found.map((match) => match.path as string))].slice(0, limit);
+    return this.#store.read((database) => pathsWithSimilarNames(database, name)).slice(0, limit);
   }
 
   /** The files, attachments too, that a link with this key may mean. */
@@ -138,7 +121,7 @@ export class NoteIndex {
   }
 
   resolve(link: Pick<Link, "target" | "syntax">, fromPath: string): string | undefined {
-    return this.#store.read((database) => resolver(database)(link, fromPath));
+    return this.#store.read((database) => createResolver(database)(link, fromPath));
   }
 
   /** The note that a fact's subject or object stands for. */
@@ -149,7 +132,7 @@ export class NoteIndex {
   /** A note's links that resolve, each with the path it leads to. */
   outgoing(path: string): Backlink[] {
     return this.#store.read((database) => {
-      const resolve = resolver(database);
+      const resolve = createResolver(database);
       return selectLinks(database, "path = ?", path).flatMap((link) => {
         const target = resolve(link, path);
         return target && target !== path ? [{ path: target, line: link.line, property: link.property }] : [];
@@ -158,21 +141,22 @@ export class NoteIndex {
   }
 
   /** A few of the paths that a note links to or is linked from, at a cost that does not grow with their number. */
-  someNeighbours(path: string, most: number): string[] {
+  someNeighbours(path: string, limit: number): string[] {
     return this.#store.read((database) => {
-      const resolve = resolver(database);
-      const targets = selectLinks(database, `path = ? LIMIT ${most}`, path).flatMap((link) =>
-        resolve(link, path) ?? []
-      );
-      return [...targets, ...linksTo(database, path, `NOT archived LIMIT ${most}`).map((link) => link.path)];
+      const resolve = createResolver(database);
+      const outgoing = selectLinks(database, `path = ? LIMIT ${limit}`, path);
+      const incoming = linksTo(database, path, `NOT archived LIMIT ${limit}`);
+      return [...outgoing.flatMap((link) => resolve(link, path) ?? []), ...incoming.map((link) => link.path)];
     });
   }
 
   /** From other notes outside the archive, by path and line. */
   backlinks(path: string, limit?: number): { links: Backlink[]; total: number } {
-    const all = this.#store.read((database) => linksTo(database, path, "NOT archived"))
-      .sort((a, b) => a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1);
-    const links = all.slice(0, limit).map(({ path, line, property }) => ({ path, line, ...property && { property } }));
+    const all = this.#store.read((database) => linksTo(database, path, "NOT archived"));
+    all.sort((a, b) => comparePaths(a.path, b.path) || a.line - b.line);
+    const links = all.slice(0, limit).map(({ path, line, property }): Backlink => {
+      return property ? { path, line, property } : { path, line };
+    });
     return { links, total: all.length };
   }
 

@@ -4,12 +4,30 @@ import { HAN_AND_KANA, HANGUL, SOUTHEAST_ASIAN } from "../../base/writing_system
 /** Every character but letters and digits that a word can hold. */
 export const WORD_SYMBOLS = "-_./:+#";
 /** A longer run of letters is cut into pieces. */
-const LONGEST_WORD = 64;
-const LONGEST_DICTIONARY_RUN = 500;
+export const MAX_WORD_LENGTH = 64;
+const MAX_DICTIONARY_RUN_LENGTH = 500;
 
-const GAP = 1, JOINER = 2, LETTER = 3, ALONE = 4, UNSPACED = 5, DICTIONARY = 6;
+// The kinds of character. In `kindByCode`, zero stands for one that has not been met yet.
+/** A space, or punctuation that ends a word. */
+const GAP = 1;
+/** Punctuation that may join the parts of an identifier. */
+const JOINER = 2;
+const LETTER = 3;
+/** A word by itself. */
+const EMOJI = 4;
+/** Chinese, Japanese or Korean: matched by single characters and by pairs. */
+const UNSPACED = 5;
+/** Of a script that only a dictionary can cut into words, such as Thai. */
+const DICTIONARY = 6;
+
+const SPACE = 0x20;
+const LAST_ASCII = 0x7f;
+/** A higher code point takes two places in a string. */
+const LAST_SINGLE_UNIT = 0xffff;
+const CODE_POINT_COUNT = 0x110000;
+
 const KINDS: [number, string][] = [
-  [ALONE, String.raw`\p{Extended_Pictographic}`],
+  [EMOJI, String.raw`\p{Extended_Pictographic}`],
   [UNSPACED, `[${HAN_AND_KANA}${HANGUL}]`],
   [DICTIONARY, `[${SOUTHEAST_ASIAN}]`],
   [LETTER, String.raw`(?!\p{Variation_Selector})[\p{L}\p{N}\p{Mn}\p{Mc}]`],
@@ -27,51 +45,81 @@ const PLAIN_LETTERS: Record<string, string> = {
   "\u2010": "-",
 };
 
-const kindByCode = new Uint8Array(0x110000);
+const kindByCode = new Uint8Array(CODE_POINT_COUNT);
 let kindPatterns: [number, RegExp][] | undefined;
 let segmenter: Intl.Segmenter | undefined;
 
 /** Drops case, accents, optional vowel points and English clitics. Line breaks stay. */
 export function fold(text: string): string {
-  const lower = !/[^\0-\x7f]/.test(text) ? text.toLowerCase() : text.normalize("NFKD").toLowerCase()
-    .replace(/[\u0300-\u036f\u0591-\u05bd\u064b-\u0655\u0640\u00ad]/g, "")
-    .replace(/[ßæœøłđıς\u2010]/g, (letter) => PLAIN_LETTERS[letter])
-    .normalize("NFC");
+  const isAscii = !/[^\0-\x7f]/.test(text);
+  const lower = isAscii ? text.toLowerCase() : foldUnicode(text);
   if (!lower.includes("'") && !lower.includes("’")) return lower;
   return lower.replace(/['’](?<=[a-z].)(?:s|t|d|m|ll|re|ve)\b/g, "");
 }
 
-const kindOf = (code: number): number => kindByCode[code] || learnKind(code);
+function foldUnicode(text: string): string {
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u0300-\u036f\u0591-\u05bd\u064b-\u0655\u0640\u00ad]/g, "")
+    .replace(/[ßæœøłđıς\u2010]/g, (letter) => PLAIN_LETTERS[letter])
+    .normalize("NFC");
+}
+
+function kindOf(code: number): number {
+  return kindByCode[code] || learnKind(code);
+}
 
 function learnKind(code: number): number {
   const character = String.fromCodePoint(code);
   // Unicode patterns take milliseconds to compile, which a plain query should not pay.
-  if (code < 128) {
-    return kindByCode[code] = /[a-z0-9]/i.test(character) ? LETTER : "-_./:".includes(character) ? JOINER : GAP;
-  }
-  kindPatterns ??= KINDS.map(([kind, source]) => [kind, new RegExp(source, "u")]);
-  return kindByCode[code] = kindPatterns.find(([, pattern]) => pattern.test(character))?.[0] ?? GAP;
+  const kind = code <= LAST_ASCII ? asciiKind(character) : unicodeKind(character);
+  kindByCode[code] = kind;
+  return kind;
 }
 
-const kindAt = (text: string, at: number): number => at < text.length ? kindOf(text.codePointAt(at)!) : GAP;
-const after = (text: string, at: number): number => at + (text.codePointAt(at)! > 0xffff ? 2 : 1);
+function asciiKind(character: string): number {
+  if (/[a-z0-9]/i.test(character)) return LETTER;
+  return "-_./:".includes(character) ? JOINER : GAP;
+}
 
-function endOfRun(text: string, start: number, kind: number, longest: number): number {
-  const limit = Math.min(text.length, start + longest);
+function unicodeKind(character: string): number {
+  kindPatterns ??= KINDS.map(([kind, source]) => [kind, new RegExp(source, "u")]);
+  for (const [kind, pattern] of kindPatterns) {
+    if (pattern.test(character)) return kind;
+  }
+  return GAP;
+}
+
+function kindAt(text: string, at: number): number {
+  return at < text.length ? kindOf(text.codePointAt(at)!) : GAP;
+}
+
+function endOfCharacter(text: string, at: number): number {
+  return at + (text.codePointAt(at)! > LAST_SINGLE_UNIT ? 2 : 1);
+}
+
+function endOfRun(text: string, start: number, kind: number, maxLength: number): number {
+  const limit = Math.min(text.length, start + maxLength);
   let end = start;
   while (end < limit) {
     const code = text.codePointAt(end)!;
     if (kindOf(code) !== kind) break;
-    end += code > 0xffff ? 2 : 1;
+    end += code > LAST_SINGLE_UNIT ? 2 : 1;
   }
   return end;
 }
 
-/** Takes in the `++` of `c++` and the `#` of `c#`. */
+/** Takes in the `++` of `c++` and the `#` of `c#`, unless a letter follows. */
 function endOfSymbols(text: string, at: number): number {
-  if (text.charCodeAt(at) === 0x20) return at;
-  const end = text[at] === "#" ? at + 1 : text[at] === "+" && text[at + 1] === "+" ? at + 2 : at;
-  return end === at || (text[end] >= "a" && text[end] <= "z") ? at : end;
+  // By far the commonest case.
+  if (text.charCodeAt(at) === SPACE) return at;
+  let end: number;
+  if (text[at] === "#") end = at + 1;
+  else if (text[at] === "+" && text[at + 1] === "+") end = at + 2;
+  else return at;
+  const letterFollows = text[end] >= "a" && text[end] <= "z";
+  return letterFollows ? at : end;
 }
 
 /**
@@ -82,25 +130,29 @@ function endOfSymbols(text: string, at: number): number {
  */
 export function eachWord(folded: string, visit: (start: number, end: number) => void): void {
   /** The start of the word before, when it pairs with this one. */
-  let partner = -1;
-  for (let at = 0, end; at < folded.length; at = end) {
+  let pairStart = -1;
+  let at = 0;
+  while (at < folded.length) {
     const kind = kindAt(folded, at);
+    let end: number;
     if (kind === LETTER || kind === UNSPACED) {
-      end = kind === LETTER ? endOfSymbols(folded, endOfRun(folded, at, LETTER, LONGEST_WORD)) : after(folded, at);
-      if (partner >= 0) visit(partner, end);
+      if (kind === LETTER) end = endOfSymbols(folded, endOfRun(folded, at, LETTER, MAX_WORD_LENGTH));
+      else end = endOfCharacter(folded, at);
+      if (pairStart >= 0) visit(pairStart, end);
       visit(at, end);
       const next = kindAt(folded, end);
-      const pairs = kind === LETTER ? next === JOINER && kindAt(folded, end + 1) === LETTER : next === UNSPACED;
-      partner = pairs ? at : -1;
+      const startsPair = kind === LETTER ? next === JOINER && kindAt(folded, end + 1) === LETTER : next === UNSPACED;
+      pairStart = startsPair ? at : -1;
     } else if (kind === DICTIONARY) {
-      end = endOfRun(folded, at, DICTIONARY, LONGEST_DICTIONARY_RUN);
+      end = endOfRun(folded, at, DICTIONARY, MAX_DICTIONARY_RUN_LENGTH);
       for (const { index, segment } of dictionaryWords(folded.slice(at, end))) {
         visit(at + index, at + index + segment.length);
       }
     } else {
-      end = after(folded, at);
-      if (kind === ALONE) visit(at, end);
+      end = endOfCharacter(folded, at);
+      if (kind === EMOJI) visit(at, end);
     }
+    at = end;
   }
 }
 
@@ -114,30 +166,42 @@ export function words(text: string): string[] {
 /** Like `indexOf`, for a whole word in folded text. */
 export function indexOfWord(folded: string, word: string, from: number): number {
   let at = folded.indexOf(word, from);
-  while (at >= 0 && !isWhole(folded, at, at + word.length)) at = folded.indexOf(word, at + word.length);
+  while (at >= 0 && !isWholeWord(folded, at, at + word.length)) at = folded.indexOf(word, at + word.length);
   return at;
 }
 
-function isWhole(folded: string, start: number, end: number): boolean {
-  if (kindAt(folded, start) !== LETTER || end - start >= LONGEST_WORD) return true;
+function isWholeWord(folded: string, start: number, end: number): boolean {
+  if (kindAt(folded, start) !== LETTER || end - start >= MAX_WORD_LENGTH) return true;
+  if (start > 0 && kindAt(folded, start - 1) === LETTER) return false;
   const endsInSymbol = "+#".includes(folded[end - 1]);
-  return (start === 0 || kindAt(folded, start - 1) !== LETTER) &&
-    (endsInSymbol || (kindAt(folded, end) !== LETTER && endOfSymbols(folded, end) === end));
+  if (endsInSymbol) return true;
+  return kindAt(folded, end) !== LETTER && endOfSymbols(folded, end) === end;
 }
 
 /** Whether the words follow one another in one paragraph, with nothing but spaces and punctuation between. */
 export function holdsPhrase(folded: string, [first, ...rest]: string[]): boolean {
   for (let start = indexOfWord(folded, first, 0); start >= 0; start = indexOfWord(folded, first, start + 1)) {
-    let at = start + first.length;
-    const follows = (word: string): boolean => {
-      for (let breaks = 0; at < folded.length && kindAt(folded, at) <= JOINER; at++) {
-        if (folded[at] === "\n" && ++breaks > 1) return false;
-      }
-      return folded.startsWith(word, at) && isWhole(folded, at, at += word.length);
-    };
-    if (rest.every(follows)) return true;
+    if (continuesWith(folded, start + first.length, rest)) return true;
   }
   return false;
+}
+
+function continuesWith(folded: string, from: number, wanted: string[]): boolean {
+  let at = from;
+  for (const word of wanted) {
+    let lineBreaks = 0;
+    for (; at < folded.length && isSeparator(kindAt(folded, at)); at++) {
+      if (folded[at] === "\n") lineBreaks++;
+      if (lineBreaks > 1) return false;
+    }
+    if (!folded.startsWith(word, at) || !isWholeWord(folded, at, at + word.length)) return false;
+    at += word.length;
+  }
+  return true;
+}
+
+function isSeparator(kind: number): boolean {
+  return kind === GAP || kind === JOINER;
 }
 
 /** True for Chinese, Japanese and Korean. */
@@ -145,8 +209,9 @@ export function isUnspaced(word: string): boolean {
   return kindAt(word, 0) === UNSPACED;
 }
 
+/** True for the pairs that `eachWord` gives between two parts that touch. */
 export function isPair(word: string): boolean {
-  return isUnspaced(word) ? after(word, 0) < word.length : /[-_./:]/.test(word);
+  return isUnspaced(word) ? endOfCharacter(word, 0) < word.length : /[-_./:]/.test(word);
 }
 
 /** The words that the runtime's dictionaries see in text without spaces. */

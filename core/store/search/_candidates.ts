@@ -1,7 +1,10 @@
+// Picks the notes that are worth scoring in full, from the first pass's scores.
 import { fold, holdsPhrase, type NoteFilter, type NoteRow, postingNote, type TextReader } from "../index/mod.ts";
 
 /** A filter that so few notes pass is worked out first, rather than tried on each match. */
-const FEW_NOTES = 3_000;
+const MAX_PREFILTERED_NOTES = 3_000;
+/** How much larger each batch is than the last, when a filter or a phrase refused too many. */
+const BATCH_GROWTH = 4;
 
 type Field = "body" | "names" | "details";
 
@@ -14,8 +17,8 @@ export function bestCandidates(
   wanted: number,
   fields: Field[] = ["body", "names", "details"],
 ): [number, NoteRow][] {
-  const narrow = filter.types?.length || filter.tags?.length || filter.folder;
-  const allowed = narrow ? reader.fewPassing(filter, FEW_NOTES) : undefined;
+  const isNarrow = filter.types?.length || filter.tags?.length || filter.folder;
+  const allowed = isNarrow ? reader.passingIfFew(filter, MAX_PREFILTERED_NOTES) : undefined;
   if (allowed) keepOnly(scores, allowed);
   for (const word of new Set(phrases.flat())) keepOnly(scores, reader.postings(word).map(postingNote));
   const holdsPhrases = (n: number): boolean => {
@@ -25,37 +28,41 @@ export function bestCandidates(
   };
 
   const found: [number, NoteRow][] = [];
-  for (let batch = wanted; found.length < wanted; batch *= 4) {
-    const numbers = takeBest(scores, batch);
-    found.push(...reader.rows(phrases.length ? numbers.filter(holdsPhrases) : numbers, filter, wanted - found.length));
-    if (numbers.length < batch) break;
+  for (let batchSize = wanted; found.length < wanted; batchSize *= BATCH_GROWTH) {
+    const numbers = takeBest(scores, batchSize);
+    const matching = phrases.length > 0 ? numbers.filter(holdsPhrases) : numbers;
+    found.push(...reader.rows(matching, filter, wanted - found.length));
+    if (numbers.length < batchSize) break;
   }
   return found;
 }
 
 /** Up to `limit` notes that hold these words in this order. */
-export function notesHolding(reader: TextReader, phrase: string[], limit: number, fields?: Field[]): NoteRow[] {
+export function notesWithPhrase(reader: TextReader, phrase: string[], limit: number, fields?: Field[]): NoteRow[] {
   const everyNote = new Float32Array(reader.lastNumber + 1).fill(1);
   return bestCandidates(reader, everyNote, {}, [phrase], limit, fields).map(([, row]) => row);
 }
 
+/** Sets every other note's score to zero. */
 function keepOnly(scores: Float32Array, numbers: number[]): void {
   const kept = numbers.map((n) => scores[n]);
   scores.fill(0);
-  numbers.forEach((n, at) => scores[n] = kept[at]);
+  for (let at = 0; at < numbers.length; at++) scores[numbers[at]] = kept[at];
 }
 
 /** Takes out the `count` highest scores without sorting them all. Of equals, the note indexed last comes first. */
 function takeBest(scores: Float32Array, count: number): number[] {
   let best: number[] = [];
-  let floor = 0;
-  const trim = (): number[] => best.sort((a, b) => scores[b] - scores[a] || b - a).slice(0, count);
+  let threshold = 0;
+  const topOf = (numbers: number[]): number[] => numbers.sort((a, b) => scores[b] - scores[a] || b - a).slice(0, count);
   for (let n = scores.length - 1; n > 0; n--) {
-    if (scores[n] <= floor || best.push(n) < count * 2) continue;
-    best = trim();
-    floor = scores[best[count - 1]];
+    if (scores[n] <= threshold) continue;
+    best.push(n);
+    if (best.length < count * 2) continue;
+    best = topOf(best);
+    threshold = scores[best[count - 1]];
   }
-  best = trim();
+  best = topOf(best);
   for (const n of best) scores[n] = 0;
   return best;
 }

@@ -1,15 +1,20 @@
+// Reads a query: its words, quoted phrases, dates and language.
 import { parseDay } from "../../formats/notes/mod.ts";
 import { dictionaryWords, fold, isPair, isUnspaced, words } from "../index/mod.ts";
 import { ENGLISH, isStopWord, type Language, languageOf } from "./_languages.ts";
 
 /** A longer query, such as a whole note, is cut down to the words that it repeats most. */
-const MOST_WORDS = 64;
-const LONGEST_QUERY = 20_000;
-const MOST_PHRASES = 8;
+const MAX_QUERY_WORDS = 64;
+const MAX_QUERY_LENGTH = 20_000;
+const MAX_PHRASES = 8;
 /** In words. The rest of a longer phrase still counts, but need not stand in order. */
-const LONGEST_PHRASE = 50;
+const MAX_PHRASE_WORDS = 50;
+const MAX_DATES = 4;
+/** Cutting text into words by dictionary is slow. */
+const MAX_SEGMENTED_LENGTH = 1_000;
 
-const MOST_DATES = 4;
+/** One Korean syllable and a particle, as in 책을. */
+const SYLLABLE_WITH_PARTICLE = /^[가-힣](?:[은는이가을를의에도와과로만]|에서|으로)$/;
 
 /** What may be a day or a month, in the spellings that `parseDay` knows. */
 const DATE = new RegExp(
@@ -46,40 +51,55 @@ export function plainWords(text: string): string[] {
   return words(text).filter((word) => !isPair(word));
 }
 
-/** `quotes` is off for text that was not typed as a query, where quotation marks ask for nothing. */
-export function parseQuery(whole: string, quotes: boolean): Query {
-  const text = whole.slice(0, LONGEST_QUERY);
+/** `readQuotes` is off for text that was not typed as a query, where quotation marks ask for nothing. */
+export function parseQuery(whole: string, readQuotes: boolean): Query {
+  const text = whole.slice(0, MAX_QUERY_LENGTH);
   const all = words(text);
-  const pieces = quotes ? text.split(/["“”]/) : [text];
+  const pieces = readQuotes ? text.split(/["“”]/) : [text];
+  // A quotation mark that is never closed starts no phrase.
   const isQuoted = (at: number): boolean => at % 2 === 1 && at < pieces.length - 1;
   const phrases = pieces.filter((_, at) => isQuoted(at)).map(plainWords).filter((phrase) => phrase.length > 0);
-  const single = standaloneCharacters(text, all);
-  const acronyms = new Set(/[a-z]/.test(text) ? text.match(/\b[A-Z]{2,}\b/g)?.map(fold) : []);
-  const telling = all.filter((word) =>
-    isUnspaced(word) && !isPair(word) && !single.has(word) ? false : !isStopWord(word) || acronyms.has(word)
-  );
+  const significant = significantWords(text, all);
+  const identifiers = all.filter((word) => /[_.:/]/.test(word));
   return {
     text,
-    words: mostRepeated(telling.length ? telling : all),
-    literal: new Set(all.filter((word) => /[_.:/]/.test(word)).flatMap((pair) => pair.split(/[_.:/]/))),
+    words: mostRepeated(significant.length > 0 ? significant : all),
+    literal: new Set(identifiers.flatMap((pair) => pair.split(/[_.:/]/))),
     dates: /\d{4}/.test(text) ? datesIn(fold(text)) : [],
-    phrases: phrases.slice(0, MOST_PHRASES).map((phrase) => phrase.slice(0, LONGEST_PHRASE)),
+    phrases: phrases.slice(0, MAX_PHRASES).map((phrase) => phrase.slice(0, MAX_PHRASE_WORDS)),
     onlyPhrases: pieces.every((piece, at) => isQuoted(at) || !piece.trim()),
     language: languageOf(all),
   };
 }
 
+/** Leaves out stop words, and characters that are only a part of a word. */
+function significantWords(text: string, all: string[]): string[] {
+  const standalone = standaloneCharacters(text, all);
+  // "IT" is no stop word, unless the whole query is in capitals.
+  const acronyms = new Set(/[a-z]/.test(text) ? text.match(/\b[A-Z]{2,}\b/g)?.map(fold) : []);
+  return all.filter((word) => {
+    const isPartOfWord = isUnspaced(word) && !isPair(word) && !standalone.has(word);
+    if (isPartOfWord) return false;
+    return !isStopWord(word) || acronyms.has(word);
+  });
+}
+
 function datesIn(folded: string): string[] {
-  const monthOf = (text: string): string | undefined => (parseDay(`1 ${text}`) ?? parseDay(`${text}1日`))?.slice(0, 7);
-  return (folded.match(DATE) ?? []).flatMap((text) => parseDay(text) ?? monthOf(text) ?? []).slice(0, MOST_DATES);
+  const candidates = folded.match(DATE) ?? [];
+  return candidates.flatMap((text) => parseDay(text) ?? parseMonth(text) ?? []).slice(0, MAX_DATES);
+}
+
+function parseMonth(text: string): string | undefined {
+  const firstDay = parseDay(`1 ${text}`) ?? parseDay(`${text}1日`);
+  return firstDay?.slice(0, "YYYY-MM".length);
 }
 
 /** A query as the name of a note: without the brackets, quotes, `.md` or question mark around it. */
 export function bareName(text: string): string {
-  return text.replace(/^[\s"“'‘「《[¿]+/, "").replace(/(?<![\s"”'’」》\]?？])[\s"”'’」》\]?？]+$/, "").replace(
-    /\.md$/i,
-    "",
-  );
+  return text
+    .replace(/^[\s"“'‘「《[¿]+/, "")
+    .replace(/(?<![\s"”'’」》\]?？])[\s"”'’」》\]?？]+$/, "")
+    .replace(/\.md$/i, "");
 }
 
 /** What a question is about: "who is Ada King" without "who is". */
@@ -92,17 +112,16 @@ export function subjectOf(name: string): string {
 /** Unspaced text is matched by pairs of characters. These are the single ones that may be words by themselves. */
 function standaloneCharacters(text: string, all: string[]): Set<string> {
   if (!all.some(isUnspaced)) return new Set();
-  const found = dictionaryWords(fold(text.slice(0, 1_000))).map(({ segment }) => segment);
-  // One Korean syllable and a particle, as in 책을.
-  const stems = found.filter((word) => /^[가-힣](?:[은는이가을를의에도와과로만]|에서|으로)$/.test(word)).map((word) =>
-    word[0]
-  );
+  const found = dictionaryWords(fold(text.slice(0, MAX_SEGMENTED_LENGTH))).map(({ segment }) => segment);
+  const stems = found.filter((word) => SYLLABLE_WITH_PARTICLE.test(word)).map((word) => word[0]);
   return new Set([...found, ...stems]);
 }
 
 function mostRepeated(all: string[]): string[] {
   const groups = Map.groupBy(all, (word) => word);
-  if (groups.size <= MOST_WORDS) return [...groups.keys()];
-  const ranked = [...groups].sort((a, b) => b[1].length - a[1].length || b[0].length - a[0].length);
-  return ranked.slice(0, MOST_WORDS).map(([word]) => word);
+  if (groups.size <= MAX_QUERY_WORDS) return [...groups.keys()];
+  const ranked = [...groups].sort(([a, usesOfA], [b, usesOfB]) =>
+    usesOfB.length - usesOfA.length || b.length - a.length
+  );
+  return ranked.slice(0, MAX_QUERY_WORDS).map(([word]) => word);
 }

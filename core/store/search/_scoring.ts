@@ -9,25 +9,28 @@ import {
 } from "../index/mod.ts";
 import type { Term } from "./_terms.ts";
 
-/** BM25's usual k1 and b. */
-const SATURATION = 1.2;
-const LENGTH_EFFECT = 0.75;
+/** How soon repeats of a word stop counting. */
+const BM25_K1 = 1.2;
+/** How much a note's length counts against it. */
+const BM25_B = 0.75;
 /** In characters: a sentence or two. */
 const PASSAGE_LENGTH = 200;
 /** Room for a stop word or two between terms that still stand together. */
-const NEIGHBOUR_GAP = 13;
-const NEIGHBOUR_WEIGHT = 0.5;
-const HIGHEST_SUM = 2 * (1 + SATURATION) + NEIGHBOUR_WEIGHT;
+const MAX_PROXIMITY_GAP = 13;
+const PROXIMITY_WEIGHT = 0.5;
+const MAX_RAW_SCORE = 2 * (1 + BM25_K1) + PROXIMITY_WEIGHT;
 /** Keeps one enormous note from holding up a search. */
-const MOST_OCCURRENCES = 2_000;
+const MAX_OCCURRENCES = 2_000;
+/** Less than this is a rounding error of the sliding window. */
+const MIN_IMPROVEMENT = 1e-9;
 
-/** BM25's reward for repeats: 1 for one use in a note of mean length, and never more than `1 + SATURATION`. */
-function repeats(count: number, relativeLength: number): number {
-  return count * (SATURATION + 1) / (count + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength));
+/** BM25's reward for repeats: 1 for one use in a note of mean length, and never more than `1 + BM25_K1`. */
+function termFrequencyScore(count: number, relativeLength: number): number {
+  return count * (BM25_K1 + 1) / (count + BM25_K1 * (1 - BM25_B + BM25_B * relativeLength));
 }
 
 /** The first pass: adds a term's BM25 score to every note that holds it, from the postings alone. */
-export function addTerm(scores: Float32Array, term: Term, meanLength: number): void {
+export function addTermScores(scores: Float32Array, term: Term, meanLength: number): void {
   const counts = new Float32Array(scores.length);
   for (const { postings, weight } of term.forms) {
     for (const posting of postings) counts[postingNote(posting)] += weight * postingCount(posting);
@@ -35,20 +38,22 @@ export function addTerm(scores: Float32Array, term: Term, meanLength: number): v
   for (const { postings } of term.forms) {
     for (const posting of postings) {
       const n = postingNote(posting);
-      scores[n] += term.rarity * repeats(counts[n], postingLength(posting) / meanLength);
+      scores[n] += term.idf * termFrequencyScore(counts[n], postingLength(posting) / meanLength);
+      // A note that holds several forms of the term is scored once.
       counts[n] = 0;
     }
   }
 }
 
 interface Occurrence {
+  /** The term's place in the query. */
   term: number;
   weight: number;
   start: number;
   end: number;
 }
 
-export interface Reading {
+export interface TextScore {
   /** From 0 to about 1, where 1 is a note that is all about every term. */
   score: number;
   /** The share of the query that the note holds, rare words counting for more. */
@@ -58,36 +63,36 @@ export interface Reading {
 }
 
 /** The second pass: reads a note's words, and scores the whole, its best passage, and words that stand together. */
-export function readClosely(note: StoredNote, terms: Term[], meanLength: number): Reading {
-  const inBody = occurrences(note.body, terms);
-  const inNames = occurrences(note.names, terms);
+export function scoreText(note: StoredNote, terms: Term[], meanLength: number): TextScore {
+  const inBody = findOccurrences(note.body, terms);
+  const inNames = findOccurrences(note.names, terms);
   const outsideBody = terms.map(() => 0);
   for (const { term, weight } of inNames) outsideBody[term] += weight * NAME_WEIGHT;
-  for (const { term, weight } of occurrences(note.details, terms)) outsideBody[term] += weight;
+  for (const { term, weight } of findOccurrences(note.details, terms)) outsideBody[term] += weight;
   const counts = [...outsideBody];
   for (const { term, weight } of inBody) counts[term] += weight;
 
-  const sum = (value: (term: number) => number): number =>
-    terms.reduce((total, { rarity }, at) => total + rarity * value(at), 0);
-  const whole = sum((term) => repeats(counts[term], note.length / meanLength));
+  const weightedSum = (value: (term: number) => number): number =>
+    terms.reduce((total, { idf }, at) => total + idf * value(at), 0);
+  const wholeNote = weightedSum((term) => termFrequencyScore(counts[term], note.length / meanLength));
   const passage = bestPassage(inBody, terms, outsideBody.map((count) => Math.min(1, count)));
-  const together = neighbours([inNames, inBody], terms);
-  const possible = sum(() => 1) || 1;
+  const proximity = proximityScore([inNames, inBody], terms);
+  const totalWeight = weightedSum(() => 1) || 1;
   return {
-    score: (whole + passage.score + NEIGHBOUR_WEIGHT * together) / possible / HIGHEST_SUM,
-    coverage: sum((term) => +(counts[term] > 0)) / possible,
+    score: (wholeNote + passage.score + PROXIMITY_WEIGHT * proximity) / totalWeight / MAX_RAW_SCORE,
+    coverage: weightedSum((term) => counts[term] > 0 ? 1 : 0) / totalWeight,
     passageStart: passage.start,
   };
 }
 
-function occurrences(text: string, terms: Term[]): Occurrence[] {
+function findOccurrences(text: string, terms: Term[]): Occurrence[] {
   const folded = fold(text);
   const found: Occurrence[] = [];
   terms.forEach(({ forms }, term) => {
-    const most = found.length + MOST_OCCURRENCES;
+    const limit = found.length + MAX_OCCURRENCES;
     for (const { word, weight } of forms) {
       let start = indexOfWord(folded, word, 0);
-      while (start >= 0 && found.length < most) {
+      while (start >= 0 && found.length < limit) {
         found.push({ term, weight, start, end: start + word.length });
         start = indexOfWord(folded, word, start + word.length);
       }
@@ -96,38 +101,43 @@ function occurrences(text: string, terms: Term[]): Occurrence[] {
   return found.sort((a, b) => a.start - b.start);
 }
 
-/** Slides a window over the body. A passage is read under its note's title, so `given` counts in each. */
-function bestPassage(
-  found: Occurrence[],
-  terms: Term[],
-  given: number[],
-): { score: number; start?: number } {
-  const counts = [...given];
-  const worth = (term: number): number => terms[term].rarity * repeats(counts[term], 1);
-  let score = terms.reduce((total, _, term) => total + worth(term), 0);
-  const change = ({ term, weight }: Occurrence, sign: number): void => {
-    score -= worth(term);
-    counts[term] += sign * weight;
-    score += worth(term);
+interface Passage {
+  score: number;
+  start?: number;
+}
+
+/** Slides a window over the body. A passage is read under its note's title, so `baseCounts` count in each. */
+function bestPassage(found: Occurrence[], terms: Term[], baseCounts: number[]): Passage {
+  const counts = [...baseCounts];
+  const scoreOf = (term: number): number => terms[term].idf * termFrequencyScore(counts[term], 1);
+  let score = terms.reduce((total, _, term) => total + scoreOf(term), 0);
+  const addToCount = (term: number, amount: number): void => {
+    score -= scoreOf(term);
+    counts[term] += amount;
+    score += scoreOf(term);
   };
-  let best: { score: number; start?: number } = { score };
+  let best: Passage = { score };
   let first = 0;
   for (const occurrence of found) {
-    change(occurrence, 1);
-    while (occurrence.start - found[first].start > PASSAGE_LENGTH) change(found[first++], -1);
-    if (score > best.score + 1e-9) best = { score, start: found[first].start };
+    addToCount(occurrence.term, occurrence.weight);
+    while (occurrence.start - found[first].start > PASSAGE_LENGTH) {
+      addToCount(found[first].term, -found[first].weight);
+      first++;
+    }
+    if (score > best.score + MIN_IMPROVEMENT) best = { score, start: found[first].start };
   }
   return best;
 }
 
 /** Rewards, once for each, the pairs of terms that follow one another in the note as they do in the query. */
-function neighbours(fields: Occurrence[][], terms: Term[]): number {
+function proximityScore(fields: Occurrence[][], terms: Term[]): number {
   const paired = new Set<number>();
   for (const found of fields) {
     for (let at = 1; at < found.length; at++) {
-      const [before, after] = [found[at - 1], found[at]];
-      if (after.term === before.term + 1 && after.start - before.end <= NEIGHBOUR_GAP) paired.add(after.term);
+      const before = found[at - 1];
+      const after = found[at];
+      if (after.term === before.term + 1 && after.start - before.end <= MAX_PROXIMITY_GAP) paired.add(after.term);
     }
   }
-  return [...paired].reduce((total, term) => total + Math.min(terms[term - 1].rarity, terms[term].rarity), 0);
+  return [...paired].reduce((total, term) => total + Math.min(terms[term - 1].idf, terms[term].idf), 0);
 }

@@ -2,13 +2,19 @@ import { postingNote, type TextReader } from "../index/mod.ts";
 import { ENGLISH, irregularForms, type Language, OTHER_LANGUAGES } from "./_languages.ts";
 import type { Query } from "./_query.ts";
 
-const MOST_FORMS = 24;
+const MAX_FORMS = 24;
 /** What another form of a word counts for, where the word as typed counts 1. */
 const VARIANT_WEIGHT = 0.65;
 /** The same, by the endings of a language that the query may not be in. */
 const UNSURE_WEIGHT = 0.4;
 /** A longer query has other words to find its notes by, so it is spared a look for joiners in words that notes hold. */
-const FEW_WORDS = 4;
+const MAX_SHORT_QUERY_WORDS = 4;
+/** A shorter word would have a stem in some language by chance. */
+const MIN_LENGTH_TO_GUESS_LANGUAGE = 5;
+/** How many letters a form may have after its stem. A short stem starts many unrelated words, so it gets fewer. */
+const MAX_SUFFIX_LENGTH = 9;
+const MAX_SUFFIX_LENGTH_OF_SHORT_STEM = 5;
+const MAX_SHORT_STEM_LENGTH = 3;
 
 /** One spelling that counts as a term, and the notes that hold it. */
 export interface Form {
@@ -21,9 +27,10 @@ export interface Form {
 export interface Term {
   word: string;
   forms: Form[];
-  /** How much a match tells: more for a word that few notes hold. */
-  rarity: number;
-  notes: number;
+  /** BM25's inverse document frequency: more for a word that few notes hold. */
+  idf: number;
+  /** How many notes hold any of its forms. */
+  noteCount: number;
 }
 
 /** Turns words into terms for one query. */
@@ -33,64 +40,86 @@ export class Lexicon {
 
   constructor(readonly reader: TextReader, query: Query) {
     this.#query = query;
-    const markers = query.language === ENGLISH ? [] : OTHER_LANGUAGES.flatMap((language) => language.markers);
-    const held = new Set(markers.length ? reader.known(markers) : []);
-    const inBrain = OTHER_LANGUAGES.filter((language) =>
-      language.markers.filter((word) => held.has(word)).length > language.markers.length / 2
-    );
-    const own = query.language && query.language !== ENGLISH;
-    this.#languages = own ? [query.language!, ENGLISH] : [ENGLISH, ...inBrain];
+    this.#languages = languagesFor(query, reader);
   }
 
   term(word: string, inflect: boolean): Term {
-    const term = this.#inLanguages(word, inflect ? this.#languages : []);
+    if (!inflect) return this.#termIn(word, []);
+    const term = this.#termIn(word, this.#languages);
+    if (term.noteCount > 0 || this.#query.language) return term;
     // A word that no note holds in any form may be of a language that nothing else gave away.
-    return term.notes || !inflect || this.#query.language ? term : this.#inLanguages(word, OTHER_LANGUAGES);
+    return this.#termIn(word, OTHER_LANGUAGES);
   }
 
-  #inLanguages(word: string, languages: Language[]): Term {
-    const weights = languages.length && canInflect(word) ? this.#inflections(word, languages) : new Map([[word, 1]]);
+  /** With no languages, the word is neither inflected nor split. */
+  #termIn(word: string, languages: Language[]): Term {
+    const inflect = languages.length > 0;
+    const weights = inflect && canInflect(word) ? this.#inflections(word, languages) : new Map([[word, 1]]);
     for (const other of respellings(word)) weights.set(other, VARIANT_WEIGHT);
-    const worthALook = this.#query.words.length <= FEW_WORDS ||
-      (weights.size === 1 && !this.reader.known([word]).length);
-    if (languages.length && worthALook) {
-      for (const other of this.reader.known(withJoiners(word))) weights.set(other, VARIANT_WEIGHT);
+    if (inflect && this.#mayLackJoiner(word, weights)) {
+      for (const other of this.reader.knownWords(withJoiners(word))) weights.set(other, VARIANT_WEIGHT);
     }
-    const forms = [...weights].slice(0, MOST_FORMS)
+    const forms = [...weights].slice(0, MAX_FORMS)
       .map(([form, weight]) => ({ word: form, weight, postings: this.reader.postings(form) }))
       .filter((form) => form.postings.length > 0);
-    const notes = forms.length === 1 ? forms[0].postings.length : this.#countNotes(forms);
-    return { word, forms, notes, rarity: Math.log(1 + (this.reader.noteCount - notes + 0.5) / (notes + 0.5)) };
+    const noteCount = this.#countNotes(forms);
+    const idf = Math.log(1 + (this.reader.noteCount - noteCount + 0.5) / (noteCount + 0.5));
+    return { word, forms, noteCount, idf };
   }
 
+  #mayLackJoiner(word: string, weights: Map<string, number>): boolean {
+    if (this.#query.words.length <= MAX_SHORT_QUERY_WORDS) return true;
+    const hasOtherForms = weights.size > 1;
+    return !hasOtherForms && this.reader.knownWords([word]).length === 0;
+  }
+
+  /** The word and its other forms, each with its weight. */
   #inflections(word: string, languages: Language[]): Map<string, number> {
     const weights = new Map([[word, 1]]);
-    for (const form of irregularForms(word)) if (form !== word) weights.set(form, VARIANT_WEIGHT);
-    languages.forEach((language, order) => {
+    for (const form of irregularForms(word)) weights.getOrInsert(form, VARIANT_WEIGHT);
+    const isGuessing = languages === OTHER_LANGUAGES;
+    if (isGuessing && word.length < MIN_LENGTH_TO_GUESS_LANGUAGE) return weights;
+    for (const language of languages) {
+      const weight = language === languages[0] ? VARIANT_WEIGHT : UNSURE_WEIGHT;
       const stem = language.stem(word);
-      if (languages === OTHER_LANGUAGES && word.length < 5) return;
-      // A stem may end in a letter that some of its words lack: "happi", "hope".
-      const start = language === ENGLISH && stem.length > 2 ? stem.replace(/(?<=...)[eil]$|(?<=..)i$/, "") : stem;
-      for (const other of this.reader.wordsStarting(start, stem.length + (stem.length < 4 ? 5 : 9))) {
-        if (!weights.has(other) && language.stem(other) === stem) {
-          weights.set(other, order === 0 ? VARIANT_WEIGHT : UNSURE_WEIGHT);
-        }
+      for (const other of this.#wordsStartingLike(stem, language)) {
+        if (!weights.has(other) && language.stem(other) === stem) weights.set(other, weight);
       }
-    });
+    }
     return weights;
   }
 
+  #wordsStartingLike(stem: string, language: Language): string[] {
+    // An English stem may end in a letter that some of its words lack: "happi", "hope".
+    const prefix = language === ENGLISH ? stem.replace(/(?<=...)[eil]$|(?<=..)i$/, "") : stem;
+    const maxSuffix = stem.length <= MAX_SHORT_STEM_LENGTH ? MAX_SUFFIX_LENGTH_OF_SHORT_STEM : MAX_SUFFIX_LENGTH;
+    return this.reader.wordsStarting(prefix, stem.length + maxSuffix);
+  }
+
   #countNotes(forms: Form[]): number {
-    const seen = new Uint8Array(forms.length ? this.reader.lastNumber + 1 : 0);
+    if (forms.length === 0) return 0;
+    if (forms.length === 1) return forms[0].postings.length;
+    const seen = new Uint8Array(this.reader.lastNumber + 1);
     let count = 0;
     for (const { postings } of forms) {
       for (const posting of postings) {
-        count += 1 - seen[postingNote(posting)];
-        seen[postingNote(posting)] = 1;
+        const n = postingNote(posting);
+        if (seen[n] === 0) count++;
+        seen[n] = 1;
       }
     }
     return count;
   }
+}
+
+/** The languages to inflect a query's words in, likeliest first. When the query does not tell, the brain's notes do. */
+function languagesFor({ language }: Query, reader: TextReader): Language[] {
+  if (language === ENGLISH) return [ENGLISH];
+  if (language) return [language, ENGLISH];
+  const present = new Set(reader.knownWords(OTHER_LANGUAGES.flatMap(({ markers }) => markers)));
+  const isInBrain = ({ markers }: Language): boolean =>
+    markers.filter((word) => present.has(word)).length > markers.length / 2;
+  return [ENGLISH, ...OTHER_LANGUAGES.filter(isInBrain)];
 }
 
 /** Plain Latin, Greek or Cyrillic letters. */
@@ -101,15 +130,17 @@ function canInflect(word: string): boolean {
 /** "wi-fi" for "wifi", and "node.js" for "nodejs". */
 function withJoiners(word: string): string[] {
   if (!/^[a-z]{4,24}$/.test(word)) return [];
-  return Array.from(
-    word.slice(2),
-    (_, at) => [..."-_."].map((joiner) => word.slice(0, at + 1) + joiner + word.slice(at + 1)),
-  )
-    .flat();
+  const spellings: string[] = [];
+  for (let at = 1; at < word.length - 1; at++) {
+    for (const joiner of "-_.") spellings.push(word.slice(0, at) + joiner + word.slice(at));
+  }
+  return spellings;
 }
 
 /** "e-mail" and "email", "utf8" and "utf-8", "dry-run" and "dry_run". */
 function respellings(word: string): string[] {
   const parts = /^([a-z]+)[-_]([a-z0-9]+)$/.exec(word) ?? /^([a-z]+)(\d+)$/.exec(word);
-  return parts ? ["", "-", "_"].map((joiner) => parts[1] + joiner + parts[2]).filter((other) => other !== word) : [];
+  if (!parts) return [];
+  const [, first, second] = parts;
+  return ["", "-", "_"].map((joiner) => first + joiner + second).filter((other) => other !== word);
 }

@@ -1,3 +1,4 @@
+// Measures a ranking against queries whose right answers are known.
 import * as z from "zod";
 import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
@@ -5,6 +6,8 @@ import { foldName } from "../../formats/notes/mod.ts";
 
 /** How many hits are judged. */
 export const JUDGED_HITS = 10;
+const RECALL_CUTOFF = 5;
+const SCORE_DECIMALS = 4;
 
 const QUESTION = z.object({
   query: z.string().min(1).max(LIMITS.queryCharacters),
@@ -21,41 +24,55 @@ export interface Scores {
 
 /** One JSON object a line. */
 export function parseQuestions(text: string, file: string): Question[] {
-  const refuse = (message: string): never => {
-    const example = '{"query": "how do we deploy", "expected": ["wiki/deploy.md"]}';
-    throw new Problem("invalid_argument", message, `Write each line like ${example}.`);
-  };
-  const questions = text.split("\n").flatMap((line, at) => {
-    if (!line.trim()) return [];
-    let value: unknown;
-    try {
-      value = JSON.parse(line);
-    } catch {
-      refuse(`Line ${at + 1} of ${file} is not JSON.`);
-    }
-    const { data, error } = QUESTION.safeParse(value);
-    return data
-      ? [data]
-      : refuse(`Line ${at + 1} of ${file}: ${error.issues[0].path.join(".")}: ${error.issues[0].message}.`);
-  });
-  return questions.length > 0 ? questions : refuse(`${file} holds no queries.`);
+  const questions: Question[] = [];
+  for (const [at, line] of text.split("\n").entries()) {
+    if (line.trim()) questions.push(parseQuestion(line, `Line ${at + 1} of ${file}`));
+  }
+  if (questions.length === 0) throw invalidQuestions(`${file} holds no queries.`);
+  return questions;
+}
+
+function parseQuestion(line: string, place: string): Question {
+  let value: unknown;
+  try {
+    value = JSON.parse(line);
+  } catch (error) {
+    if (error instanceof SyntaxError) throw invalidQuestions(`${place} is not JSON.`);
+    throw error;
+  }
+  const parsed = QUESTION.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [{ path, message }] = parsed.error.issues;
+  throw invalidQuestions(`${place}: ${path.join(".")}: ${message}.`);
+}
+
+function invalidQuestions(message: string): Problem {
+  const example = '{"query": "how do we deploy", "expected": ["wiki/deploy.md"]}';
+  return new Problem("invalid_argument", message, `Write each line like ${example}.`);
 }
 
 /** With binary relevance. */
 export function scoreRanking(found: string[], expected: string[]): Scores {
   const wanted = new Set(expected.map(foldName));
   const ranks = found.slice(0, JUDGED_HITS).flatMap((path, rank) => wanted.has(foldName(path)) ? [rank] : []);
-  const gain = (places: number[]): number => places.reduce((sum, rank) => sum + 1 / Math.log2(rank + 2), 0);
+  const idealRanks = Array.from({ length: Math.min(wanted.size, JUDGED_HITS) }, (_, rank) => rank);
   return {
-    recall_at_5: ranks.filter((rank) => rank < 5).length / wanted.size,
+    recall_at_5: ranks.filter((rank) => rank < RECALL_CUTOFF).length / wanted.size,
     mrr_at_10: ranks.length > 0 ? 1 / (ranks[0] + 1) : 0,
-    ndcg_at_10: gain(ranks) / gain([...Array(Math.min(wanted.size, JUDGED_HITS)).keys()]),
+    ndcg_at_10: discountedGain(ranks) / discountedGain(idealRanks),
   };
 }
 
+/** Ranks count from 0. */
+function discountedGain(ranks: number[]): number {
+  return ranks.reduce((sum, rank) => sum + 1 / Math.log2(rank + 2), 0);
+}
+
 export function meanScores(all: Scores[]): Scores & { queries: number } {
-  const mean = (name: keyof Scores): number =>
-    Number((all.reduce((sum, one) => sum + one[name], 0) / all.length).toFixed(4));
+  const mean = (name: keyof Scores): number => {
+    const total = all.reduce((sum, scores) => sum + scores[name], 0);
+    return Number((total / all.length).toFixed(SCORE_DECIMALS));
+  };
   return {
     queries: all.length,
     recall_at_5: mean("recall_at_5"),

@@ -1,5 +1,5 @@
 import { fold, type NoteIndex, type NoteRow, type TextReader } from "../index/mod.ts";
-import { notesHolding } from "./_candidates.ts";
+import { notesWithPhrase } from "./_candidates.ts";
 import { parseQuery, plainWords } from "./_query.ts";
 import { type Correction, type Ranked, rankNotes, type SearchRequest } from "./_ranking.ts";
 import { type Excerpt, excerpt } from "./_snippet.ts";
@@ -39,7 +39,7 @@ export function rank(index: NoteIndex, request: SearchRequest): Ranked[] {
 /** Up to `limit` notes whose bodies hold these words in this order. */
 export function holding(index: NoteIndex, text: string, limit: number): NoteRow[] {
   const phrase = plainWords(text);
-  return phrase.length === 0 ? [] : index.readText((reader) => notesHolding(reader, phrase, limit, ["body"]));
+  return phrase.length === 0 ? [] : index.readText((reader) => notesWithPhrase(reader, phrase, limit, ["body"]));
 }
 
 /** Makes a hit of a note that was found by other means, quoting its body from `start`. */
