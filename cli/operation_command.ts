@@ -1,3 +1,4 @@
+// Derives a command from an operation's definition: its flags, its help, and how its result is shown.
 import { paintDiff, type Style } from "../core/base/style.ts";
 import type { Answer, Question } from "../core/change/caller.ts";
 import { WARNINGS } from "../core/change/plan.ts";
@@ -7,9 +8,9 @@ import { type FieldSchema, inputSchema } from "../core/operations/runner/input.t
 import { perform } from "../core/operations/runner/perform.ts";
 import type { Args } from "./args.ts";
 import type { ArgumentSpec, Cli, Command, OptionSpec, Outcome } from "./command.ts";
-import { flagOf, gatherInput } from "./operation_input.ts";
+import { fieldsOf, flagOf, gatherInput } from "./operation_input.ts";
 import { EXIT } from "./output.ts";
-import { renderQuestion } from "./render_change.ts";
+import { renderQuestion } from "./render_question.ts";
 
 /** Help for the fields whose names say enough to an agent, so that the tool list can leave it out. */
 const FIELD_HELP: Record<string, string> = {
@@ -29,58 +30,62 @@ const FIELD_HELP: Record<string, string> = {
   title: "The note's title",
   types: "Only notes of these types",
 };
-const FREE_TEXT = ["query", "task", "question"];
+/** Arguments that take all the remaining words, so that they need no quotes. */
+const FREE_TEXT_FIELDS = ["query", "task", "question"];
+/** What help calls a flag's value, by the field's type. A boolean takes none. */
+const VALUE_NAMES: Record<string, string | undefined> = {
+  string: "text",
+  integer: "n",
+  number: "n",
+  array: "item",
+  object: "key=value",
+};
+export const YES_OPTION: OptionSpec = { name: "yes", description: "For the user: confirm without being asked" };
+const JSON_INPUT_OPTION: OptionSpec = {
+  name: "json-input",
+  value: "json",
+  valueOptional: true,
+  description: "All arguments as JSON, here or on stdin",
+};
 
-function helpOf(field: string, { description, enum: choices, items, default: fallback }: FieldSchema): string {
-  const text = description ?? FIELD_HELP[field] ?? field[0].toUpperCase() + field.slice(1).replaceAll("_", " ");
-  const notes = [(choices ?? items?.enum)?.join(", "), fallback !== undefined && `default: ${fallback}`].filter(
-    Boolean,
-  );
+function helpOf(field: string, schema: FieldSchema): string {
+  const fieldInWords = field[0].toUpperCase() + field.slice(1).replaceAll("_", " ");
+  const text = schema.description ?? FIELD_HELP[field] ?? fieldInWords;
+  const choices = schema.enum ?? schema.items?.enum;
+  const notes: string[] = [];
+  if (choices) notes.push(choices.join(", "));
+  if (schema.default !== undefined) notes.push(`default: ${schema.default}`);
   return notes.length > 0 ? `${text} (${notes.join("; ")})` : text;
 }
 
 function optionOf(operation: Operation, field: string, schema: FieldSchema): OptionSpec {
-  const values: Record<string, string | undefined> = {
-    string: "text",
-    integer: "n",
-    number: "n",
-    array: "item",
-    object: "key=value",
-  };
   return {
     name: flagOf(field, operation),
     description: helpOf(field, schema),
-    value: values[schema.type ?? "string"],
+    value: VALUE_NAMES[schema.type ?? "string"],
     repeatable: schema.type === "array" || schema.type === "object",
     hidden: operation.positional?.includes(field),
   };
 }
 
-function specsOf(operation: Operation): { arguments: ArgumentSpec[]; options: OptionSpec[] } {
-  const { properties } = inputSchema(operation);
-  const options = Object.entries({ session_handle: {}, ...properties })
-    .sort(([a], [b]) => Number(a === "session_handle") - Number(b === "session_handle"))
-    .map(([field, schema]) => optionOf(operation, field, schema));
+function optionsOf(operation: Operation, properties: Record<string, FieldSchema>): OptionSpec[] {
+  const { session_handle, ...ownFields } = fieldsOf(properties);
+  const options = Object.entries(ownFields).map(([field, schema]) => optionOf(operation, field, schema));
+  options.push(optionOf(operation, "session_handle", session_handle));
   if (operation.content) {
     options.push({ name: "file", value: "path", description: `Read ${operation.content} from a file, or - for stdin` });
   }
-  if (operation.effect === "write") {
-    options.push({ name: "yes", description: "For the user: confirm without being asked" });
-  }
-  options.push({
-    name: "json-input",
-    value: "json",
-    valueOptional: true,
-    description: "All arguments as JSON, here or on stdin",
-  });
-  return {
-    arguments: (operation.positional ?? []).map((field) => ({
-      name: flagOf(field, operation),
-      description: helpOf(field, properties[field]),
-      variadic: FREE_TEXT.includes(field),
-    })),
-    options,
-  };
+  if (operation.effect === "write") options.push(YES_OPTION);
+  options.push(JSON_INPUT_OPTION);
+  return options;
+}
+
+function argumentsOf(operation: Operation, properties: Record<string, FieldSchema>): ArgumentSpec[] {
+  return (operation.positional ?? []).map((field) => ({
+    name: flagOf(field, operation),
+    description: helpOf(field, properties[field]),
+    variadic: FREE_TEXT_FIELDS.includes(field),
+  }));
 }
 
 export function renderWrite(result: WriteOutcome<object>, describe: () => string, style: Style): Outcome {
@@ -89,15 +94,17 @@ export function renderWrite(result: WriteOutcome<object>, describe: () => string
     const text = `${renderQuestion(result, style)}\n\n${result.next_step}\nToken: ${result.confirm_token}`;
     return { data: result, text, exitCode: EXIT.needsConfirmation };
   }
-  const lines = result.status === "dry_run" && result.diff
-    ? [
-      paintDiff(result.diff, style),
-      ...result.reasons?.map((reason) => style.yellow(`Needs confirmation: it ${reason}`)) ?? [],
-      style.dim("Dry run: nothing was changed."),
-    ]
-    : [describe(), ...result.op ? [style.dim(`Undo with: cabecao undo --op ${result.op}`)] : []];
-  const warnings = result.warnings.map((code) => `${style.yellow("Note")}: ${WARNINGS[code]}`);
-  return { data: result, text: [...lines, ...warnings].join("\n") };
+  const lines: string[] = [];
+  if (result.status === "dry_run" && result.diff) {
+    lines.push(paintDiff(result.diff, style));
+    for (const reason of result.reasons ?? []) lines.push(style.yellow(`Needs confirmation: it ${reason}`));
+    lines.push(style.dim("Dry run: nothing was changed."));
+  } else {
+    lines.push(describe());
+    if (result.op) lines.push(style.dim(`Undo with: cabecao undo --op ${result.op}`));
+  }
+  for (const code of result.warnings) lines.push(`${style.yellow("Note")}: ${WARNINGS[code]}`);
+  return { data: result, text: lines.join("\n") };
 }
 
 /** Runs an operation as the CLI's caller, with the user's confirmations asked at the terminal. */
@@ -131,6 +138,7 @@ export async function runOperation(
 /** The command that an operation's definition implies. */
 export function operationCommand(operation: Operation): Command {
   const reads = operation.effect === "read";
+  const { properties } = inputSchema(operation);
   return {
     name: operation.command ?? operation.name,
     summary: operation.summary,
@@ -139,8 +147,11 @@ export function operationCommand(operation: Operation): Command {
     profile: operation.profile ?? (reads ? "search" : "write"),
     surveyed: reads && !operation.profile,
     examples: operation.examples,
-    ...specsOf(operation),
-    run: async (args: Args, cli: Cli) =>
-      await runOperation(operation, await gatherInput(operation, args, cli), cli, args.flag("yes")),
+    arguments: argumentsOf(operation, properties),
+    options: optionsOf(operation, properties),
+    async run(args: Args, cli: Cli): Promise<Outcome> {
+      const input = await gatherInput(operation, args, cli);
+      return await runOperation(operation, input, cli, args.flag("yes"));
+    },
   };
 }

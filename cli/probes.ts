@@ -8,6 +8,15 @@ export interface Probe {
   denied: boolean;
 }
 
+async function isDenied(attempt: () => unknown): Promise<boolean> {
+  try {
+    await attempt();
+    return false;
+  } catch (error) {
+    return error instanceof Deno.errors.NotCapable;
+  }
+}
+
 /** Real attempts from inside a worker. `outside` is a scratch folder that the launcher made for them. */
 export async function probe({ profile, args, brain }: Launch): Promise<Probe[]> {
   const given = new Args(args);
@@ -24,8 +33,7 @@ export async function probe({ profile, args, brain }: Launch): Promise<Probe[]> 
   }
   const probes: Probe[] = [];
   for (const [attempt, run] of Object.entries(attempts)) {
-    const denied = await Promise.try(run).then(() => false, (error) => error instanceof Deno.errors.NotCapable);
-    probes.push({ profile, attempt, denied });
+    probes.push({ profile, attempt, denied: await isDenied(run) });
   }
   return probes;
 }

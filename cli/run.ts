@@ -1,33 +1,34 @@
+// Inside the worker: loads the command, runs it, and prints how it ended.
 import { Problem, toProblem } from "../core/base/problem.ts";
 import { warn } from "../core/base/warn.ts";
 import { audited } from "../core/change/audit/log.ts";
 import type { Caller } from "../core/change/caller.ts";
 import { agentVariable } from "../core/change/identity.ts";
 import { recover } from "../core/operations/recovery/recover.ts";
-import { operationModules } from "../core/operations/runner/registry.ts";
 import { Brain, type BrainOptions } from "../core/store/brain/brain.ts";
-import { commandModules } from "./_command_modules.ts";
 import { Args } from "./args.ts";
 import type { Cli, Command, Outcome } from "./command.ts";
 import type { WorkerHost } from "./door.ts";
 import type { Launch } from "./launcher/launch.ts";
-import { operationCommand } from "./operation_command.ts";
+import { loadCommands } from "./load_commands.ts";
 import { EXIT, printJson, printLine, reportProblem, styleFor, write } from "./output.ts";
 import { Progress } from "./progress.ts";
 import { Terminal } from "./terminal.ts";
 
 async function loadCommand({ source, command }: Launch): Promise<Command> {
-  if ("operation" in source) return operationCommand((await operationModules[source.operation]()).default);
-  return [(await commandModules[source.module]()).default].flat().find(({ name }) => name === command)!;
+  const commands = await loadCommands(source);
+  // An operation has one command, which a hyphenated name also reaches.
+  return commands.find(({ name }) => name === command) ?? commands[0];
 }
 
 /** For commands that are the user's alone only with some flag. The others declare `userOnly`. */
 export function requireUser({ caller, host }: Pick<Cli, "caller" | "host">, what: string): void {
   if (caller.kind === "user") return;
   const variable = agentVariable(host.env);
+  const evidence = variable ? ` (${variable} is set)` : "";
   throw new Problem(
     "human_only",
-    `Only the user may run \`${what}\`, and this process is an agent's${variable ? ` (${variable} is set)` : ""}.`,
+    `Only the user may run \`${what}\`, and this process is an agent's${evidence}.`,
     "Ask the user to run it in a terminal of their own.",
   );
 }
@@ -38,15 +39,15 @@ function print({ data, text, raw }: Outcome, { json, command }: Launch): void {
   else if (text) printLine(Deno.stdout, text);
 }
 
-/** Runs one command inside the worker, prints its outcome, and gives the exit code. */
-export async function runCommand(launch: Launch, host: WorkerHost, survey?: BrainOptions["survey"]): Promise<number> {
-  // A server waits for ever, and a program that reads JSON from a terminal wants nothing else there.
-  const serves = /^(mcp|serve)\b/.test(launch.command);
-  using progress = new Progress(Deno.stderr.isTerminal() && !serves && !launch.json && launch.host.env.TERM !== "dumb");
-  const onProgress = (done: number, total: number): void => progress.show("Indexing", done, total);
-  const brain = launch.brain === undefined ? undefined : new Brain(launch.brain, host, { onProgress, survey });
+/** A server waits for ever, and a program that reads JSON from a terminal wants nothing else there. */
+function showsProgress({ command, json, host }: Launch): boolean {
+  const isServer = /^(mcp|serve)\b/.test(command);
+  return Deno.stderr.isTerminal() && host.env.TERM !== "dumb" && !isServer && !json;
+}
+
+function newCli(launch: Launch, host: WorkerHost, brain: Brain | undefined, progress: Progress): Cli {
   const caller: Caller = { ...launch.identity, channel: "cli" };
-  const cli: Cli = {
+  return {
     host,
     caller,
     get brain(): Brain {
@@ -61,25 +62,32 @@ export async function runCommand(launch: Launch, host: WorkerHost, survey?: Brai
     terminal: new Terminal(host, progress),
     progress: (label, done, total) => progress.show(label, done, total),
   };
+}
+
+function runAndAudit(command: Command, args: Args, cli: Cli): Promise<Outcome> {
+  const run = (): Promise<Outcome> => {
+    if (command.userOnly) requireUser(cli, `cabecao ${command.name}`);
+    return command.run(args, cli);
+  };
+  const isAudited = cli.hasBrain && (command.userOnly || command.audited);
+  return isAudited ? audited({ brain: cli.brain, caller: cli.caller }, command.name, {}, run) : run();
+}
+
+/** Runs one command, prints its outcome, and gives the exit code. */
+export async function runCommand(launch: Launch, host: WorkerHost, survey?: BrainOptions["survey"]): Promise<number> {
+  using progress = new Progress(showsProgress(launch));
+  const onProgress = (done: number, total: number): void => progress.show("Indexing", done, total);
+  const brain = launch.brain === undefined ? undefined : new Brain(launch.brain, host, { onProgress, survey });
   try {
     const command = await loadCommand(launch);
-    const run = (): Promise<Outcome> => {
-      if (command.userOnly) requireUser(cli, `cabecao ${command.name}`);
-      return command.run(new Args(launch.args), cli);
-    };
-    const logged = brain && (command.userOnly || command.audited);
-    const outcome = await (logged ? audited({ brain, caller }, command.name, {}, run) : run());
+    const outcome = await runAndAudit(command, new Args(launch.args), newCli(launch, host, brain, progress));
     progress.hold();
     print(outcome, launch);
     return outcome.exitCode ?? EXIT.done;
   } catch (error) {
     progress.hold();
-    return reportProblem(
-      toProblem(error),
-      launch.command,
-      launch.json,
-      styleFor(launch.colour && Deno.stderr.isTerminal()),
-    );
+    const style = styleFor(launch.colour && Deno.stderr.isTerminal());
+    return reportProblem(toProblem(error), launch.command, launch.json, style);
   } finally {
     brain?.close();
   }

@@ -1,5 +1,6 @@
 // What the commands that edit other programs' files share.
 import { Problem } from "../core/base/problem.ts";
+import type { Style } from "../core/base/style.ts";
 import { type Client, clientsNamed, type FileChange } from "../core/setup/clients/mod.ts";
 import type { Args } from "./args.ts";
 import type { ArgumentSpec, Cli } from "./command.ts";
@@ -11,19 +12,30 @@ export const CLIENT_NAMES: ArgumentSpec = {
   description: "Which clients (default: those found on this machine). `cabecao rules list clients` names them",
 };
 
+function eitherOrProblem(choices: string): Problem {
+  return new Problem("usage", `Give ${choices}, not both.`, "Leave one out.");
+}
+
 /** The clients that were named, else all of them for --all and --remove, else those on this machine. */
 export function chosenClients(clients: Client[], args: Args): Client[] {
-  const clash = args.flag("all") && args.has("names")
-    ? "names or --all"
-    : args.flag("print") && args.flag("remove") && "--print or --remove";
-  if (clash) throw new Problem("usage", `Give ${clash}, not both.`, "Leave one out.");
+  if (args.flag("all") && args.has("names")) throw eitherOrProblem("names or --all");
+  if (args.flag("print") && args.flag("remove")) throw eitherOrProblem("--print or --remove");
   if (args.has("names")) return clientsNamed(clients, args.list("names"));
   if (args.flag("remove")) return clients;
-  return clients.filter(({ found, rule }) => args.flag("all") ? !rule.only_by_name : found);
+  if (args.flag("all")) return clients.filter(({ rule }) => !rule.only_by_name);
+  return clients.filter(({ found }) => found);
 }
 
 export function shortPath(path: string, home: string): string {
   return path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+}
+
+function renderAction({ action, error }: FileChange, dryRun: boolean, style: Style): string {
+  const failed = "left alone";
+  if (error) return style.red(failed);
+  const word = dryRun ? "would go" : action;
+  const paint = action === "unchanged" ? style.dim : style.green;
+  return paint(word.padEnd(failed.length));
 }
 
 /** A line for each file that there is something to say about. */
@@ -34,9 +46,9 @@ export function renderChanges(
 ): string[] {
   const shown = changes.filter(({ action }) => action !== "absent");
   const width = Math.max(...shown.map(({ title }) => title.length));
-  return shown.map(({ title, action, path, backup, error }) => {
-    const done = dryRun ? "would go" : action;
-    const verb = error ? style.red("left alone") : (action === "unchanged" ? style.dim : style.green)(done.padEnd(10));
+  return shown.map((change) => {
+    const { title, path, backup, error } = change;
+    const verb = renderAction(change, dryRun, style);
     const copy = backup ? style.dim(` (backup: ${backup.split(/[\\/]/).at(-1)})`) : "";
     const why = error ? `\n    ${error.message} ${error.next_step}` : "";
     return `  ${title.padEnd(width)}  ${verb}  ${shortPath(path, host.home)}${copy}${why}`;

@@ -1,3 +1,4 @@
+import type { Style } from "../core/base/style.ts";
 import type { LauncherServices, WorkerHost } from "./door.ts";
 import { printable, printLine, write } from "./output.ts";
 import type { Progress } from "./progress.ts";
@@ -28,13 +29,16 @@ export class Terminal {
   }
 
   async confirm(question: string): Promise<boolean> {
-    return /^y(es)?$/i.test((await this.ask(`${question} [y/N]`))?.trim() ?? "");
+    const answer = await this.ask(`${question} [y/N]`) ?? "";
+    return /^y(es)?$/i.test(answer.trim());
   }
 
-  /** One of `keys`, with no Enter. Undefined on Ctrl-C, Ctrl-D or a closed terminal. */
-  async choose(question: string, keys: string): Promise<string | undefined> {
-    const key = await this.#prompt(question, (keyboard, prompt) => keyboard.key(prompt, keys));
+  /** Each choice is picked by its first letter, with no Enter. Undefined on Ctrl-C, Ctrl-D or a closed terminal. */
+  async choose<Choice extends string>(choices: Choice[], style: Style): Promise<Choice | undefined> {
+    const menu = choices.map((choice) => `[${style.bold(choice[0])}]${choice.slice(1)}`).join("  ");
+    const keys = choices.map((choice) => choice[0]).join("");
+    const key = await this.#prompt(`\n${menu} ?`, (keyboard, prompt) => keyboard.key(prompt, keys));
     write(Deno.stderr, `${key ?? ""}\n`);
-    return key;
+    return choices.find((choice) => choice[0] === key);
   }
 }

@@ -11,7 +11,7 @@ declare const self: Pick<Worker, "postMessage" | "onmessage">;
 
 const waiting = new Map<number, PromiseWithResolvers<unknown>>();
 const survey = Promise.withResolvers<Listing[]>();
-let lastCall = 0;
+let lastCallId = 0;
 
 function send(message: FromWorker, ports: MessagePort[] = []): void {
   // A list of ports, even an empty one, takes 3 ms to set up for.
@@ -20,7 +20,7 @@ function send(message: FromWorker, ports: MessagePort[] = []): void {
 }
 
 function callLauncher(service: string, method: string, args: unknown[]): Promise<unknown> {
-  const id = ++lastCall;
+  const id = ++lastCallId;
   const reply = Promise.withResolvers<unknown>();
   waiting.set(id, reply);
   send({ call: { id, service, method, args } }, args.filter((arg) => arg instanceof MessagePort));
@@ -62,7 +62,13 @@ const TASKS: { [Name in Task]: (launch: Launch, host: WorkerHost) => Promise<Tas
 warningListeners.add((message) => printLine(Deno.stderr, message));
 
 self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
-  if ("task" in data) send({ done: await TASKS[data.task](data.launch, { ...data.launch.host, launcher }) });
-  else if ("survey" in data) survey.resolve(data.survey);
-  else settleCall(data);
+  if ("task" in data) {
+    const host = { ...data.launch.host, launcher };
+    const result = await TASKS[data.task](data.launch, host);
+    send({ done: result });
+  } else if ("survey" in data) {
+    survey.resolve(data.survey);
+  } else {
+    settleCall(data);
+  }
 };

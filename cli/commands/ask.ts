@@ -5,8 +5,8 @@ import { operation } from "../../core/operations/runner/define.ts";
 import type { Command } from "../command.ts";
 import { operationCommand } from "../operation_command.ts";
 
-const answering = operationCommand(ask);
-const showing = operationCommand(operation({
+const askCommand = operationCommand(ask);
+const showContextCommand = operationCommand(operation({
   ...ask,
   exitCode: undefined,
   run: showContext,
@@ -19,9 +19,12 @@ const showing = operationCommand(operation({
 }));
 
 export default {
-  ...answering,
+  ...askCommand,
   details: "It needs a provider (`cabecao llm on`). With no answer it shows the matching notes, and exits 5.",
   group: "Models",
-  options: [...answering.options ?? [], { name: "show-context", description: "Print what would leave; send nothing" }],
-  run: (args, cli) => (args.flag("show-context") ? showing : answering).run(args, cli),
+  options: [...askCommand.options ?? [], { name: "show-context", description: "Print what would leave; send nothing" }],
+  run(args, cli) {
+    const command = args.flag("show-context") ? showContextCommand : askCommand;
+    return command.run(args, cli);
+  },
 } satisfies Command;

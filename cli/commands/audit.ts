@@ -8,10 +8,11 @@ import type { Command } from "../command.ts";
 
 const UNIT_MS: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
-function sinceOf(text: string, now: Date): Date {
+function parseSince(text: string, now: Date): Date {
   const [, count, unit] = text.toLowerCase().match(/^(\d{1,6}) ?([smhdw])$/) ?? [];
   if (unit) return new Date(now.getTime() - Number(count) * UNIT_MS[unit]);
-  const moment = new Date(/^\d{4}-\d\d-\d\d[T ]\d/.test(text) ? text : `${parseDay(text)}T00:00`);
+  const hasTime = /^\d{4}-\d\d-\d\d[T ]\d/.test(text);
+  const moment = new Date(hasTime ? text : `${parseDay(text)}T00:00`);
   if (!Number.isNaN(moment.getTime())) return moment;
   throw new Problem(
     "usage",
@@ -26,14 +27,19 @@ function forAgent(entry: AuditEntry): AuditEntry {
   return tool === REQUEST_TOOL ? { time, actor, tool, outcome } : entry;
 }
 
-function renderEntry(
-  { time, actor, tool, path, outcome, refusal, approval, host, status }: AuditEntry,
-  style: Style,
-): string {
-  const result = refusal ? style.red(refusal) : (outcome === "ok" ? style.green : style.yellow)(outcome);
-  const details = [path, host && `${host} ${status ?? ""}`, approval && `approved by ${approval}`].filter(Boolean);
-  return [style.dim(formatDate(new Date(time), "YYYY-MM-DD HH:mm:ss")), actor, style.bold(tool), result, ...details]
-    .join("  ");
+function renderOutcome({ outcome, refusal }: AuditEntry, style: Style): string {
+  if (refusal) return style.red(refusal);
+  return outcome === "ok" ? style.green(outcome) : style.yellow(outcome);
+}
+
+function renderEntry(entry: AuditEntry, style: Style): string {
+  const { time, actor, tool, path, approval, host, status } = entry;
+  const when = formatDate(new Date(time), "YYYY-MM-DD HH:mm:ss");
+  const columns = [style.dim(when), actor, style.bold(tool), renderOutcome(entry, style)];
+  if (path) columns.push(path);
+  if (host) columns.push(`${host} ${status ?? ""}`);
+  if (approval) columns.push(`approved by ${approval}`);
+  return columns.join("  ");
 }
 
 export default {
@@ -48,9 +54,10 @@ export default {
   examples: ["cabecao audit --since 12h", "cabecao audit --json"],
   run(args, { brain, caller, style }) {
     const since = args.text("since");
-    const all = readAudit(brain, since === undefined ? undefined : sinceOf(since, brain.now()));
-    const entries = all.slice(-(args.number("limit") || all.length))
-      .map((entry) => caller.kind === "user" ? entry : forAgent(entry));
+    const all = readAudit(brain, since === undefined ? undefined : parseSince(since, brain.now()));
+    const limit = args.number("limit");
+    const latest = limit ? all.slice(-limit) : all;
+    const entries = caller.kind === "user" ? latest : latest.map(forAgent);
     const text = entries.map((entry) => renderEntry(entry, style)).join("\n") || "No calls.";
     return Promise.resolve({ data: { entries, total: all.length }, text });
   },

@@ -1,11 +1,37 @@
 import { formatDate } from "../../core/base/dates.ts";
 import { LIMITS } from "../../core/base/limits.ts";
+import type { Style } from "../../core/base/style.ts";
 import { clipToTokens, takeWithin } from "../../core/base/tokens.ts";
 import { lowTrustIn, recordInfluences } from "../../core/change/policy/influence.ts";
 import { DATA_NOTICE } from "../../core/operations/runner/perform.ts";
 import { requireNote } from "../../core/store/brain/find_note.ts";
 import { blame } from "../../core/store/history/blame.ts";
 import type { Command } from "../command.ts";
+
+type BlamedLine = Awaited<ReturnType<typeof blame>>[number];
+
+const MAX_LINE_TOKENS = 1_000;
+/** That of a date and a short commit id. */
+const COMMIT_WIDTH = 18;
+
+/** An agent's reply is bounded, as a tool's is. */
+function boundedForAgent(lines: BlamedLine[]): BlamedLine[] {
+  const clipped = lines.map((line) => ({ ...line, text: clipToTokens(line.text, MAX_LINE_TOKENS) }));
+  return takeWithin(clipped, LIMITS.replyTokens);
+}
+
+function renderLines(lines: BlamedLine[], offset: number, style: Style): string[] {
+  const actorWidth = lines.reduce((widest, { actor }) => Math.max(widest, actor.length), 0);
+  const numberWidth = String(offset + lines.length).length;
+  return lines.map(({ line, text, actor, commit, time }, at) => {
+    const paint = actor === "user" ? style.green : style.cyan;
+    const when = time ? `${formatDate(new Date(time), "YYYY-MM-DD")} ${commit?.slice(0, 7)}` : "not committed";
+    // The date is shown once for a run of lines from one commit, so that the runs stand out.
+    const repeated = at > 0 && lines[at - 1].commit === commit;
+    const margin = `${(repeated ? "" : when).padEnd(COMMIT_WIDTH)} ${String(line).padStart(numberWidth)} │`;
+    return `${paint(actor.padEnd(actorWidth))} ${style.dim(margin)} ${text}`;
+  });
+}
 
 export default {
   name: "blame",
@@ -19,25 +45,16 @@ export default {
   async run(args, { brain, caller, style }) {
     const { path, note: { text, origin, trust, editedBy = null } } = await requireNote(brain, args.text("note")!);
     const offset = args.number("offset") ?? 0;
-    const rest = (await blame(brain.git, await brain.history(), path, text)).slice(offset);
-    // An agent's reply is bounded, as a tool's is.
-    const lines = caller.kind === "user"
-      ? rest
-      : takeWithin(rest.map((line) => ({ ...line, text: clipToTokens(line.text, 1_000) })), LIMITS.replyTokens);
+    const all = await blame(brain.git, await brain.history(), path, text);
+    const rest = all.slice(offset);
+    const lines = caller.kind === "user" ? rest : boundedForAgent(rest);
     const next_offset = lines.length < rest.length ? offset + lines.length : undefined;
     const truncated = next_offset !== undefined || lines.some((line, at) => line.text !== rest[at].text);
     const data = { path, origin, trust, edited_by: editedBy, lines, truncated, next_offset, data_notice: DATA_NOTICE };
     recordInfluences(brain, caller, undefined, lowTrustIn(data));
 
-    const width = lines.reduce((widest, { actor }) => Math.max(widest, actor.length), 0);
-    const rows = lines.map(({ line, text, actor, commit, time }, at) => {
-      const who = (actor === "user" ? style.green : style.cyan)(actor.padEnd(width));
-      const when = time ? `${formatDate(new Date(time), "YYYY-MM-DD")} ${commit?.slice(0, 7)}` : "not committed";
-      // The date stands once for a run of lines from one commit, so that the runs show.
-      const repeated = at > 0 && lines[at - 1].commit === commit;
-      const number = String(line).padStart(String(offset + lines.length).length);
-      return `${who} ${style.dim(`${(repeated ? "" : when).padEnd(18)} ${number} │`)} ${text}`;
-    });
-    return { data, text: [...rows, ...next_offset ? [style.dim(`More with --offset ${next_offset}`)] : []].join("\n") };
+    const rows = renderLines(lines, offset, style);
+    if (next_offset) rows.push(style.dim(`More with --offset ${next_offset}`));
+    return { data, text: rows.join("\n") };
   },
 } satisfies Command;

@@ -12,11 +12,15 @@ import { renderFinished, renderMaterial } from "../../core/operations/shared/ren
 import type { Args } from "../args.ts";
 import type { Cli, Command, OptionSpec, Outcome } from "../command.ts";
 import type { Job } from "../launcher/agent/job.ts";
+import { joinLines } from "../lines.ts";
 import { operationCommand } from "../operation_command.ts";
 import { EXIT } from "../output.ts";
+import { posixQuote } from "../quote.ts";
 import { requireUser } from "../run.ts";
 
 const DEFAULT_MINUTES = 20;
+const MAX_MINUTES = 24 * 60;
+const USER_ONLY_FLAGS = ["allow-forget", "allow-elevated"];
 const RUN_OPTIONS: OptionSpec[] = [
   { name: "run", description: "Have an agent do all of it, unattended" },
   { name: "agent", value: "name", description: "claude-code or codex (default: `agent` in config.json)" },
@@ -27,7 +31,9 @@ const RUN_OPTIONS: OptionSpec[] = [
   { name: "dry-run", description: "Show the agent's command and the material, and start nothing" },
 ];
 
-const quoted = (word: string): string => /^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+function shellWord(word: string): string {
+  return /^[\w./=:-]+$/.test(word) ? word : posixQuote(word);
+}
 
 function containerNotice({ container, agent }: Job, style: Style): string {
   if ("command" in container) return `${agent.name} runs in a bubblewrap container, with no sight of the brain.`;
@@ -39,55 +45,56 @@ async function dryRun(job: Job, prompt: string, minutes: number, cli: Cli): Prom
   const { agent, installed, command, container, env, mcpConfig } = job;
   const { style } = cli;
   const material = await perform(operation, { action: "material" }, cli) as Material;
-  const around = "command" in container ? container.command : null;
+  const containerCommand = "command" in container ? container.command : null;
   const environment = Object.keys(env).sort();
   const data = {
     status: "dry_run",
     agent: agent.id,
     installed,
     command,
-    container: around && "bubblewrap",
-    container_command: around,
+    container: containerCommand && "bubblewrap",
+    container_command: containerCommand,
     environment,
     mcp_config: mcpConfig.content,
     timeout_minutes: minutes,
     prompt,
     ...material,
   };
-  const text = [
-    renderMaterial(material, style),
-    [
-      containerNotice(job, style),
-      ...installed ? [] : [style.yellow(`${agent.program} is not on PATH.`)],
-      `${style.bold("Command")}: ${command.map(quoted).join(" ")}`,
-      `${style.bold("Variables")}: ${environment.join(", ")}`,
-      `${style.bold("MCP")}: ${JSON.stringify(mcpConfig.content)}`,
-      `${style.bold("Time limit")}: ${plural(minutes, "minute")}`,
-    ].join("\n"),
-    style.dim("Dry run: nothing was started or changed."),
-  ].join("\n\n");
+  const plan = joinLines([
+    containerNotice(job, style),
+    !installed && style.yellow(`${agent.program} is not on PATH.`),
+    `${style.bold("Command")}: ${command.map(shellWord).join(" ")}`,
+    `${style.bold("Variables")}: ${environment.join(", ")}`,
+    `${style.bold("MCP")}: ${JSON.stringify(mcpConfig.content)}`,
+    `${style.bold("Time limit")}: ${plural(minutes, "minute")}`,
+  ]);
+  const closing = style.dim("Dry run: nothing was started or changed.");
+  const text = [renderMaterial(material, style), plan, closing].join("\n\n");
   return { data, text };
+}
+
+function renderRevert(result: Exclude<RunResult, { status: "ok" }>, style: Style): string {
+  const { reverted, not_reverted, revert_pending, restore_point } = result;
+  if (revert_pending) return `Its writes are not reverted yet. ${revert_pending} The next cabecao command tries again.`;
+  if (not_reverted.length > 0) {
+    return joinLines([
+      "Its writes were reverted, except where that would lose someone else's work:",
+      ...not_reverted.map(({ path, reason }) => `  ${style.bold(path)} ${reason}`),
+      `Compare with: git diff ${restore_point}`,
+    ]);
+  }
+  return reverted > 0 ? `Reverted ${plural(reverted, "write")}.` : "It had written nothing.";
 }
 
 function renderRun(result: RunResult, style: Style): string {
   const log = style.dim(`Log: ${result.log}`);
   if (result.status === "ok") return `${renderFinished(result, style)}\n${log}`;
-  const { message, reverted, not_reverted, revert_pending, restore_point } = result;
-  const outcome = revert_pending
-    ? [`Its writes are not reverted yet. ${revert_pending} The next cabecao command tries again.`]
-    : not_reverted.length > 0
-    ? [
-      "Its writes were reverted, except where that would lose someone else's work:",
-      ...not_reverted.map(({ path, reason }) => `  ${style.bold(path)} ${reason}`),
-      `Compare with: git diff ${restore_point}`,
-    ]
-    : [reverted > 0 ? `Reverted ${plural(reverted, "write")}.` : "It had written nothing."];
-  return [style.red(`The consolidation failed: ${message}.`), ...outcome, log].join("\n");
+  return joinLines([style.red(`The consolidation failed: ${result.message}.`), renderRevert(result, style), log]);
 }
 
-async function run(args: Args, cli: Cli, allowed: Allowed): Promise<Outcome> {
+async function runAgent(args: Args, cli: Cli, allowed: Allowed): Promise<Outcome> {
   const { brain, caller, host, style, terminal } = cli;
-  const timeoutMinutes = args.number("timeout", { min: 0.001, max: 24 * 60 }) ?? DEFAULT_MINUTES;
+  const timeoutMinutes = args.number("timeout", { min: 0.001, max: MAX_MINUTES }) ?? DEFAULT_MINUTES;
   const launcher = host.launcher.agent;
   const id = newConsolidationId();
   const job = await launcher.preview(id);
@@ -115,6 +122,16 @@ async function run(args: Args, cli: Cli, allowed: Allowed): Promise<Outcome> {
 
 const derived = operationCommand(operation);
 
+/** The flags of `--run` and those of the plain operation do not mix. */
+function requireMatchingFlags(args: Args): void {
+  const isRun = args.flag("run");
+  const foreignOptions = isRun ? derived.options ?? [] : RUN_OPTIONS;
+  const stray = foreignOptions.find(({ name }) => args.has(name));
+  if (!stray) return;
+  const message = isRun ? `--run takes no ${stray.name}.` : `--${stray.name} goes with --run.`;
+  throw new Problem("usage", message, "Run `cabecao consolidate --help`.");
+}
+
 const consolidate: Command = {
   ...derived,
   details: "`start` tags a restore point and shows what repeats or clashes, `material` only shows it, and `finish` " +
@@ -123,16 +140,12 @@ const consolidate: Command = {
   options: [...RUN_OPTIONS, ...derived.options ?? []],
   examples: [...derived.examples, "cabecao consolidate --run --dry-run", "cabecao consolidate --run --model haiku"],
   run(args, cli) {
-    for (const flag of ["allow-forget", "allow-elevated"].filter((flag) => args.flag(flag))) {
-      requireUser(cli, `cabecao consolidate --${flag}`);
+    for (const flag of USER_ONLY_FLAGS) {
+      if (args.flag(flag)) requireUser(cli, `cabecao consolidate --${flag}`);
     }
-    const [stray] = (args.flag("run") ? derived.options ?? [] : RUN_OPTIONS).filter(({ name }) => args.has(name));
-    if (stray) {
-      const why = args.flag("run") ? `--run takes no ${stray.name}` : `--${stray.name} goes with --run`;
-      throw new Problem("usage", `${why}.`, "Run `cabecao consolidate --help`.");
-    }
+    requireMatchingFlags(args);
     if (!args.flag("run")) return derived.run(args, cli);
-    return run(args, cli, { forget: args.flag("allow-forget"), elevated: args.flag("allow-elevated") });
+    return runAgent(args, cli, { forget: args.flag("allow-forget"), elevated: args.flag("allow-elevated") });
   },
 };
 

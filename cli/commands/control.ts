@@ -1,12 +1,15 @@
+// The commands with which the user controls what agents may do: mode, pause, resume and approve.
 import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
-import { type Mode, MODE_NAMES } from "../../core/change/caller.ts";
+import { MODE_NAMES } from "../../core/change/caller.ts";
 import { agentNamed } from "../../core/change/identity.ts";
 import { isPaused, modeOf, MODES, readModes, setPaused, writeModes } from "../../core/change/policy/modes.ts";
 import { answerRequest, openRequests } from "../../core/change/policy/requests.ts";
 import type { Command } from "../command.ts";
-import { renderQuestion } from "../render_change.ts";
+import { renderQuestion } from "../render_question.ts";
 import { requireUser } from "../run.ts";
+
+const MODE_CHOICES = [...MODE_NAMES, "default"] as const;
 
 const mode: Command = {
   name: "mode",
@@ -15,13 +18,14 @@ const mode: Command = {
   group: "Oversee",
   profile: "control",
   audited: true,
-  arguments: [{ name: "mode", description: "The mode to set", choices: [...MODE_NAMES, "default"] }],
+  arguments: [{ name: "mode", description: "The mode to set", choices: MODE_CHOICES }],
   options: [{ name: "client", value: "name", description: "For this client alone; `default` takes its own mode away" }],
   examples: ["cabecao mode", "cabecao mode strict", "cabecao mode read-only --client cursor"],
   async run(args, cli) {
     const { brain, style } = cli;
-    const wanted = args.text("mode") as Mode | "default" | undefined;
-    const client = args.has("client") ? agentNamed(args.text("client")!).client : undefined;
+    const wanted = args.choice("mode", MODE_CHOICES);
+    const clientName = args.text("client");
+    const client = clientName === undefined ? undefined : agentNamed(clientName).client;
     const settings = readModes(brain);
     if (wanted) {
       requireUser(cli, "cabecao mode MODE");
@@ -35,15 +39,13 @@ const mode: Command = {
       mode: client === undefined ? settings.mode : modeOf(brain, client),
       paused: isPaused(brain),
     };
-    const text = [
-      ...MODE_NAMES.map((name) => {
-        const row = `${name.padEnd(11)}${MODES[name].summary}`;
-        return name === settings.mode ? style.bold(`> ${row}`) : style.dim(`  ${row}`);
-      }),
-      ...Object.entries(settings.clients).map(([name, own]) => `${name} is in ${style.bold(own)} mode.`),
-      ...data.paused ? [style.yellow("Agents' writes are paused.")] : [],
-    ].join("\n");
-    return { data, text };
+    const lines = MODE_NAMES.map((name) => {
+      const row = `${name.padEnd(11)}${MODES[name].summary}`;
+      return name === settings.mode ? style.bold(`> ${row}`) : style.dim(`  ${row}`);
+    });
+    for (const [name, own] of Object.entries(settings.clients)) lines.push(`${name} is in ${style.bold(own)} mode.`);
+    if (data.paused) lines.push(style.yellow("Agents' writes are paused."));
+    return { data, text: lines.join("\n") };
   },
 };
 
@@ -83,7 +85,7 @@ const approve: Command = {
   examples: ["cabecao approve"],
   async run(args, { brain, style, terminal }) {
     const token = args.text("token");
-    const requests = openRequests(brain).filter(({ nonce }) => token?.includes(nonce) ?? true);
+    const requests = openRequests(brain).filter(({ nonce }) => token === undefined || token.includes(nonce));
     if (token !== undefined && requests.length === 0) {
       throw new Problem(
         "not_found",
@@ -96,13 +98,12 @@ const approve: Command = {
       terminal.say(`${style.cyan(`agent:${request.client}`)} asks:\n${renderQuestion(request, style)}`);
       const yes = await terminal.confirm("Approve?");
       answerRequest(brain, request.nonce, yes ? "accept" : "decline");
-      data[yes ? "approved" : "declined"]++;
+      if (yes) data.approved++;
+      else data.declined++;
     }
-    const outcome = `Approved ${data.approved} of ${plural(requests.length, "request")}.`;
-    const text = requests.length === 0
-      ? "No agent is waiting."
-      : `${outcome}${data.approved ? " Tell the agent to try again." : ""}`;
-    return { data, text };
+    if (requests.length === 0) return { data, text: "No agent is waiting." };
+    const next = data.approved > 0 ? " Tell the agent to try again." : "";
+    return { data, text: `Approved ${data.approved} of ${plural(requests.length, "request")}.${next}` };
   },
 };
 

@@ -3,6 +3,9 @@ import { diagnose } from "../../core/setup/doctor/mod.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../output.ts";
 
+const STATUS_WIDTH = 8;
+const NAME_WIDTH = 9;
+
 export default {
   name: "doctor",
   summary: "Check git, the brain, the remote, the sandbox, locks, clients and the schedule, each with its fix.",
@@ -14,14 +17,14 @@ export default {
   async run(args, cli) {
     const { host, style } = cli;
     const checks = await diagnose(host, cli.hasBrain ? cli.brain : undefined, args.flag("offline"));
-    const [errors, warnings] = ["error", "warning"].map((wanted) =>
-      checks.filter(({ status }) => status === wanted).length
-    );
+    const errors = checks.filter(({ status }) => status === "error").length;
+    const warnings = checks.filter(({ status }) => status === "warning").length;
     const paint = { ok: style.green, skipped: style.dim, warning: style.yellow, error: style.red };
-    const lines = checks.flatMap(({ name, status, message, fix }) => [
-      `${paint[status](status.padEnd(8))} ${style.bold(name.padEnd(9))} ${message}`,
-      ...fix ? [`${" ".repeat(19)}${style.dim("Fix:")} ${fix}`] : [],
-    ]);
+    const lines: string[] = [];
+    for (const { name, status, message, fix } of checks) {
+      lines.push(`${paint[status](status.padEnd(STATUS_WIDTH))} ${style.bold(name.padEnd(NAME_WIDTH))} ${message}`);
+      if (fix) lines.push(`${"".padEnd(STATUS_WIDTH)} ${"".padEnd(NAME_WIDTH)} ${style.dim("Fix:")} ${fix}`);
+    }
     const total = errors + warnings === 0
       ? "All is well."
       : `${plural(errors, "error")}, ${plural(warnings, "warning")}.`;

@@ -15,48 +15,56 @@ import {
 } from "../../core/features/embeddings/sources.ts";
 import { type MeaningStatus, meaningStatus } from "../../core/features/embeddings/status.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
+import { joinLines } from "../lines.ts";
 
 const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
 
-async function sourceOf(name: string | undefined, cli: Cli): Promise<ModelSource> {
+/** The download starts only when the source is read, and shows its progress. */
+async function sourceAtHub(name: string | undefined, cli: Cli): Promise<ModelSource> {
   const { brain, host, progress, terminal } = cli;
-  const launcher = host.launcher.models;
-  const folder = await launcher.folder();
+  const model = chooseModel(brain, name);
+  const hub = hubOf(host.env);
+  const totalBytes = downloadSize(model);
+  let receivedBytes = 0;
+  return await hubSource(model, {
+    hub,
+    async onStart(): Promise<void> {
+      await host.launcher.models.trustSystemCertificates();
+      terminal.say(`Downloading ${model.repository} (${megabytes(totalBytes)} MB, ${model.licence}) from ${hub.host}.`);
+    },
+    onRequest: (request) =>
+      recordAudit(cli, { tool: "embeddings download", outcome: request.status ? "ok" : "error", ...request }),
+    onBytes(count: number): void {
+      receivedBytes += count;
+      if (receivedBytes < totalBytes) progress("Downloading, in MB", megabytes(receivedBytes), megabytes(totalBytes));
+      else progress("Checking and preparing the model");
+    },
+  });
+}
+
+async function sourceOf(name: string | undefined, cli: Cli): Promise<ModelSource> {
+  const folder = await cli.host.launcher.models.folder();
   if (folder) return await folderSource(folder);
-  const present = name === undefined ? presentModel(brain) : undefined;
-  const fromHub = async (): Promise<ModelSource> => {
-    const [model, hub] = [chooseModel(brain, name), hubOf(host.env)];
-    const size = megabytes(downloadSize(model));
-    let received = 0;
-    return await hubSource(model, {
-      hub,
-      async onStart(): Promise<void> {
-        await launcher.trustSystemCertificates();
-        terminal.say(`Downloading ${model.repository} (${size} MB, ${model.licence}) from ${hub.host}.`);
-      },
-      onRequest: (request) =>
-        recordAudit(cli, { tool: "embeddings download", outcome: request.status ? "ok" : "error", ...request }),
-      onBytes: (count) =>
-        (received += count) < downloadSize(model)
-          ? progress("Downloading, in MB", megabytes(received), size)
-          : progress("Checking and preparing the model"),
-    });
-  };
-  // A model from a folder has no other source than its copy in the cache.
-  if (!present) return await fromHub();
+  const present = name === undefined ? presentModel(cli.brain) : undefined;
+  if (!present) return await sourceAtHub(name, cli);
+  // A model from a folder has no other source than its copy in the cache, so the hub is asked only as a last resort.
   return {
     name: present.name,
     fingerprint: present.fingerprint,
     recipe: present,
-    read: async () => (await fromHub()).read(),
+    async read() {
+      const source = await sourceAtHub(name, cli);
+      return await source.read();
+    },
   };
 }
 
-async function useModel(name: string | undefined, switching: boolean, cli: Cli): Promise<Outcome> {
+async function useModel(name: string | undefined, { switching }: { switching: boolean }, cli: Cli): Promise<Outcome> {
   const { brain, host, progress, style } = cli;
   const earlier = settingOf(brain.config);
   const source = await sourceOf(name, cli);
-  if (!switching && name && earlier.enabled && earlier.fingerprint && earlier.fingerprint !== source.fingerprint) {
+  const usesAnother = earlier.enabled && earlier.fingerprint && earlier.fingerprint !== source.fingerprint;
+  if (name && usesAnother && !switching) {
     throw new Problem(
       "invalid_argument",
       `This brain already uses another model, ${earlier.model}, on every machine.`,
@@ -80,14 +88,14 @@ async function useModel(name: string | undefined, switching: boolean, cli: Cli):
   return { data: { ...setting, ...indexed }, text };
 }
 
-function describe({ enabled, model, installed, passages, pending }: MeaningStatus): string[] {
-  if (!enabled) return ["Search by meaning is off. `cabecao embeddings on` turns it on."];
-  return [
+function renderStatus({ enabled, model, installed, passages, pending }: MeaningStatus): string {
+  if (!enabled) return "Search by meaning is off. `cabecao embeddings on` turns it on.";
+  return joinLines([
     `Search by meaning is on${model ? `, with ${model}` : ""}.`,
     `${(passages - pending).toLocaleString("en")} of ${plural(passages, "passage")} have vectors.`,
-    ...installed ? [] : ["The model is missing or damaged on this machine, so search uses keywords only."],
-    ...installed && pending === 0 ? [] : ["Run `cabecao embeddings on` to finish."],
-  ];
+    !installed && "The model is missing or damaged on this machine, so search uses keywords only.",
+    (!installed || pending > 0) && "Run `cabecao embeddings on` to finish.",
+  ]);
 }
 
 const status: Command = {
@@ -105,7 +113,7 @@ const status: Command = {
     const listed = models.map(({ name, summary, download_bytes, ...model }) =>
       `  ${style.cyan(name)}${model.default ? " (default)" : ""}, ${megabytes(download_bytes)} MB: ${summary}`
     );
-    return { data: { ...facts, models }, text: [...describe(facts), "", "Models:", ...listed].join("\n") };
+    return { data: { ...facts, models }, text: [renderStatus(facts), "", "Models:", ...listed].join("\n") };
   },
 };
 
@@ -118,10 +126,10 @@ const on: Command = {
   userOnly: true,
   arguments: [{ name: "model", description: "A name from `embeddings status`, or a model's folder" }],
   examples: ["cabecao embeddings on", "cabecao embeddings on all-minilm-l6-v2", "cabecao embeddings on ./my-model"],
-  run: (args, cli) => useModel(args.text("model"), false, cli),
+  run: (args, cli) => useModel(args.text("model"), { switching: false }, cli),
 };
 
-const change: Command = {
+const switchModel: Command = {
   name: "embeddings switch",
   summary: "Change the model. The old one answers until the new one has embedded every note.",
   group: "Models",
@@ -129,7 +137,7 @@ const change: Command = {
   userOnly: true,
   arguments: [{ name: "model", description: "A name from `embeddings status`, or a model's folder", required: true }],
   examples: ["cabecao embeddings switch multilingual-minilm-l12-v2"],
-  run: (args, cli) => useModel(args.text("model"), true, cli),
+  run: (args, cli) => useModel(args.text("model"), { switching: true }, cli),
 };
 
 const off: Command = {
@@ -155,11 +163,11 @@ const compaction: Command = {
   examples: ["cabecao compact", "cabecao compact --prune"],
   async run(args, { brain }) {
     const data = await compact(brain, args.flag("prune"));
-    const text = [
-      `${plural(data.vectors, "vector")} in ${plural(data.segments, "segment")}, from ${data.segments_before}.`,
-      ...data.pruned > 0 ? [`Dropped ${plural(data.pruned, "vector")}.`] : [],
-      ...data.pushed ? ["The remote's branch was replaced."] : [],
-    ].join(" ");
+    let text = `${plural(data.vectors, "vector")} in ${
+      plural(data.segments, "segment")
+    }, from ${data.segments_before}.`;
+    if (data.pruned > 0) text += ` Dropped ${plural(data.pruned, "vector")}.`;
+    if (data.pushed) text += " The remote's branch was replaced.";
     return { data, text };
   },
 };
@@ -170,4 +178,4 @@ const embeddings: Command = {
   summary: "Search by meaning, with a model on this machine.",
 };
 
-export default [embeddings, on, off, status, change, compaction];
+export default [embeddings, on, off, status, switchModel, compaction];

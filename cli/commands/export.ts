@@ -12,7 +12,7 @@ const COMMON_OPTIONS: OptionSpec[] = [
   { name: "force", description: "For the user: replace a file that is not an earlier export" },
 ];
 
-function describe({ path, notes, links, omitted, truncated, withheld }: Exported, style: Style): string {
+function renderExport({ path, notes, links, omitted, truncated, withheld }: Exported, style: Style): string {
   const remarks = [
     truncated && `${plural(omitted.notes, "note")} and ${plural(omitted.links, "link")} did not fit; ` +
       "see --around, --folder and --limit.",
@@ -28,7 +28,9 @@ async function run(format: ExportFormat, args: Args, { brain, caller, paths, pro
   const scope = scopeField.optional().safeParse(args.text("scope"));
   if (scope.error) throw new Problem("usage", `--scope ${scope.error.issues[0].message}.`, "Correct the value.");
   const limit = args.number("limit", { min: 1, max: CARDS.most });
-  if (limit && limit % 1) throw new Problem("usage", "--limit takes a whole number.", "Correct the value.");
+  if (limit !== undefined && !Number.isInteger(limit)) {
+    throw new Problem("usage", "--limit takes a whole number.", "Correct the value.");
+  }
   const data = await exportGraph({ brain, caller }, {
     format,
     out: paths.out[0],
@@ -39,7 +41,7 @@ async function run(format: ExportFormat, args: Args, { brain, caller, paths, pro
     around: args.text("around"),
     limit,
   }, progress);
-  return { data, text: describe(data, style) };
+  return { data, text: renderExport(data, style) };
 }
 
 export default [

@@ -2,11 +2,11 @@ import type { Style } from "../../core/base/style.ts";
 import { describeImport, type Imported } from "../../core/features/import/mod.ts";
 import { importOperation } from "../../core/operations/shared/import.ts";
 import type { Command } from "../command.ts";
-import { runOperation } from "../operation_command.ts";
+import { runOperation, YES_OPTION } from "../operation_command.ts";
 import { readAllText } from "../operation_input.ts";
 import { EXIT } from "../output.ts";
 
-function omissions({ skipped, skipped_total, ignored, ignored_total }: Imported, style: Style): string[] {
+function renderOmissions({ skipped, skipped_total, ignored, ignored_total }: Imported, style: Style): string[] {
   const more = (count: number): string[] => count > 0 ? [style.dim(`… and ${count} more.`)] : [];
   return [
     ...ignored.map(({ place, reason }) => style.dim(`Ignored ${place}: it ${reason}.`)),
@@ -32,13 +32,14 @@ export default {
   options: [
     { name: "scope", value: "scope", description: "Give every note this scope: global or project:<name>" },
     { name: "dry-run", description: "Show the diff and change nothing" },
-    { name: "yes", description: "For the user: confirm without being asked" },
+    YES_OPTION,
     { name: "confirm", value: "token", description: "The token from an earlier call that needed confirmation" },
     { name: "session", value: "handle", description: "The session that this belongs to, from `recall`" },
   ],
   examples: ["cabecao import ~/.claude/projects --dry-run", "cabecao import memory.jsonl"],
   async run(args, cli) {
-    const [paths, dryRun] = [args.list("paths"), args.flag("dry-run")];
+    const paths = args.list("paths");
+    const dryRun = args.flag("dry-run");
     const piped = paths.includes("-") ? await readAllText(Deno.stdin.readable, "The input") : "";
     const input = {
       paths,
@@ -53,7 +54,7 @@ export default {
     const preview = dryRun && result.created + result.updated > 0 ? [describeImport(result, "Would import")] : [];
     return {
       data: result,
-      text: [outcome.text, ...preview, ...omissions(result, cli.style)].join("\n"),
+      text: [outcome.text, ...preview, ...renderOmissions(result, cli.style)].join("\n"),
       exitCode: result.skipped_total > 0 ? EXIT.failed : EXIT.done,
     };
   },

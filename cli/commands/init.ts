@@ -3,7 +3,7 @@ import { initBrain, type InitResult } from "../../core/setup/init/mod.ts";
 import type { Command } from "../command.ts";
 import { renderChanges } from "../setup.ts";
 
-const DONE = {
+const HEADINGS = {
   created: "Made a new brain in",
   cloned: "Cloned the brain into",
   adopted: "Adopted the notes, all unchanged, in",
@@ -48,13 +48,10 @@ export default {
     });
     // A second brain does not take the clients away from the first.
     const clients = args.flag("no-clients") ? [] : await launcher.registerClients(!result.default);
-    const text = [
-      `${DONE[result.action]} ${style.bold(result.dir)}`,
-      ...result.warnings.map((warning) => `${style.yellow("Note")}: ${warning}`),
-      ...clients.length > 0 ? ["", "MCP clients:", ...renderChanges(clients, cli)] : [],
-      "",
-      ...firstSteps(result, clients),
-    ].join("\n");
-    return { data: { ...result, clients }, text };
+    const lines = [`${HEADINGS[result.action]} ${style.bold(result.dir)}`];
+    for (const warning of result.warnings) lines.push(`${style.yellow("Note")}: ${warning}`);
+    if (clients.length > 0) lines.push("", "MCP clients:", ...renderChanges(clients, cli));
+    lines.push("", ...firstSteps(result, clients));
+    return { data: { ...result, clients }, text: lines.join("\n") };
   },
 } satisfies Command;

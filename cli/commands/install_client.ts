@@ -3,7 +3,7 @@ import { type Client, installClients, knownClients, removeClients, snippetFor } 
 import type { Cli, Command, Outcome } from "../command.ts";
 import { chosenClients, CLIENT_NAMES, exitCodeOf, renderChanges } from "../setup.ts";
 
-function print(chosen: Client[], brain: string | undefined, { host, style }: Cli): Outcome {
+function showEntries(chosen: Client[], brain: string | undefined, { host, style }: Cli): Outcome {
   const clients = chosen.map((client) => (
     { client: client.id, title: client.rule.title, path: client.file.path, config: snippetFor(host, client, brain) }
   ));
@@ -35,7 +35,7 @@ export default {
     const known = await knownClients(cli.host);
     const chosen = chosenClients(known, args);
     const brain = cli.hasBrain ? cli.brain.root : undefined;
-    if (args.flag("print")) return print(chosen.length > 0 ? chosen : known, brain, cli);
+    if (args.flag("print")) return showEntries(chosen.length > 0 ? chosen : known, brain, cli);
     if (chosen.length === 0) {
       const names = known.map(({ id }) => id).join(", ");
       throw new Problem("not_found", "No MCP client was found on this machine.", `Name one of ${names}.`);

@@ -27,10 +27,10 @@ export default {
       const skills = Object.entries(SKILLS).map(([skill, content]) => ({ skill, content }));
       return { data: { skills }, text: Object.values(SKILLS).join("\n") };
     }
-    const unable = args.has("names") && asked.find(({ skills }) => skills.length === 0);
-    if (unable) {
-      const instead = `Run \`cabecao install-client ${unable.id}\` instead.`;
-      throw new Problem("usage", `${unable.rule.title} reads no folder of skills.`, instead);
+    const withoutSkills = args.has("names") && asked.find(({ skills }) => skills.length === 0);
+    if (withoutSkills) {
+      const instead = `Run \`cabecao install-client ${withoutSkills.id}\` instead.`;
+      throw new Problem("usage", `${withoutSkills.rule.title} reads no folder of skills.`, instead);
     }
     const chosen = asked.some(({ skills }) => skills.length > 0) ? asked : clientsNamed(known, USUAL_CLIENTS);
     const skills = await (args.flag("remove") ? removeSkills(chosen) : installSkills(chosen));

@@ -11,7 +11,6 @@ import {
   type LintResult,
   type LintTarget,
   SEVERITIES,
-  type Severity,
 } from "../../core/features/lint/mod.ts";
 import { renderReport } from "../../core/features/lint/render.ts";
 import { scope as scopeField } from "../../core/formats/notes/fields.ts";
@@ -26,6 +25,7 @@ import { repositoryPrefix, writesBaseline } from "../lint/target.ts";
 import { EXIT, reportProblem } from "../output.ts";
 
 const DEFAULT_LIMIT = 100;
+const NO_LIMIT = 0;
 
 async function targetOf(cli: Cli): Promise<LintTarget> {
   const root = cli.paths.folder[0] ?? await cli.host.launcher.rule_roots.defaultFolder();
@@ -37,17 +37,18 @@ async function targetOf(cli: Cli): Promise<LintTarget> {
 function optionsOf(args: Args, format: string): LintOptions {
   const scope = scopeField.optional().safeParse(args.text("scope"));
   if (!scope.success) throw new Problem("usage", "--scope takes global or project:<name>.", "Correct the value.");
+  const defaultLimit = format === "text" ? DEFAULT_LIMIT : NO_LIMIT;
   return {
     rules: [...args.list("rule"), ...args.list("rules")],
     scope: scope.data,
     ignore: args.list("ignore"),
-    limit: Math.ceil(args.number("limit") ?? (format === "text" ? DEFAULT_LIMIT : 0)),
+    limit: Math.ceil(args.number("limit") ?? defaultLimit),
   };
 }
 
 /** Accepts all that is found now, so the run that writes a baseline reports what the next one will. */
 async function writeBaseline(file: string, target: LintTarget, options: LintOptions): Promise<LintResult> {
-  const { report, rules } = await lintFolder(target, { ...options, limit: 0 });
+  const { report, rules } = await lintFolder(target, { ...options, limit: NO_LIMIT });
   Deno.writeTextFileSync(file, formatBaseline(report.findings));
   const counts = { error: 0, warning: 0, info: 0 };
   return { rules, report: { ...report, findings: [], counts, by_rule: {}, total: 0, baselined: report.total } };
@@ -71,19 +72,28 @@ async function check(args: Args, cli: Cli): Promise<Outcome> {
       : lintFolder(target, { ...options, baseline, withSource: format === "text" && !cli.json });
   const isOwnBrain = cli.hasBrain && !args.has("folder") && cli.brain.root === target.root;
   const result = await (isOwnBrain ? audited({ brain: cli.brain, caller: cli.caller }, "lint", {}, lint) : lint());
+  return renderOutcome(result, { root: target.root, format, wroteBaseline: writes }, args, cli);
+}
 
+interface Run {
+  root: string;
+  format: string;
+  wroteBaseline: boolean;
+}
+
+function renderOutcome(result: LintResult, { root, format, wroteBaseline }: Run, args: Args, cli: Cli): Outcome {
   const { report } = result;
-  const data = { ...report, ...writes && { baseline_written: true } };
-  const exitCode = fails(report, (args.text("fail-on") ?? "error") as Severity) ? EXIT.failed : EXIT.done;
-  const written = writes
+  const data = wroteBaseline ? { ...report, baseline_written: true } : report;
+  const exitCode = fails(report, args.choice("fail-on", SEVERITIES) ?? "error") ? EXIT.failed : EXIT.done;
+  const written = wroteBaseline
     ? `Wrote the baseline ${args.text("baseline")} with ${plural(report.baselined, "finding")}.\n`
     : "";
-  const prefix = repositoryPrefix(target.root, args.text("folder"), cli.host);
+  const prefix = repositoryPrefix(root, args.text("folder"), cli.host);
   if (cli.json) return { data, exitCode };
   if (format === "json") return { raw: `${JSON.stringify({ ok: true, command: "lint", data })}\n`, exitCode };
   if (format === "sarif") return { raw: formatSarif(result, prefix), exitCode };
   if (format === "github") return { raw: written + formatGithub(report, prefix), exitCode };
-  const elsewhere = args.has("folder") || target.root === cli.host.cwd ? "" : `\nChecked ${target.root}.`;
+  const elsewhere = args.has("folder") || root === cli.host.cwd ? "" : `\nChecked ${root}.`;
   return { text: written + renderReport(report, cli.style) + elsewhere, exitCode };
 }
 

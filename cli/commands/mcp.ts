@@ -1,4 +1,4 @@
-import { type Mode, MODE_NAMES } from "../../core/change/caller.ts";
+import { MODE_NAMES } from "../../core/change/caller.ts";
 import { consolidationLimits } from "../../core/features/consolidate/limits.ts";
 import { Brain } from "../../core/store/brain/brain.ts";
 import { createServer } from "../../mcp/server.ts";
@@ -17,9 +17,11 @@ export default {
   examples: ["cabecao mcp", "cabecao mcp --brain ~/notes --mode read-only"],
   async run(args, { brain: { root }, host, as }) {
     const brain = new Brain(root, host, { watch: true });
-    const jobLimits = args.has("consolidation") ? consolidationLimits(brain, args.text("consolidation")!) : undefined;
-    await serveStdio(createServer(brain, { client: as, ceilings: args.list("mode") as Mode[], jobLimits }));
-    // A write whose request was cancelled may still be in hand.
+    const consolidation = args.text("consolidation");
+    const jobLimits = consolidation === undefined ? undefined : consolidationLimits(brain, consolidation);
+    const mode = args.choice("mode", MODE_NAMES);
+    await serveStdio(createServer(brain, { client: as, ceilings: mode ? [mode] : [], jobLimits }));
+    // A write whose request was cancelled may still be running.
     await brain.settled();
     brain.close();
     return {};

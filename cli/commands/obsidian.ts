@@ -6,10 +6,25 @@ import { EXIT } from "../output.ts";
 
 const isChange = ({ action }: FileReport): boolean => action === "added" || action === "removed";
 
-function line(report: FileReport, style: Style): string {
+function paintFor(report: FileReport, style: Style): (text: string) => string {
+  if (isChange(report)) return style.green;
+  return report.action === "skipped" ? style.red : style.dim;
+}
+
+function renderFile(report: FileReport, style: Style): string {
   const { path, action, detail } = report;
-  const paint = isChange(report) ? style.green : action === "skipped" ? style.red : style.dim;
+  const paint = paintFor(report, style);
   return `${paint(action.padEnd(10))}${path}${detail ? style.dim(`  ${detail}`) : ""}`;
+}
+
+function closingLine(
+  root: string,
+  { remove, dryRun, changed }: Record<"remove" | "dryRun" | "changed", boolean>,
+): string {
+  if (dryRun) return "Dry run: nothing was changed.";
+  if (!changed) return "Nothing was changed.";
+  if (remove) return "The next `cabecao sync` commits this.";
+  return `Open ${root} as a vault in Obsidian, and import the template in Web Clipper's settings.`;
 }
 
 export default [
@@ -34,16 +49,14 @@ export default [
     ],
     examples: ["cabecao obsidian setup", "cabecao obsidian setup --remove --dry-run"],
     async run(args, { brain, caller, style }) {
-      const [remove, dryRun] = [args.flag("remove"), args.flag("dry-run")];
+      const remove = args.flag("remove");
+      const dryRun = args.flag("dry-run");
       const files = await setUpObsidian({ brain, caller }, { remove, dryRun });
       const changed = !dryRun && files.some(isChange);
-      const next = remove
-        ? "The next `cabecao sync` commits this."
-        : `Open ${brain.root} as a vault in Obsidian, and import the template in Web Clipper's settings.`;
-      const closing = changed ? next : dryRun ? "Dry run: nothing was changed." : "Nothing was changed.";
+      const closing = closingLine(brain.root, { remove, dryRun, changed });
       return {
         data: { files, changed, dry_run: dryRun },
-        text: [...files.map((file) => line(file, style)), "", closing].join("\n"),
+        text: [...files.map((file) => renderFile(file, style)), "", closing].join("\n"),
         exitCode: files.some(({ action }) => action === "skipped") ? EXIT.failed : EXIT.done,
       };
     },

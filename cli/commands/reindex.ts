@@ -1,7 +1,8 @@
 import { plural } from "../../core/base/style.ts";
 import type { Command } from "../command.ts";
+import { joinLines } from "../lines.ts";
 
-const MOST_PROBLEMS = 50;
+const MAX_PROBLEMS = 50;
 
 export default {
   name: "reindex",
@@ -18,16 +19,16 @@ export default {
     if (full && !index.isNew) await index.rebuild();
     const notes = index.count({ includeArchived: true });
     const problems = index.problems();
-    const shown = problems.slice(0, MOST_PROBLEMS);
+    const shown = problems.slice(0, MAX_PROBLEMS);
     const ms = Math.round(performance.now() - started);
     const more = problems.length - shown.length;
     return {
       data: { notes, full, duration_ms: ms, problems: shown, truncated: more > 0 },
-      text: [
+      text: joinLines([
         `The index holds ${plural(notes, "note")} (${(ms / 1000).toFixed(1)} s).`,
         ...shown.map(({ path, message }) => `${style.yellow(path)}: ${message}`),
-        ...more > 0 ? [style.dim(`${more} more; see \`cabecao lint\`.`)] : [],
-      ].join("\n"),
+        more > 0 && style.dim(`${more} more; see \`cabecao lint\`.`),
+      ]),
     };
   },
 } satisfies Command;

@@ -8,17 +8,13 @@ import { unifiedDiff } from "../../core/formats/merge/diff.ts";
 import { decodeNote } from "../../core/formats/notes/mod.ts";
 import type { Cli, Command } from "../command.ts";
 
-const SHOWN_LINES = 60;
+const MAX_DIFF_LINES = 60;
+const MAX_LISTED_CONFLICTS = 50;
+/** The two lines that name the files. */
+const DIFF_HEADER_LINES = 2;
 
 /** The user left in the middle of a merge. */
-class Abandoned extends Error {}
-
-/** Each choice is picked by its first letter. */
-async function ask<Choice extends string>({ style, terminal }: Cli, choices: Choice[]): Promise<Choice | undefined> {
-  const menu = choices.map((choice) => `[${style.bold(choice[0])}]${choice.slice(1)}`).join("  ");
-  const key = await terminal.choose(`\n${menu} ?`, choices.map((choice) => choice[0]).join(""));
-  return choices.find((choice) => choice[0] === key);
-}
+class MergeAbandonedError extends Error {}
 
 async function pickOne(cli: Cli, { property, context, note, copy }: Difference): Promise<Pick> {
   const { style, terminal } = cli;
@@ -32,34 +28,51 @@ async function pickOne(cli: Cli, { property, context, note, copy }: Difference):
       ...side("copy", copy).map(style.green),
     ].join("\n"),
   );
-  const pick = await ask<Pick>(cli, property ? ["note", "copy"] : ["note", "copy", "both"]);
-  if (!pick) throw new Abandoned();
+  const pick = await terminal.choose<Pick>(property ? ["note", "copy"] : ["note", "copy", "both"], style);
+  if (!pick) throw new MergeAbandonedError();
   return pick;
 }
 
+function legendFor(note: Uint8Array | undefined, diff: string[]): string {
+  if (!note) return "The note is gone: choosing it removes the copy too.";
+  return diff.length === 0 ? "They are the same." : "- note, + copy";
+}
+
+function showDiff({ path, note, copied }: ConflictTexts, { style, terminal }: Cli): void {
+  const diff = unifiedDiff([{ path, before: note, after: copied }]).trimEnd().split("\n").slice(DIFF_HEADER_LINES);
+  const shown = diff.slice(0, MAX_DIFF_LINES);
+  terminal.say(`${style.dim(legendFor(note, diff))}\n${paintDiff(shown.join("\n"), style)}`);
+  if (diff.length > shown.length) terminal.say(style.dim(`and ${plural(diff.length - shown.length, "more line")}`));
+}
+
+/** Undefined for a file that is missing or is not text. */
+function textOf(bytes: Uint8Array | undefined): string | undefined {
+  return bytes && !bytes.includes(0) ? decodeNote(bytes) : undefined;
+}
+
 /** Gives what the file should hold, or the wish to skip it or to stop. */
-async function decide(
-  cli: Cli,
-  { path, note, copied }: ConflictTexts,
-): Promise<Uint8Array | undefined | "skip" | "quit"> {
-  const { style, terminal } = cli;
-  const diff = unifiedDiff([{ path, before: note, after: copied }]).trimEnd().split("\n").slice(2);
-  const legend = !note
-    ? "The note is gone: choosing it removes the copy too."
-    : diff.length === 0
-    ? "They are the same."
-    : "- note, + copy";
-  terminal.say(`${style.dim(legend)}\n${paintDiff(diff.slice(0, SHOWN_LINES).join("\n"), style)}`);
-  if (diff.length > SHOWN_LINES) terminal.say(style.dim(`and ${plural(diff.length - SHOWN_LINES, "more line")}`));
-  const [ours, theirs] = [note, copied].map((bytes) => bytes && !bytes.includes(0) ? decodeNote(bytes) : undefined);
-  const joinable = ours !== undefined && theirs !== undefined;
-  const choice =
-    await ask(cli, ["note", "copy", ...joinable ? ["both", "merge one by one"] as const : [], "skip", "quit"]) ??
-      "quit";
+async function decide(cli: Cli, texts: ConflictTexts): Promise<Uint8Array | undefined | "skip" | "quit"> {
+  const { path, note, copied } = texts;
+  showDiff(texts, cli);
+  const noteText = textOf(note);
+  const copyText = textOf(copied);
+  const canMerge = noteText !== undefined && copyText !== undefined;
+  const merges = canMerge ? ["both", "merge one by one"] as const : [];
+  const choice = await cli.terminal.choose(["note", "copy", ...merges, "skip", "quit"], cli.style) ?? "quit";
   if (choice === "skip" || choice === "quit") return choice;
-  if (choice === "note" || choice === "copy") return choice === "note" ? note : copied;
-  return encode(
-    await joinTexts(path, ours!, theirs!, (difference) => choice === "both" ? "both" : pickOne(cli, difference)),
+  if (choice === "note") return note;
+  if (choice === "copy") return copied;
+  const pick = (difference: Difference): Pick | Promise<Pick> => choice === "both" ? "both" : pickOne(cli, difference);
+  return encode(await joinTexts(path, noteText!, copyText!, pick));
+}
+
+function userOnlyProblem(conflicts: object[]): Problem {
+  const waiting = plural(conflicts.length, "conflict copy waits", "conflict copies wait");
+  return new Problem(
+    "human_only",
+    `Only the user can choose between texts, and ${waiting}.`,
+    "Ask the user to run `cabecao resolve` at a terminal.",
+    { conflicts: conflicts.slice(0, MAX_LISTED_CONFLICTS) },
   );
 }
 
@@ -74,20 +87,12 @@ export default {
   async run(_args, cli) {
     const { brain, caller, style, terminal } = cli;
     const conflicts = await conflictCopies(brain);
-    if (conflicts.length > 0 && caller.kind !== "user") {
-      const message = `Only the user can choose between texts, and ${
-        plural(conflicts.length, "conflict copy waits", "conflict copies wait")
-      }.`;
-      throw new Problem("human_only", message, "Ask the user to run `cabecao resolve` at a terminal.", {
-        conflicts: conflicts.slice(0, 50),
-      });
-    }
+    if (conflicts.length > 0 && caller.kind !== "user") throw userOnlyProblem(conflicts);
     const session = newSession();
     const resolved: { path: string; copy: string; op: string }[] = [];
     for (const [at, conflict] of conflicts.entries()) {
-      terminal.say(
-        `\n${style.dim(`${at + 1} of ${conflicts.length}`)}  ${style.bold(conflict.path)}\n${style.dim(conflict.copy)}`,
-      );
+      const place = `${at + 1} of ${conflicts.length}`;
+      terminal.say(`\n${style.dim(place)}  ${style.bold(conflict.path)}\n${style.dim(conflict.copy)}`);
       const texts = readConflict(brain, conflict);
       try {
         if (!texts) {
@@ -103,15 +108,14 @@ export default {
         resolved.push({ ...conflict, op: await settleConflict(brain, texts, chosen, session) });
         terminal.say(style.green("Resolved."));
       } catch (error) {
-        if (error instanceof Abandoned) break;
+        if (error instanceof MergeAbandonedError) break;
         const { message, nextStep } = toProblem(error);
         terminal.say(`${style.red(message)} ${nextStep}`);
       }
     }
     const left = conflicts.filter(({ copy }) => !resolved.some((one) => one.copy === copy));
-    const tally = `\nResolved ${resolved.length}, left ${left.length}.${
-      resolved.length > 0 ? " `cabecao sync` sends that on." : ""
-    }`;
+    const next = resolved.length > 0 ? " `cabecao sync` sends that on." : "";
+    const tally = `\nResolved ${resolved.length}, left ${left.length}.${next}`;
     return {
       data: { resolved, conflicts: left },
       text: conflicts.length === 0 ? "There are no conflict copies." : tally,

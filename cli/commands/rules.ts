@@ -8,13 +8,19 @@ import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import { EXIT } from "../output.ts";
 
+type RuleSummary = Record<"kind" | "id" | "source" | "file" | "summary", string>;
+
+const ORIGINS: Record<string, string> = {
+  "built-in": "Built in",
+  user: "Your rule",
+  changed: "Built in, with your changes",
+};
+
 async function catalogFor(names: string[], { host }: Cli): Promise<Catalog> {
   return await loadCatalog(await host.launcher.rule_roots.rulesRoot(), names);
 }
 
-function summarise(
-  { kindName, kind, loaded }: CatalogEntry,
-): Record<"kind" | "id" | "source" | "file" | "summary", string> {
+function summarise({ kindName, kind, loaded }: CatalogEntry): RuleSummary {
   return {
     kind: kindName,
     id: loaded.id,
@@ -56,13 +62,10 @@ async function test(args: Args, cli: Cli): Promise<Outcome> {
   }
   const faults = [...errors, ...failures];
   const verdict = faults.length ? cli.style.red(plural(faults.length, "problem")) : cli.style.green("all hold");
+  const total = `${plural(examples, "example")} of ${plural(entries.length, "rule")}: ${verdict}.`;
   return {
     data: { rules: entries.length, examples, failures, rule_errors: errors },
-    text: [
-      ...errorLines(faults, cli.style),
-      `${plural(examples, "example")} of ${plural(entries.length, "rule")}: ${verdict}.`,
-    ]
-      .join("\n"),
+    text: [...errorLines(faults, cli.style), total].join("\n"),
     exitCode: faults.length ? EXIT.failed : EXIT.done,
   };
 }
@@ -76,10 +79,9 @@ async function explain(args: Args, cli: Cli): Promise<Outcome> {
     text: entry.loaded.text,
   }));
   const pages = rules.map(({ kind, id, summary, source, file, text }) => {
-    const origin = { "built-in": "Built in", user: "Your rule", changed: "Built in, with your changes" }[source];
-    return `${cli.style.bold(`${kind}/${id}`)}: ${summary}\n${
-      cli.style.dim(`${origin}, from ${file}`)
-    }\n\n${text.trimEnd()}`;
+    const title = `${cli.style.bold(`${kind}/${id}`)}: ${summary}`;
+    const origin = cli.style.dim(`${ORIGINS[source]}, from ${file}`);
+    return `${title}\n${origin}\n\n${text.trimEnd()}`;
   });
   return { data: { rules, rule_errors: errors }, text: [...pages, ...errorLines(errors, cli.style)].join("\n\n") };
 }
@@ -93,7 +95,8 @@ async function schema(args: Args): Promise<Outcome> {
       `Use one of: ${Object.keys(ruleKinds).join(", ")}.`,
     );
   }
-  const data = { schema: jsonSchemaOf((await ruleKinds[name]()).default) };
+  const { default: kind } = await ruleKinds[name]();
+  const data = { schema: jsonSchemaOf(kind) };
   return { data, raw: `${JSON.stringify(data.schema, null, 2)}\n` };
 }
 

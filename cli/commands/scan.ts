@@ -21,13 +21,14 @@ async function run(args: Args, { host, style, progress }: Cli): Promise<Outcome>
     scanFiles(target, scanner, report);
     if (args.flag("history")) {
       progress("Scanning history");
-      await (await import("../../core/formats/secrets/history.ts")).scanHistory(target, scanner, host, report);
+      const { scanHistory } = await import("../../core/formats/secrets/history.ts");
+      await scanHistory(target, scanner, host, report);
     }
-    const safe = <Item extends { path: string }>(items: Item[]): Item[] =>
+    const withNamesRedacted = <Item extends { path: string }>(items: Item[]): Item[] =>
       items.map((item) => ({ ...item, path: redactName(item.path, scanner) }));
-    data.secrets = data.secrets.concat(safe(report.secrets));
-    data.skipped = data.skipped.concat(safe(report.skipped));
-    data.unchecked = data.unchecked.concat(safe(report.unchecked));
+    data.secrets = data.secrets.concat(withNamesRedacted(report.secrets));
+    data.skipped = data.skipped.concat(withNamesRedacted(report.skipped));
+    data.unchecked = data.unchecked.concat(withNamesRedacted(report.unchecked));
     data.files += report.files;
     data.bytes += report.bytes;
   }
@@ -36,7 +37,7 @@ async function run(args: Args, { host, style, progress }: Cli): Promise<Outcome>
   return { data, text: render(data, where, style), exitCode: isClean ? EXIT.done : EXIT.failed };
 }
 
-function describe({ path, line, column, rule, commit, in: part }: ReportedSecret, style: Style): string {
+function renderSecret({ path, line, column, rule, commit, in: part }: ReportedSecret, style: Style): string {
   const notes = [part === "name" && "in the file's name", commit && `commit ${commit.slice(0, 8)}`].filter(Boolean);
   const place = `${part === "commit_message" ? "(commit message)" : path}:${line}:${column}`;
   return `${style.bold(place)}  ${style.red(rule)}  ${style.dim(notes.join(", "))}`.trimEnd();
@@ -46,7 +47,7 @@ function render({ secrets, files, skipped, unchecked, rule_errors }: ScanResult,
   const count = secrets.length ? plural(secrets.length, "possible secret") : "No secrets";
   const left = skipped.length ? ` Skipped ${plural(skipped.length, "path")}, which --json lists.` : "";
   return [
-    ...secrets.map((secret) => describe(secret, style)),
+    ...secrets.map((secret) => renderSecret(secret, style)),
     ...rule_errors.map((error) => `${style.yellow("Rule not used")}: ${describeRuleError(error)}`),
     ...unchecked.map(({ path, reason }) => `${style.yellow("Not checked")}: ${path} (${reason})`),
     `${count} in ${plural(files, "file")}${where}.${left}`,

@@ -2,9 +2,22 @@ import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
 import { readLastSync, syncLogPath } from "../../core/features/sync/report.ts";
 import { scheduleOff, scheduleOn, scheduleStatus } from "../../core/setup/schedule/mod.ts";
-import type { Command } from "../command.ts";
+import type { Cli, Command } from "../command.ts";
 
 const DEFAULT_MINUTES = 30;
+const MAX_MINUTES = 24 * 60;
+const ACTIONS = ["on", "off", "status"] as const;
+
+function applyAction(
+  action: typeof ACTIONS[number],
+  minutes: number,
+  { brain, host }: Cli,
+): ReturnType<typeof scheduleStatus> {
+  const { scheduler } = host.launcher;
+  if (action === "on") return scheduleOn(brain, scheduler, minutes);
+  if (action === "off") return scheduleOff(brain, scheduler);
+  return scheduleStatus(brain, scheduler);
+}
 
 export default {
   name: "schedule",
@@ -12,7 +25,7 @@ export default {
   group: "Sync",
   profile: "schedule",
   audited: true,
-  arguments: [{ name: "action", description: "What to do (default: status)", choices: ["on", "off", "status"] }],
+  arguments: [{ name: "action", description: "What to do (default: status)", choices: ACTIONS }],
   options: [{ name: "interval", value: "minutes", description: `With on: how often (default: ${DEFAULT_MINUTES})` }],
   examples: [
     "cabecao schedule on",
@@ -20,9 +33,10 @@ export default {
     "cabecao schedule status",
     "cabecao schedule off",
   ],
-  async run(args, { brain, host, style }) {
-    const action = args.text("action") ?? "status";
-    const minutes = args.number("interval", { min: 1, max: 1440 }) ?? DEFAULT_MINUTES;
+  async run(args, cli) {
+    const { brain, style } = cli;
+    const action = args.choice("action", ACTIONS) ?? "status";
+    const minutes = args.number("interval", { min: 1, max: MAX_MINUTES }) ?? DEFAULT_MINUTES;
     if (!Number.isInteger(minutes) || (args.has("interval") && action !== "on")) {
       throw new Problem(
         "usage",
@@ -30,14 +44,10 @@ export default {
         "Try: cabecao schedule on --interval 10",
       );
     }
-    const status =
-      await (action === "on"
-        ? scheduleOn(brain, host.launcher.scheduler, minutes)
-        : action === "off"
-        ? scheduleOff(brain, host.launcher.scheduler)
-        : scheduleStatus(brain, host.launcher.scheduler));
+    const status = await applyAction(action, minutes, cli);
     const { enabled, scheduler, interval, problem } = status;
-    const [last, log] = [readLastSync(brain), syncLogPath(brain)];
+    const last = readLastSync(brain);
+    const log = syncLogPath(brain);
     const text = [
       enabled
         ? `Syncing every ${plural(interval!, "minute")}, through ${scheduler}. Results go to ${log}`

@@ -55,9 +55,14 @@ const check: Command = {
 };
 
 async function readPassword({ terminal }: Cli): Promise<string> {
-  if (!Deno.stdin.isTerminal()) return (await new Response(Deno.stdin.readable).text()).replace(/\r?\n$/, "");
+  if (!Deno.stdin.isTerminal()) {
+    const piped = await new Response(Deno.stdin.readable).text();
+    return piped.replace(/\r?\n$/, "");
+  }
   const password = await terminal.ask("Password:", { hidden: true });
-  if (!password || password === await terminal.ask("Again:", { hidden: true })) return password ?? "";
+  if (!password) return "";
+  const repeated = await terminal.ask("Again:", { hidden: true });
+  if (repeated === password) return password;
   throw new Problem("invalid_argument", "The two passwords differ.", "Run it again.");
 }
 

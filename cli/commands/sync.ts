@@ -1,4 +1,5 @@
-import { toProblem } from "../../core/base/problem.ts";
+import { Problem, toProblem } from "../../core/base/problem.ts";
+import { warn } from "../../core/base/warn.ts";
 import { requireWritable } from "../../core/change/policy/modes.ts";
 import { syncBrain } from "../../core/features/sync/mod.ts";
 import { appendSyncLog, syncLogPath } from "../../core/features/sync/report.ts";
@@ -21,6 +22,18 @@ async function detach({ brain, caller, host }: Cli): Promise<Outcome> {
   };
 }
 
+/** A client's session must end quietly, even when the brain is paused or read-only. */
+async function detachForHook(cli: Cli): Promise<Outcome> {
+  try {
+    const { data } = await detach(cli);
+    return { data };
+  } catch (error) {
+    // A Problem is such a refusal. Anything else is a fault that the user should hear of.
+    if (!(error instanceof Problem)) warn("The sync could not be started", error);
+    return {};
+  }
+}
+
 export default {
   ...operationCommand(sync),
   group: "Sync",
@@ -35,8 +48,9 @@ export default {
     },
   ],
   async run(args, cli) {
-    const [repair, logged] = [args.flag("repair"), args.flag("log")];
-    if (args.flag("hook") && !repair) return await detach(cli).then(({ data }) => ({ data }), () => ({}));
+    const repair = args.flag("repair");
+    const logged = args.flag("log");
+    if (args.flag("hook") && !repair) return await detachForHook(cli);
     if (args.flag("detach") && !repair) return await detach(cli);
     const options = { repair, waitMs: logged ? UNATTENDED_WAIT_MS : undefined };
     const run = (): ReturnType<typeof syncBrain> => {

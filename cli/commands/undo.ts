@@ -4,6 +4,8 @@ import { summarizeEntry } from "../../core/store/history/summary.ts";
 import type { Command } from "../command.ts";
 import { operationCommand } from "../operation_command.ts";
 
+const MAX_LISTED = 20;
+
 const derived = operationCommand(undo);
 
 export default {
@@ -12,8 +14,8 @@ export default {
   async run(args, cli) {
     if (!args.flag("list")) return await derived.run(args, cli);
     const history = await cli.brain.history();
-    const operations = history.entries({ operations: true, session: args.text("session") }).take(20).toArray()
-      .map((entry) => summarizeEntry(history, entry));
+    const latest = history.entries({ operations: true, session: args.text("session") }).take(MAX_LISTED).toArray();
+    const operations = latest.map((entry) => summarizeEntry(history, entry));
     return { data: { operations }, text: renderEntries(operations, cli.style).join("\n") || "No operations yet." };
   },
 } satisfies Command;

@@ -17,8 +17,9 @@ export default {
     const brain = readSettings(host.configDir).defaultBrain ?? null;
     const { removals, kept } = await uninstall(host, dryRun);
     const lines = renderChanges(removals.map((removal) => ({ ...removal, title: removal.kind })), cli, dryRun);
+    if (lines.length === 0) lines.push("There is nothing of cabecao's to remove.");
     const text = [
-      ...lines.length > 0 ? lines : ["There is nothing of cabecao's to remove."],
+      ...lines,
       ...kept.map((folder) => `${shortPath(folder, host.home)} holds other files, and stays.`),
       brain ? `Your brain stays in ${brain}` : "Brains stay where they are.",
       dryRun

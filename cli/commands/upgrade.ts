@@ -12,12 +12,13 @@ export default {
   examples: ["cabecao upgrade --dry-run", "cabecao upgrade"],
   async run(args, { brain, caller, style }) {
     const data = await upgrade({ brain, caller }, args.flag("dry-run"));
-    const text = [
-      `The brain has schema version ${data.schema_version}, the latest, so there is nothing to migrate.`,
-      ...data.steps.map((step) => `${data.dry_run ? "Would" : style.green("Done:")} ${step}`),
-      ...data.steps.length === 0 ? ["Nothing was changed."] : [],
-      ...data.op ? [`Restore point: ${data.restore_point}`, style.dim(`Undo with: cabecao undo --op ${data.op}`)] : [],
-    ];
-    return { data, text: text.join("\n") };
+    const lines = [`The brain has schema version ${data.schema_version}, the latest, so there is nothing to migrate.`];
+    const prefix = data.dry_run ? "Would" : style.green("Done:");
+    for (const step of data.steps) lines.push(`${prefix} ${step}`);
+    if (data.steps.length === 0) lines.push("Nothing was changed.");
+    if (data.op) {
+      lines.push(`Restore point: ${data.restore_point}`, style.dim(`Undo with: cabecao undo --op ${data.op}`));
+    }
+    return { data, text: lines.join("\n") };
   },
 } satisfies Command;

@@ -1,31 +1,34 @@
 // Each script walks the words typed so far to a level, then offers a flag's choices, the flags, or the level's words.
 // Where there is nothing to offer, the shell falls back to file names.
+import { posixQuote } from "../quote.ts";
 import type { Level, Word } from "./tree.ts";
 
-const posix = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 const fishQuote = (text: string): string => `'${text.replace(/['\\]/g, "\\$&")}'`;
 const powerShellQuote = (text: string): string => `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 
 /** What can follow, by `level` for its words, `level -` for its flags, and `level --flag` for a flag's value. */
 function offers(levels: Level[]): [key: string, Word[]][] {
-  return levels.flatMap(({ path, words, flags }): [string, Word[]][] => [
-    [path, words],
-    [`${path} -`, flags],
-    ...flags.flatMap(({ name, values }): [string, Word[]][] =>
-      values ? [[`${path} ${name}`, values.map((value) => ({ name: value, description: "" }))]] : []
-    ),
-  ]);
+  const table: [string, Word[]][] = [];
+  for (const { path, words, flags } of levels) {
+    table.push([path, words], [`${path} -`, flags]);
+    for (const { name, values } of flags) {
+      if (values) table.push([`${path} ${name}`, values.map((value) => ({ name: value, description: "" }))]);
+    }
+  }
+  return table;
 }
 
 /** One arm of a `case` for each distinct list, since most flags take a free value. */
-function arms(levels: Level[], spell: (word: Word) => string): [keys: string[], list: string][] {
+function caseArms(levels: Level[], spell: (word: Word) => string): [keys: string[], list: string][] {
   return [...Map.groupBy(offers(levels), ([, words]) => words.map(spell).join(" "))]
     .map(([list, same]) => [same.map(([key]) => key), list]);
 }
 
 /** Bash 3 has no associative array, so the table is a function that sets `offered`, and fails for an unknown key. */
 function posixTable(levels: Level[], spell: (word: Word) => string): string {
-  const cases = arms(levels, spell).map(([keys, list]) => `    ${keys.map(posix).join("|")}) offered=(${list}) ;;`);
+  const cases = caseArms(levels, spell).map(([keys, list]) =>
+    `    ${keys.map(posixQuote).join("|")}) offered=(${list}) ;;`
+  );
   return `_cabecao_offer() {
   case $1 in
 ${cases.join("\n")}
@@ -50,7 +53,7 @@ _cabecao_walk() {
 
 function bash(levels: Level[]): string {
   return `# Add to ~/.bashrc: eval "$(cabecao completions bash)"
-${posixTable(levels, ({ name }) => posix(name))}
+${posixTable(levels, ({ name }) => posixQuote(name))}
 
 _cabecao() {
   local offered word current=\${COMP_WORDS[COMP_CWORD]#=}
@@ -64,13 +67,16 @@ complete -o default -F _cabecao cabecao
 `;
 }
 
+/** As `_describe` takes it: `name:description`. */
+function zshWord({ name, description }: Word): string {
+  const escaped = name.replaceAll(":", "\\:");
+  return posixQuote(description ? `${escaped}:${description}` : escaped);
+}
+
 function zsh(levels: Level[]): string {
   return `#compdef cabecao
 # Add to ~/.zshrc, after compinit: eval "$(cabecao completions zsh)"
-${
-    posixTable(levels, ({ name, description }) =>
-      posix(name.replaceAll(":", "\\:") + (description && `:${description}`)))
-  }
+${posixTable(levels, zshWord)}
 
 _cabecao() {
   local -a offered before=("\${(@)words[2,CURRENT-1]}")
@@ -83,7 +89,7 @@ if [[ $funcstack[1] == _cabecao ]]; then _cabecao "$@"; else compdef _cabecao ca
 }
 
 function fish(levels: Level[]): string {
-  const cases = arms(levels, ({ name, description }) => fishQuote(`${name}\t${description}`))
+  const cases = caseArms(levels, ({ name, description }) => fishQuote(`${name}\t${description}`))
     .map(([keys, list]) =>
       `        case ${keys.map(fishQuote).join(" ")}\n            ${list ? `printf '%s\\n' ${list}` : "true"}`
     );

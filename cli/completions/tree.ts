@@ -34,7 +34,7 @@ const GLOBAL_OPTIONS: OptionSpec[] = [
 /** An operation checks its own choices, so its spec does not list them. */
 async function choicesOf({ source }: RoutedSpec): Promise<Record<string, string[] | undefined>> {
   if (!("operation" in source)) return {};
-  const operation = (await operationModules[source.operation]()).default;
+  const { default: operation } = await operationModules[source.operation]();
   const fields = Object.entries(inputSchema(operation).properties);
   return Object.fromEntries(fields.map(([name, field]) => [flagOf(name, operation), field.enum ?? field.items?.enum]));
 }
@@ -50,7 +50,7 @@ function flagsOf(options: OptionSpec[], known: Record<string, string[] | undefin
 
 export async function levelsOf(specs: RoutedSpec[]): Promise<Level[]> {
   const shown = specs.filter(({ hidden }) => !hidden);
-  const below = (parent: string): Word[] =>
+  const subcommandsOf = (parent: string): Word[] =>
     shown.filter(({ name }) => name.split(" ").slice(0, -1).join(" ") === parent)
       .map(({ name, summary }) => ({ name: name.split(" ").at(-1)!, description: summary }));
   const levels = shown.map(async (spec): Promise<Level> => {
@@ -58,9 +58,9 @@ export async function levelsOf(specs: RoutedSpec[]): Promise<Level[]> {
     const choices = (spec.arguments ?? []).flatMap(({ name, choices, description }) =>
       (choices ?? known[name] ?? []).map((name) => ({ name, description }))
     );
-    const words = [...below(spec.name), ...choices];
+    const words = [...subcommandsOf(spec.name), ...choices];
     return { path: `cabecao ${spec.name}`, words, flags: flagsOf(spec.options ?? [], known) };
   });
   const flags = flagsOf([{ name: "version", description: "Show the version" }]);
-  return [{ path: "cabecao", words: below(""), flags }, ...await Promise.all(levels)];
+  return [{ path: "cabecao", words: subcommandsOf(""), flags }, ...await Promise.all(levels)];
 }

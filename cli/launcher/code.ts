@@ -18,7 +18,9 @@ export interface CodeLocation {
 
 function pathOfUrl(url: string | URL): string {
   const { host, pathname } = new URL(url);
-  return decodeURIComponent(host ? `//${host}${pathname}` : pathname.slice(WINDOWS ? 1 : 0));
+  if (host) return decodeURIComponent(`//${host}${pathname}`);
+  // A Windows URL has a slash before the drive letter.
+  return decodeURIComponent(WINDOWS ? pathname.slice(1) : pathname);
 }
 
 function scriptAt(stem: string, mainUrl: string): string {

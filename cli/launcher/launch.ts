@@ -1,3 +1,4 @@
+// The unsandboxed side of every command: it decides what the command may reach, and starts a worker with just that.
 import { namesIn } from "../../core/base/files.ts";
 import type { HostFacts } from "../../core/base/host.ts";
 import { Problem, toProblem } from "../../core/base/problem.ts";
@@ -17,7 +18,7 @@ export interface Launch {
   command: string;
   source: RoutedSpec["source"];
   profile: string;
-  /** When true, a survey of the brain follows. */
+  /** When true, the launcher lists the brain's files and sends the list after this. */
   surveyed: boolean;
   args: ArgValues;
   /** Real paths for the arguments that the profile grants. */
@@ -35,7 +36,8 @@ export interface Launch {
 
 function wantsColour(stream: typeof Deno.stdout): boolean {
   if (Deno.env.get("NO_COLOR")) return false;
-  return Boolean(Number(Deno.env.get("FORCE_COLOR"))) || (stream.isTerminal() && Deno.env.get("TERM") !== "dumb");
+  if (Number(Deno.env.get("FORCE_COLOR"))) return true;
+  return stream.isTerminal() && Deno.env.get("TERM") !== "dumb";
 }
 
 function brainFor(profile: Profile, { brain: flag }: Invocation, host: HostFacts): string | undefined {
@@ -46,7 +48,36 @@ function brainFor(profile: Profile, { brain: flag }: Invocation, host: HostFacts
     throw new Problem("not_a_brain", "No brain was found.", "Run `cabecao init`, or name one with --brain.");
   } catch (error) {
     if (profile.brain === "required" || flag !== undefined) throw error;
+    // A command that can do without a brain, such as `doctor`, must also run when the usual one is gone or unreadable.
+    return undefined;
   }
+}
+
+function describeLaunch(invocation: Invocation, json: boolean, mainUrl: string): Launch {
+  const { spec, args } = invocation;
+  const code = locateCode(mainUrl);
+  const host = describeHost(code.executable);
+  const profile = profiles()[spec.profile];
+  return {
+    command: spec.name,
+    source: spec.source,
+    profile: spec.profile,
+    surveyed: spec.surveyed ?? false,
+    args,
+    paths: argumentPaths(profile, { args, host }),
+    brain: brainFor(profile, invocation, host),
+    brainFlag: invocation.brain,
+    identity: identify(host.env, hasTerminal(), invocation.as),
+    as: invocation.as,
+    host,
+    json,
+    colour: wantsColour(Deno.stdout),
+    code,
+  };
+}
+
+function hasInterruptedWork({ brain }: Launch): boolean {
+  return brain !== undefined && namesIn(`${brain}/${STATE_DIR}/${JOURNAL_DIR}`).length > 0;
 }
 
 /** Parses the command line, runs the command in its sandbox, and gives the exit code. It reads no note itself. */
@@ -58,31 +89,10 @@ export async function launch(argv: string[], mainUrl: string): Promise<number> {
   try {
     const invocation = parse(argv);
     if (!invocation) return EXIT.done;
-    const { spec, args } = invocation;
-    command = spec.name;
-    const code = locateCode(mainUrl);
-    const host = describeHost(code.executable);
-    const profile = profiles()[spec.profile];
-    const launch: Launch = {
-      command,
-      source: spec.source,
-      profile: spec.profile,
-      surveyed: spec.surveyed ?? false,
-      args,
-      paths: argumentPaths(profile, { args, host }),
-      brain: brainFor(profile, invocation, host),
-      brainFlag: invocation.brain,
-      identity: identify(host.env, hasTerminal(), invocation.as),
-      as: invocation.as,
-      host,
-      json,
-      colour: wantsColour(Deno.stdout),
-      code,
-    };
-    // A reading command may not write, so a crash is mended by a worker of its own.
-    if (launch.brain && namesIn(`${launch.brain}/${STATE_DIR}/${JOURNAL_DIR}`).length > 0) {
-      await runWorker("recover", { ...launch, profile: "write" });
-    }
+    command = invocation.spec.name;
+    const launch = describeLaunch(invocation, json, mainUrl);
+    // A reading command may not write, so recovery after a crash gets a worker of its own.
+    if (hasInterruptedWork(launch)) await runWorker("recover", { ...launch, profile: "write" });
     exitCode = await runWorker("command", launch);
   } catch (error) {
     exitCode = reportProblem(toProblem(error), command, json, styleFor(wantsColour(Deno.stderr)));

@@ -1,7 +1,8 @@
+// Decides whether a caller may use the model provider that a settings folder names.
 import type { ConsentStore } from "../../core/features/ask/consent.ts";
 import { CONSENT_FILE } from "../../core/features/ask/layout.ts";
 import type { Launch } from "./launch.ts";
-import { absolutePath, osFolder } from "./machine.ts";
+import { absolutePath, osFolder, unlessUnreachable } from "./machine.ts";
 
 export type Caller = Pick<Launch, "identity" | "profile" | "host">;
 
@@ -12,9 +13,14 @@ async function accountHome(): Promise<string> {
 }
 
 export async function isAccountFolder({ host }: Caller, home: () => Promise<string> = accountHome): Promise<boolean> {
-  // An account that the OS has no record of has no folder of its own.
-  const folder = await home().then((path) => absolutePath(osFolder("config", path, {}), host), () => undefined);
-  return folder === host.configDir;
+  let homeFolder: string;
+  try {
+    homeFolder = await home();
+  } catch {
+    // The lookup fails for an account that the OS has no record of, as in many containers. It has no folder of its own.
+    return false;
+  }
+  return absolutePath(osFolder("config", homeFolder, {}), host) === host.configDir;
 }
 
 /**
@@ -23,11 +29,9 @@ export async function isAccountFolder({ host }: Caller, home: () => Promise<stri
  */
 export async function consentStoreFor(caller: Caller, home?: () => Promise<string>): Promise<ConsentStore | undefined> {
   const { identity, profile, host } = caller;
-  try {
-    Deno.statSync(`${host.configDir}/${CONSENT_FILE}`);
-  } catch {
-    return undefined;
-  }
-  if ((identity.kind !== "user" || profile === "mcp") && !await isAccountFolder(caller, home)) return undefined;
-  return new (await import("../../core/features/ask/consent.ts")).ConsentStore(host.configDir);
+  if (!unlessUnreachable(() => Deno.statSync(`${host.configDir}/${CONSENT_FILE}`))) return undefined;
+  const servesAgent = identity.kind !== "user" || profile === "mcp";
+  if (servesAgent && !await isAccountFolder(caller, home)) return undefined;
+  const { ConsentStore } = await import("../../core/features/ask/consent.ts");
+  return new ConsentStore(host.configDir);
 }

@@ -1,3 +1,4 @@
+// What the launcher finds out about this machine: folders, programs, the brain and the terminal.
 import { parentOf, statOf } from "../../core/base/files.ts";
 import type { HostFacts } from "../../core/base/host.ts";
 import { Problem } from "../../core/base/problem.ts";
@@ -6,16 +7,31 @@ import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 const ABSOLUTE = WINDOWS ? /^([a-z]:)?\//i : /^\//;
+const EXECUTABLE_BITS = 0o111;
+const DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
+/** On each OS, the variable that names the folder, and its usual place in the home folder. */
+const OS_FOLDERS = {
+  config: {
+    windows: { variable: "APPDATA", usual: "AppData/Roaming" },
+    darwin: { usual: "Library/Application Support" },
+    other: { variable: "XDG_CONFIG_HOME", usual: ".config" },
+  },
+  cache: {
+    windows: { variable: "LOCALAPPDATA", usual: "AppData/Local" },
+    darwin: { usual: "Library/Caches" },
+    other: { variable: "XDG_CACHE_HOME", usual: ".cache" },
+  },
+};
+
 type Env = Record<string, string>;
 
 /** The OS's folder for settings or for downloads, plus `cabecao`. */
 export function osFolder(kind: "config" | "cache", home: string, env: Env): string {
-  const config = kind === "config";
-  if (WINDOWS) {
-    return `${env[config ? "APPDATA" : "LOCALAPPDATA"] || `${home}/AppData/${config ? "Roaming" : "Local"}`}/cabecao`;
-  }
-  if (Deno.build.os === "darwin") return `${home}/Library/${config ? "Application Support" : "Caches"}/cabecao`;
-  return `${env[config ? "XDG_CONFIG_HOME" : "XDG_CACHE_HOME"] || `${home}/.${kind}`}/cabecao`;
+  const { os } = Deno.build;
+  const place = OS_FOLDERS[kind][os === "windows" || os === "darwin" ? os : "other"];
+  const named = "variable" in place ? env[place.variable] : undefined;
+  const folder = named || `${home}/${place.usual}`;
+  return `${folder}/cabecao`;
 }
 
 /** Paths are compared and split with `/` everywhere, which Windows takes as well. */
@@ -23,8 +39,11 @@ function withSlashes(path: string): string {
   return WINDOWS ? path.replaceAll("\\", "/") : path;
 }
 
-/** Undefined when the path is missing, or in a folder that is closed to this user: whoever opens it reports that. */
-function attempt<Value>(look: () => Value): Value | undefined {
+/**
+ * Undefined when the path cannot be followed: it is missing, closed to this user, too long, or a loop of links. These
+ * have no class of error in common, and whoever opens the path later reports the reason.
+ */
+export function unlessUnreachable<Value>(look: () => Value): Value | undefined {
   try {
     return look();
   } catch {
@@ -33,7 +52,7 @@ function attempt<Value>(look: () => Value): Value | undefined {
 }
 
 export function exists(path: string): boolean {
-  return attempt(() => Deno.lstatSync(path)) !== undefined;
+  return unlessUnreachable(() => Deno.lstatSync(path)) !== undefined;
 }
 
 /** Expands `~`, which MCP clients pass on as it is, and starts a relative path from the current folder. */
@@ -45,7 +64,7 @@ export function wholePath(path: string, host: Pick<HostFacts, "cwd" | "home">): 
 /** The whole path, with the links resolved in the part of it that exists. */
 export function absolutePath(path: string, host: Pick<HostFacts, "cwd" | "home">): string {
   const whole = wholePath(path, host);
-  const real = attempt(() => Deno.realPathSync(whole));
+  const real = unlessUnreachable(() => Deno.realPathSync(whole));
   if (real) return withSlashes(real);
   const trimmed = whole.replace(/\/+$/, "");
   const parent = parentOf(trimmed);
@@ -54,15 +73,20 @@ export function absolutePath(path: string, host: Pick<HostFacts, "cwd" | "home">
   return `${absolutePath(parent, host).replace(/\/$/, "")}/${trimmed.slice(parent.length + 1)}`;
 }
 
+function isExecutable(path: string): boolean {
+  const info = unlessUnreachable(() => Deno.statSync(path));
+  if (!info?.isFile) return false;
+  return WINDOWS || ((info.mode ?? 0) & EXECUTABLE_BITS) !== 0;
+}
+
 /** Relative entries of PATH are skipped: a program in the current folder may have come with someone's notes. */
 export function findProgram(name: string, env: Env): string | undefined {
-  const folders = (env.PATH ?? "/usr/local/bin:/usr/bin:/bin").split(WINDOWS ? ";" : ":")
-    .map((entry) => WINDOWS ? withSlashes(entry).replaceAll('"', "") : entry);
+  const entries = (env.PATH ?? DEFAULT_PATH).split(WINDOWS ? ";" : ":");
+  const folders = entries.map((entry) => WINDOWS ? withSlashes(entry).replaceAll('"', "") : entry);
   for (const folder of folders.filter((entry) => ABSOLUTE.test(entry))) {
     for (const ending of WINDOWS ? [".exe", ".cmd"] : [""]) {
       const path = `${folder}/${name}${ending}`;
-      const { isFile, mode } = attempt(() => Deno.statSync(path)) ?? {};
-      if (isFile && (WINDOWS || (mode ?? 0) & 0o111)) return path;
+      if (isExecutable(path)) return path;
     }
   }
 }
@@ -85,7 +109,9 @@ export function describeHost(executable: string): HostFacts {
 }
 
 export function brainContaining(folder: string): string | undefined {
-  for (let at = folder; at !== ""; at = parentOf(at)) if (statOf(`${at}/${CONFIG_FILE}`)) return at;
+  for (let current = folder; current !== ""; current = parentOf(current)) {
+    if (statOf(`${current}/${CONFIG_FILE}`)) return current;
+  }
 }
 
 /** A brain that was named must exist. With none named or found, the result is undefined. */
@@ -107,6 +133,7 @@ export function openTerminal(): Deno.FsFile | undefined {
   try {
     return Deno.openSync(WINDOWS ? "CONIN$" : "/dev/tty", { read: true, write: WINDOWS });
   } catch {
+    // Failing to open it is how a process learns that it has none, and each OS gives another error.
     return undefined;
   }
 }

@@ -1,3 +1,4 @@
+// Turns the command line into a command and its arguments, with Commander.
 import { Argument, Command, CommanderError, Option } from "commander";
 import { Problem } from "../../core/base/problem.ts";
 import { VERSION } from "../../core/base/version.ts";
@@ -13,10 +14,17 @@ export interface Invocation {
   as?: string;
 }
 
-// Markdown often starts with a dash ("- [ ] milk"), and no flag holds a space. Such text is hidden from the parser.
-const SHIELD = "\0";
-const shield = (arg: string): string => /^-[^=]*\s/.test(arg) ? SHIELD + arg : arg;
-const unshield = (arg: string): string => arg.startsWith(SHIELD) ? arg.slice(1) : arg;
+/** Markdown often starts with a dash ("- [ ] milk"), and no flag holds a space. This prefix keeps such text a value. */
+const ESCAPE = "\0";
+const GLOBAL_FLAGS_WITH_VALUE = ["--brain", "--as"];
+
+function escapeText(arg: string): string {
+  return /^-[^=]*\s/.test(arg) ? ESCAPE + arg : arg;
+}
+
+function unescapeText(arg: string): string {
+  return arg.startsWith(ESCAPE) ? arg.slice(ESCAPE.length) : arg;
+}
 
 function toArgument({ name, description, required, variadic, choices }: ArgumentSpec): Argument {
   const word = variadic ? `${name}...` : name;
@@ -24,9 +32,14 @@ function toArgument({ name, description, required, variadic, choices }: Argument
   return choices ? argument.choices(choices) : argument;
 }
 
-function toOption({ name, description, value, valueOptional, repeatable, hidden, choices }: OptionSpec): Option {
-  const option = new Option(`--${name}${!value ? "" : valueOptional ? ` [${value}]` : ` <${value}>`}`, description)
-    .hideHelp(hidden ?? false);
+function flagSyntax({ name, value, valueOptional }: OptionSpec): string {
+  if (!value) return `--${name}`;
+  return valueOptional ? `--${name} [${value}]` : `--${name} <${value}>`;
+}
+
+function toOption(spec: OptionSpec): Option {
+  const { description, repeatable, hidden = false, choices } = spec;
+  const option = new Option(flagSyntax(spec), description).hideHelp(hidden);
   if (choices) option.choices(choices);
   return repeatable ? option.argParser((next: string, earlier: string[] = []) => [...earlier, next]) : option;
 }
@@ -34,8 +47,8 @@ function toOption({ name, description, value, valueOptional, repeatable, hidden,
 function valuesOf(command: Command, spec: RoutedSpec): ArgValues {
   const values: ArgValues = {};
   const keep = (name: string, value: ArgValues[string]): void => {
-    if (typeof value === "string") values[name] = unshield(value);
-    else if (Array.isArray(value)) values[name] = value.length > 0 ? value.map(unshield) : values[name];
+    if (typeof value === "string") values[name] = unescapeText(value);
+    else if (Array.isArray(value)) values[name] = value.length > 0 ? value.map(unescapeText) : values[name];
     else if (value !== undefined) values[name] = true;
   };
   spec.arguments?.forEach(({ name }, at) => keep(name, command.processedArgs[at]));
@@ -51,18 +64,29 @@ export function commandNamed(argv: string[]): string {
   return argv.find((word) => commandSpecs.some(({ name }) => name === word)) ?? "";
 }
 
-/** Setting up every command takes a tenth of a quick one's time, so only the one that is plainly named is. */
-function specsFor(argv: string[]): RoutedSpec[] {
-  const first = argv.find((word, at) =>
-    word !== "--json" && ![word, argv[at - 1]].some((flag) => /^--(brain|as)$/.test(flag))
-  );
-  const named = commandSpecs.filter(({ name }) => name.split(" ")[0] === first);
-  return named.length > 0 ? named : commandSpecs;
+/** The first word that is neither a global flag nor the value of one. */
+function firstWord(argv: string[]): string | undefined {
+  return argv.find((word, at) => {
+    const isGlobalFlag = word === "--json" || GLOBAL_FLAGS_WITH_VALUE.includes(word);
+    return !isGlobalFlag && !GLOBAL_FLAGS_WITH_VALUE.includes(argv[at - 1]);
+  });
 }
 
-/** Undefined when help or the version was printed instead. */
-export function parse(argv: string[]): Invocation | undefined {
-  const program = new Command("cabecao")
+/** Commands go in the order of their groups in the help. Subcommands go last, after their parents. */
+function setUpOrder({ name, group }: RoutedSpec): number {
+  return name.includes(" ") ? GROUPS.length : GROUPS.indexOf(group);
+}
+
+/** Setting up every command takes a tenth of a quick one's time, so only the one that is plainly named is. */
+function specsFor(argv: string[]): RoutedSpec[] {
+  const first = firstWord(argv);
+  const named = commandSpecs.filter(({ name }) => name.split(" ")[0] === first);
+  const specs = named.length > 0 ? named : commandSpecs;
+  return specs.toSorted((a, b) => setUpOrder(a) - setUpOrder(b));
+}
+
+function newProgram(): Command {
+  return new Command("cabecao")
     .description("A second brain in Markdown and git, shared by you and your AI agents.")
     .version(VERSION)
     .option("--brain <folder>", "The brain to use")
@@ -70,38 +94,54 @@ export function parse(argv: string[]): Invocation | undefined {
     .option("--as <name>", "Act as the agent of this name; grants nothing")
     .addHelpText("after", "\nStart with `cabecao init`. Each command's --help has examples.")
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    // Commander's errors are thrown, and reported as every other problem is.
     .configureOutput({ writeOut: (text) => write(Deno.stdout, text), writeErr: () => {} })
     .exitOverride();
+}
+
+function addCommand(program: Command, spec: RoutedSpec): Command {
+  const [first, second] = spec.name.split(" ");
+  const parent = second ? program.commands.find((command) => command.name() === first)! : program;
+  const description = [spec.summary, spec.details, spec.userOnly && "Only for the user, at a terminal."];
+  const examples = spec.examples.map((line) => `  ${line}`);
+  const command = parent.command(second ?? first, { hidden: spec.hidden })
+    .summary(spec.summary)
+    .description(description.filter(Boolean).join(" "))
+    .addHelpText("after", `\nExamples:\n${examples.join("\n")}`);
+  if (parent === program) command.helpGroup(`${spec.group}:`);
+  for (const argument of spec.arguments ?? []) command.addArgument(toArgument(argument));
+  for (const option of spec.options ?? []) command.addOption(toOption(option));
+  return command;
+}
+
+function usageProblem(error: CommanderError, helpCommand: string): Problem {
+  const message = error.code === "commander.help" ? "name a command" : error.message.replace(/^error: /, "");
+  // Commander puts its suggestion in brackets on a second line.
+  const line = message.replace(/\n\((.*)\)$/, ". $1").replaceAll(ESCAPE, "");
+  return new Problem("usage", line[0].toUpperCase() + line.slice(1), `Run \`${helpCommand}\`.`);
+}
+
+/** Undefined when help or the version was printed instead. */
+export function parse(argv: string[]): Invocation | undefined {
+  const program = newProgram();
   let invocation: Invocation | undefined;
-  let reached = program;
-  const commands = new Map([["", program]]);
-  const depth = (spec: RoutedSpec): number => spec.name.includes(" ") ? GROUPS.length : GROUPS.indexOf(spec.group);
-  for (const spec of specsFor(argv).toSorted((a, b) => depth(a) - depth(b))) {
-    const words = spec.name.split(" ");
-    const command = commands.get(words.slice(0, -1).join(" "))!.command(words.at(-1)!, { hidden: spec.hidden })
-      .summary(spec.summary)
-      .description(
-        [spec.summary, spec.details, spec.userOnly && "Only for the user, at a terminal."].filter(Boolean).join(" "),
-      )
-      .addHelpText("after", `\nExamples:\n${spec.examples.map((line) => `  ${line}`).join("\n")}`)
-      .action(() =>
-        void (invocation = { spec, args: valuesOf(command, spec), ...program.opts<Pick<Invocation, "brain" | "as">>() })
-      );
-    if (words.length === 1) command.helpGroup(`${spec.group}:`);
-    for (const argument of spec.arguments ?? []) command.addArgument(toArgument(argument));
-    for (const option of spec.options ?? []) command.addOption(toOption(option));
-    commands.set(spec.name, command);
+  for (const spec of specsFor(argv)) {
+    const command = addCommand(program, spec);
+    command.action(() => {
+      const globalOptions = program.opts<Pick<Invocation, "brain" | "as">>();
+      invocation = { spec, args: valuesOf(command, spec), ...globalOptions };
+    });
   }
-  program.hook("preSubcommand", (_program, command) => void (reached = command));
+  let helpCommand = "cabecao --help";
+  program.hook("preSubcommand", (_program, command) => {
+    helpCommand = `cabecao ${command.name()} --help`;
+  });
   try {
-    program.parse(argv.length > 0 ? argv.map(shield) : ["--help"], { from: "user" });
+    program.parse(argv.length > 0 ? argv.map(escapeText) : ["--help"], { from: "user" });
     return invocation;
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return undefined;
-    const message = error.code === "commander.help" ? "name a command" : error.message.replace(/^error: /, "");
-    const help = reached === program ? "cabecao --help" : `cabecao ${reached.name()} --help`;
-    const sentence = message[0].toUpperCase() + message.slice(1).replace(/\n\((.*)\)$/, ". $1").replaceAll(SHIELD, "");
-    throw new Problem("usage", sentence, `Run \`${help}\`.`);
+    throw usageProblem(error, helpCommand);
   }
 }

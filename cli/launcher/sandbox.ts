@@ -1,19 +1,19 @@
 import type { CodeLocation } from "./code.ts";
 import type { Permissions } from "./profile.ts";
 
-/** Deno takes an empty list for "everything". */
-function only(list: string[]): string[] | false {
-  return list.length > 0 && list;
+/** In Deno's flags an empty list means "everything". `false` leaves no doubt, whatever a version does for workers. */
+function allowOnly(list: string[]): string[] | false {
+  return list.length > 0 ? list : false;
 }
 
 /** Starts a worker that holds these permissions, and what it takes to load our own code. */
 export function sandboxedWorker(script: string, code: CodeLocation, { read, write, run, net }: Permissions): Worker {
   const permissions = {
-    read: only([...read, ...code.readable]),
-    write: only(write),
-    run: only(run),
-    net: only(net),
-    env: only(code.variables),
+    read: allowOnly([...read, ...code.readable]),
+    write: allowOnly(write),
+    run: allowOnly(run),
+    net: allowOnly(net),
+    env: allowOnly(code.variables),
     sys: false,
     ffi: false,
     import: false,

@@ -1,3 +1,4 @@
+// The launcher's side of the door: starts a worker, and answers its calls until it is done.
 import { Problem, toProblem } from "../../core/base/problem.ts";
 import { survey } from "../../core/store/index/survey.ts";
 import type { FromWorker, ServiceCall, Task, TaskResults, ToWorker } from "../door.ts";
@@ -32,14 +33,16 @@ export async function runWorker<Name extends Task>(task: Name, launch: Launch): 
   }
 
   return await new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }: MessageEvent<FromWorker<TaskResults[Name]>>) =>
-      "call" in data ? serve(data.call) : resolve(data.done);
+    worker.onmessage = ({ data }: MessageEvent<FromWorker<TaskResults[Name]>>) => {
+      if ("call" in data) serve(data.call);
+      else resolve(data.done);
+    };
     worker.onerror = (event: ErrorEvent) => {
       event.preventDefault();
       reject(new Error(event.message));
     };
     send({ task, launch });
-    // This thread would otherwise wait for about as long as it takes to look at ten thousand files.
+    // The worker takes about as long to start as this thread takes to list ten thousand files.
     if (launch.surveyed && task === "command") {
       send({ survey: [...survey(launch.brain!).filter((listing) => listing !== undefined)] });
     }

@@ -4,10 +4,10 @@ const COMMANDS: Record<Severity, string> = { error: "error", warning: "warning",
 
 /** The runner also acts on `##[command]` anywhere in a line, and shows escape sequences as colours. */
 function escapeData(text: string): string {
-  return text.replace(/[%\r\n]/g, encodeURIComponent).replace(/[\p{Cc}\u2028\u2029]/gu, "\ufffd").replaceAll(
-    "##[",
-    "## [",
-  );
+  return text
+    .replace(/[%\r\n]/g, encodeURIComponent)
+    .replace(/[\p{Cc}\u2028\u2029]/gu, "\ufffd")
+    .replaceAll("##[", "## [");
 }
 
 function annotation(

@@ -1,6 +1,7 @@
 import { VERSION } from "../../core/base/version.ts";
 import type { LintResult, Severity } from "../../core/features/lint/mod.ts";
 
+const SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json";
 const LEVELS: Record<Severity, string> = { error: "error", warning: "warning", info: "note" };
 
 function locations(path: string, line = 1, column = 1): object[] {
@@ -52,7 +53,5 @@ export function formatSarif({ report, rules }: LintResult, prefix: string): stri
       partialFingerprints: { "cabecao/v1": finding.fingerprint },
     })),
   };
-  return `${
-    JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] })
-  }\n`;
+  return `${JSON.stringify({ $schema: SCHEMA, version: "2.1.0", runs: [run] })}\n`;
 }

@@ -14,17 +14,17 @@ export async function evaluateAnswers(text: string, file: string, cli: Cli): Pro
   const counts: Record<Verdict, number> = { right: 0, wrong: 0, missed: 0, unavailable: 0 };
   const usage = { input: 0, output: 0 };
   const results = [];
-  for (const one of cases) {
+  for (const testCase of cases) {
     progress("Asking", results.length, cases.length);
-    const answer = await perform(ask, { question: one.query }, { brain, caller }) as Answer;
+    const answer = await perform(ask, { question: testCase.query }, { brain, caller }) as Answer;
     if (answer.reason === "off") throw new Problem("unavailable", "No provider is on.", "Run `cabecao llm on`.");
-    const verdict = judgeAnswer(one, answer);
+    const verdict = judgeAnswer(testCase, answer);
     counts[verdict]++;
     usage.input += answer.usage?.input ?? 0;
     usage.output += answer.usage?.output ?? 0;
     const { status, dropped_claims, provider_error, notice } = answer;
     results.push({
-      query: one.query,
+      query: testCase.query,
       verdict,
       status,
       answer: answer.answer,
@@ -32,10 +32,9 @@ export async function evaluateAnswers(text: string, file: string, cli: Cli): Pro
       notice: provider_error ?? notice,
     });
   }
+  const tally = Object.entries(counts).map(([verdict, count]) => `${count} ${verdict}`);
   const lines = [
-    style.bold(
-      `${plural(cases.length, "question")}: ${Object.entries(counts).map(([name, n]) => `${n} ${name}`).join(", ")}`,
-    ),
+    style.bold(`${plural(cases.length, "question")}: ${tally.join(", ")}`),
     `${usage.input.toLocaleString("en")} tokens in, ${usage.output.toLocaleString("en")} out.`,
     ...results.filter(({ verdict }) => verdict !== "right")
       .map(({ query, verdict, answer, notice }) => `\n${style.yellow(verdict)}  ${query}\n  ${answer ?? notice}`),

@@ -20,17 +20,16 @@ export async function status(cli: Cli): Promise<Outcome> {
     const on = await host.launcher.llm.consent() !== undefined;
     return { data: { on }, text: `Answers are ${on ? "on" : "off"}. The rest is shown only to the user.` };
   }
-  const { consent, edited, keys, requestsLastHour, providers, ruleErrors } = await cli.host.launcher.llm_setup
-    .standing();
-  const warnings = [
-    ...edited ? [`${host.configDir}/${CONSENT_FILE} is not as \`llm on\` left it, so it turns nothing on.`] : [],
-    ...consent?.on && !await cli.host.launcher.llm_setup.servesAgents() ? [NOT_FOR_AGENTS] : [],
-    ...ruleErrors,
-  ];
-  const lines = (...first: string[]): string => [...first, ...warnings.map(style.yellow)].join("\n");
+  const setup = host.launcher.llm_setup;
+  const { consent, edited, keys, requestsLastHour, providers, ruleErrors } = await setup.standing();
+  const warnings: string[] = [];
+  if (edited) warnings.push(`${host.configDir}/${CONSENT_FILE} is not as \`llm on\` left it, so it turns nothing on.`);
+  if (consent?.on && !await setup.servesAgents()) warnings.push(NOT_FOR_AGENTS);
+  warnings.push(...ruleErrors);
+  const withWarnings = (...first: string[]): string => [...first, ...warnings.map(style.yellow)].join("\n");
   const off = "Answers are off: nothing is sent. `cabecao llm on` turns them on.";
   if (!consent) {
-    return { data: { on: false, providers, warnings }, text: lines(off, `Providers: ${providers.join(", ")}`) };
+    return { data: { on: false, providers, warnings }, text: withWarnings(off, `Providers: ${providers.join(", ")}`) };
   }
 
   const { on, provider, model, per_hour, per_session, timeout_seconds } = consent;
@@ -46,6 +45,6 @@ export async function status(cli: Cli): Promise<Outcome> {
   const limits = { per_hour, per_session, timeout_seconds, requests_last_hour: requestsLastHour };
   return {
     data: { on, provider, model, destination, keys_in: keys, ...limits, providers, warnings },
-    text: lines(on ? "Answers are on." : off, rows),
+    text: withWarnings(on ? "Answers are on." : off, rows),
   };
 }

@@ -13,27 +13,34 @@ import { destinationOf, NOT_FOR_AGENTS, renderRows, status } from "./status.ts";
 
 export const DEFAULTS = { per_hour: 60, per_session: 30, timeout_seconds: 50 };
 
-async function required(question: string, what: string, { terminal }: Cli): Promise<string> {
+const PER_PERIOD_RANGE = { min: 1, max: 10_000 };
+const TIMEOUT_RANGE = { min: 1, max: 600 };
+const MAX_KEYS = 10;
+const KEY_PATTERN = /^[!-~]{1,2000}$/;
+/** It has no control character, and never starts with a dash, which a program would take for a flag. */
+const MODEL_NAME = /^[^\s\p{C}-][^\p{C}]{0,200}$/u;
+
+async function askRequired(question: string, what: string, { terminal }: Cli): Promise<string> {
   const answer = (await terminal.ask(question))?.trim();
   if (answer) return answer;
   throw new Problem("usage", `No ${what} was given, so nothing was changed.`, "See `cabecao llm on --help`.");
 }
 
 /** Flags first, then what this provider was last set to, then its defaults, then the user. */
-async function draft(args: Args, cli: Cli, choice: Choice, earlier?: Consent): Promise<Consent> {
+async function draftConsent(args: Args, cli: Cli, choice: Choice, earlier?: Consent): Promise<Consent> {
   const { id, rule, own } = choice;
   const same = earlier?.provider === id ? earlier : undefined;
   const limits = earlier ?? DEFAULTS;
   const consent: Consent = {
     on: true,
     provider: id,
-    per_hour: Math.floor(args.number("per-hour", { min: 1, max: 10_000 }) ?? limits.per_hour),
-    per_session: Math.floor(args.number("per-session", { min: 1, max: 10_000 }) ?? limits.per_session),
-    timeout_seconds: args.number("timeout", { min: 1, max: 600 }) ?? limits.timeout_seconds,
-    model: args.text("model") ?? same?.model ?? rule.default_model ?? await required("Model:", "model", cli),
+    per_hour: Math.floor(args.number("per-hour", PER_PERIOD_RANGE) ?? limits.per_hour),
+    per_session: Math.floor(args.number("per-session", PER_PERIOD_RANGE) ?? limits.per_session),
+    timeout_seconds: args.number("timeout", TIMEOUT_RANGE) ?? limits.timeout_seconds,
+    model: args.text("model") ?? same?.model ?? rule.default_model ?? await askRequired("Model:", "model", cli),
     definition: own ? rule : undefined,
   };
-  if (!/^[^\s\p{C}-][^\p{C}]{0,200}$/u.test(consent.model)) {
+  if (!MODEL_NAME.test(consent.model)) {
     throw new Problem("usage", "That is not a model's name.", "Give the name that the provider lists.");
   }
   if (rule.program) {
@@ -42,66 +49,67 @@ async function draft(args: Args, cli: Cli, choice: Choice, earlier?: Consent): P
     if (program) return { ...consent, program };
     throw new Problem("not_found", `${rule.program.name} was not found on PATH.`, "Install it and sign in first.");
   }
-  const base_url = args.text("url") ?? same?.base_url ??
-    (choice.needsAddress ? await required("Address, such as http://localhost:8080/v1:", "address", cli) : undefined);
+  let base_url = args.text("url") ?? same?.base_url;
+  if (choice.needsAddress) base_url ??= await askRequired("Address, such as http://localhost:8080/v1:", "address", cli);
   return { ...consent, base_url, url: requestUrl(rule, consent.model, base_url).href };
 }
 
-function disclosure(consent: Consent, { rule }: Choice, { style }: Cli): string {
-  const local = consent.url !== undefined && isThisMachine(new URL(consent.url));
-  const where = consent.program
-    ? "run with your login, and passes it to its own service"
-    : local
-    ? "on this machine, though a server there may pass it on"
-    : "outside this machine";
+function describeDestination({ program, url }: Consent): string {
+  if (program) return "run with your login, and passes it to its own service";
+  if (url !== undefined && isThisMachine(new URL(url))) return "on this machine, though a server there may pass it on";
+  return "outside this machine";
+}
+
+function renderDisclosure(consent: Consent, { rule }: Choice, { style }: Cli): string {
+  const where = describeDestination(consent);
   // The maker's terms and prices say nothing of another address.
-  const { data_policy_url, cost } = consent.base_url === undefined ? rule : {} as Choice["rule"];
+  const terms = consent.base_url === undefined ? rule : undefined;
+  const noteLength = NOTE_LENGTH.toLocaleString("en");
+  const perHour = plural(consent.per_hour, "request");
   return renderRows([
     ["Provider", `${consent.provider}, model ${consent.model}`],
     ["Destination", `${destinationOf(consent)} (${where})`],
     ["Leaves", "Each question, yours or an agent's, with the titles, dates and best passages of the notes that match"],
-    [
-      "",
-      `it: usually 6 notes, at most 20, and ${
-        NOTE_LENGTH.toLocaleString("en")
-      } characters of each. From any brain here.`,
-    ],
+    ["", `it: usually 6 notes, at most 20, and ${noteLength} characters of each. From any brain here.`],
     [
       "Never leaves",
       "Private notes and their names, notes with a secret or unreadable frontmatter, control files, and",
     ],
     ["", "what `cabecao llm policy` excludes. `cabecao ask --show-context` prints the exact text."],
-    ["Data policy", data_policy_url ?? "Up to whoever runs that server."],
-    ["Cost", cost ?? "Up to whoever runs that server."],
-    [
-      "",
-      `At most ${
-        plural(consent.per_hour, "request")
-      } an hour, ${consent.per_session} in an agent's session, and 3 for a question.`,
-    ],
+    ["Data policy", terms?.data_policy_url ?? "Up to whoever runs that server."],
+    ["Cost", terms?.cost ?? "Up to whoever runs that server."],
+    ["", `At most ${perHour} an hour, ${consent.per_session} in an agent's session, and 3 for a question.`],
   ], style);
 }
 
-/** A saved key is offered only for the address that it was given for. */
-async function keysFor(consent: Consent, { rule: { auth } }: Choice, cli: Cli, earlier?: Consent): Promise<string[]> {
+/** A saved key is offered only for the provider and the address that it was given for. */
+async function reusableKeys(consent: Consent, earlier: Consent | undefined, { host }: Cli): Promise<string[]> {
+  if (!earlier?.url || !consent.url || earlier.provider !== consent.provider) return [];
+  if (new URL(earlier.url).origin !== new URL(consent.url).origin) return [];
+  return await host.launcher.llm_setup.savedKeys();
+}
+
+function splitKeys(text: string): string[] {
+  return text.match(/[^\s,]+/g) ?? [];
+}
+
+async function askForKeys(consent: Consent, { rule }: Choice, cli: Cli, earlier?: Consent): Promise<string[]> {
+  const { auth } = rule;
   if (!auth) return [];
-  const { terminal, host } = cli;
-  const sameHost = earlier?.url && new URL(earlier.url).origin === new URL(consent.url!).origin;
-  const saved = sameHost && earlier.provider === consent.provider ? await cli.host.launcher.llm_setup.savedKeys() : [];
-  const exported = auth.env && consent.base_url === undefined ? host.env[auth.env] : undefined;
-  const fallback = saved.length > 0
-    ? "keeps the saved one"
-    : exported
-    ? `takes ${auth.env}`
-    : auth.optional && "for none";
-  const question = `API key (not shown; several with commas${fallback ? `; Enter ${fallback}` : ""}):`;
-  const typed = await terminal.ask(question, { hidden: true });
-  const keys = typed?.trim() === "" && saved.length > 0 ? saved : (typed?.trim() || exported)?.match(/[^\s,]+/g) ?? [];
+  const saved = await reusableKeys(consent, earlier, cli);
+  const exported = auth.env && consent.base_url === undefined ? cli.host.env[auth.env] : undefined;
+  let onEnter: { hint: string; keys: string[] } = { hint: "", keys: [] };
+  if (saved.length > 0) onEnter = { hint: "; Enter keeps the saved one", keys: saved };
+  else if (exported) onEnter = { hint: `; Enter takes ${auth.env}`, keys: splitKeys(exported) };
+  else if (auth.optional) onEnter = { hint: "; Enter for none", keys: [] };
+
+  const typed = await cli.terminal.ask(`API key (not shown; several with commas${onEnter.hint}):`, { hidden: true });
+  const keys = typed?.trim() ? splitKeys(typed) : onEnter.keys;
   if (typed === undefined || (keys.length === 0 && !auth.optional)) {
     throw new Problem("usage", "No key was given, so nothing was changed.", "Run it again, and paste the key.");
   }
-  if (keys.length > 10 || keys.some((key) => !/^[!-~]{1,2000}$/.test(key))) {
-    throw new Problem("invalid_argument", "That is not up to 10 keys in plain ASCII.", "Copy the key again.");
+  if (keys.length > MAX_KEYS || keys.some((key) => !KEY_PATTERN.test(key))) {
+    throw new Problem("invalid_argument", `That is not up to ${MAX_KEYS} keys in plain ASCII.`, "Copy the key again.");
   }
   return [...new Set(keys)];
 }
@@ -111,12 +119,12 @@ export async function turnOn(args: Args, cli: Cli): Promise<Outcome> {
   const setup = cli.host.launcher.llm_setup;
   const { consent: earlier, providers } = await setup.standing();
   const name = args.text("provider") ?? earlier?.provider ??
-    await required(`Provider (${providers.join(", ")}):`, "provider", cli);
+    await askRequired(`Provider (${providers.join(", ")}):`, "provider", cli);
   const choice = await setup.choose(name);
-  const consent = await draft(args, cli, choice, earlier);
+  const consent = await draftConsent(args, cli, choice, earlier);
   const policy = readPolicy(cli.hasBrain ? cli.brain.config.llm_policy : undefined);
 
-  terminal.say(disclosure(consent, choice, cli));
+  terminal.say(renderDisclosure(consent, choice, cli));
   if ("fault" in policy || !admits(policy, consent)) {
     terminal.say(style.yellow("This brain's policy sends nothing to this provider. See `cabecao llm policy`."));
   }
@@ -124,7 +132,8 @@ export async function turnOn(args: Args, cli: Cli): Promise<Outcome> {
   if (!await terminal.confirm("\nTurn answers on?")) {
     return { data: { status: "declined" }, text: "Nothing was changed.", exitCode: EXIT.failed };
   }
-  await setup.turnOn(consent, await keysFor(consent, choice, cli, earlier));
+  await setup.turnOn(consent, await askForKeys(consent, choice, cli, earlier));
   const text = "Answers are on. Try `cabecao llm test`. Restart your agents to give them the `ask` tool.";
-  return { data: (await status(cli)).data, text };
+  const { data } = await status(cli);
+  return { data, text };
 }

@@ -11,7 +11,7 @@ import { readSettings } from "../../../core/formats/config/machine_settings.ts";
 import { Args } from "../../args.ts";
 import type { Launch } from "../launch.ts";
 import { findProgram } from "../machine.ts";
-import { containerArgs, findBubblewrap } from "./container.ts";
+import { type BubblewrapSearch, containerArgs, findBubblewrap } from "./container.ts";
 import { relaySocket } from "./relay.ts";
 
 /** Every process of a run inherits it, so those that left their parent and their group can still be found. */
@@ -31,7 +31,10 @@ export interface Job {
 }
 
 /** Asked once, so that the run has the container that the user was told of. */
-let bubblewrap: ReturnType<typeof findBubblewrap> | undefined;
+let bubblewrapSearch: Promise<BubblewrapSearch> | undefined;
+
+/** It never starts with a dash, so the agent cannot take it for a flag. */
+const MODEL_NAME = /^\w[\w.:/@[\]-]{0,199}$/;
 
 /** The one named, else the machine's setting, else the first that is installed. */
 function chooseAgent(args: Args, { configDir, env }: Launch["host"]): Agent {
@@ -42,29 +45,46 @@ function chooseAgent(args: Args, { configDir, env }: Launch["host"]): Agent {
 
 function modelIn(args: Args): string | undefined {
   const model = args.text("model");
-  if (model === undefined || /^\w[\w.:/@[\]-]{0,199}$/.test(model)) return model;
+  if (model === undefined || MODEL_NAME.test(model)) return model;
   throw new Problem("usage", "--model is not a model's name.", "Give one such as haiku, or leave it out.");
 }
 
-export async function jobFor(launch: Launch, id: string, temporary: string): Promise<Job> {
-  const { host } = launch;
-  const [args, brain] = [new Args(launch.args), launch.brain!];
-  const agent = chooseAgent(args, host);
-  const found = findProgram(agent.program, host.env);
-  const walls = await (bubblewrap ??= findBubblewrap(host));
-  // A version manager's link tells by its name what to start. Only the container, which hides the link, needs its target.
-  const program = found && "bwrap" in walls ? Deno.realPathSync(found) : found ?? agent.program;
-  const [folder, scratch, path, socket] = ["work", "scratch", "mcp.json", "socket"].map((name) =>
-    `${temporary}/${name}`
-  );
-  const tied: ServerEntry = {
+/** The MCP server that serves only this consolidation. */
+function consolidationServer(id: string, agent: Agent, brain: string, host: Launch["host"]): ServerEntry {
+  return {
     command: host.executable,
     args: ["mcp", "--consolidation", id, "--brain", brain, "--as", agent.id],
     env: { CABECAO_CONFIG_DIR: host.configDir, CABECAO_CACHE_DIR: host.cacheDir },
   };
-  const server = "bwrap" in walls ? { ...tied, args: ["mcp-relay", "--consolidation", id], env: {} } : tied;
-  const invocation = invocationOf(agent, { folder, scratch, mcpConfig: path, server, model: modelIn(args) }, host.env);
-  const contents = { agent, program, brain, temporary, folder, socket: { outside: socket, inside: relaySocket(id) } };
+}
+
+export async function jobFor(launch: Launch, id: string, temporary: string): Promise<Job> {
+  const { host } = launch;
+  const brain = launch.brain!;
+  const args = new Args(launch.args);
+  const agent = chooseAgent(args, host);
+  bubblewrapSearch ??= findBubblewrap(host);
+  const bubblewrap = await bubblewrapSearch;
+  const isContained = "bwrap" in bubblewrap;
+
+  const found = findProgram(agent.program, host.env);
+  // A version manager's link tells by its name what to start. Only the container, which hides the link, needs its target.
+  const program = found && isContained ? Deno.realPathSync(found) : found ?? agent.program;
+
+  const folder = `${temporary}/work`;
+  const scratch = `${temporary}/scratch`;
+  const mcpConfig = `${temporary}/mcp.json`;
+  const realServer = consolidationServer(id, agent, brain, host);
+  const relay: ServerEntry = { command: host.executable, args: ["mcp-relay", "--consolidation", id], env: {} };
+  const server = isContained ? relay : realServer;
+  const invocation = invocationOf(agent, { folder, scratch, mcpConfig, server, model: modelIn(args) }, host.env);
+
+  function containerWith(bwrap: string): Job["container"] {
+    const socket = { outside: `${temporary}/socket`, inside: relaySocket(id) };
+    const bwrapArgs = found ? containerArgs({ agent, program, brain, temporary, folder, socket }, host) : [];
+    return { command: [bwrap, ...bwrapArgs], socket: socket.outside, server: realServer };
+  }
+
   return {
     agent,
     installed: found !== undefined,
@@ -72,9 +92,7 @@ export async function jobFor(launch: Launch, id: string, temporary: string): Pro
     env: { ...invocation.env, AI_AGENT: agent.id, [RUN_VARIABLE]: id },
     folder,
     scratch,
-    mcpConfig: { path, content: { mcpServers: { cabecao: server } } },
-    container: "bwrap" in walls
-      ? { command: [walls.bwrap, ...found ? containerArgs(contents, host) : []], socket, server: tied }
-      : walls,
+    mcpConfig: { path: mcpConfig, content: { mcpServers: { cabecao: server } } },
+    container: isContained ? containerWith(bubblewrap.bwrap) : bubblewrap,
   };
 }

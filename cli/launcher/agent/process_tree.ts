@@ -1,40 +1,68 @@
+// Makes sure that no process of an agent's run outlives it.
 import { sleep } from "../../../core/base/files.ts";
 import { sendSignal } from "../../../core/base/program.ts";
+import { warn } from "../../../core/base/warn.ts";
 
 const GRACE_MS = 2_000;
 const GIVE_UP_MS = 10_000;
-const LOOK_MS = 40;
+const POLL_MS = 40;
 
-/** Adds the leader's group, whoever carries the mark in their environment, and their descendants. Gives the living. */
-async function findMembers(known: Set<number>, leader: number, mark: string): Promise<number[]> {
-  const columns = ["pid", "ppid", "pgid", "stat", "command"].flatMap((name) => ["-o", `${name}=`]);
-  const { stdout } = await new Deno.Command("ps", { args: ["axeww", ...columns], detached: true }).output();
-  const rows = new TextDecoder().decode(stdout).split("\n").flatMap((line) => {
-    const [, pid, parent, group, state] = line.match(/^ *(\d+) +(\d+) +(\d+) +(\S)/) ?? [];
-    const own = Number(group) === leader || line.includes(` ${mark}`);
-    return pid && state !== "Z" ? [{ pid: Number(pid), parent: Number(parent), own }] : [];
-  });
-  for (let before = -1; before !== known.size;) {
-    before = known.size;
-    for (const { pid, parent, own } of rows) if (own || known.has(parent)) known.add(pid);
-  }
-  return rows.map(({ pid }) => pid).filter((pid) => known.has(pid));
+interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+  /** All that `ps` printed, with the command and its environment. */
+  line: string;
 }
 
-/** Ends a detached process and all that came from it: asks once, then kills. `mark` is a `NAME=value` that it was given. */
-export async function endTree(leader: number, mark: string): Promise<void> {
+/** Every process but the zombies. */
+async function listProcesses(): Promise<ProcessRow[]> {
+  const columns = ["pid", "ppid", "pgid", "stat", "command"].flatMap((name) => ["-o", `${name}=`]);
+  let output: Deno.CommandOutput;
+  try {
+    output = await new Deno.Command("ps", { args: ["axeww", ...columns], detached: true }).output();
+  } catch (error) {
+    // Small systems have no `ps`. The process group is then all that can be reached.
+    if (!(error instanceof Deno.errors.NotFound)) warn("The agent's processes could not be listed", error);
+    return [];
+  }
+  return new TextDecoder().decode(output.stdout).split("\n").flatMap((line) => {
+    const [, pid, parent, group, state] = line.match(/^ *(\d+) +(\d+) +(\d+) +(\S)/) ?? [];
+    if (!pid || state === "Z") return [];
+    return [{ pid: Number(pid), parent: Number(parent), group: Number(group), line }];
+  });
+}
+
+/** Adds to `known` the leader's group, whoever has the variable, and their descendants. Gives those still running. */
+async function findMembers(known: Set<number>, leader: number, variable: string): Promise<number[]> {
+  const processes = await listProcesses();
+  let sizeBefore: number;
+  do {
+    sizeBefore = known.size;
+    for (const { pid, parent, group, line } of processes) {
+      if (group === leader || known.has(parent) || line.includes(` ${variable}`)) known.add(pid);
+    }
+  } while (known.size > sizeBefore);
+  return processes.map(({ pid }) => pid).filter((pid) => known.has(pid));
+}
+
+/** Ends a detached process and all that came from it: asks once, then kills. It was given `variable`, a `NAME=value`. */
+export async function endTree(leader: number, variable: string): Promise<void> {
   if (Deno.build.os === "windows") {
     await new Deno.Command("taskkill", { args: ["/T", "/F", "/PID", String(leader)] }).output();
     return;
   }
   const known = new Set<number>();
   const started = performance.now();
-  // Without `ps`, the process group is all that can be reached.
-  const living = (): Promise<number[]> => findMembers(known, leader, mark).catch(() => []);
-  for (const pid of await living()) sendSignal(pid, "SIGTERM");
-  for (let left; (left = await living()).length > 0 && performance.now() - started < GIVE_UP_MS;) {
-    if (performance.now() - started > GRACE_MS) { for (const pid of [-leader, ...left]) sendSignal(pid, "SIGKILL"); }
-    await sleep(LOOK_MS);
+  for (const pid of await findMembers(known, leader, variable)) sendSignal(pid, "SIGTERM");
+  while (true) {
+    const running = await findMembers(known, leader, variable);
+    const waitedMs = performance.now() - started;
+    if (running.length === 0 || waitedMs >= GIVE_UP_MS) break;
+    if (waitedMs > GRACE_MS) {
+      for (const pid of [-leader, ...running]) sendSignal(pid, "SIGKILL");
+    }
+    await sleep(POLL_MS);
   }
   sendSignal(-leader, "SIGKILL");
 }

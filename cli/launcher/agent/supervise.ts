@@ -1,9 +1,10 @@
 import { encode, sleep, writeAll } from "../../../core/base/files.ts";
+import { warn } from "../../../core/base/warn.ts";
 import { type Job, RUN_VARIABLE } from "./job.ts";
 import { endTree, startWatchdog } from "./process_tree.ts";
 import { serveRelay } from "./relay.ts";
 
-const MOST_LOG_CHARACTERS = 4 * 1024 * 1024;
+const MAX_LOG_LENGTH = 4 * 1024 * 1024;
 /** A process that got away may hold the pipes open for ever. */
 const DRAIN_MS = 1_000;
 
@@ -18,19 +19,25 @@ export interface Supervision {
 
 /** Copies output to the log without the keys, also where one is split between two reads. */
 async function logOutput(output: ReadableStream<BufferSource>, { log, keys }: Supervision): Promise<void> {
-  const longest = Math.max(0, ...keys.map(({ length }) => length));
-  let [held, room] = ["", MOST_LOG_CHARACTERS];
-  const put = (text: string): void => {
-    if (room > 0) writeAll(log, encode(text.length < room ? text : `${text.slice(0, room)}\n[cut short]\n`));
+  const maxKeyLength = Math.max(0, ...keys.map(({ length }) => length));
+  let room = MAX_LOG_LENGTH;
+  function append(text: string): void {
+    if (room <= 0) return;
+    const fitting = text.length < room ? text : `${text.slice(0, room)}\n[cut short]\n`;
+    writeAll(log, encode(fitting));
     room -= text.length;
-  };
-  for await (const text of output.pipeThrough(new TextDecoderStream())) {
-    const clean = keys.reduce((rest, key) => rest.replaceAll(key, "[key]"), held + text);
-    const safe = Math.max(clean.lastIndexOf("\n") + 1, clean.length - longest);
-    put(clean.slice(0, safe));
-    held = clean.slice(safe);
   }
-  if (held) put(`${held}\n`);
+
+  // The end of an unfinished line may be the start of a key, so it waits for the next read.
+  let pending = "";
+  for await (const text of output.pipeThrough(new TextDecoderStream())) {
+    let redacted = pending + text;
+    for (const key of keys) redacted = redacted.replaceAll(key, "[key]");
+    const safeLength = Math.max(redacted.lastIndexOf("\n") + 1, redacted.length - maxKeyLength);
+    append(redacted.slice(0, safeLength));
+    pending = redacted.slice(safeLength);
+  }
+  if (pending) append(`${pending}\n`);
 }
 
 /** Runs the agent until it exits or is stopped, and returns only when nothing of it is left. */
@@ -41,17 +48,19 @@ export async function supervise(job: Job, supervision: Supervision): Promise<Den
   const contained = "command" in container;
   await using _relay = contained ? serveRelay(container.socket, container.server) : undefined;
 
-  const [program, ...args] = [...contained ? container.command : [], ...job.command];
+  const [program, ...args] = contained ? [...container.command, ...job.command] : job.command;
   const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
   // Detached, it leads a process group, and has no terminal with which to pass for the user.
   const agent = new Deno.Command(program, { args, cwd: folder, env, clearEnv: true, detached: true, ...pipes }).spawn();
   using _watchdog = startWatchdog(agent.pid, supervision.temporary);
-  const logged = Promise.allSettled([agent.stdout, agent.stderr].map((output) => logOutput(output, supervision)));
+  const logs = [agent.stdout, agent.stderr].map((output) =>
+    logOutput(output, supervision).catch((error) => warn("The agent's output could not be logged", error))
+  );
   // An agent that does not read its prompt has failed, and its exit says so.
   new Blob([supervision.prompt]).stream().pipeTo(agent.stdin).catch(() => {});
 
   await Promise.race([agent.status, supervision.stopped]);
   await endTree(agent.pid, `${RUN_VARIABLE}=${env[RUN_VARIABLE]}`);
-  await Promise.race([logged, sleep(DRAIN_MS)]);
+  await Promise.race([Promise.all(logs), sleep(DRAIN_MS)]);
   return await agent.status;
 }

@@ -6,9 +6,10 @@ import clients from "../services/clients.ts";
 
 /** Each client's settings file and its backups. Its folder, which may hold a login, only while that is missing. */
 export default function clientFiles(launch: Launch, access: Access): string[] {
-  return clients.places(launch).flatMap(({ file: { path, target, draft, backups, nextBackup } }) =>
-    access === "read"
-      ? [path, target, draft, ...backups]
-      : [target, draft, nextBackup, ...exists(parentOf(target)) ? [] : [parentOf(target)]]
-  );
+  return clients.places(launch).flatMap(({ file: { path, target, draft, backups, nextBackup } }) => {
+    if (access === "read") return [path, target, draft, ...backups];
+    const files = [target, draft, nextBackup];
+    const folder = parentOf(target);
+    return exists(folder) ? files : [...files, folder];
+  });
 }

@@ -13,9 +13,10 @@ export default function lintTarget(launch: Launch, access: Access): string[] {
   const [named] = paths.folder;
   const root = named ?? ruleRoots.defaultFolder(launch);
   const isBrain = statOf(`${root}/${CONFIG_FILE}`) !== undefined;
-  if (access === "read") return [root, ...isBrain ? Object.values(gitDirsOf(root)) : []];
+  if (access === "read") return isBrain ? [root, ...Object.values(gitDirsOf(root))] : [root];
   if (access === "run") return isBrain && host.git ? [host.git] : [];
-  const baseline = paths.baseline.filter((file) => writesBaseline(new Args(args), statOf(file) !== undefined));
+  const writable = paths.baseline.filter((file) => writesBaseline(new Args(args), statOf(file) !== undefined));
   // Linting one's own brain is logged, like any other call on it.
-  return [...baseline, ...isBrain && !named ? [`${root}/${STATE_DIR}`] : []];
+  if (isBrain && !named) writable.push(`${root}/${STATE_DIR}`);
+  return writable;
 }

@@ -9,7 +9,8 @@ export default function modelSource(launch: Launch, access: Access): string[] {
   if (access === "read") return folder ? [folder] : [];
   if (folder || launch.identity.kind !== "user") return [];
   const { hostname, port, protocol } = hubOf(launch.host.env);
-  const hub = `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+  const defaultPort = protocol === "https:" ? 443 : 80;
+  const hub = `${hostname}:${port || defaultPort}`;
   // An executable that was built to stay offline has no network to pass on.
   const allowed = Deno.permissions.querySync({ name: "net", host: hub }).state === "granted";
   return allowed ? [hub, ...HUB_STORAGE.map((host) => `${host}:443`)] : [];

@@ -3,13 +3,14 @@ import { schedulePlaces } from "../../../core/setup/schedule/places.ts";
 import type { Launch } from "../launch.ts";
 import { exists } from "../machine.ts";
 import type { Access } from "../profile.ts";
-import service from "../services/scheduler.ts";
+import schedulerService from "../services/scheduler.ts";
 
 /** The system's scheduler, and the files of this brain's job. Their folder only while that is missing. */
 export default async function scheduler(launch: Launch, access: Access): Promise<string[]> {
   if (!launch.brain) return [];
-  if (access === "run") return Object.values(service.facts(launch).programs).filter(Boolean);
+  if (access === "run") return Object.values(schedulerService.facts(launch).programs).filter(Boolean);
   const { plist, service: unit, timer } = await schedulePlaces(launch.host, launch.brain);
   const files = Deno.build.os === "darwin" ? [plist] : [unit, timer];
-  return access === "write" && !exists(parentOf(files[0])) ? [parentOf(files[0])] : files;
+  const folder = parentOf(files[0]);
+  return access === "write" && !exists(folder) ? [folder] : files;
 }

@@ -8,6 +8,9 @@ import serve from "../services/serve.ts";
 /** What the file given to `serve` lists: its brains, or for the network its listeners. */
 export default function served(launch: Launch, access: Access): string[] {
   const config = serve.config(launch);
-  if (access === "net") return [config.listen, config.metrics?.listen ?? []].flat().map(formatAddress);
+  if (access === "net") {
+    const listeners = [config.listen, config.metrics?.listen];
+    return listeners.filter((address) => address !== undefined).map(formatAddress);
+  }
   return brainRoots(config).flatMap((root) => [root, ...Object.values(gitDirsOf(root))]);
 }

@@ -1,3 +1,4 @@
+// Finds where each MCP client keeps its settings and skills on this machine.
 import { parentOf } from "../../../core/base/files.ts";
 import type { HostFacts } from "../../../core/base/host.ts";
 import { type ClientPlace, clientRules, type ForeignFile, SKILL_NAMES } from "../../../core/setup/clients/places.ts";
@@ -5,29 +6,44 @@ import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath, exists, findProgram, osFolder, wholePath } from "../machine.ts";
 
+/** Fills in `${NAME}` and `${NAME:-fallback}`, as a shell does. */
 function expand(template: string, { home, env, cwd }: HostFacts): string {
   const values: Record<string, string> = { ...env, APP_SETTINGS: parentOf(osFolder("config", home, env)) };
   const path = template.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name, fallback) => values[name] || fallback);
   return wholePath(path, { home, cwd });
 }
 
+/** `settings.json.bak`, then `settings.json.1.bak`, and so on. */
+function backupPath(path: string, number: number): string {
+  return number === 0 ? `${path}.bak` : `${path}.${number}.bak`;
+}
+
 function foreignFile(path: string, host: HostFacts): ForeignFile {
   const target = absolutePath(path, host);
   const backups: string[] = [];
-  const next = (): string => `${path}${backups.length > 0 ? `.${backups.length}` : ""}.bak`;
-  while (exists(next())) backups.push(next());
-  return { path, target, draft: `${target}.cabecao-${Deno.pid}.tmp`, backups, nextBackup: next() };
+  let nextBackup = backupPath(path, 0);
+  while (exists(nextBackup)) {
+    backups.push(nextBackup);
+    nextBackup = backupPath(path, backups.length);
+  }
+  return { path, target, draft: `${target}.cabecao-${Deno.pid}.tmp`, backups, nextBackup };
+}
+
+function skillFiles(folder: string, host: HostFacts): ForeignFile[] {
+  return SKILL_NAMES.map((name) => foreignFile(`${folder}/${name}/SKILL.md`, host));
 }
 
 export default {
   places({ host }: Launch): ClientPlace[] {
     return [...clientRules()].map(([id, { files, signs = [], programs = [], skills }]) => {
       const candidates = files.map((file) => expand(file, host));
+      const settingsFile = candidates.find(exists) ?? candidates[candidates.length - 1];
+      const hasFiles = signs.some((sign) => exists(expand(sign, host)));
       return {
         id,
-        found: signs.some((sign) => exists(expand(sign, host))) || programs.some((name) => findProgram(name, host.env)),
-        file: foreignFile(candidates.find(exists) ?? candidates.at(-1)!, host),
-        skills: skills ? SKILL_NAMES.map((name) => foreignFile(`${expand(skills, host)}/${name}/SKILL.md`, host)) : [],
+        found: hasFiles || programs.some((name) => findProgram(name, host.env)),
+        file: foreignFile(settingsFile, host),
+        skills: skills ? skillFiles(expand(skills, host), host) : [],
       };
     });
   },

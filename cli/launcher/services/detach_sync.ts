@@ -3,8 +3,10 @@ import type { Launch } from "../launch.ts";
 
 export default {
   start({ host, brain, as }: Launch): number {
+    const args = ["sync", "--log", "--brain", brain!];
+    if (as) args.push(`--as=${as}`);
     const child = new Deno.Command(host.executable, {
-      args: ["sync", "--log", "--brain", brain!, ...as ? [`--as=${as}`] : []],
+      args,
       detached: true,
       stdin: "null",
       stdout: "null",

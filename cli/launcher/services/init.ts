@@ -13,18 +13,24 @@ function folderOf({ args, brainFlag, host }: Launch): string {
   return absolutePath(new Args(args).text("dir") ?? brainFlag ?? "~/cabecao", host);
 }
 
+/** Nearest first. */
+function ancestorsOf(path: string): string[] {
+  const ancestors: string[] = [];
+  for (let folder = parentOf(path); folder !== ""; folder = parentOf(folder)) ancestors.push(folder);
+  return ancestors;
+}
+
 export default {
   target(launch: Launch): InitTarget {
     const { host } = launch;
     const dir = folderOf(launch);
-    const upwards = [dir];
-    while (parentOf(upwards.at(-1)!) !== "") upwards.push(parentOf(upwards.at(-1)!));
+    const ancestors = ancestorsOf(dir);
     const { defaultBrain } = readSettings(host.configDir);
     return {
       dir,
-      firstMissing: upwards.findLast((folder) => !statOf(folder)),
+      firstMissing: [dir, ...ancestors].findLast((folder) => !statOf(folder)),
       // Many people keep their dotfiles in a repository that is the home folder, and ignore the rest.
-      enclosingRepository: upwards.slice(1).find((folder) => folder !== host.home && statOf(`${folder}/.git`)),
+      enclosingRepository: ancestors.find((folder) => folder !== host.home && statOf(`${folder}/.git`)),
       defaultExists: Boolean(defaultBrain && statOf(`${absolutePath(defaultBrain, host)}/${CONFIG_FILE}`)),
     };
   },

@@ -5,13 +5,24 @@ import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
 import { consentStoreFor } from "../llm_folder.ts";
 
-async function gate(launch: Launch): Promise<Gate> {
+/** Made again for each call, so that `llm off` also stops a server that is running. */
+async function gateFor(launch: Launch): Promise<Gate> {
   return gateTo(await consentStoreFor(launch));
 }
 
 export default {
-  consent: async (launch: Launch): ReturnType<Gate["consent"]> => await (await gate(launch)).consent(),
-  open: async (launch: Launch): ReturnType<Gate["open"]> => await (await gate(launch)).open(),
-  runAgent: async (launch: Launch, values: Values): ReturnType<Gate["runAgent"]> =>
-    await (await gate(launch)).runAgent(values),
+  async consent(launch: Launch): ReturnType<Gate["consent"]> {
+    const gate = await gateFor(launch);
+    return await gate.consent();
+  },
+
+  async open(launch: Launch): ReturnType<Gate["open"]> {
+    const gate = await gateFor(launch);
+    return await gate.open();
+  },
+
+  async runAgent(launch: Launch, values: Values): ReturnType<Gate["runAgent"]> {
+    const gate = await gateFor(launch);
+    return await gate.runAgent(values);
+  },
 } satisfies Service<"llm">;

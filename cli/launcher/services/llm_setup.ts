@@ -15,9 +15,9 @@ function storeOf({ identity, host }: Launch): ConsentStore {
   throw new Problem("human_only", "Only the user may see or change the provider.", "Ask the user.");
 }
 
-function program({ host }: Launch, name: string, kept?: string[]): Program | undefined {
+function program({ host }: Launch, name: string, keptVariables?: string[]): Program | undefined {
   const path = findProgram(name, host.env);
-  return path === undefined ? undefined : programAt(path, host.env, kept);
+  return path === undefined ? undefined : programAt(path, host.env, keptVariables);
 }
 
 function keychain(launch: Launch): Keychain | undefined {
@@ -31,8 +31,10 @@ export default {
   standing: (launch: Launch): Promise<Standing> => standingOf(storeOf(launch)),
   servesAgents: (launch: Launch): Promise<boolean> => isAccountFolder(launch),
   choose: (launch: Launch, name: string): Promise<Choice> => chooseProvider(storeOf(launch).folder, name),
-  savedKeys: async (launch: Launch): Promise<string[]> =>
-    (await storeOf(launch).open())?.keys.map(({ value }) => value) ?? [],
+  async savedKeys(launch: Launch): Promise<string[]> {
+    const opened = await storeOf(launch).open();
+    return opened?.keys.map(({ value }) => value) ?? [];
+  },
   async turnOn(launch: Launch, consent: Consent, keys: string[]): Promise<void> {
     const store = storeOf(launch);
     await store.give(consent, keys, keychain(launch));

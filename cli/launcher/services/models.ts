@@ -7,8 +7,9 @@ import { absolutePath } from "../machine.ts";
 export default {
   folder({ args, host, identity }: Launch): string | undefined {
     const name = new Args(args).text("model");
-    const path = name && identity.kind === "user" ? absolutePath(name, host) : undefined;
-    return path && statOf(path)?.isDirectory ? path : undefined;
+    if (!name || identity.kind !== "user") return undefined;
+    const path = absolutePath(name, host);
+    return statOf(path)?.isDirectory ? path : undefined;
   },
 
   /** A company's proxy signs with an authority that only the system knows. The runtime reads this at its first request. */

@@ -11,26 +11,28 @@ import { absolutePath, locateBrain } from "../machine.ts";
 
 /** The nearest folder that has rules or is a brain. The search ends at the top of a repository. */
 function rootAbove(path: string): string | undefined {
-  for (let at = path; at !== ""; at = parentOf(at)) {
-    if (statOf(`${at}/${USER_RULES_FOLDER}`) || statOf(`${at}/${CONFIG_FILE}`)) return at;
-    if (statOf(`${at}/.git`)) return undefined;
+  for (let folder = path; folder !== ""; folder = parentOf(folder)) {
+    if (statOf(`${folder}/${USER_RULES_FOLDER}`) || statOf(`${folder}/${CONFIG_FILE}`)) return folder;
+    if (statOf(`${folder}/.git`)) return undefined;
   }
 }
 
 /** With no path given: a brain that was named, else the rules or brain around here, else the default, else here. */
 function defaultFolder({ brainFlag, host }: Launch): string {
   const isNamed = brainFlag !== undefined || host.env.CABECAO_BRAIN;
-  return (isNamed ? undefined : rootAbove(host.cwd)) ?? locateBrain(brainFlag, host) ?? host.cwd;
+  const nearby = isNamed ? undefined : rootAbove(host.cwd);
+  return nearby ?? locateBrain(brainFlag, host) ?? host.cwd;
 }
 
 function scanTargets(launch: Launch): ScanTarget[] {
   const given = new Args(launch.args).list("paths");
-  const typed = new Map(
-    (given.length ? given : [defaultFolder(launch)]).map((one) => [absolutePath(one, launch.host), one]),
-  );
-  return [...typed].map(([path, name]) => {
+  const names = given.length > 0 ? given : [defaultFolder(launch)];
+  // Two names for the same path are one target.
+  const namesByPath = new Map(names.map((name) => [absolutePath(name, launch.host), name]));
+  return [...namesByPath].map(([path, name]) => {
     const isFolder = statOf(path)?.isDirectory;
-    const shown = isFolder && (typed.size === 1 || name === ".") ? "" : name.replace(/^\.\/|[\\/]+$/g, "");
+    const needsNoPrefix = isFolder && (namesByPath.size === 1 || name === ".");
+    const shown = needsNoPrefix ? "" : name.replace(/^\.\/|[\\/]+$/g, "");
     const folder = isFolder ? path : parentOf(path);
     return { path, shown, root: rootAbove(folder) ?? folder };
   });

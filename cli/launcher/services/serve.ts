@@ -13,20 +13,36 @@ const STOP_SIGNALS: Deno.Signal[] = ["SIGINT", Deno.build.os === "windows" ? "SI
 /** The file is read once, so that the sandbox and the server cannot disagree about it. */
 let config: ServeConfig | undefined;
 
-function readConfig({ command, args, host }: Launch): ServeConfig {
-  const [key, usage] = command === "serve" ? ["config", "--config FILE"] : ["file", "check FILE"];
-  const [named, flag] = [key, "listen"].map((name) => new Args(args).text(name));
-  if (!named) throw new Problem("usage", "The file of users is needed.", `Run \`cabecao serve ${usage}\`.`);
-  const listen = flag === undefined ? undefined : parseAddress(flag);
-  if (flag !== undefined && !listen) throw new Problem("usage", "--listen takes HOST:PORT.", "Try 127.0.0.1:2020.");
-  const file = absolutePath(named, host);
-  const locate = (folder: string): string => absolutePath(folder, { home: host.home, cwd: parentOf(file) });
-  return { ...readServeConfig(file, { env: host.env, locate }), ...listen && { listen } };
+/** `serve` takes the file as a flag, and `serve check` as an argument. */
+function configFile({ command, args, host }: Launch): string {
+  const isServer = command === "serve";
+  const named = new Args(args).text(isServer ? "config" : "file");
+  if (named) return absolutePath(named, host);
+  const usage = isServer ? "--config FILE" : "check FILE";
+  throw new Problem("usage", "The file of users is needed.", `Run \`cabecao serve ${usage}\`.`);
+}
+
+function listenFlag({ args }: Launch): ServeConfig["listen"] | undefined {
+  const flag = new Args(args).text("listen");
+  if (flag === undefined) return undefined;
+  const address = parseAddress(flag);
+  if (address) return address;
+  throw new Problem("usage", "--listen takes HOST:PORT.", "Try 127.0.0.1:2020.");
+}
+
+function readConfig(launch: Launch): ServeConfig {
+  const { env, home } = launch.host;
+  const file = configFile(launch);
+  const listen = listenFlag(launch);
+  const locate = (folder: string): string => absolutePath(folder, { home, cwd: parentOf(file) });
+  const fromFile = readServeConfig(file, { env, locate });
+  return { ...fromFile, listen: listen ?? fromFile.listen };
 }
 
 export default {
   config(launch: Launch): ServeConfig {
-    return config ??= readConfig(launch);
+    config ??= readConfig(launch);
+    return config;
   },
 
   untilStopped(_launch: Launch): Promise<void> {

@@ -1,11 +1,24 @@
+// Reads the user's answers from the controlling terminal, which a worker cannot open.
 import { Problem } from "../../../core/base/problem.ts";
 import type { Service } from "../../door.ts";
 import { write } from "../../output.ts";
 import type { Launch } from "../launch.ts";
 import { openTerminal } from "../machine.ts";
 
-const STOP_KEYS = [3, 4];
-const ERASE_KEYS = [8, 127];
+const KEY = { ctrlC: 3, ctrlD: 4, backspace: 8, newline: 10, return: 13, escape: 27, delete: 127 };
+const STOP_KEYS = [KEY.ctrlC, KEY.ctrlD];
+const ERASE_KEYS = [KEY.backspace, KEY.delete];
+/** What may stand between Escape and the letter that ends its sequence, in lower case. */
+const ESCAPE_SEQUENCE_PART = /[[o\d;]/;
+
+function isUtf8Continuation(byte: number): boolean {
+  return (byte & 0xc0) === 0x80;
+}
+
+function eraseLastCharacter(bytes: number[]): void {
+  let erased = bytes.pop();
+  while (erased !== undefined && isUtf8Continuation(erased)) erased = bytes.pop();
+}
 
 /** Hands `take` one byte at a time until it has an answer, so that keys typed ahead wait for the next question. */
 async function listen(launch: Launch, prompt: string, raw: boolean, take: (byte: number) => boolean): Promise<boolean> {
@@ -16,7 +29,10 @@ async function listen(launch: Launch, prompt: string, raw: boolean, take: (byte:
     // Only now, or what is typed as soon as it shows would be echoed.
     write(Deno.stderr, prompt);
     const byte = new Uint8Array(1);
-    while (await terminal.read(byte) && !STOP_KEYS.includes(byte[0])) if (take(byte[0])) return true;
+    while (await terminal.read(byte)) {
+      if (STOP_KEYS.includes(byte[0])) return false;
+      if (take(byte[0])) return true;
+    }
     return false;
   } finally {
     if (raw) terminal.setRaw(false);
@@ -27,9 +43,10 @@ export default {
   async line(launch: Launch, prompt: string, hidden: boolean): Promise<string | undefined> {
     const typed: number[] = [];
     const answered = await listen(launch, prompt, hidden, (byte) => {
-      if (byte === 10 || (hidden && byte === 13)) return true;
-      if (!ERASE_KEYS.includes(byte)) typed.push(byte);
-      else while (((typed.pop() ?? 0) & 0xc0) === 0x80);
+      // A hidden answer is read in raw mode, where Enter arrives as a carriage return.
+      if (byte === KEY.newline || (hidden && byte === KEY.return)) return true;
+      if (ERASE_KEYS.includes(byte)) eraseLastCharacter(typed);
+      else typed.push(byte);
       return false;
     });
     if (hidden || !answered) write(Deno.stderr, "\n");
@@ -43,7 +60,7 @@ export default {
       key = String.fromCharCode(byte).toLowerCase();
       // The Up arrow ends in "A", which must not count as a choice.
       const escaped = inEscape;
-      inEscape = byte === 27 || (inEscape && /[[o\d;]/.test(key));
+      inEscape = byte === KEY.escape || (inEscape && ESCAPE_SEQUENCE_PART.test(key));
       return !escaped && keys.includes(key);
     });
     return answered ? key : undefined;

@@ -1,0 +1,4 @@
+/** The text as one word for a POSIX shell. */
+export function posixQuote(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
