@@ -7,6 +7,10 @@ import type { Figures, Queries } from "./_types.ts";
 
 export const BIN = Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../dist/cabecao", import.meta.url));
 
+const WRITES = 15;
+const TYPO_QUERIES = 50;
+export const COLD_SEARCH_LIMIT_MS = 15_000;
+
 export interface OurFigures extends Required<Omit<Figures, "peakMiB">>, Pick<Figures, "peakMiB"> {
   /** A server indexes on one thread, to spare its memory. */
   serverIndexMs: number;
@@ -45,9 +49,13 @@ export async function firstAnswer(brain: Place): Promise<{ ms: number; server: S
 export async function writeAndFind(server: Server, turn: number): Promise<void> {
   const path = `wiki/written-${turn}.md`;
   await server.call("write_page", { path, mode: "create", content: `A note about marker${turn}x.\n` });
-  if (!(await server.call("search", { query: `marker${turn}x` })).includes(path)) {
-    throw new Error(`${path} was not found`);
-  }
+  const reply = await server.call("search", { query: `marker${turn}x` });
+  if (!reply.includes(path)) throw new Error(`${path} was not found`);
+}
+
+/** Swaps the third and fourth letters. */
+function withTypo(query: string): string {
+  return query.replace(/(..)(.)(.)/, "$1$3$2");
 }
 
 export async function measureCabecao(brain: Place, queries: Queries): Promise<OurFigures> {
@@ -60,17 +68,18 @@ export async function measureCabecao(brain: Place, queries: Queries): Promise<Ou
   const warm = await timeEach(queries.short, search);
   const recall = await timeEach(queries.short, recallFor);
   const long = await timeEach(queries.long, search);
-  const typo = await timeEach(queries.short.slice(0, 50), (query) => search(query.replace(/(..)(.)(.)/, "$1$3$2")));
+  const typo = await timeEach(queries.short.slice(0, TYPO_QUERIES), (query) => search(withTypo(query)));
 
-  const [write, gitWrite]: number[][] = [[], []];
-  for (const turn of turns(15)) {
+  const write: number[] = [];
+  const gitWrite: number[] = [];
+  for (const turn of turns(WRITES)) {
     write.push(await timed(() => writeAndFind(server, turn)));
     gitWrite.push(await timed(() => plainCommit(brain, turn)));
   }
   const peakMiB = server.peakMiB();
   await server.close();
 
-  const cold = await timeEach(queries.warmUp, (query) => run([BIN, "search", query], brain), 15_000);
+  const cold = await timeEach(queries.warmUp, (query) => run([BIN, "search", query], brain), COLD_SEARCH_LIMIT_MS);
   const startMs = await medianStart([BIN, "mcp"], brain);
   return { firstIndexMs, serverIndexMs, startMs, cold, warm, long, typo, recall, write, gitWrite, peakMiB };
 }

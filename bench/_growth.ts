@@ -2,37 +2,50 @@
 import { ulid } from "ulid";
 import { estimateTokens } from "../core/base/tokens.ts";
 import { BIN, firstAnswer, newBrain, writeAndFind } from "./_cabecao.ts";
-import { median, type Place, run, startServer, timed, timeEach, turns } from "./_measure.ts";
+import { median, type Place, run, type Server, startServer, timed, timeEach, turns } from "./_measure.ts";
 import { duration, printTable, RATIO_HEADER, ratioRow } from "./_table.ts";
 
 const HISTORY_NOTES = 100;
 const BACKLINKS = 5_000;
 
-/** Lays down operations as cabecao would have committed them, each rewriting one of the notes. */
+const OPERATIONS_PER_SESSION = 16;
+
+function fastImportData(text: string): string {
+  return `data ${text.length}\n${text}\n`;
+}
+
+/** The nth operation as cabecao would have committed it, for `git fast-import`. It rewrites one of the notes. */
+function operationCommit(n: number, seconds: number): string {
+  const note = n % HISTORY_NOTES;
+  const session = Math.floor(n / OPERATIONS_PER_SESSION);
+  const trailers = { Op: ulid(seconds * 1_000), Session: `session-${session}`, Machine: "bench", Client: "bench" };
+  const trailerLines = Object.entries(trailers).map(([name, value]) => `Cabecao-${name}: ${value}\n`);
+  return [
+    "commit refs/heads/main\n",
+    `committer Bench <bench@example.invalid> ${seconds} +0000\n`,
+    fastImportData(`vault backup\n\nupdate note: ${note}\n\n${trailerLines.join("")}`),
+    n === 0 ? "from refs/heads/main^0\n" : "",
+    `M 100644 inline wiki/${note}.md\n`,
+    fastImportData(`Version ${n}.\n`),
+  ].join("");
+}
+
+/** One operation a second, ending a minute ago. */
 async function addHistory(brain: Place, operations: number): Promise<void> {
   const start = Math.floor(Date.now() / 1_000) - operations - 60;
-  const data = (text: string): string => `data ${text.length}\n${text}\n`;
-  const commits = turns(operations).map((n) => {
-    const trailers = { Op: ulid((start + n) * 1_000), Session: `session-${n >> 4}`, Machine: "bench", Client: "bench" };
-    const message = `vault backup\n\nupdate note: ${n % HISTORY_NOTES}\n\n` +
-      Object.entries(trailers).map(([name, value]) => `Cabecao-${name}: ${value}\n`).join("");
-    return `commit refs/heads/main\ncommitter Bench <bench@example.invalid> ${start + n} +0000\n${data(message)}` +
-      `${n === 0 ? "from refs/heads/main^0\n" : ""}M 100644 inline wiki/${n % HISTORY_NOTES}.md\n${
-        data(`Version ${n}.\n`)
-      }`;
-  });
+  const commits = turns(operations).map((n) => operationCommit(n, start + n));
   await run(["git", "fast-import", "--quiet"], brain, commits.join(""));
   await run(["git", "reset", "-q", "--hard"], brain);
 }
 
 export async function historySuite(scratch: string): Promise<void> {
-  const sides = [];
+  const sides: { server: Server; firstMs: number; write: number[]; history: number[]; undo: number[] }[] = [];
   for (const operations of [100, 50_000]) {
     const brain = await newBrain(scratch, turns(HISTORY_NOTES).map((n) => [`wiki/${n}.md`, "First version.\n"]));
     await addHistory(brain, operations);
     const server = await startServer([BIN, "mcp"], brain);
     const firstMs = await timed(() => server.call("history", { path: "wiki/0.md" }));
-    sides.push({ server, firstMs, write: [] as number[], history: [] as number[], undo: [] as number[] });
+    sides.push({ server, firstMs, write: [], history: [], undo: [] });
   }
   for (const turn of turns(15)) {
     for (const { server, write, history, undo } of sides) {
@@ -53,10 +66,9 @@ export async function historySuite(scratch: string): Promise<void> {
 }
 
 export async function backlinksSuite(scratch: string): Promise<void> {
-  const spokes = turns(BACKLINKS).map((
-    n,
-  ): [string, string] => [`wiki/${n % 10}/spoke-${n}.md`, `Part ${n} of [[hub]].\n`]);
-  const { server } = await firstAnswer(await newBrain(scratch, [["wiki/hub.md", "The centre.\n"], ...spokes]));
+  const notes: [string, string][] = [["wiki/hub.md", "The centre.\n"]];
+  for (const n of turns(BACKLINKS)) notes.push([`wiki/${n % 10}/spoke-${n}.md`, `Part ${n} of [[hub]].\n`]);
+  const { server } = await firstAnswer(await newBrain(scratch, notes));
   const calls: [string, Record<string, unknown>][] = [
     ["read", { path: "wiki/hub.md" }],
     ["search", { query: "hub" }],

@@ -17,6 +17,8 @@ export interface Server {
 }
 
 const CALL_LIMIT_MS = 600_000;
+const MIN_SAMPLES = 3;
+const MAX_ERROR_LENGTH = 2_000;
 
 /** A new home folder under `parent`, with a git identity. `bins` come first on its PATH. */
 export function newHome(parent: string, bins: string[] = []): Place {
@@ -34,15 +36,12 @@ export async function run([program, ...args]: string[], place: Place, input?: st
   const stdin = input === undefined ? "null" : "piped";
   const child = new Deno.Command(program, { args, ...place, clearEnv: true, stdin, stdout: "piped", stderr: "piped" })
     .spawn();
-  const [{ success, stdout, stderr }] = await Promise.all([
-    child.output(),
-    input === undefined || new Blob([input]).stream().pipeTo(child.stdin),
-  ]);
+  const fed = input === undefined ? undefined : new Blob([input]).stream().pipeTo(child.stdin);
+  const [{ success, stdout, stderr }] = await Promise.all([child.output(), fed]);
   const decoder = new TextDecoder();
   if (!success) {
-    throw new Error(
-      `${program} ${args.join(" ")} failed:\n${decoder.decode(stderr)}${decoder.decode(stdout)}`.slice(0, 2000),
-    );
+    const message = `${program} ${args.join(" ")} failed:\n${decoder.decode(stderr)}${decoder.decode(stdout)}`;
+    throw new Error(message.slice(0, MAX_ERROR_LENGTH));
   }
   return decoder.decode(stdout);
 }
@@ -70,7 +69,9 @@ export async function startServer([command, ...args]: string[], place: Place): P
 }
 
 function peakMiB(pid: string): number {
-  const own = Number(/VmHWM:\s+(\d+)/.exec(Deno.readTextFileSync(`/proc/${pid}/status`))?.[1] ?? 0) / 1024;
+  const status = Deno.readTextFileSync(`/proc/${pid}/status`);
+  const [, kibibytes = "0"] = status.match(/VmHWM:\s+(\d+)/) ?? [];
+  const own = Number(kibibytes) / 1024;
   const children = Deno.readTextFileSync(`/proc/${pid}/task/${pid}/children`).split(" ").filter(Boolean);
   return Math.max(own, ...children.map(peakMiB));
 }
@@ -90,7 +91,7 @@ export async function timeEach<Item>(
   const until = performance.now() + limitMs;
   const times: number[] = [];
   for (const item of items) {
-    if (times.length >= 3 && performance.now() > until) break;
+    if (times.length >= MIN_SAMPLES && performance.now() > until) break;
     times.push(await timed(() => work(item)));
   }
   return times;

@@ -3,9 +3,24 @@ export type Notes = Iterable<[path: string, text: string]>;
 
 const NOTE_LENGTH = 2_000;
 const NOTES_IN_A_FOLDER = 500;
+const MIN_SENTENCES = 100;
+const MAX_SENTENCE_LENGTH = 400;
+const SECTION_LENGTH = 600;
+/** A note's last section runs a little past this, to the end of its sentence and its link. */
+const FILLED_LENGTH = NOTE_LENGTH - 100;
 
-function seeded(seed: number): (below: number) => number {
-  return (below) => Math.floor((seed = Math.imul(seed, 1664525) + 1013904223 >>> 0) / 2 ** 32 * below);
+/** Numbers from 0 up to 1, the same for the same seed. A linear congruential generator. */
+export function seededRandom(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
+
+function seededIntegers(seed: number): (below: number) => number {
+  const random = seededRandom(seed);
+  return (below) => Math.floor(random() * below);
 }
 
 /** Every Markdown file under a folder, in a fixed order. */
@@ -35,10 +50,10 @@ export function sentencesOf(notes: Notes): string[] {
     const prose = text.replace(/^```[^]*?^```/gm, "").replace(/\]\([^)\n]*\)|<[^>\n]*>|https?:\S+|[[\]*`#|]/g, "");
     for (const sentence of prose.split(/(?<=[.!?])\s+|\n\s*\n|\n\s*- /)) {
       const plain = sentence.replace(/\s+/g, " ").trim();
-      if (plain.length < 400 && longWords(plain).length >= 5) sentences.add(plain);
+      if (plain.length < MAX_SENTENCE_LENGTH && longWords(plain).length >= 5) sentences.add(plain);
     }
   }
-  if (sentences.size < 100) throw new Error("The notes hold too little prose to make queries from.");
+  if (sentences.size < MIN_SENTENCES) throw new Error("The notes hold too little prose to make queries from.");
   return [...sentences];
 }
 
@@ -48,17 +63,18 @@ function longWords(sentence: string): string[] {
 
 /** Notes of about 2 KB: frontmatter, then sections that each quote a run of sentences and link to another note. */
 export function* madeNotes(sentences: string[], count: number): Generator<[string, string]> {
-  const random = seeded(1);
+  const random = seededIntegers(1);
   for (let n = 0; n < count; n++) {
     const heading = (at: number): string => longWords(sentences[at]).slice(0, 3).join(" ");
     let at = random(sentences.length);
     const created = new Date(Date.UTC(2016, 0, 1 + random(3650))).toISOString().slice(0, 10);
     let text = `---\ntitle: ${heading(at)}\ntags: [topic-${random(200)}]\ncreated: ${created}\n---\n`;
-    for (; text.length < NOTE_LENGTH - 100; at = random(sentences.length)) {
-      const end = Math.min(text.length + 600, NOTE_LENGTH - 100);
+    while (text.length < FILLED_LENGTH) {
+      const end = Math.min(text.length + SECTION_LENGTH, FILLED_LENGTH);
       text += `\n## ${heading(at)}\n\n`;
-      while (text.length < end) text += `${sentences[at++ % sentences.length]} `;
+      for (; text.length < end; at++) text += `${sentences[at % sentences.length]} `;
       text += `See [[note-${random(count)}]].\n`;
+      at = random(sentences.length);
     }
     yield [`wiki/${Math.floor(n / NOTES_IN_A_FOLDER)}/note-${n}.md`, text];
   }
@@ -66,7 +82,7 @@ export function* madeNotes(sentences: string[], count: number): Generator<[strin
 
 /** Runs of so many words from the sentences. No two are likely to be the same, so no cache can answer them. */
 export function madeQueries(sentences: string[], count: number, length: number, seed: number): string[] {
-  const random = seeded(seed);
+  const random = seededIntegers(seed);
   return Array.from({ length: count }, () => {
     const words = longWords(sentences[random(sentences.length)]);
     const start = random(Math.max(1, words.length - length));

@@ -1,5 +1,5 @@
 // Each peer gets its own home folder and its own copy of the notes.
-import { medianStart } from "./_cabecao.ts";
+import { COLD_SEARCH_LIMIT_MS, medianStart } from "./_cabecao.ts";
 import { newHome, type Place, run, type Server, startServer, timed, timeEach, turns } from "./_measure.ts";
 import { type Notes, writeNotes } from "./_notes.ts";
 import type { Figures, Queries } from "./_types.ts";
@@ -77,9 +77,10 @@ export async function measurePeer(
   const home = newHome(scratch, bins);
   const place = { cwd: `${home.cwd}/notes`, env: { ...home.env, ...peer.env?.(home.cwd) } };
   writeNotes(place.cwd, notes);
-  const firstIndexMs = peer.index && await timed(() => peer.index!(place, notes));
-  const cold = peer.coldSearch &&
-    await timeEach(queries.warmUp, (query) => run(peer.coldSearch!(query), place), 15_000);
+  const { index, coldSearch } = peer;
+  const firstIndexMs = index && await timed(() => index(place, notes));
+  const cold = coldSearch &&
+    await timeEach(queries.warmUp, (query) => run(coldSearch(query), place), COLD_SEARCH_LIMIT_MS);
   const startMs = await medianStart(peer.server, place, 3);
 
   const server = await startServer(peer.server, place);

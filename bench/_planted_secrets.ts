@@ -1,19 +1,22 @@
+import { encode } from "../core/base/files.ts";
 import { fillPlaceholders } from "../core/formats/rules/examples.ts";
+
+const SEED_STEP = 104_729;
 
 /** Made-up secrets in their issuers' formats, as they would turn up in notes. The same on every run. */
 export function plantedSecrets(): Record<string, string> {
   let seed = 7;
-  const random = (length: number, alphabet = "mixed"): string =>
-    fillPlaceholders(`{{random:${length}:${alphabet}}}`, seed += 104_729);
+  function random(length: number, alphabet = "mixed"): string {
+    seed += SEED_STEP;
+    return fillPlaceholders(`{{random:${length}:${alphabet}}}`, seed);
+  }
   const github = (): string => `ghp_${random(36)}`;
-  const bytes = (text: string): Uint8Array => new TextEncoder().encode(text);
   const jwtPart = (value: object): string =>
-    bytes(JSON.stringify(value)).toBase64({ alphabet: "base64url", omitPadding: true });
+    encode(JSON.stringify(value)).toBase64({ alphabet: "base64url", omitPadding: true });
   const fence = (word: string): string => `-----${word} RSA PRIVATE KEY-----`;
+  const keyLines = [`MIIE${random(60)}`, ...Array.from({ length: 4 }, () => random(64))];
   return {
-    "private-key": [fence("BEGIN"), `MIIE${random(60)}`, ...[1, 2, 3, 4].map(() => random(64)), fence("END")].join(
-      "\n",
-    ),
+    "private-key": [fence("BEGIN"), ...keyLines, fence("END")].join("\n"),
     "aws-key-id": `The uploader uses AKIA${random(16, "base32")} for now.`,
     "aws-secret": `aws_secret_access_key = ${random(40)}`,
     "github": `Releases go out with ${github()} until March.`,
@@ -38,8 +41,8 @@ export function plantedSecrets(): Record<string, string> {
     "english-sentence": `The password for the router is Tulip#${random(4, "digits")}.`,
     "portuguese-sentence": `A senha do banco é Girassol${random(4, "digits")}!`,
     "card-number": `Paid with ${["5555", "5555", "5555", "4444"].join(" ")}, expires 12/31.`,
-    "base64": `Saved as ${bytes(`deploy ${github()}`).toBase64()}`,
-    "hex": `Saved as ${bytes(github()).toHex()}`,
-    "percent-encoded": `https://host.internal/?q=${bytes(github()).toHex().replace(/../g, "%$&")}`,
+    "base64": `Saved as ${encode(`deploy ${github()}`).toBase64()}`,
+    "hex": `Saved as ${encode(github()).toHex()}`,
+    "percent-encoded": `https://host.internal/?q=${encode(github()).toHex().replace(/../g, "%$&")}`,
   };
 }

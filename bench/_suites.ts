@@ -1,5 +1,5 @@
+// The suites that `deno task bench` runs by name. Each prints its tables, with the goal beside every ratio.
 import { fileURLToPath } from "node:url";
-
 import { firstIndex, measureCabecao, newBrain, type OurFigures } from "./_cabecao.ts";
 import { backlinksSuite, historySuite } from "./_growth.ts";
 import { installBasicMemory, installNpmPeers } from "./_install.ts";
@@ -87,7 +87,8 @@ async function floorSuite(settings: Settings): Promise<void> {
   const { notes } = await materialFor(settings);
   const brain = await newBrain(settings.scratch, notes);
   const script = fileURLToPath(new URL("_bare_fts5.ts", import.meta.url));
-  const [ours, bare]: number[][] = [[], []];
+  const ours: number[] = [];
+  const bare: number[] = [];
   for (const turn of turns(7)) {
     ours.push(await firstIndex(brain));
     const load = [Deno.execPath(), "run", "-A", "--no-config", script, brain.cwd, `${brain.env.HOME}/${turn}.db`];
@@ -103,7 +104,8 @@ async function scaleSuite(settings: Settings): Promise<void> {
   const { sentences, queries } = await materialFor(settings);
   const measure = async (notes: number): Promise<OurFigures> =>
     await measureCabecao(await newBrain(settings.scratch, madeNotes(sentences, notes)), queries);
-  const [usual, many] = [await measure(USUAL_NOTES), await measure(MANY_NOTES)];
+  const usual = await measure(USUAL_NOTES);
+  const many = await measure(MANY_NOTES);
   const beside = count(USUAL_NOTES);
   printTable(count(MANY_NOTES), [
     RATIO_HEADER,

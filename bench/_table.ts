@@ -4,27 +4,34 @@ import type { Figures } from "./_types.ts";
 
 export function duration(ms: number | undefined): string {
   if (ms === undefined) return "";
-  return ms >= 1_000 ? `${(ms / 1_000).toFixed(1)} s` : `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
+  if (ms >= 1_000) return `${(ms / 1_000).toFixed(1)} s`;
+  return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
 }
 
 export function printTable(title: string, [header, ...rows]: string[][]): void {
   const widths = header.map((_, column) => Math.max(3, ...[header, ...rows].map((row) => row[column].length)));
   const line = (cells: string[]): string =>
     `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`;
-  console.log(
-    [`\n## ${title}\n`, line(header), line(widths.map((width) => "-".repeat(width))), ...rows.map(line)].join("\n"),
-  );
+  const rule = widths.map((width) => "-".repeat(width));
+  console.log(`\n## ${title}\n`);
+  console.log([header, rule, ...rows].map(line).join("\n"));
 }
 
 export const RATIO_HEADER = ["", "cabecao", "Beside", "Ratio", "Goal", "Met"];
 
+function verdict(isMet: boolean): string {
+  return isMet ? "yes" : "NO";
+}
+
 export function ratioRow(name: string, ours: number, other: string, theirs: number, goal?: number): string[] {
-  const verdict = goal === undefined ? ["", ""] : [`≤ ${goal}`, ours / theirs <= goal ? "yes" : "NO"];
-  return [name, duration(ours), `${other}: ${duration(theirs)}`, (ours / theirs).toFixed(2), ...verdict];
+  const ratio = ours / theirs;
+  const goalCells = goal === undefined ? ["", ""] : [`≤ ${goal}`, verdict(ratio <= goal)];
+  return [name, duration(ours), `${other}: ${duration(theirs)}`, ratio.toFixed(2), ...goalCells];
 }
 
 export function memoryRow(mib: number | undefined, goal: number): string[] {
-  const [shown, met] = mib === undefined ? ["not measured", ""] : [`${mib.toFixed(0)} MiB`, mib < goal ? "yes" : "NO"];
+  const shown = mib === undefined ? "not measured" : `${mib.toFixed(0)} MiB`;
+  const met = mib === undefined ? "" : verdict(mib < goal);
   return ["Peak memory of the server", shown, "", "", `< ${goal} MiB`, met];
 }
 

@@ -29,16 +29,19 @@ async function measure(sentences: string[], count: number): Promise<void> {
   const scratch = Deno.makeTempDirSync({ prefix: "cabecao-bench-" });
   try {
     const brain = await newBrain(scratch, withCopies(madeNotes(sentences, count)));
-    const [root, stateDir] = [brain.cwd, `${brain.cwd}/.cabecao`];
-    const [indexing, finding]: number[][] = [[], []];
+    const root = brain.cwd;
+    const stateDir = `${root}/.cabecao`;
+    const indexing: number[] = [];
+    const finding: number[] = [];
     let groups: string[][] = [];
     for (let round = 0; round < ROUNDS; round++) {
       indexing.push(await firstIndex(brain));
       const index = new NoteIndex({ root, stateDir, scope: { noteDirs: ["."], generated: [] }, watch: false });
       await index.refresh();
-      const find = (): string[][] =>
-        groups = findRepeats(index, today(new Date())).duplicates.map(({ items }) => items.map(({ row }) => row.path));
-      finding.push(await timed(find));
+      const started = performance.now();
+      const { duplicates } = findRepeats(index, today(new Date()));
+      finding.push(performance.now() - started);
+      groups = duplicates.map(({ items }) => items.map(({ row }) => row.path));
       index.close();
     }
     const found = groups.flatMap((paths) => paths.filter((path) => paths.includes(COPIES + path))).length;

@@ -11,6 +11,7 @@ function fromTests(file: string): Promise<Record<string, Trial>> {
 /** Shares `size` among the seeds, runs one on each core at a time, and adds up their counts. */
 async function overSeeds(trial: Trial, seeds: number, size: number): Promise<Counts> {
   const totals: Counts = {};
+  // Each core takes its next seed from this one iterator.
   const waiting = Array.from({ length: seeds }, (_, at) => at + 1).values();
   await Promise.all(Array.from({ length: navigator.hardwareConcurrency }, async () => {
     for (const seed of waiting) {
@@ -23,12 +24,19 @@ async function overSeeds(trial: Trial, seeds: number, size: number): Promise<Cou
 }
 
 const PARTS: Record<string, () => Promise<Counts>> = {
-  appends: async () => (await fromTests("durability.ts")).appendTogether(8, 1_000),
-  kills: async () => overSeeds((await fromTests("durability.ts")).killAtRandom, 10, 500),
-  simulation: async () => ({
-    steps: 10_000,
-    ...await overSeeds((await fromTests("simulation.ts")).simulate, 20, 10_000),
-  }),
+  async appends() {
+    const { appendTogether } = await fromTests("durability.ts");
+    return await appendTogether(8, 1_000);
+  },
+  async kills() {
+    const { killAtRandom } = await fromTests("durability.ts");
+    return await overSeeds(killAtRandom, 10, 500);
+  },
+  async simulation() {
+    const { simulate } = await fromTests("simulation.ts");
+    const steps = 10_000;
+    return { steps, ...await overSeeds(simulate, 20, steps) };
+  },
 };
 
 for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) {

@@ -27,7 +27,8 @@ Deno.env.set("DENO_TLS_CA_STORE", "mozilla,system");
 const scratch = Deno.makeTempDirSync({ prefix: "cabecao-bench-" });
 const place = newHome(scratch);
 const root = `${place.cwd}/brain`;
-const cacheDir = place.env.CABECAO_CACHE_DIR = `${scratch}/cache`;
+const cacheDir = `${scratch}/cache`;
+place.env.CABECAO_CACHE_DIR = cacheDir;
 const sentences = sentencesOf(readNotes(fileURLToPath(new URL("../docs", import.meta.url))));
 const queries = madeQueries(sentences, 100, 5, 1);
 const cabecao = (...args: string[]): Promise<string> => run([BIN, "--brain", root, ...args], place);
@@ -70,10 +71,8 @@ try {
   const host = { ...describeHost(code.executable), cacheDir, env: place.env, launcher };
   const brain = new Brain(root, host);
   const quiet = { onStart: () => Promise.resolve(), onRequest: () => {}, onBytes: () => {} };
-  const model = await install(
-    await hubSource(chooseModel(brain, name), { hub: hubOf(Deno.env.toObject()), ...quiet }),
-    host,
-  );
+  const source = await hubSource(chooseModel(brain, name), { hub: hubOf(Deno.env.toObject()), ...quiet });
+  const model = await install(source, host);
   const passages = await fill(brain, model);
   const moments: number[] = [];
   await embedBacklog(brain, model, { onProgress: () => moments.push(performance.now()) });

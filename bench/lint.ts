@@ -1,16 +1,13 @@
 // A cold lint beside the first index of the same notes, both by the built executable.
 // Usage: deno run -A bench/lint.ts [NOTES]
-import { fileURLToPath } from "node:url";
+import { removeAll } from "../core/base/files.ts";
+import { BIN } from "./_cabecao.ts";
+import { seededRandom } from "./_notes.ts";
 
-const BIN = Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../dist/cabecao", import.meta.url));
 const ROUNDS = 3;
 const SYLLABLES = "ba ce di fo gu ha ke li mo nu pa re si to vu za ar en il os".split(" ");
 
-let seed = 1;
-function random(): number {
-  seed = Math.imul(seed, 1664525) + 1013904223 >>> 0;
-  return seed / 2 ** 32;
-}
+const random = seededRandom(1);
 
 function word(rank: number): string {
   return Array.from(rank.toString(SYLLABLES.length), (digit) => SYLLABLES[parseInt(digit, SYLLABLES.length)]).join("");
@@ -25,14 +22,14 @@ function noteText(note: number, notes: number): string {
   const paragraphs = Array.from({ length: 5 }, () => {
     const words = Array.from({ length: 70 }, () => word(Math.floor(30_000 ** random())));
     const other = titleOf(Math.floor(random() * notes * 1.02));
-    return `## ${word(Math.floor(random() * 900))}\n\n${words.join(" ")}. See ${
-      random() < 0.9 ? `[[${other}]]` : other
-    }.\n`;
+    const heading = word(Math.floor(random() * 900));
+    const mention = random() < 0.9 ? `[[${other}]]` : other;
+    return `## ${heading}\n\n${words.join(" ")}. See ${mention}.\n`;
   });
   return `---\ntitle: ${titleOf(note)}\ntags: [${word(note % 50)}]\ncreated: 2025-01-01\n---\n${paragraphs.join("\n")}`;
 }
 
-function timed(home: string, ...args: string[]): { ms: number; data: Record<string, unknown> } {
+function timeCommand(home: string, ...args: string[]): { ms: number; data: Record<string, unknown> } {
   const env = { HOME: home, PATH: Deno.env.get("PATH") ?? "" };
   const started = performance.now();
   const { stdout } = new Deno.Command(BIN, { args: ["--json", ...args], env, clearEnv: true, cwd: home }).outputSync();
@@ -58,15 +55,14 @@ export function benchLint(notes: number): LintFigures {
       Deno.mkdirSync(`${vault}/${note % 40}`, { recursive: true });
       Deno.writeTextFileSync(`${vault}/${note % 40}/${titleOf(note)}.md`, noteText(note, notes));
     }
-    timed(home, "init", "--dir", vault, "--no-clients");
+    timeCommand(home, "init", "--dir", vault, "--no-clients");
     const figures = { notes, findings: 0, lintMs: Infinity, firstIndexMs: Infinity };
     for (let round = 0; round < ROUNDS; round++) {
-      Deno.mkdirSync(`${vault}/.cabecao`, { recursive: true });
-      Deno.removeSync(`${vault}/.cabecao`, { recursive: true });
-      const lint = timed(home, "lint", vault);
+      removeAll(`${vault}/.cabecao`);
+      const lint = timeCommand(home, "lint", vault);
       figures.findings = Number(lint.data.total);
       figures.lintMs = Math.min(figures.lintMs, lint.ms);
-      figures.firstIndexMs = Math.min(figures.firstIndexMs, timed(home, "read", `0/${titleOf(0)}.md`).ms);
+      figures.firstIndexMs = Math.min(figures.firstIndexMs, timeCommand(home, "read", `0/${titleOf(0)}.md`).ms);
     }
     return figures;
   } finally {

@@ -3,15 +3,17 @@ import { Command } from "commander";
 import { cpus, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { modulesIn } from "../core/base/modules_in.ts";
 import { SUITES } from "./_suites.ts";
 
 const FOLDER = fileURLToPath(new URL(".", import.meta.url));
-const SCRIPTS = [...Deno.readDirSync(FOLDER)].flatMap(({ name }) => /^(?!_|main\.)(.+)\.ts$/.exec(name)?.[1] ?? [])
-  .sort();
+/** Every other file here, but for the helpers, is a script of its own. */
+const SCRIPTS = Object.keys(modulesIn(new URL(".", import.meta.url))).filter((name) => name !== "main");
 
 async function runScript(name: string, args: string[]): Promise<void> {
   const child = new Deno.Command(Deno.execPath(), { args: ["run", "-A", `${FOLDER}${name}.ts`, ...args] }).spawn();
-  if (!(await child.status).success) throw new Error(`bench/${name}.ts failed.`);
+  const { success } = await child.status;
+  if (!success) throw new Error(`bench/${name}.ts failed.`);
 }
 
 async function runAll(names: string[], options: { peers?: string; notes?: string }): Promise<void> {
@@ -19,11 +21,8 @@ async function runAll(names: string[], options: { peers?: string; notes?: string
   const peers = resolve(options.peers ?? `${scratch}/peers`);
   Deno.mkdirSync(peers, { recursive: true });
   const memory = Math.round(totalmem() / 2 ** 30);
-  console.log(
-    `${navigator.hardwareConcurrency} cores of ${
-      cpus()[0]?.model
-    }, ${memory} GiB, ${Deno.build.target}, Deno ${Deno.version.deno}`,
-  );
+  const processor = `${navigator.hardwareConcurrency} cores of ${cpus()[0]?.model}`;
+  console.log(`${processor}, ${memory} GiB, ${Deno.build.target}, Deno ${Deno.version.deno}`);
   try {
     for (const name of names) {
       const started = Date.now();
@@ -44,8 +43,10 @@ async function runAll(names: string[], options: { peers?: string; notes?: string
 
 const known = [...Object.keys(SUITES), ...SCRIPTS];
 const [first, second] = Deno.args;
-if (SCRIPTS.includes(first) && !known.includes(second)) await runScript(first, Deno.args.slice(1));
-else {
+// A script that is named alone gets the remaining words as its own arguments.
+if (SCRIPTS.includes(first) && !known.includes(second)) {
+  await runScript(first, Deno.args.slice(1));
+} else {
   const program = new Command("deno task bench")
     .argument(
       "[names...]",

@@ -4,9 +4,11 @@
 //
 // Needs Go, npm and Node. --peers keeps the installed peers and the corpus for the next run. --notes takes another
 // folder of Markdown as the corpus. Exits 1 when a target is missed.
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { BIN } from "./_cabecao.ts";
+import { median } from "./_measure.ts";
 import { plantedSecrets } from "./_planted_secrets.ts";
 
 const GITLEAKS = "github.com/zricethezav/gitleaks/v8@v8.30.1";
@@ -32,13 +34,32 @@ interface Tool {
   scan(folder: string): string[];
 }
 
+interface Trial {
+  tool: Tool;
+  /** The kinds of planted secret that it did not find. */
+  missed: string[];
+  seconds: number[];
+  finds: string[];
+}
+
+interface Row {
+  name: string;
+  /** In megabytes a second. */
+  speed: number;
+  kinds: number;
+  finds: number;
+  /** False finds for each thousand notes. */
+  perThousand: number;
+  missed: string[];
+}
+
 const { values: flags } = parseArgs({
   args: Deno.args,
   options: { peers: { type: "string" }, notes: { type: "string" }, runs: { type: "string", default: "3" } },
 });
 const scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "cabecao-bench-" }));
 const peers = resolve(flags.peers ?? join(scratch, "peers"));
-const cabecao = resolve(Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../dist/cabecao", import.meta.url)));
+const cabecao = resolve(BIN);
 
 /** Scanners exit 1 when they find something. */
 function run(program: string, args: string[], options: Deno.CommandOptions, exitCodes = [0]): string {
@@ -47,19 +68,11 @@ function run(program: string, args: string[], options: Deno.CommandOptions, exit
   return new TextDecoder().decode(stdout);
 }
 
-function exists(path: string): boolean {
-  try {
-    return Boolean(Deno.statSync(path));
-  } catch {
-    return false;
-  }
-}
-
 function npmInstall(folder: string, packages: string[]): string {
   const modules = join(folder, "node_modules");
   Deno.mkdirSync(folder, { recursive: true });
   const quiet = ["--ignore-scripts", "--no-audit", "--no-fund", "--legacy-peer-deps"];
-  if (!exists(modules)) run("npm", ["install", "--prefix", folder, ...quiet, ...packages], { cwd: folder });
+  if (!existsSync(modules)) run("npm", ["install", "--prefix", folder, ...quiet, ...packages], { cwd: folder });
   return modules;
 }
 
@@ -70,7 +83,7 @@ function place(path: string, line: number): string {
 function installTools(): Tool[] {
   const secretlint = join(npmInstall(peers, SECRETLINT), "secretlint/bin/secretlint.js");
   const gitleaks = join(peers, "gitleaks");
-  if (!exists(gitleaks)) run("go", ["install", GITLEAKS], { env: { GOBIN: peers } });
+  if (!existsSync(gitleaks)) run("go", ["install", GITLEAKS], { env: { GOBIN: peers } });
   const config = join(peers, ".secretlintrc.json");
   Deno.writeTextFileSync(config, JSON.stringify({ rules: [{ id: "@secretlint/secretlint-rule-preset-recommend" }] }));
   const report = join(scratch, "report.json");
@@ -116,7 +129,13 @@ function writeNotes(folder: string, notes: [name: string, text: string][]): stri
   return join(scratch, folder);
 }
 
-function measure(): boolean {
+/** The finds that no other tool reports. */
+function falseFinds(trial: Trial, trials: Trial[]): string[] {
+  const confirmed = new Set(trials.filter((other) => other !== trial).flatMap(({ finds }) => finds));
+  return trial.finds.filter((find) => !confirmed.has(find));
+}
+
+function measure(): Row[] {
   const tools = installTools();
   // Copied under plain names, since each tool has folders that it skips.
   const texts = [...new Set(markdownIn(flags.notes ?? npmInstall(join(peers, "corpus"), DOCUMENTED_PACKAGES)))];
@@ -125,10 +144,10 @@ function measure(): boolean {
   const secrets = Object.entries(plantedSecrets());
   const planted = writeNotes("planted", secrets.map(([kind, text]) => [kind, `# Notes\n\n${text}\n\nMore later.\n`]));
 
-  const results = tools.map((tool) => {
+  const results = tools.map((tool): Trial => {
     const caught = tool.scan(planted).map((find) => find.split(":")[0]);
     const missed = secrets.map(([kind]) => kind).filter((kind) => !caught.includes(kind));
-    return { tool, missed, seconds: [] as number[], finds: [] as string[] };
+    return { tool, missed, seconds: [], finds: [] };
   });
   // The tools take turns, so that a busy moment on the machine falls on all of them.
   for (let round = 0; round < Number(flags.runs); round++) {
@@ -138,14 +157,13 @@ function measure(): boolean {
       result.seconds.push((performance.now() - start) / 1000);
     }
   }
-  const rows = results.map(({ tool, missed, seconds, finds }) => ({
-    name: tool.name,
-    speed: megabytes / seconds.sort((a, b) => a - b)[seconds.length >> 1],
-    kinds: secrets.length - missed.length,
-    finds: finds.length,
-    perThousand: 1000 / texts.length *
-      finds.filter((find) => !results.some((other) => other.tool !== tool && other.finds.includes(find))).length,
-    missed,
+  const rows = results.map((trial) => ({
+    name: trial.tool.name,
+    speed: megabytes / median(trial.seconds),
+    kinds: secrets.length - trial.missed.length,
+    finds: trial.finds.length,
+    perThousand: 1000 / texts.length * falseFinds(trial, results).length,
+    missed: trial.missed,
   }));
 
   console.log(`${texts.length} notes, ${megabytes.toFixed(1)} MB; median of ${flags.runs} runs, start-up included.`);
@@ -157,8 +175,11 @@ function measure(): boolean {
     console.log(`| ${name} | ${speed.toFixed(1)} | ${kinds} | ${finds} | ${perThousand.toFixed(1)} |`);
   }
   console.log(rows.map(({ name, missed }) => `\n${name} missed: ${missed.join(", ") || "none"}`).join(""), "\n");
+  return rows;
+}
 
-  const [ours, ...others] = rows;
+/** Prints each target, and gives whether all were met. */
+function checkTargets([ours, ...others]: Row[]): boolean {
   const ratio = ours.speed / Math.max(...others.map(({ speed }) => speed));
   const verdicts: [string, boolean][] = [
     [
@@ -173,7 +194,7 @@ function measure(): boolean {
 }
 
 try {
-  Deno.exitCode = measure() ? 0 : 1;
+  Deno.exitCode = checkTargets(measure()) ? 0 : 1;
 } finally {
   Deno.removeSync(scratch, { recursive: true });
 }

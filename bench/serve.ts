@@ -1,10 +1,9 @@
 // Many signed-in clients read and write one brain through `cabecao serve`. Exits 1 on a lost write, a 5xx or growth.
 // Usage: deno run -A bench/serve.ts [CLIENTS] [SECONDS]
-import { fileURLToPath } from "node:url";
 import { sleep } from "../core/base/files.ts";
 import { callTool, signInAndConnect } from "../tests/support/remote_client.ts";
+import { BIN } from "./_cabecao.ts";
 
-const BIN = Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../dist/cabecao", import.meta.url));
 const [CLIENTS = 50, SECONDS = 60] = Deno.args.map(Number);
 const NOTES = 1_000;
 const SHARED = "wiki/Shared.md";
@@ -50,7 +49,8 @@ async function startServer(): Promise<{ child: Deno.ChildProcess; url: string }>
   return { child, url };
 }
 
-const tally = { serverErrors: 0, failedCalls: 0, reads: [] as number[], writes: [] as number[] };
+const tally = { serverErrors: 0, failedCalls: 0 };
+const callTimes: Record<"reads" | "writes", number[]> = { reads: [], writes: [] };
 const acknowledged: { path: string; line: string; commit: string }[] = [];
 
 async function countingFetch(...request: Parameters<typeof fetch>): Promise<Response> {
@@ -65,25 +65,33 @@ async function work(client: Parameters<typeof callTool>[0], who: number, until: 
     const started = performance.now();
     const result = await callTool(client, tool, input).catch((error) => ({ error: String(error), commit: undefined }));
     times.push(performance.now() - started);
-    if (result.error && tally.failedCalls++ === 0) console.error(tool, result.error);
+    if (result.error) {
+      if (tally.failedCalls === 0) console.error(tool, result.error);
+      tally.failedCalls++;
+    }
     return result.commit;
   }
   for (let turn = 0; Date.now() < until; turn++) {
     const pick = who * 97 + turn * 13;
-    await timed(tally.reads, "search", { query: `word${pick % 5_000} word${turn}` });
-    await timed(tally.reads, "read", { path: `wiki/Note ${pick % NOTES}.md` });
+    await timed(callTimes.reads, "search", { query: `word${pick % 5_000} word${turn}` });
+    await timed(callTimes.reads, "read", { path: `wiki/Note ${pick % NOTES}.md` });
     const line = `Client ${who} wrote this on turn ${turn}.`;
-    const [path, mode] = (who + turn) % 2 ? [SHARED, "append"] : [`wiki/New ${who}-${turn}.md`, "create"];
-    const commit = await timed(tally.writes, "write_page", { path, mode, content: line });
+    const appends = (who + turn) % 2 === 1;
+    const path = appends ? SHARED : `wiki/New ${who}-${turn}.md`;
+    const mode = appends ? "append" : "create";
+    const commit = await timed(callTimes.writes, "write_page", { path, mode, content: line });
     if (typeof commit === "string") acknowledged.push({ path, line, commit });
   }
 }
 
 async function countLost(): Promise<number> {
-  const commits = new Set((await run("git", "-C", root, "rev-list", "HEAD")).split("\n"));
-  return acknowledged.filter(({ path, line, commit }) =>
-    !commits.has(commit) || Deno.readTextFileSync(`${root}/${path}`).split(line).length !== 2
-  ).length;
+  const log = await run("git", "-C", root, "rev-list", "HEAD");
+  const commits = new Set(log.split("\n"));
+  const kept = acknowledged.filter(({ path, line, commit }) => {
+    const occurrences = commits.has(commit) ? Deno.readTextFileSync(`${root}/${path}`).split(line).length - 1 : 0;
+    return occurrences === 1;
+  });
+  return acknowledged.length - kept.length;
 }
 
 await makeBrain();
@@ -92,12 +100,15 @@ const megabytes: number[] = [];
 try {
   const clients = [];
   while (clients.length < CLIENTS) {
-    clients.push((await signInAndConnect(url, ["bench", password], { fetch: countingFetch })).client);
+    const { client } = await signInAndConnect(url, ["bench", password], { fetch: countingFetch });
+    clients.push(client);
   }
   const until = Date.now() + SECONDS * 1000;
   const working = Promise.all(clients.map((client, who) => work(client, who, until)));
-  for (; Date.now() < until; await sleep(500)) {
-    megabytes.push(Number(await run("ps", "-o", "rss=", "-p", String(child.pid))) / 1024);
+  while (Date.now() < until) {
+    const kilobytes = await run("ps", "-o", "rss=", "-p", String(child.pid));
+    megabytes.push(Number(kilobytes) / 1024);
+    await sleep(500);
   }
   await working;
   await Promise.all(clients.map((client) => client.close()));
@@ -111,8 +122,7 @@ const memory = [0, 1, 2, 3].map((at) => quantile(megabytes.slice(at * quarter, (
 const lost = await countLost();
 Deno.removeSync(home, { recursive: true });
 console.log(`${CLIENTS} clients for ${SECONDS} s on ${NOTES} notes`);
-for (const kind of ["reads", "writes"] as const) {
-  const times = tally[kind];
+for (const [kind, times] of Object.entries(callTimes)) {
   console.log(
     `${times.length} ${kind}: median ${quantile(times, 0.5)} ms, 99th percentile ${quantile(times, 0.99)} ms`,
   );

@@ -28,8 +28,8 @@ function jsonLiteral(value: unknown): string {
 }
 
 function rulesModule(): string {
-  const kinds = [...Deno.readDirSync(new URL("rules/", ROOT))].filter(({ isDirectory }) => isDirectory)
-    .map(({ name }) => `${JSON.stringify(name)}: ${jsonLiteral(embeddedRules(name))}`).sort();
+  const folders = [...Deno.readDirSync(new URL("rules/", ROOT))].filter(({ isDirectory }) => isDirectory);
+  const kinds = folders.map(({ name }) => `${JSON.stringify(name)}: ${jsonLiteral(embeddedRules(name))}`).sort();
   return `const kinds = {${kinds.join(",\n")}};\nexport const embeddedRules = (kind) => JSON.parse(kinds[kind]);`;
 }
 
@@ -41,9 +41,11 @@ export function bake(folder: URL): Record<string, string> {
     ["core/base/version.ts", `export const VERSION = ${JSON.stringify(VERSION)};`],
     ["cli/_specs.ts", `export const commandSpecs = JSON.parse(${jsonLiteral(commandSpecs)});`],
   ];
-  return Object.fromEntries(modules.map(([module, code]) => {
+  const importMap: Record<string, string> = {};
+  for (const [module, code] of modules) {
     const baked = new URL(module.replaceAll("/", "_").replace(/\.ts$/, ".js"), folder);
     Deno.writeTextFileSync(baked, code);
-    return [new URL(module, ROOT).href, baked.href];
-  }));
+    importMap[new URL(module, ROOT).href] = baked.href;
+  }
+  return importMap;
 }

@@ -4,6 +4,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { THREAD_SOURCES } from "../core/base/thread.ts";
 import project from "../deno.json" with { type: "json" };
 import { bake, ROOT } from "./_bake.ts";
+import { scratchFolder } from "./_script.ts";
 
 export const ENTRIES = { launcher: "main.js", worker: "cli/worker.js" };
 
@@ -40,7 +41,7 @@ export function runtimeFlags({ windows, offline }: { windows: boolean; offline: 
   ];
 }
 
-export async function deno(args: string[], options: Deno.CommandOptions = {}): Promise<void> {
+export async function runDeno(args: string[], options: Deno.CommandOptions = {}): Promise<void> {
   const { success } = await new Deno.Command(Deno.execPath(), { args, cwd: ROOT, ...options }).spawn().status;
   if (!success) throw new Error(`deno ${args[0]} failed.`);
 }
@@ -48,7 +49,7 @@ export async function deno(args: string[], options: Deno.CommandOptions = {}): P
 /** An import map does not reach inside npm packages, so this is done on the bundle. */
 async function relinkCommander(outDir: string): Promise<void> {
   const runtime = "commander-runtime.js";
-  await deno([
+  await runDeno([
     "bundle",
     "--quiet",
     "--platform=browser",
@@ -69,7 +70,7 @@ async function relinkCommander(outDir: string): Promise<void> {
 async function addAssets(folder: string): Promise<void> {
   for (const [name, source] of Object.entries(THREAD_SOURCES)) {
     const output = `--output=${folder}/${name}_worker.js`;
-    await deno(["bundle", "--quiet", "--platform=browser", output, source]);
+    await runDeno(["bundle", "--quiet", "--platform=browser", output, source]);
   }
   const runtime = new URL(import.meta.resolve("onnxruntime-web/ort-wasm-simd-threaded.wasm"));
   // Under its own ending, `deno compile` would take it for a module and look for its imports.
@@ -89,32 +90,37 @@ async function minify(folder: string): Promise<void> {
 function hideLazyImports(outDir: string): void {
   const scripts = [...Deno.readDirSync(outDir)].map(({ name }) => name).filter((name) => name.endsWith(".js"));
   for (const file of [ENTRIES.worker, ...scripts].map((name) => `${outDir}/${name}`)) {
-    Deno.writeTextFileSync(
-      file,
-      Deno.readTextFileSync(file).replace(/\bimport\(("\.[^"]+\.js")\)/g, "import(String($1))"),
-    );
+    const code = Deno.readTextFileSync(file);
+    Deno.writeTextFileSync(file, code.replace(/\bimport\(("\.[^"]+\.js")\)/g, "import(String($1))"));
   }
+}
+
+/** The project's packages, each with its subpaths, as entries of an import map. */
+function packageImports(): Record<string, string> {
+  const imports: Record<string, string> = {};
+  for (const [name, source] of Object.entries(project.imports)) {
+    imports[name] = source;
+    imports[`${name}/`] = `${source.replace("npm:", "npm:/")}/`;
+  }
+  return imports;
+}
+
+async function bundleEntries(outDir: string): Promise<void> {
+  using scratch = scratchFolder();
+  const importMap = `${scratch.path}/imports.json`;
+  const imports = { ...packageImports(), ...bake(pathToFileURL(`${scratch.path}/`)) };
+  Deno.writeTextFileSync(importMap, JSON.stringify({ imports }));
+  const sources = Object.values(ENTRIES).map((entry) => fileURLToPath(new URL(entry.replace(/js$/, "ts"), ROOT)));
+  // The browser builds of our packages need no `node:` module, each of which costs tens of milliseconds to load.
+  const options = ["--quiet", "--platform=browser", "--code-splitting", `--outdir=${outDir}`];
+  await runDeno(["bundle", ...options, `--import-map=${importMap}`, ...sources], { env: { NO_COLOR: "1" } });
 }
 
 /** Bundles the launcher and the worker, with rules and templates inside, into `outDir`. */
 export async function bundle(outDir: string, { forCompiling = false }: { forCompiling?: boolean } = {}): Promise<void> {
-  const scratch = Deno.makeTempDirSync({ prefix: "cabecao-build-" });
-  try {
-    const packages = Object.entries(project.imports)
-      .flatMap(([name, source]) => [[name, source], [`${name}/`, `${source.replace("npm:", "npm:/")}/`]]);
-    const imports = { ...Object.fromEntries(packages), ...bake(pathToFileURL(`${scratch}/`)) };
-    Deno.writeTextFileSync(`${scratch}/imports.json`, JSON.stringify({ imports }));
-    const sources = Object.values(ENTRIES).map((entry) => fileURLToPath(new URL(entry.replace(/js$/, "ts"), ROOT)));
-    // The browser builds of our packages need no `node:` module, each of which costs tens of milliseconds to load.
-    const options = ["--quiet", "--platform=browser", "--code-splitting", `--outdir=${outDir}`];
-    await deno(["bundle", ...options, `--import-map=${scratch}/imports.json`, ...sources], {
-      env: { NO_COLOR: "1" },
-    });
-    await addAssets(`${outDir}/assets`);
-    await minify(outDir);
-    await relinkCommander(outDir);
-    if (!forCompiling) hideLazyImports(outDir);
-  } finally {
-    Deno.removeSync(scratch, { recursive: true });
-  }
+  await bundleEntries(outDir);
+  await addAssets(`${outDir}/assets`);
+  await minify(outDir);
+  await relinkCommander(outDir);
+  if (!forCompiling) hideLazyImports(outDir);
 }

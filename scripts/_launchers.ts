@@ -1,9 +1,10 @@
 // The small scripts that start the bundle when it is not compiled into one executable.
+import { posixQuote } from "../cli/quote.ts";
 import { ENTRIES, runtimeFlags } from "./_bundle.ts";
 
 const ENVIRONMENT = { DENO_NO_UPDATE_CHECK: "1", DENO_NO_PACKAGE_JSON: "1" };
 
-function runWords(windows: boolean, offline: boolean): string[] {
+function denoArguments(windows: boolean, offline: boolean): string[] {
   return ["run", "--quiet", "--no-npm", "--no-remote", ...runtimeFlags({ windows, offline })];
 }
 
@@ -15,6 +16,8 @@ for deno in "$at"/deno "$at"/node_modules/@deno/*/deno "$at"/../@deno/*/deno; do
 [ -x "$deno" ] || { echo "cabecao's runtime is missing. Install it again, with optional dependencies." >&2; exit 1; }`;
 
 export function shellLauncher(runtime: "beside" | "npm", offline: boolean): string {
+  const variables = Object.entries(ENVIRONMENT).map(([name, value]) => `${name}=${value}`);
+  const words = denoArguments(false, offline).map(posixQuote);
   return `#!/bin/sh
 self=$0
 while [ -L "$self" ]; do
@@ -26,8 +29,8 @@ lib=\${self%/*}/lib
 ${runtime === "npm" ? FIND_NPM_RUNTIME : "deno=$lib/deno"}
 # The runtime keeps its compiled code beside the bundle, and out of the user's home, wherever it may.
 [ -w "$lib" ] && export DENO_DIR="$lib/cache"
-export ${Object.entries(ENVIRONMENT).map((pair) => pair.join("=")).join(" ")}
-exec "$deno" ${runWords(false, offline).map((word) => `'${word}'`).join(" ")} "$lib/${ENTRIES.launcher}" "$@"
+export ${variables.join(" ")}
+exec "$deno" ${words.join(" ")} "$lib/${ENTRIES.launcher}" "$@"
 `;
 }
 
@@ -39,12 +42,13 @@ export function batchFile(command: string, variables: Record<string, string> = {
 }
 
 export function windowsLauncher(offline: boolean): string {
-  const words = runWords(true, offline).map((word) => `"${word}"`).join(" ");
+  const words = denoArguments(true, offline).map((word) => `"${word}"`).join(" ");
   return batchFile(`"%~dp0lib\\deno.exe" ${words} "%~dp0lib\\${ENTRIES.launcher}"`, ENVIRONMENT);
 }
 
 /** npm's `bin`, which must be a Node script to work on every OS. */
 export function nodeLauncher(offline: boolean): string {
+  const windowsArguments = JSON.stringify(denoArguments(true, offline));
   return `#!/usr/bin/env node
 const { spawn } = require("node:child_process");
 const { join } = require("node:path");
@@ -53,9 +57,7 @@ const windows = process.platform === "win32";
 const program = windows
   ? require.resolve(\`@deno/win32-\${process.arch}/deno.exe\`, { paths: [require.resolve("deno/package.json")] })
   : join(__dirname, "cabecao");
-const first = windows ? [...${
-    JSON.stringify(runWords(true, offline))
-  }, join(__dirname, "lib", "${ENTRIES.launcher}")] : [];
+const first = windows ? [...${windowsArguments}, join(__dirname, "lib", "${ENTRIES.launcher}")] : [];
 const args = [...first, ...process.argv.slice(2)];
 const env = { ...process.env, ...${JSON.stringify(ENVIRONMENT)} };
 if (!windows) process.execve?.(program, [program, ...args], env);

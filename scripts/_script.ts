@@ -1,3 +1,4 @@
+// What the build and release scripts share.
 import { fileURLToPath } from "node:url";
 import { ROOT } from "./_bake.ts";
 
@@ -10,12 +11,16 @@ export function scratchFolder(): { path: string } & Disposable {
   return { path, [Symbol.dispose]: () => Deno.removeSync(path, { recursive: true }) };
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 /** Prints what a script's work gives, or why it failed, with no stack trace. */
 export async function report(work: () => Promise<string>): Promise<void> {
   try {
     console.log(await work());
   } catch (error) {
-    console.error((error as Error).message);
+    console.error(messageOf(error));
     Deno.exit(1);
   }
 }

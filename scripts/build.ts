@@ -14,9 +14,8 @@ export async function buildPortable(folder: string, offline: boolean): Promise<s
   Deno.copyFileSync(Deno.execPath(), `${folder}/lib/${WINDOWS ? "deno.exe" : "deno"}`);
   const launcher = `${folder}/${LAUNCHER}`;
   removeAll(launcher);
-  Deno.writeTextFileSync(launcher, WINDOWS ? windowsLauncher(offline) : shellLauncher("beside", offline), {
-    mode: 0o755,
-  });
+  const script = WINDOWS ? windowsLauncher(offline) : shellLauncher("beside", offline);
+  Deno.writeTextFileSync(launcher, script, { mode: 0o755 });
   return launcher;
 }
 

@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { findProgram } from "../cli/launcher/machine.ts";
 import { VERSION } from "../core/base/version.ts";
 import { ROOT } from "./_bake.ts";
-import { scratchFolder } from "./_script.ts";
+import { messageOf, scratchFolder } from "./_script.ts";
 import { platformOf } from "./compile.ts";
 
 const PACKAGES = {
@@ -17,14 +17,15 @@ const PACKAGES = {
 const TIME_LIMIT_MS = 300_000;
 
 using scratch = scratchFolder();
-const [root, top] = [fileURLToPath(ROOT), scratch.path];
-const home = `${top}/home`;
+const root = fileURLToPath(ROOT);
+const work = scratch.path;
+const home = `${work}/home`;
 // Whatever a client would send to its maker ends here, and so does Deno's download of its base.
-await using deadEnd = Deno.serve(
+await using refusingProxy = Deno.serve(
   { hostname: "127.0.0.1", port: 0, onListen() {} },
   () => new Response(null, { status: 403 }),
 );
-const proxy = `http://127.0.0.1:${deadEnd.addr.port}`;
+const proxy = `http://127.0.0.1:${refusingProxy.addr.port}`;
 const OFFLINE = {
   HTTPS_PROXY: proxy,
   HTTP_PROXY: proxy,
@@ -36,22 +37,18 @@ const OFFLINE = {
 
 /** Gives all that it printed. */
 async function run(words: string[], options: Deno.CommandOptions = {}): Promise<string> {
+  const [program, ...args] = words;
   const signal = AbortSignal.timeout(TIME_LIMIT_MS);
-  const { success, stdout, stderr } = await new Deno.Command(words[0], {
-    args: words.slice(1),
-    cwd: root,
-    signal,
-    ...options,
-  })
-    .output();
+  const command = new Deno.Command(program, { args, cwd: root, signal, ...options });
+  const { success, stdout, stderr } = await command.output();
   const text = new TextDecoder().decode(stdout) + new TextDecoder().decode(stderr);
   assert.ok(success, `${words.join(" ")}\n${text}`);
   return text;
 }
 
-function atHome(words: string[], folder = home): Promise<string> {
+function runAtHome(words: string[], folder = home): Promise<string> {
   Deno.mkdirSync(folder, { recursive: true });
-  const PATH = `${top}/npm/bin:${top}/tools/node_modules/.bin:${Deno.env.get("PATH")}`;
+  const PATH = `${work}/npm/bin:${work}/tools/node_modules/.bin:${Deno.env.get("PATH")}`;
   const env = {
     PATH,
     HOME: folder,
@@ -63,70 +60,70 @@ function atHome(words: string[], folder = home): Promise<string> {
   return run(words, { cwd: folder, clearEnv: true, env });
 }
 
-async function mainJob(cabecao: string, folder: string): Promise<void> {
-  await atHome([cabecao, "init"], folder);
-  await atHome([cabecao, "remember", "Green tea turns bitter over 80 °C", "--type", "gotcha"], folder);
-  assert.match(await atHome([cabecao, "recall", "tea"], folder), /bitter/);
-  await atHome([cabecao, "sandbox"], folder);
+async function tryMainFlow(cabecao: string, folder: string): Promise<void> {
+  await runAtHome([cabecao, "init"], folder);
+  await runAtHome([cabecao, "remember", "Green tea turns bitter over 80 °C", "--type", "gotcha"], folder);
+  assert.match(await runAtHome([cabecao, "recall", "tea"], folder), /bitter/);
+  await runAtHome([cabecao, "sandbox"], folder);
 }
 
 async function inspect(server: object): Promise<void> {
-  Deno.writeTextFileSync(`${top}/servers.json`, JSON.stringify({ mcpServers: { cabecao: server } }));
-  const options = ["--config", `${top}/servers.json`, "--server", "cabecao", "--method", "tools/list", "--strict"];
-  assert.match(await atHome(["mcp-inspector", "--cli", ...options]), /"name": "recall"/);
+  Deno.writeTextFileSync(`${work}/servers.json`, JSON.stringify({ mcpServers: { cabecao: server } }));
+  const options = ["--config", `${work}/servers.json`, "--server", "cabecao", "--method", "tools/list", "--strict"];
+  assert.match(await runAtHome(["mcp-inspector", "--cli", ...options]), /"name": "recall"/);
 }
 
 const CHECKS: Record<string, () => Promise<unknown>> = {
   async "install from the tarball"() {
-    await run([Deno.execPath(), "task", "package", "--output-dir", top]);
-    await run(["npm", "install", "--global", "--prefix", `${top}/npm`, `${top}/cabecao-${VERSION}.tgz`]);
-    await mainJob("cabecao", home);
+    await run([Deno.execPath(), "task", "package", "--output-dir", work]);
+    await run(["npm", "install", "--global", "--prefix", `${work}/npm`, `${work}/cabecao-${VERSION}.tgz`]);
+    await tryMainFlow("cabecao", home);
   },
   async "install from a git URL, with the clone deleted"() {
-    const clone = `${top}/clone`;
+    const clone = `${work}/clone`;
     await run(["git", "clone", "--quiet", pathToFileURL(root).href, clone]);
     await run([Deno.execPath(), "install", "--frozen"], { cwd: clone });
-    await run([Deno.execPath(), "task", "install", "--prefix", `${top}/local`], { cwd: clone, env: OFFLINE });
+    await run([Deno.execPath(), "task", "install", "--prefix", `${work}/local`], { cwd: clone, env: OFFLINE });
     Deno.removeSync(clone, { recursive: true });
-    await mainJob(`${top}/local/bin/cabecao`, `${top}/second-home`);
+    await tryMainFlow(`${work}/local/bin/cabecao`, `${work}/second-home`);
   },
-  "claude mcp list": async () => assert.match(await atHome(["claude", "mcp", "list"]), /^cabecao: .* Connected/m),
-  "codex mcp list": async () => assert.match(await atHome(["codex", "mcp", "list"]), /^cabecao .* enabled/m),
+  "claude mcp list": async () => assert.match(await runAtHome(["claude", "mcp", "list"]), /^cabecao: .* Connected/m),
+  "codex mcp list": async () => assert.match(await runAtHome(["codex", "mcp", "list"]), /^cabecao .* enabled/m),
   "the MCP Inspector's strict tools/list": () =>
     inspect(JSON.parse(Deno.readTextFileSync(`${home}/.claude.json`)).mcpServers.cabecao),
   async "both clients read their files after --remove"() {
-    await atHome(["cabecao", "install-client", "--remove"]);
-    for (const client of ["claude", "codex"]) assert.match(await atHome([client, "mcp", "list"]), /No MCP servers/);
+    await runAtHome(["cabecao", "install-client", "--remove"]);
+    for (const client of ["claude", "codex"]) assert.match(await runAtHome([client, "mcp", "list"]), /No MCP servers/);
   },
   async "claude plugin validate"() {
     for (const path of [root, `${root}core/setup/clients/plugin`]) {
-      await atHome(["claude", "plugin", "validate", "--strict", path]);
+      await runAtHome(["claude", "plugin", "validate", "--strict", path]);
     }
   },
   async "claude plugin install, and its server"() {
-    await atHome(["claude", "plugin", "marketplace", "add", root]);
-    await atHome(["claude", "plugin", "install", "cabecao@cabecao"]);
-    assert.match(await atHome(["claude", "mcp", "list"]), /^plugin:cabecao:cabecao: .* Connected/m);
+    await runAtHome(["claude", "plugin", "marketplace", "add", root]);
+    await runAtHome(["claude", "plugin", "install", "cabecao@cabecao"]);
+    assert.match(await runAtHome(["claude", "mcp", "list"]), /^plugin:cabecao:cabecao: .* Connected/m);
   },
   async "mcpb validate, and the unpacked server"() {
-    await run([Deno.execPath(), "task", "mcpb", "--output-dir", top]);
-    await atHome(["mcpb", "unpack", `${top}/cabecao-${platformOf()}.mcpb`, `${top}/bundle`]);
-    await atHome(["mcpb", "validate", `${top}/bundle/manifest.json`]);
-    const filled = Deno.readTextFileSync(`${top}/bundle/manifest.json`)
-      .replaceAll("${__dirname}", `${top}/bundle`).replaceAll("${user_config.brain}", `${home}/cabecao`);
+    await run([Deno.execPath(), "task", "mcpb", "--output-dir", work]);
+    await runAtHome(["mcpb", "unpack", `${work}/cabecao-${platformOf()}.mcpb`, `${work}/bundle`]);
+    await runAtHome(["mcpb", "validate", `${work}/bundle/manifest.json`]);
+    const filled = Deno.readTextFileSync(`${work}/bundle/manifest.json`)
+      .replaceAll("${__dirname}", `${work}/bundle`).replaceAll("${user_config.brain}", `${home}/cabecao`);
     await inspect(JSON.parse(filled).server.mcp_config);
   },
   "actionlint": () => run(["actionlint"]),
 };
 
-const wanted = Object.entries(PACKAGES).filter(([program]) => !findProgram(program, Deno.env.toObject()));
-if (wanted.length > 0) await run(["npm", "install", "--prefix", `${top}/tools`, ...wanted.map(([, name]) => name)]);
+const missing = Object.entries(PACKAGES).filter(([program]) => !findProgram(program, Deno.env.toObject()));
+if (missing.length > 0) await run(["npm", "install", "--prefix", `${work}/tools`, ...missing.map(([, name]) => name)]);
 for (const [name, check] of Object.entries(CHECKS)) {
   try {
     await check();
     console.log(`ok      ${name}`);
   } catch (error) {
-    console.log(`FAILED  ${name}\n${(error as Error).message}`);
+    console.log(`FAILED  ${name}\n${messageOf(error)}`);
     Deno.exitCode = 1;
   }
 }

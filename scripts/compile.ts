@@ -1,7 +1,7 @@
 // The release build: deno task compile [target] [--offline] [--output FILE]
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { bundle, deno, ENTRIES, runtimeFlags } from "./_bundle.ts";
+import { bundle, ENTRIES, runDeno, runtimeFlags } from "./_bundle.ts";
 import { DIST, report, scratchFolder } from "./_script.ts";
 
 /** Each release's name for a platform, and Deno's. */
@@ -34,7 +34,7 @@ export async function compile(
   using scratch = scratchFolder();
   const lib = `${scratch.path}/lib`;
   await bundle(lib, { forCompiling: true });
-  await deno([
+  await runDeno([
     "compile",
     "--quiet",
     "--no-check",

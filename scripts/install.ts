@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { namesIn, removeAll } from "../core/base/files.ts";
 import { VERSION } from "../core/base/version.ts";
 import { batchFile } from "./_launchers.ts";
-import { report, WINDOWS } from "./_script.ts";
+import { messageOf, report, WINDOWS } from "./_script.ts";
 import { buildPortable, LAUNCHER } from "./build.ts";
 import { compile, platformOf } from "./compile.ts";
 
@@ -30,36 +30,38 @@ async function whyNotCompiled(output: string, offline: boolean): Promise<string 
   try {
     requireWorking(output);
   } catch (error) {
-    return (error as Error).message;
+    return messageOf(error);
   }
 }
 
 /** Nothing in place is touched until the new build has run. Gives which build it was. */
 async function install(prefix: string, portable: boolean, offline: boolean): Promise<string> {
-  const [bin, home] = [join(prefix, "bin"), join(prefix, "lib", "cabecao")];
-  if (namesIn(home).some((name) => name !== LAUNCHER && name !== "lib")) {
+  const bin = join(prefix, "bin");
+  const installDir = join(prefix, "lib", "cabecao");
+  if (namesIn(installDir).some((name) => name !== LAUNCHER && name !== "lib")) {
     throw new Error(
-      `${home} holds more than an earlier install, and would be replaced. Move it, or give another --prefix.`,
+      `${installDir} holds more than an earlier install, and would be replaced. Move it, or give another --prefix.`,
     );
   }
   for (const folder of [bin, join(prefix, "lib")]) Deno.mkdirSync(folder, { recursive: true });
-  const stage = `${home}.${Deno.pid}.new`;
+  const stage = `${installDir}.${Deno.pid}.new`;
   Deno.mkdirSync(stage);
   try {
-    const why = portable ? "--portable was given" : await whyNotCompiled(join(stage, EXECUTABLE), offline);
-    if (why) {
+    const whyPortable = portable ? "--portable was given" : await whyNotCompiled(join(stage, EXECUTABLE), offline);
+    if (whyPortable) {
       removeAll(join(stage, EXECUTABLE));
       requireWorking(await buildPortable(stage, offline));
     }
-    for (const path of [join(bin, EXECUTABLE), join(bin, LAUNCHER), home]) removeAll(path);
-    if (!why) {
+    for (const path of [join(bin, EXECUTABLE), join(bin, LAUNCHER), installDir]) removeAll(path);
+    if (!whyPortable) {
       Deno.renameSync(join(stage, EXECUTABLE), join(bin, EXECUTABLE));
       return "the compiled executable.";
     }
-    Deno.renameSync(stage, home);
+    Deno.renameSync(stage, installDir);
     if (WINDOWS) Deno.writeTextFileSync(join(bin, LAUNCHER), batchFile(`"%~dp0..\\lib\\cabecao\\${LAUNCHER}"`));
     else Deno.symlinkSync(`../lib/cabecao/${LAUNCHER}`, join(bin, LAUNCHER));
-    return `the portable build, because ${why}.\nIt has the same code and sandbox, and keeps its files in ${home}.`;
+    const where = `It has the same code and sandbox, and keeps its files in ${installDir}.`;
+    return `the portable build, because ${whyPortable}.\n${where}`;
   } finally {
     removeAll(stage);
   }
@@ -74,7 +76,6 @@ await report(async () => {
   const build = await install(prefix, values.portable, values.offline);
   const bin = join(prefix, "bin");
   const isOnPath = Deno.env.get("PATH")?.split(delimiter).some((folder) => resolve(folder) === bin);
-  return `Installed cabecao ${VERSION} in ${bin}: ${build}\n${
-    isOnPath ? "Next" : `Add ${bin} to your PATH. Then`
-  }: cabecao init`;
+  const next = isOnPath ? "Next" : `Add ${bin} to your PATH. Then`;
+  return `Installed cabecao ${VERSION} in ${bin}: ${build}\n${next}: cabecao init`;
 });

@@ -8,7 +8,9 @@ import { buildPortable } from "./build.ts";
 import { platformOf } from "./compile.ts";
 
 const ENTRY_POINT = `server/cabecao${WINDOWS ? ".exe" : ""}`;
+/** A zip entry that says that it was made on Unix keeps its file mode, in the upper half of its attributes. */
 const UNIX_ZIP = 3;
+const MODE_SHIFT = 16;
 
 const MANIFEST = {
   manifest_version: "0.3",
@@ -42,7 +44,7 @@ function entriesOf(folder: string, prefix = ""): Zippable {
     const path = prefix + name;
     if (isDirectory) Object.assign(entries, entriesOf(folder, `${path}/`));
     else {
-      const attrs = Deno.statSync(`${folder}/${path}`).mode! << 16;
+      const attrs = Deno.statSync(`${folder}/${path}`).mode! << MODE_SHIFT;
       entries[path] = [Deno.readFileSync(`${folder}/${path}`), { os: UNIX_ZIP, attrs }];
     }
   }

@@ -8,7 +8,7 @@ export const SCHEMAS_FOLDER: URL = new URL("../rules/schemas/", import.meta.url)
 export async function editorSchemas(): Promise<Map<string, object>> {
   const schemas = new Map<string, object>();
   for (const [name, load] of Object.entries(ruleKinds)) {
-    const kind = (await load()).default;
+    const { default: kind } = await load();
     if (kind.userRules !== "none") schemas.set(`${name}.json`, jsonSchemaOf(kind));
   }
   return schemas;

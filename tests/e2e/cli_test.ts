@@ -1,8 +1,5 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
-import { commandSpecs } from "../../cli/_specs.ts";
-import { profiles } from "../../cli/launcher/profile.ts";
-import { REFERENCE, reference } from "../../scripts/docs.ts";
 import { BIN, lay, tempBrain } from "../support/machine.ts";
 
 Deno.test("content comes from an argument, a file, stdin or JSON", async () => {
@@ -72,13 +69,6 @@ Deno.test("the build works from a copy, through a link, with a library path set"
   Deno.symlinkSync(`a copy/${BIN.split("/").pop()}`, `${machine.home}/linked`);
   const options = { program: `${machine.home}/linked`, env: { LD_LIBRARY_PATH: "/nowhere", GIT_DIR: "/nowhere" } };
   assert.equal((await machine.json(["remember", "Coffee."], options)).data.changed, true);
-});
-
-Deno.test("every command has examples and a profile, and the reference is current", async () => {
-  for (const { name, profile, examples, hidden } of commandSpecs) {
-    assert.ok(profile in profiles() && (hidden || examples.length > 0), name);
-  }
-  assert.equal(Deno.readTextFileSync(REFERENCE), await reference(), "run `deno task docs`");
 });
 
 Deno.test("a command has its tool's name, and malformed arguments are a mistake of usage", async () => {

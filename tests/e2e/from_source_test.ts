@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
+import { locateCode } from "../../cli/launcher/code.ts";
+import { runThread } from "../../cli/launcher/sandbox.ts";
 import { Machine } from "../support/machine.ts";
 
 const MAIN = fileURLToPath(new URL("../../main.ts", import.meta.url));
@@ -23,4 +25,14 @@ Deno.test("`deno run -A main.ts` runs the source with no build, inside the sandb
   const { probes } = await fromSource("sandbox");
   assert.ok(probes.length > 0);
   assert.deepEqual(probes.filter(({ denied }) => !denied), []);
+});
+
+// A command whose second thread fails does the work on the first, so no command would show this.
+Deno.test("every second thread loads from source inside its sandbox", async () => {
+  const code = locateCode(new URL("../../main.ts", import.meta.url).href);
+  for (const name of code.threads.keys()) {
+    const { port1, port2 } = new MessageChannel();
+    port1.postMessage("end");
+    await runThread(code, { read: [], write: [], run: [], net: [] }, name, port2).finally(() => port1.close());
+  }
 });
