@@ -1,3 +1,4 @@
+// What the server tells a model: its instructions, and the prompts that a user can pick.
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { Prompt } from "@modelcontextprotocol/sdk/types.js";
 import { METHOD } from "../core/features/consolidate/instructions.ts";

@@ -8,6 +8,17 @@ import { operationModules } from "../core/operations/runner/registry.ts";
 import type { NoteSummary } from "../core/store/index/types.ts";
 
 const mimeType = "text/markdown";
+const MAX_INDEX_NOTES = 100;
+
+interface ListResult {
+  notes: NoteSummary[];
+  total: number;
+}
+
+interface ReadResult {
+  note: NoteSummary & { content: string };
+  next_offset?: number;
+}
 
 export const RESOURCES: Resource[] = [
   {
@@ -23,38 +34,41 @@ export const TEMPLATES: ResourceTemplate[] = [
   { uriTemplate: "cabecao://page/{path}", name: "page", description: "One note, by its path", mimeType },
 ];
 
-/** Resources go through the operations, so the same checks, bounds, audit line and influence marks apply. */
+/** Resources go through the operations, so the same checks, bounds, audit line and influence tracking apply. */
 async function call<Result>(name: string, input: Record<string, unknown>, context: Context): Promise<Result> {
-  return await perform((await operationModules[name]()).default, input, context) as Result;
+  const { default: operation } = await operationModules[name]();
+  return await perform(operation, input, context) as Result;
 }
 
-function marksOf({ origin, trust, edited_by }: NoteSummary): string {
+function describeProvenance({ origin, trust, edited_by }: NoteSummary): string {
   return `origin: ${origin}, trust: ${trust}${edited_by ? `, edited_by: ${edited_by}` : ""}`;
 }
 
-async function catalog(context: Context): Promise<string> {
-  const { notes, total } = await call<{ notes: NoteSummary[]; total: number }>("list", { limit: 100 }, context);
-  const lines = notes.map((note) => `- ${note.path}: ${note.title} (${marksOf(note)})`);
-  return [`> ${DATA_NOTICE}`, "", `${notes.length} of ${total} notes. The list tool pages through all.`, "", ...lines]
-    .join("\n");
+async function indexText(context: Context): Promise<string> {
+  const { notes, total } = await call<ListResult>("list", { limit: MAX_INDEX_NOTES }, context);
+  const lines = notes.map((note) => `- ${note.path}: ${note.title} (${describeProvenance(note)})`);
+  const count = `${notes.length} of ${total} notes. The list tool pages through all.`;
+  return [`> ${DATA_NOTICE}`, "", count, "", ...lines].join("\n");
 }
 
-async function page(encoded: string, context: Context): Promise<string> {
-  // Unlike decodeURIComponent, this takes a bare % in a name as it is.
-  const path = encoded.replace(
-    /(%[0-9a-f]{2})+/gi,
-    (run) => new TextDecoder().decode(Uint8Array.fromHex(run.replaceAll("%", ""))),
-  );
-  type Page = { note: NoteSummary & { content: string }; next_offset?: number };
-  const { note, next_offset } = await call<Page>("read", { path }, context);
+/** Unlike decodeURIComponent, this takes a bare % in a name as it is. */
+function decodePath(encoded: string): string {
+  return encoded.replace(/(%[0-9a-f]{2})+/gi, (escapes) => {
+    const bytes = Uint8Array.fromHex(escapes.replaceAll("%", ""));
+    return new TextDecoder().decode(bytes);
+  });
+}
+
+async function pageText(encodedPath: string, context: Context): Promise<string> {
+  const { note, next_offset } = await call<ReadResult>("read", { path: decodePath(encodedPath) }, context);
   const more = next_offset ? `\n\n> Truncated. The read tool gives the rest, with offset ${next_offset}.` : "";
-  return `> ${DATA_NOTICE}\n> ${note.path} (${marksOf(note)})\n\n${note.content}${more}`;
+  return `> ${DATA_NOTICE}\n> ${note.path} (${describeProvenance(note)})\n\n${note.content}${more}`;
 }
 
 export async function readResource(uri: string, context: Context): Promise<TextResourceContents> {
   if (uri === "cabecao://schema") return { uri, mimeType, text: GUIDE };
-  if (uri === "cabecao://index") return { uri, mimeType, text: await catalog(context) };
+  if (uri === "cabecao://index") return { uri, mimeType, text: await indexText(context) };
   const path = uri.match(/^cabecao:\/\/page\/(.+)$/s)?.[1];
   if (!path) throw new Problem("not_found", "There is no such resource.", "List the resources.");
-  return { uri, mimeType, text: await page(path, context) };
+  return { uri, mimeType, text: await pageText(path, context) };
 }

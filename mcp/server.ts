@@ -19,6 +19,7 @@ import { agentNamed } from "../core/change/identity.ts";
 import { TOKEN_LIFE_MS } from "../core/change/policy/tokens.ts";
 import { toProblem } from "../core/base/problem.ts";
 import { VERSION } from "../core/base/version.ts";
+import { warn } from "../core/base/warn.ts";
 import { INSTRUCTIONS, PROMPTS } from "./guidance.ts";
 import { readResource, RESOURCES, TEMPLATES } from "./resources.ts";
 import { callTool, listTools } from "./tools.ts";
@@ -31,6 +32,7 @@ export interface ServerOptions extends Pick<Caller, "ceilings" | "jobLimits" | "
 
 const RESOURCE_NOT_FOUND = -32002;
 
+/** Asks the user, through the client, to confirm a call. */
 async function elicit(
   server: Server,
   { summary, reasons }: Question,
@@ -43,8 +45,10 @@ async function elicit(
       { timeout: TOKEN_LIFE_MS, relatedRequestId: request.requestId, signal: request.signal },
     );
     return action;
-  } catch {
-    // No answer is no consent: the call falls back to a token.
+  } catch (error) {
+    // No answer is no consent: the call falls back to a token. A client may time out, refuse, cancel or go away.
+    const isExpected = error instanceof McpError || request.signal.aborted;
+    if (!isExpected) warn("The client could not ask the user to confirm", error);
     return "cancel";
   }
 }
@@ -70,7 +74,8 @@ export function createServer(brain: Brain, { client, ...limits }: ServerOptions 
   server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: await listTools(context()) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
     const ask = (question: Question): Promise<Answer> => elicit(server, question, request);
-    return callTool(params.name, params.arguments ?? {}, context(server.getClientCapabilities()?.elicitation && ask));
+    const canAsk = server.getClientCapabilities()?.elicitation !== undefined;
+    return callTool(params.name, params.arguments ?? {}, context(canAsk ? ask : undefined));
   });
   server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: RESOURCES }));
   server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: TEMPLATES }));

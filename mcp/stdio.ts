@@ -10,18 +10,24 @@ import {
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import { encode, writeAll } from "../core/base/files.ts";
+import { warn } from "../core/base/warn.ts";
+import { cancelledRequest, dropNullArguments } from "./messages.ts";
 
 /** Room for the largest write, with every character escaped, and for one well past it to be refused in words. */
-const MAX_LINE = 64 * 1024 * 1024;
+const MAX_LINE_LENGTH = 64 * 1024 * 1024;
+const READ_BUFFER_BYTES = 64 * 1024;
 
 /** Each line of stdin, or undefined for one that is too long to hold. */
 async function* inputLines(): AsyncGenerator<string | undefined> {
-  const [buffer, decoder] = [new Uint8Array(64 * 1024), new TextDecoder()];
+  const buffer = new Uint8Array(READ_BUFFER_BYTES);
+  const decoder = new TextDecoder();
   let line: string | undefined = "";
-  for (let count; (count = await Deno.stdin.read(buffer)) !== null;) {
+  while (true) {
+    const count = await Deno.stdin.read(buffer);
+    if (count === null) break;
     const pieces = decoder.decode(buffer.subarray(0, count), { stream: true }).split("\n");
     for (const [at, piece] of pieces.entries()) {
-      if (line !== undefined) line = line.length > MAX_LINE ? undefined : line + piece;
+      if (line !== undefined) line = line.length > MAX_LINE_LENGTH ? undefined : line + piece;
       if (at === pieces.length - 1) break;
       yield line;
       line = "";
@@ -34,10 +40,12 @@ async function* inputLines(): AsyncGenerator<string | undefined> {
 class StdioTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
-  /** The client's requests in hand, and ours that wait for its answer. */
-  readonly #serving = new Set<RequestId>();
-  readonly #asked = new Set<RequestId>();
-  #idle?: () => void;
+  /** The client's requests that have no reply yet. */
+  readonly #incoming = new Set<RequestId>();
+  /** Our requests that wait for the client's answer. */
+  readonly #outgoing = new Set<RequestId>();
+  /** Set once stdin has closed. */
+  #onIdle?: () => void;
 
   async start(): Promise<void> {}
 
@@ -49,17 +57,18 @@ class StdioTransport implements Transport {
   send(message: JSONRPCMessage): Promise<void> {
     this.#write(message);
     if (!("id" in message) || message.id === undefined) return Promise.resolve();
-    if ("method" in message) this.#asked.add(message.id);
-    else this.#serving.delete(message.id);
-    if (this.#idle) this.#windDown();
+    if ("method" in message) this.#outgoing.add(message.id);
+    else this.#incoming.delete(message.id);
+    if (this.#onIdle) this.#windDown();
     return Promise.resolve();
   }
 
   #write(message: object): void {
     try {
       writeAll(Deno.stdout, encode(JSON.stringify(message) + "\n"));
-    } catch {
-      // The client is gone. Its end of stdin closes too, and that ends the server.
+    } catch (error) {
+      // A broken pipe means that the client is gone. Its end of stdin closes too, and that ends the server.
+      if (!(error instanceof Deno.errors.BrokenPipe)) warn("A message could not be sent to the client", error);
     }
   }
 
@@ -67,7 +76,8 @@ class StdioTransport implements Transport {
     let value: { id?: RequestId } | null;
     try {
       value = JSON.parse(line ?? "");
-    } catch {
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
       const message = line === undefined ? "too_large: the message is over 64 MB" : "The line is not JSON";
       return this.#write({ jsonrpc: "2.0", id: null, error: { code: ErrorCode.ParseError, message } });
     }
@@ -76,28 +86,39 @@ class StdioTransport implements Transport {
       const error = { code: ErrorCode.InvalidRequest, message: "Not a JSON-RPC 2.0 message" };
       return this.#write({ jsonrpc: "2.0", id: value?.id ?? null, error });
     }
-    if (!("method" in message)) this.#asked.delete(message.id!);
-    else if ("id" in message) this.#serving.add(message.id);
-    // The SDK sends no reply to a cancelled request.
-    else if (message.method === "notifications/cancelled") this.#serving.delete(message.params?.requestId as RequestId);
-    // Some clients send null where they have no arguments.
-    if ("method" in message && message.params?.arguments === null) delete message.params.arguments;
+    this.#track(message);
+    if ("method" in message) dropNullArguments(message.params);
     this.onmessage?.(message);
   }
 
-  /** Nobody is left to answer a question, so each gets an error; then only the work in hand remains. */
+  /** Updates the two sets of open requests for a message from the client. */
+  #track(message: JSONRPCMessage): void {
+    if (!("method" in message)) {
+      if (message.id !== undefined) this.#outgoing.delete(message.id);
+    } else if ("id" in message) {
+      this.#incoming.add(message.id);
+    } else {
+      // The SDK sends no reply to a cancelled request.
+      const cancelled = cancelledRequest(message.method, message.params);
+      if (cancelled !== undefined) this.#incoming.delete(cancelled);
+    }
+  }
+
+  /** Nobody is left to answer a question, so each gets an error; then only the work in progress remains. */
   #windDown(): void {
     const error = { code: ErrorCode.ConnectionClosed, message: "The client has gone" };
-    for (const id of this.#asked) queueMicrotask(() => this.onmessage?.({ jsonrpc: "2.0", id, error }));
-    this.#asked.clear();
-    if (this.#serving.size === 0) this.#idle?.();
+    for (const id of this.#outgoing) queueMicrotask(() => this.onmessage?.({ jsonrpc: "2.0", id, error }));
+    this.#outgoing.clear();
+    if (this.#incoming.size === 0) this.#onIdle?.();
   }
 
   /** Returns once stdin has closed and every request has its reply. */
   async run(): Promise<void> {
-    for await (const line of inputLines()) if (line?.trim() !== "") this.#receive(line);
+    for await (const line of inputLines()) {
+      if (line?.trim() !== "") this.#receive(line);
+    }
     await new Promise<void>((resolve) => {
-      this.#idle = resolve;
+      this.#onIdle = resolve;
       this.#windDown();
     });
   }

@@ -8,6 +8,9 @@ import { inputSchema } from "../core/operations/runner/input.ts";
 import { isOffered, perform } from "../core/operations/runner/perform.ts";
 import { operationModules } from "../core/operations/runner/registry.ts";
 
+/** How much of an unknown tool's name a refusal repeats. */
+const MAX_QUOTED_NAME_LENGTH = 40;
+
 function annotationsOf(operation: Operation): Tool["annotations"] {
   if (operation.effect === "write") {
     const { destructive, idempotent } = operation;
@@ -32,7 +35,8 @@ export function describeTool(operation: Operation): Tool {
 
 export async function listTools(context: Context): Promise<Tool[]> {
   const modules = await Promise.all(Object.values(operationModules).map((load) => load()));
-  return modules.map((module) => module.default).filter((operation) => isOffered(operation, context)).map(describeTool);
+  const operations = modules.map((module) => module.default);
+  return operations.filter((operation) => isOffered(operation, context)).map(describeTool);
 }
 
 /** A refusal is a result with `isError`, so that the model sees its code and next step. */
@@ -45,9 +49,10 @@ export async function callTool(
     if (!Object.hasOwn(operationModules, name)) {
       // The name is the client's own text, so it stays out of the log.
       recordAudit(context, { tool: "unknown", outcome: "refused", refusal: "not_found" });
-      throw new Problem("not_found", `There is no tool "${name.slice(0, 40)}".`, "List the tools.");
+      throw new Problem("not_found", `There is no tool "${name.slice(0, MAX_QUOTED_NAME_LENGTH)}".`, "List the tools.");
     }
-    const result = await perform((await operationModules[name]()).default, input, context);
+    const { default: operation } = await operationModules[name]();
+    const result = await perform(operation, input, context);
     return { content: [{ type: "text", text: JSON.stringify(result) }] };
   } catch (error) {
     return { isError: true, content: [{ type: "text", text: JSON.stringify({ error: toProblem(error) }) }] };

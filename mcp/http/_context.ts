@@ -1,3 +1,4 @@
+// What every route shares: the request's variables, and the replies that refuse it.
 import type { Context, MiddlewareHandler } from "hono";
 import type { RateLimit } from "./service/rate_limit.ts";
 
@@ -8,7 +9,7 @@ export interface HttpEnv {
     /** The origin under which this client knows the server. */
     origin: string;
     address: string;
-    /** What limits on addresses count by. */
+    /** What rate limits count by: the address, or for IPv6 its /64. */
     network: string;
   };
 }
@@ -27,8 +28,8 @@ export function tooManyRequests(waitSeconds: number): Response {
 
 export function limitByNetwork(limit: RateLimit): MiddlewareHandler<HttpEnv> {
   return async (context, next) => {
-    const wait = limit.take(context.var.network);
-    return wait > 0 ? tooManyRequests(wait) : await next();
+    const waitSeconds = limit.take(context.var.network);
+    return waitSeconds > 0 ? tooManyRequests(waitSeconds) : await next();
   };
 }
 

@@ -1,3 +1,4 @@
+// Middleware that runs before the routes.
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
@@ -7,12 +8,12 @@ import type { Service } from "./service/service.ts";
 
 const ROUTES = ["mcp", ".well-known", "register", "authorize", "login", "token", "revoke", "healthz", "metrics"];
 
-export function measure({ metrics }: Service): MiddlewareHandler<HttpEnv> {
+export function recordMetrics({ metrics }: Service): MiddlewareHandler<HttpEnv> {
   return async (context, next) => {
     const started = performance.now();
     await next();
-    const first = context.req.path.split("/")[1];
-    const route = ROUTES.includes(first) ? `/${first}` : "other";
+    const firstSegment = context.req.path.split("/")[1];
+    const route = ROUTES.includes(firstSegment) ? `/${firstSegment}` : "other";
     metrics.count("http_requests_total", { route, status: context.res.status });
     metrics.time("http_request_duration_seconds", { route }, performance.now() - started);
   };
@@ -31,16 +32,16 @@ export function identifyAddress({ config }: Service): MiddlewareHandler<HttpEnv>
 }
 
 /** Keeps out web pages: those on another site by `Origin`, and those whose name was pointed here by `Host`. */
-export function refuseForeigners({ config }: Service, origins: string[]): MiddlewareHandler<HttpEnv> {
+export function requireKnownOrigin({ config }: Service, origins: string[]): MiddlewareHandler<HttpEnv> {
   const allowed = [...origins, ...config.allowedOrigins];
-  const share = cors({ origin: allowed, exposeHeaders: ["Mcp-Session-Id", "WWW-Authenticate", "Retry-After"] });
+  const withCors = cors({ origin: allowed, exposeHeaders: ["Mcp-Session-Id", "WWW-Authenticate", "Retry-After"] });
   return async (context, next) => {
-    const reached = originOfHost(origins, context.req.header("host") ?? URL.parse(context.req.url)?.host ?? "");
-    if (!reached) return refusal(403, "foreign_host", "This server has another name. Its owner can set `url`.");
-    context.set("origin", config.url ?? reached);
+    const ownOrigin = originOfHost(origins, context.req.header("host") ?? URL.parse(context.req.url)?.host ?? "");
+    if (!ownOrigin) return refusal(403, "foreign_host", "This server has another name. Its owner can set `url`.");
+    context.set("origin", config.url ?? ownOrigin);
     const origin = context.req.header("origin");
     if (origin === undefined) return await next();
-    if (allowed.includes(origin)) return await share(context, next);
+    if (allowed.includes(origin)) return await withCors(context, next);
     return refusal(403, "foreign_origin", "That site may not use this server. Its owner can set `allowed_origins`.");
   };
 }

@@ -13,6 +13,8 @@ button { margin-top: 1.5rem; border: 0; background: #2457c5; color: white; font-
 [role=alert] { padding: .6rem; border-left: 4px solid #d33; background: #d332 }
 `;
 
+const MAX_APP_NAME_LENGTH = 80;
+
 type Markup = ReturnType<typeof html>;
 
 async function page(status: number, content: Markup): Promise<Response> {
@@ -51,7 +53,8 @@ export function loginPage(
   csrfToken: string,
   { status, alert }: { status: number; alert?: string } = { status: 200 },
 ): Promise<Response> {
-  const name = oneLine(client.client_name?.replace(/\p{Cf}/gu, "") ?? "", 80) || "An app with no name";
+  const visibleName = client.client_name?.replace(/\p{Cf}/gu, "") ?? "";
+  const name = oneLine(visibleName, MAX_APP_NAME_LENGTH) || "An app with no name";
   const { protocol, host } = new URL(redirectUri);
   return page(
     status,

@@ -8,7 +8,7 @@ import {
 import type { OAuthClientInformationFull as Client, OAuthTokens } from "@modelcontextprotocol/sdk/shared/auth.js";
 import { isLoopback } from "./service/address.ts";
 import { BoundedMap } from "./service/bounded_map.ts";
-import { KEPT } from "./service/limits.ts";
+import { RETENTION } from "./service/limits.ts";
 import { fingerprint, randomSecret } from "./service/secrets.ts";
 import type { Service } from "./service/service.ts";
 import { type Consent, type SignIn, SignIns, type Tokens } from "./service/sign_ins.ts";
@@ -37,11 +37,11 @@ export function isSafeRedirect(uri: string): boolean {
 }
 
 function tokenReply({ access, refresh }: Tokens): OAuthTokens {
-  const expires_in = KEPT.accessTokens.lifeMs / 1000;
+  const expires_in = RETENTION.accessTokens.ttlMs / 1000;
   return { access_token: access, token_type: "Bearer", expires_in, refresh_token: refresh };
 }
 
-/** The memory behind the OAuth handlers, which do the parsing and check redirect addresses and PKCE. */
+/** Stores clients, codes and tokens for the OAuth handlers, which parse requests and check redirects and PKCE. */
 export class Provider {
   readonly signIns: SignIns<Client>;
   readonly #clients: BoundedMap<Client>;
@@ -49,19 +49,19 @@ export class Provider {
 
   constructor(private readonly service: Service) {
     this.signIns = new SignIns(service.now);
-    this.#clients = new BoundedMap(service.now, KEPT.clients);
-    this.#codes = new BoundedMap(service.now, { ...KEPT.codes, ownerOf: ({ user }) => user });
+    this.#clients = new BoundedMap(service.now, RETENTION.clients);
+    this.#codes = new BoundedMap(service.now, { ...RETENTION.codes, ownerOf: ({ user }) => user });
   }
 
   /** Anyone may register, and so push older clients out, but never one through which a user is signed in. */
   getClient(id: string): Client {
-    const client = this.#clients.get(id) ?? this.signIns.all().find(({ client }) => client.client_id === id)?.client;
+    const client = this.#clients.get(id) ?? this.#signedInClient(id);
     if (client) return client;
     throw new InvalidClientError("Unknown client. A restart forgets them all: remove this server and add it again.");
   }
 
-  registerClient(asked: Client): Client {
-    const { client_id, client_id_issued_at, client_name, client_secret, redirect_uris } = asked;
+  registerClient(requested: Client): Client {
+    const { client_id, client_id_issued_at, client_name, client_secret, redirect_uris } = requested;
     if (redirect_uris.length === 0 || !redirect_uris.every(isSafeRedirect)) {
       throw new InvalidClientMetadataError("redirect_uris must use HTTPS, a loopback address or an app's own scheme.");
     }
@@ -72,10 +72,13 @@ export class Provider {
       redirect_uris,
       grant_types: GRANT_TYPES,
       response_types: ["code"],
-      ...asked.token_endpoint_auth_method === "client_secret_post"
-        ? { token_endpoint_auth_method: "client_secret_post", client_secret, client_secret_expires_at: 0 }
-        : { token_endpoint_auth_method: "none" },
+      token_endpoint_auth_method: "none",
     };
+    if (requested.token_endpoint_auth_method === "client_secret_post") {
+      client.token_endpoint_auth_method = "client_secret_post";
+      client.client_secret = client_secret;
+      client.client_secret_expires_at = 0;
+    }
     this.#clients.set(client_id, client);
     return client;
   }
@@ -87,7 +90,8 @@ export class Provider {
   }
 
   async challengeForAuthorizationCode(client: Client, text: string): Promise<string> {
-    return (await this.#code(client, text)).codeChallenge;
+    const code = await this.#findCode(client, text);
+    return code.codeChallenge;
   }
 
   async exchangeAuthorizationCode(
@@ -96,20 +100,24 @@ export class Provider {
     _verifier?: string,
     redirectUri?: string,
   ): Promise<OAuthTokens> {
-    const code = await this.#code(client, text);
-    if (code.redeemed) throw this.#reused("code", (await code.redeemed).signIn);
+    const code = await this.#findCode(client, text);
+    if (code.redeemed) {
+      const { signIn } = await code.redeemed;
+      throw this.#revokeAfterReuse("code", signIn);
+    }
     if (redirectUri !== undefined && redirectUri !== code.redirectUri) {
       throw new InvalidGrantError("redirect_uri is not the one that the code was sent to.");
     }
     code.redeemed = this.signIns.begin({ user: code.user, client, brainName: code.brainName });
-    return tokenReply((await code.redeemed).tokens);
+    const { tokens } = await code.redeemed;
+    return tokenReply(tokens);
   }
 
   async exchangeRefreshToken(client: Client, token: string): Promise<OAuthTokens> {
     const signIn = await this.signIns.familyOf(token);
     if (signIn?.client !== client) throw new InvalidGrantError("The refresh token is unknown, expired or revoked.");
     const tokens = await this.signIns.rotate(signIn, token);
-    if (!tokens) throw this.#reused("refresh token", signIn);
+    if (!tokens) throw this.#revokeAfterReuse("refresh token", signIn);
     return tokenReply(tokens);
   }
 
@@ -119,13 +127,17 @@ export class Provider {
     if (signIn?.client === client) this.signIns.end(signIn);
   }
 
-  async #code(client: Client, text: string): Promise<Code> {
+  #signedInClient(id: string): Client | undefined {
+    return this.signIns.all().find(({ client }) => client.client_id === id)?.client;
+  }
+
+  async #findCode(client: Client, text: string): Promise<Code> {
     const code = this.#codes.get(await fingerprint(text));
     if (code?.client !== client) throw new InvalidGrantError("The code is unknown or has expired.");
     return code;
   }
 
-  #reused(what: string, signIn: SignIn<Client>): InvalidGrantError {
+  #revokeAfterReuse(what: string, signIn: SignIn<Client>): InvalidGrantError {
     this.signIns.end(signIn);
     this.service.log("token_reused", { user: signIn.user.name });
     return new InvalidGrantError(`The ${what} was used before, so its tokens are revoked. Sign in again.`);

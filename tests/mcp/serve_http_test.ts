@@ -37,10 +37,12 @@ async function openSession(origin, user) {
 
 Deno.test("requests", async (t) => {
   await using machine = household();
-  const [url, friend] = ["https://brain.example.com", "https://app.example.com"];
+  const url = "https://brain.example.com";
+  const friend = "https://app.example.com";
   await using server = serveInProcess(machine, { url, allowed_origins: [friend] });
   const { origin } = server;
-  const [ana, bob] = [await openSession(origin, ANA), await openSession(origin, BOB)];
+  const ana = await openSession(origin, ANA);
+  const bob = await openSession(origin, BOB);
 
   await t.step("a foreign Host is refused everywhere", async () => {
     for (const path of ["/healthz", "/mcp", "/authorize", "/.well-known/oauth-authorization-server"]) {
@@ -138,7 +140,8 @@ Deno.test("requests", async (t) => {
 Deno.test("registrations and calls are rate-limited", async () => {
   await using machine = household();
   await using server = serveInProcess(machine, { limits: { calls_per_minute: 3, registrations_per_hour: 2 } });
-  const [ana, bob] = [await openSession(server.origin, ANA), await openSession(server.origin, BOB)];
+  const ana = await openSession(server.origin, ANA);
+  const bob = await openSession(server.origin, BOB);
   const register = () =>
     send(`${server.origin}/register`, {
       json: { redirect_uris: [CALLBACK] },
@@ -159,7 +162,8 @@ Deno.test("registrations and calls are rate-limited", async () => {
 Deno.test("a flood of registrations pushes out idle clients, and none that is signed in", async () => {
   await using machine = household();
   await using server = serveInProcess(machine, { limits: { registrations_per_hour: 2_000 } });
-  const [used, idle] = [await registerApp(server.origin), await registerApp(server.origin)];
+  const used = await registerApp(server.origin);
+  const idle = await registerApp(server.origin);
   const { refresh_token } = await used.signIn(ANA);
   for (let count = 0; count < 1_000; count++) await registerApp(server.origin);
   assert.equal((await send(idle.page())).json.error, "invalid_client");

@@ -9,7 +9,8 @@ Deno.test("codes and tokens", async (t) => {
   await using machine = household();
   await using server = serveInProcess(machine);
   const { origin } = server;
-  const [app, other] = [await registerApp(origin), await registerApp(origin)];
+  const app = await registerApp(origin);
+  const other = await registerApp(origin);
 
   await t.step("a request with no token learns where to sign in, and nothing of which brains exist", async () => {
     for (const path of ["/mcp", "/mcp/bobs", "/mcp/nothing"]) {
@@ -48,7 +49,8 @@ Deno.test("codes and tokens", async (t) => {
   });
 
   await t.step("refresh tokens rotate, and a reused one revokes its family alone", async () => {
-    const [first, bystander] = [await app.signIn(ANA), await app.signIn(ANA)];
+    const first = await app.signIn(ANA);
+    const bystander = await app.signIn(ANA);
     assert.equal(errorOf(await other.refresh(first.refresh_token)), "400 invalid_grant");
     const second = (await app.refresh(first.refresh_token)).json;
     const third = (await app.refresh(second.refresh_token)).json;
@@ -61,7 +63,8 @@ Deno.test("codes and tokens", async (t) => {
   });
 
   await t.step("a code or a refresh token sent many times at once works once", async () => {
-    const [code, { refresh_token }] = [await app.code(ANA), await app.signIn(ANA)];
+    const code = await app.code(ANA);
+    const { refresh_token } = await app.signIn(ANA);
     for (const use of [() => app.redeem(code), () => app.refresh(refresh_token)]) {
       const granted = (await Promise.all(Array.from({ length: 8 }, use))).filter(({ status }) => status === 200);
       assert.equal(granted.length, 1);
@@ -149,7 +152,8 @@ Deno.test("the login page", async (t) => {
     for (const csrf_token of ["", "0".repeat(48)]) {
       assert.equal((await send(`${server.origin}/login`, { form: { username, password, csrf_token } })).status, 403);
     }
-    const [submit, late] = [await openLogin(app.page({ state: "a b&c" })), await openLogin(app.page())];
+    const submit = await openLogin(app.page({ state: "a b&c" }));
+    const late = await openLogin(app.page());
     assert.equal((await submit(...ANA, { origin: "https://elsewhere.invalid" })).status, 403);
     const { headers } = await submit(" Ana", password, { origin: server.origin });
     assert.equal(new URL(headers.get("location")).searchParams.get("state"), "a b&c");

@@ -97,7 +97,7 @@ Deno.test("a forwarded address is believed only as far as trusted proxies vouch 
 Deno.test("a bounded map drops what has expired, and an owner's own oldest", () => {
   let time = 0;
   const dropped = [];
-  const bounds = { lifeMs: 10, capacity: 2, ownerOf: (value) => value[0], onDrop: (value) => dropped.push(value) };
+  const bounds = { ttlMs: 10, capacity: 2, ownerOf: (value) => value[0], onDrop: (value) => dropped.push(value) };
   const map = new BoundedMap(() => time, bounds);
   for (const key of ["b1", "a1", "a2", "a1", "a3"]) map.set(key, key);
   assert.deepEqual([map.values(), dropped], [["b1", "a1", "a3"], ["a2"]]);
@@ -110,7 +110,7 @@ Deno.test("a bounded map drops what has expired, and an owner's own oldest", () 
 Deno.test("pushes are gathered, run one at a time, retried, and finished", async () => {
   const pushes = [];
   const push = () => pushes[pushes.push(Promise.withResolvers()) - 1].promise;
-  const pusher = new Pusher(push, { gatherMs: 1, retryMs: 1 });
+  const pusher = new Pusher(push, { batchMs: 1, retryMs: 1 });
   const begun = async (count) => {
     while (pushes.length < count) await sleep(2);
     await sleep(10);

@@ -7,12 +7,20 @@ export interface Address {
 export const DEFAULT_ADDRESS: Address = { hostname: "127.0.0.1", port: 2020 };
 export const LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"];
 const EVERY_INTERFACE = ["0.0.0.0", "[::]"];
+const MAX_PORT = 65_535;
+const IPV6_GROUPS = 8;
+/** The groups of an IPv6 address that make its /64. */
+const IPV6_NETWORK_GROUPS = 4;
+
+export function withoutBrackets(hostname: string): string {
+  return hostname.replace(/^\[|\]$/g, "");
+}
 
 /** Reads `HOST:PORT`. Port 0 asks for any free one. */
 export function parseAddress(text: string): Address | undefined {
   const [, host, port] = text.match(/^([\w.-]+|\[[\da-f:.]+\]):(\d{1,5})$/i) ?? [];
   const hostname = host && URL.parse(`http://${host}`)?.hostname;
-  return hostname && Number(port) <= 65_535 ? { hostname, port: Number(port) } : undefined;
+  return hostname && Number(port) <= MAX_PORT ? { hostname, port: Number(port) } : undefined;
 }
 
 export function formatAddress({ hostname, port }: Address): string {
@@ -23,11 +31,14 @@ export function isLoopback(hostname: string): boolean {
   return LOOPBACK_NAMES.includes(hostname) || /^127(\.\d+){3}$/.test(hostname);
 }
 
-/** The origins at which the server is rightly reached, the preferred one first. Any other `Host` is foreign. */
+/** The origins at which the server may be reached, the preferred one first. Any other `Host` is foreign. */
 export function ownOrigins({ hostname, port }: Address, url?: string): string[] {
   const everywhere = EVERY_INTERFACE.includes(hostname);
-  const names = [...everywhere ? [] : [hostname], ...everywhere || isLoopback(hostname) ? LOOPBACK_NAMES : []];
-  return [...new Set([...url ? [url] : [], ...names.map((name) => new URL(`http://${name}:${port}`).origin)])];
+  const names = everywhere ? [] : [hostname];
+  if (everywhere || isLoopback(hostname)) names.push(...LOOPBACK_NAMES);
+  const origins = names.map((name) => new URL(`http://${name}:${port}`).origin);
+  if (url) origins.unshift(url);
+  return [...new Set(origins)];
 }
 
 /** The one of our origins that a `Host` header names. */
@@ -35,19 +46,21 @@ export function originOfHost(origins: string[], host: string): string | undefine
   return origins.find((origin) => URL.parse(`${new URL(origin).protocol}//${host}`)?.href === `${origin}/`);
 }
 
-/** An IP address in its one spelling, or undefined for any other text. */
+/** An IP address in its canonical spelling, or undefined for any other text. */
 export function canonicalIp(text: string): string | undefined {
-  const ip = text.trim().replace(/^\[|\]$/g, "").replace(/^::ffff:(?=\d+\.)/i, "");
+  const ip = withoutBrackets(text.trim()).replace(/^::ffff:(?=\d+\.)/i, "");
   if (!/^(\d+(\.\d+){3}|[\da-f]*:[\da-f:]+)$/i.test(ip)) return undefined;
-  return URL.parse(ip.includes(":") ? `http://[${ip}]` : `http://${ip}`)?.hostname.replace(/^\[|\]$/g, "");
+  const url = URL.parse(ip.includes(":") ? `http://[${ip}]` : `http://${ip}`);
+  return url ? withoutBrackets(url.hostname) : undefined;
 }
 
 /** Each proxy appends the address that it saw, so only the entries that trusted proxies wrote are believed. */
 export function clientAddress(peer: string, forwardedFor: string | undefined, trustedProxies: string[]): string {
   const hops = forwardedFor?.split(",") ?? [];
   let address = canonicalIp(peer) ?? peer;
-  while (trustedProxies.includes(address) && hops.length > 0) {
-    const earlier = canonicalIp(hops.pop()!);
+  for (const hop of hops.toReversed()) {
+    if (!trustedProxies.includes(address)) break;
+    const earlier = canonicalIp(hop);
     if (!earlier) break;
     address = earlier;
   }
@@ -58,5 +71,6 @@ export function clientAddress(peer: string, forwardedFor: string | undefined, tr
 export function networkOf(address: string): string {
   if (!address.includes(":")) return address;
   const [head, tail = []] = address.split("::").map((half) => half.split(":").filter(Boolean));
-  return [...head, ...Array(8).fill("0").slice(head.length + tail.length), ...tail].slice(0, 4).join(":");
+  const omittedZeros = Array<string>(IPV6_GROUPS).fill("0").slice(head.length + tail.length);
+  return [...head, ...omittedZeros, ...tail].slice(0, IPV6_NETWORK_GROUPS).join(":");
 }

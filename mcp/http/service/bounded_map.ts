@@ -2,7 +2,7 @@
 export type Clock = () => number;
 
 export interface Bounds<Value> {
-  lifeMs: number;
+  ttlMs: number;
   capacity: number;
   /** When given, each owner has the capacity to itself, so that nobody can crowd out another. */
   ownerOf?(value: Value): unknown;
@@ -20,17 +20,20 @@ export class BoundedMap<Value> {
     const entry = this.#entries.get(key);
     if (entry && entry.expires > this.now()) return entry.value;
     this.delete(key);
+    return undefined;
   }
 
-  /** Setting a key again gives it a new life. */
+  /** Setting a key again restarts its time to live. */
   set(key: string, value: Value): void {
-    const { lifeMs, capacity, ownerOf } = this.bounds;
+    const { ttlMs, capacity, ownerOf } = this.bounds;
     const isNew = !this.#entries.delete(key);
-    this.#entries.set(key, { value, expires: this.now() + lifeMs });
-    this.#sweep();
+    this.#entries.set(key, { value, expires: this.now() + ttlMs });
+    this.#dropExpired();
     if (!isNew || this.#entries.size <= capacity) return;
-    const rivals = [...this.#entries].filter(([, entry]) => ownerOf?.(entry.value) === ownerOf?.(value));
-    if (rivals.length > capacity) this.delete(rivals[0][0]);
+    const sameOwner = [...this.#entries].filter(([, entry]) => ownerOf?.(entry.value) === ownerOf?.(value));
+    if (sameOwner.length <= capacity) return;
+    const [oldestKey] = sameOwner[0];
+    this.delete(oldestKey);
   }
 
   delete(key: string): void {
@@ -40,11 +43,11 @@ export class BoundedMap<Value> {
   }
 
   values(): Value[] {
-    this.#sweep();
+    this.#dropExpired();
     return [...this.#entries.values()].map(({ value }) => value);
   }
 
-  #sweep(): void {
+  #dropExpired(): void {
     for (const [key, { expires }] of this.#entries) {
       if (expires > this.now()) return;
       this.delete(key);

@@ -17,35 +17,44 @@ type Family = keyof typeof FAMILIES;
 type Labels = Record<string, string | number>;
 
 export class Metrics {
-  readonly #series = new Map(Object.keys(FAMILIES).map((family) => [family, new Map<string, number>()]));
+  /** For each family, the value of each series, by its suffix and labels. */
+  readonly #series = new Map<string, Map<string, number>>();
 
   count(family: Family, labels: Labels): void {
     this.#add(family, "", labels, 1);
   }
 
   time(family: Family, labels: Labels, ms: number): void {
+    const seconds = ms / 1000;
     for (const limit of BUCKET_SECONDS) {
-      this.#add(family, "_bucket", { ...labels, le: limit === Infinity ? "+Inf" : limit }, ms / 1000 <= limit ? 1 : 0);
+      const le = limit === Infinity ? "+Inf" : limit;
+      this.#add(family, "_bucket", { ...labels, le }, seconds <= limit ? 1 : 0);
     }
-    this.#add(family, "_sum", labels, ms / 1000);
+    this.#add(family, "_sum", labels, seconds);
     this.#add(family, "_count", labels, 1);
   }
 
   set(family: Family, value: number): void {
-    this.#series.get(family)!.set("", value);
+    this.#seriesOf(family).set("", value);
   }
 
   render(): string {
-    return Object.entries(FAMILIES).flatMap(([family, [type, help]]) => [
-      `# HELP cabecao_${family} ${help}\n`,
-      `# TYPE cabecao_${family} ${type}\n`,
-      ...[...this.#series.get(family)!].map(([series, value]) => `cabecao_${family}${series} ${value}\n`),
-    ]).join("");
+    const lines: string[] = [];
+    for (const [family, [type, help]] of Object.entries(FAMILIES)) {
+      lines.push(`# HELP cabecao_${family} ${help}`, `# TYPE cabecao_${family} ${type}`);
+      for (const [series, value] of this.#seriesOf(family)) lines.push(`cabecao_${family}${series} ${value}`);
+    }
+    return lines.join("\n") + "\n";
+  }
+
+  #seriesOf(family: string): Map<string, number> {
+    return this.#series.getOrInsertComputed(family, () => new Map());
   }
 
   #add(family: Family, suffix: string, labels: Labels, amount: number): void {
-    const values = this.#series.get(family)!;
-    const series = `${suffix}{${Object.entries(labels).map(([name, value]) => `${name}="${value}"`).join(",")}}`;
+    const pairs = Object.entries(labels).map(([name, value]) => `${name}="${value}"`);
+    const series = `${suffix}{${pairs.join(",")}}`;
+    const values = this.#seriesOf(family);
     values.set(series, (values.get(series) ?? 0) + amount);
   }
 }

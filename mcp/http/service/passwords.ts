@@ -3,7 +3,7 @@ import { Problem } from "../../../core/base/problem.ts";
 import type { Password } from "./config.ts";
 import { sameSecret } from "./secrets.ts";
 
-const COST = 12;
+const BCRYPT_COST = 12;
 
 /** The value for a user's `password`. Accents are composed first, since keyboards differ in how they send them. */
 export async function hashPassword(typed: string): Promise<string> {
@@ -14,7 +14,7 @@ export async function hashPassword(typed: string): Promise<string> {
   if (truncates(password)) {
     throw new Problem("too_large", "bcrypt reads only the first 72 bytes of a password.", "Choose a shorter one.");
   }
-  return `bcrypt:${await hash(password, COST)}`;
+  return `bcrypt:${await hash(password, BCRYPT_COST)}`;
 }
 
 export async function matchesPassword(typed: string, password: Password): Promise<boolean> {

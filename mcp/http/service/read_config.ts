@@ -1,88 +1,115 @@
-import { isNode, LineCounter, parseDocument } from "yaml";
+import { type Document, isNode, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
 import { readText } from "../../../core/base/files.ts";
 import { Problem } from "../../../core/base/problem.ts";
 import { plural } from "../../../core/base/style.ts";
-import { configSchema, type Surroundings } from "./_schema.ts";
+import { type ConfigEnvironment, configSchema } from "./_schema.ts";
 import { brainRoots, type ServeConfig } from "./config.ts";
 
-interface Fault {
-  line: number;
-  message: string;
-}
-
-interface Finding {
+/** What is wrong at one key of the file. */
+interface Issue {
   path: PropertyKey[];
   message: string;
 }
 
-function invalid(file: string, faults: Fault[]): Problem {
-  const problems = faults.toSorted((a, b) => a.line - b.line);
+/** An issue as the user sees it. */
+interface LineProblem {
+  line: number;
+  message: string;
+}
+
+function invalidConfig(file: string, unsorted: LineProblem[]): Problem {
+  const problems = unsorted.toSorted((a, b) => a.line - b.line);
   const lines = problems.map(({ line, message }) => `\n  line ${line}: ${message}`).join("");
   const message = `${file} has ${plural(problems.length, "problem")}:${lines}`;
-  return new Problem("invalid_config", message, "Correct the file, then run `cabecao serve check` on it.", {
-    problems,
-  });
+  const nextStep = "Correct the file, then run `cabecao serve check` on it.";
+  return new Problem("invalid_config", message, nextStep, { problems });
 }
 
-function findingsOf(issue: z.core.$ZodIssue): Finding[] {
+/** Zod reports all unknown keys of a section at once. Each gets an issue of its own here. */
+function splitIssue(issue: z.core.$ZodIssue): Issue[] {
   if (issue.code !== "unrecognized_keys") return [issue];
-  const values = issue.input as Record<string, unknown>;
-  return issue.keys.map((key) =>
-    // A password that lost its colon or its quotes is read as a key.
-    values[key] !== null && /^[a-z_-]{1,30}$/i.test(key)
-      ? { path: [...issue.path, key], message: issue.message }
-      : { path: issue.path, message: `has a key that ${issue.message}` }
-  );
+  return issue.keys.map((key) => {
+    // A password that lost its colon or its quotes is read as a key, and must not be shown.
+    const isSafeToShow = issue.input?.[key] !== null && /^[a-z_-]{1,30}$/i.test(key);
+    if (isSafeToShow) return { path: [...issue.path, key], message: issue.message };
+    return { path: issue.path, message: `has a key that ${issue.message}` };
+  });
 }
 
-/** Whoever has a brain can read all that lies in its folder. */
-function exposures(config: ServeConfig, file: string): Finding[] {
-  return config.users.flatMap(({ brains }, user) => {
-    const others = brainRoots(config).filter((root) => !brains.some((own) => own.root === root))
-      .map((root) => [root, `another user's brain, ${root}`]);
-    if (config.users.some(({ password }, other) => other !== user && "bcrypt" in password)) {
-      others.push([file, "this file, and so other users' password hashes"]);
+function isInside(path: string, folder: string): boolean {
+  return path.replaceAll("\\", "/").startsWith(`${folder.replaceAll("\\", "/")}/`);
+}
+
+/** Whoever has a brain can read all that lies in its folder, so nothing of another user's may lie there. */
+function findExposures(config: ServeConfig, file: string): Issue[] {
+  const issues: Issue[] = [];
+  for (const [userIndex, user] of config.users.entries()) {
+    const otherRoots = brainRoots(config).filter((root) => !user.brains.some((own) => own.root === root));
+    const holdsOtherHashes = config.users.some((other) => other !== user && "bcrypt" in other.password);
+    for (const [brainIndex, { root }] of user.brains.entries()) {
+      const path = ["users", userIndex, "brains", brainIndex];
+      for (const otherRoot of otherRoots) {
+        if (isInside(otherRoot, root)) issues.push({ path, message: `holds another user's brain, ${otherRoot}` });
+      }
+      if (holdsOtherHashes && isInside(file, root)) {
+        issues.push({ path, message: "holds this file, and so other users' password hashes" });
+      }
     }
-    return brains.flatMap(({ root }, at) =>
-      others.filter(([place]) => place.replaceAll("\\", "/").startsWith(`${root.replaceAll("\\", "/")}/`))
-        .map(([, what]) => ({ path: ["users", user, "brains", at], message: `holds ${what}` }))
-    );
-  });
+  }
+  return issues;
+}
+
+function lineAt(lineCounter: LineCounter, offset: number): number {
+  return lineCounter.linePos(offset).line || 1;
+}
+
+/** The document's values. The parser's own messages quote the text, so none is passed on. */
+function valuesOf(document: Document, lineCounter: LineCounter, file: string): unknown {
+  const syntaxProblems = document.errors.map(({ code, pos }) => ({
+    line: lineAt(lineCounter, pos[0]),
+    message: `This is not valid YAML (${code.toLowerCase().replaceAll("_", " ")}).`,
+  }));
+  if (syntaxProblems.length > 0) throw invalidConfig(file, syntaxProblems);
+  try {
+    return document.toJS() ?? {};
+  } catch {
+    // A document that parsed fails here only over an alias.
+    const message = "A value starts with `*`, and so names an anchor that cannot be used.";
+    throw invalidConfig(file, [{ line: 1, message }]);
+  }
+}
+
+/** Where the value at `path` starts, or else the nearest one above it that is there. */
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  for (let length = path.length; length > 0; length--) {
+    const node = document.getIn(path.slice(0, length), true);
+    if (isNode(node)) return node.range?.[0] ?? 0;
+  }
+  return 0;
+}
+
+function describeIssue(document: Document, { path, message }: Issue): string {
+  const key = path.map((step) => typeof step === "number" ? `[${step}]` : `.${String(step)}`).join("").slice(1);
+  const subject = key ? `\`${key}\`` : "The file";
+  const isMissing = typeof path.at(-1) === "string" && !document.hasIn(path);
+  return isMissing ? `${subject} is missing, and ${message}.` : `${subject} ${message}.`;
 }
 
 /** Throws one `invalid_config` that names every problem by its line, and shows no password. */
-export function readServeConfig(file: string, surroundings: Surroundings): ServeConfig {
+export function readServeConfig(file: string, environment: ConfigEnvironment): ServeConfig {
   const text = readText(file);
   if (text === undefined) throw new Problem("not_found", `There is no file ${file}.`, "Check the path.");
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
-  const lineAt = (offset: number): number => lineCounter.linePos(offset).line || 1;
-  // The parser's own messages quote the text.
-  const syntax = document.errors.map(({ code, pos }) => ({
-    line: lineAt(pos[0]),
-    message: `This is not valid YAML (${code.toLowerCase().replaceAll("_", " ")}).`,
+  const values = valuesOf(document, lineCounter, file);
+
+  const parsed = configSchema(environment).safeParse(values, { reportInput: true });
+  const issues = parsed.success ? findExposures(parsed.data, file) : parsed.error.issues.flatMap(splitIssue);
+  if (parsed.success && issues.length === 0) return parsed.data;
+  const problems = issues.map((issue) => ({
+    line: lineAt(lineCounter, offsetOf(document, issue.path)),
+    message: describeIssue(document, issue),
   }));
-  if (syntax.length > 0) throw invalid(file, syntax);
-  let data: unknown;
-  try {
-    data = document.toJS() ?? {};
-  } catch {
-    throw invalid(file, [{ line: 1, message: "A value starts with `*`, and so names an anchor that cannot be used." }]);
-  }
-
-  function locate({ path, message }: Finding): Fault {
-    const nearest = path.map((_, cut) => document.getIn(path.slice(0, path.length - cut), true)).find(isNode);
-    const key = path.map((step) => typeof step === "number" ? `[${step}]` : `.${String(step)}`).join("").slice(1);
-    const missing = typeof path.at(-1) === "string" && !document.hasIn(path) ? "is missing, and " : "";
-    return {
-      line: lineAt(nearest?.range?.[0] ?? 0),
-      message: `${key ? `\`${key}\`` : "The file"} ${missing}${message}.`,
-    };
-  }
-
-  const parsed = configSchema(surroundings).safeParse(data, { reportInput: true });
-  const findings = parsed.success ? exposures(parsed.data, file) : parsed.error.issues.flatMap(findingsOf);
-  if (!parsed.success || findings.length > 0) throw invalid(file, findings.map(locate));
-  return parsed.data;
+  throw invalidConfig(file, problems);
 }

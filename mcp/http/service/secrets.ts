@@ -11,6 +11,8 @@ export function fingerprint(secret: string): Promise<string> {
 
 /** Takes the same time wherever the two differ, and whatever their lengths. */
 export async function sameSecret(one: string, other: string): Promise<boolean> {
-  const [a, b] = await Promise.all([fingerprint(one), fingerprint(other)]);
-  return encode(a).reduce((difference, byte, at) => difference | byte ^ b.charCodeAt(at), 0) === 0;
+  const [oneHash, otherHash] = await Promise.all([fingerprint(one), fingerprint(other)]);
+  let difference = 0;
+  for (let at = 0; at < oneHash.length; at++) difference |= oneHash.charCodeAt(at) ^ otherHash.charCodeAt(at);
+  return difference === 0;
 }

@@ -1,4 +1,5 @@
 import { sleep } from "../../../core/base/files.ts";
+import { warn } from "../../../core/base/warn.ts";
 import { type AuditEntry, auditListeners } from "../../../core/change/audit/log.ts";
 import { syncBrain } from "../../../core/features/sync/mod.ts";
 import { operationModules } from "../../../core/operations/runner/registry.ts";
@@ -17,6 +18,16 @@ export interface ServiceOptions {
   now?: Clock;
 }
 
+async function hasRemote({ git }: Brain): Promise<boolean> {
+  try {
+    return Boolean(await git.maybe(["remote"]));
+  } catch (error) {
+    // A push runs on a timer, so there is no reply for this to go into.
+    warn("Nothing was pushed, since the remotes could not be listed", error);
+    return false;
+  }
+}
+
 /** What the routes of one running server share: its brains, its log and its metrics. */
 export class Service {
   readonly config: ServeConfig;
@@ -28,11 +39,13 @@ export class Service {
   readonly #pushers = new Map<Brain, Pusher>();
 
   constructor({ config, host, output, now = Date.now }: ServiceOptions) {
-    [this.config, this.now, this.#output] = [config, now, output];
-    const env = Object.entries(host.env).filter(([name]) => !config.secretVariables.includes(name));
+    this.config = config;
+    this.now = now;
+    this.#output = output;
+    const publicVariables = Object.entries(host.env).filter(([name]) => !config.secretVariables.includes(name));
+    const env = Object.fromEntries(publicVariables);
     for (const root of brainRoots(config)) {
-      const options = { watch: true, now: (): Date => new Date(now()) };
-      const brain = new Brain(root, { ...host, env: Object.fromEntries(env) }, options);
+      const brain = new Brain(root, { ...host, env }, { watch: true, now: (): Date => new Date(now()) });
       this.#brains.set(root, brain);
       if (config.pushAfterWrite) this.#pushers.set(brain, new Pusher(() => this.#push(brain)));
     }
@@ -43,11 +56,11 @@ export class Service {
     return this.#brains.get(root)!;
   }
 
-  log(event: string, facts: object = {}): void {
-    this.#output({ time: new Date(this.now()).toISOString(), event, ...facts });
+  log(event: string, fields: object = {}): void {
+    this.#output({ time: new Date(this.now()).toISOString(), event, ...fields });
   }
 
-  /** Finishes the writes in hand and the pushes that they are owed. */
+  /** Finishes the writes in progress, and then pushes them. */
   async close(): Promise<void> {
     await Promise.all([...this.#brains.values()].map(async (brain) => {
       await brain.settled();
@@ -70,8 +83,9 @@ export class Service {
     if (op) this.#pushers.get(brain)?.request();
   };
 
+  /** False when it should be tried again. */
   async #push(brain: Brain): Promise<boolean> {
-    if (!await brain.git.maybe(["remote"]).catch(() => undefined)) return true;
+    if (!await hasRemote(brain)) return true;
     const { status, code } = await syncBrain(brain, { waitMs: SHUTDOWN_GRACE_MS });
     this.log("push", { brain: brain.root, outcome: status, code });
     this.metrics.count("pushes_total", { outcome: status });

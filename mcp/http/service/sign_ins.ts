@@ -1,6 +1,6 @@
 import { BoundedMap, type Clock } from "./bounded_map.ts";
 import type { User } from "./config.ts";
-import { KEPT } from "./limits.ts";
+import { RETENTION } from "./limits.ts";
 import { fingerprint, randomSecret } from "./secrets.ts";
 
 /** What a user allowed at the login page. */
@@ -26,14 +26,19 @@ export interface Tokens {
 
 const REFRESH_TOKEN = /^cbc_rt_([\da-f]{48})[\da-f]{48}$/;
 
+/** The part of a refresh token that all those of its sign-in share. */
+function familyIn(refreshToken: string): string | undefined {
+  return refreshToken.match(REFRESH_TOKEN)?.[1];
+}
+
 /** Tokens, kept as fingerprints. A refresh token names its family, so reuse is seen without keeping the spent ones. */
 export class SignIns<Client> {
   readonly #live: BoundedMap<SignIn<Client>>;
   readonly #byAccessToken: BoundedMap<SignIn<Client>>;
 
   constructor(now: Clock) {
-    this.#live = new BoundedMap(now, { ...KEPT.signIns, ownerOf: ({ user }) => user });
-    this.#byAccessToken = new BoundedMap(now, { ...KEPT.accessTokens, ownerOf: ({ user }) => user });
+    this.#live = new BoundedMap(now, { ...RETENTION.signIns, ownerOf: ({ user }) => user });
+    this.#byAccessToken = new BoundedMap(now, { ...RETENTION.accessTokens, ownerOf: ({ user }) => user });
   }
 
   all(): SignIn<Client>[] {
@@ -47,7 +52,7 @@ export class SignIns<Client> {
     return { signIn, tokens: await this.#issue(signIn, family) };
   }
 
-  /** The sign-in that an access token speaks for. */
+  /** The sign-in that an access token belongs to. */
   async verify(accessToken: string): Promise<SignIn<Client> | undefined> {
     const signIn = this.#byAccessToken.get(await fingerprint(accessToken));
     return signIn && this.#live.get(signIn.id);
@@ -55,15 +60,16 @@ export class SignIns<Client> {
 
   /** The sign-in that a refresh token comes from, spent or not. */
   async familyOf(refreshToken: string): Promise<SignIn<Client> | undefined> {
-    const [, family] = refreshToken.match(REFRESH_TOKEN) ?? [];
+    const family = familyIn(refreshToken);
     return family ? this.#live.get(await fingerprint(family)) : undefined;
   }
 
   /** Trades a refresh token for new tokens. Undefined when it was spent before: somebody holds a copy. */
   async rotate(signIn: SignIn<Client>, refreshToken: string): Promise<Tokens | undefined> {
-    if (await fingerprint(refreshToken) !== signIn.refresh) return undefined;
+    const family = familyIn(refreshToken);
+    if (!family || await fingerprint(refreshToken) !== signIn.refresh) return undefined;
     signIn.refresh = undefined;
-    return await this.#issue(signIn, refreshToken.match(REFRESH_TOKEN)![1]);
+    return await this.#issue(signIn, family);
   }
 
   end(signIn: SignIn<Client>): void {
@@ -74,7 +80,7 @@ export class SignIns<Client> {
     const tokens = { access: `cbc_at_${randomSecret()}`, refresh: `cbc_rt_${family}${randomSecret()}` };
     this.#byAccessToken.set(await fingerprint(tokens.access), signIn);
     signIn.refresh = await fingerprint(tokens.refresh);
-    // It may have been ended meanwhile, and must then stay so.
+    // Extends the sign-in's life, unless it was ended while the fingerprints were computed.
     if (this.#live.get(signIn.id)) this.#live.set(signIn.id, signIn);
     return tokens;
   }
