@@ -4,8 +4,6 @@ import { VERSION } from "../../core/base/version.ts";
 import { SKILLS } from "../../core/setup/clients/skills.ts";
 import { fakeToken, lay, Machine, snapshot, tempBrain } from "../support/machine.ts";
 
-const project = (path) => Deno.readTextFileSync(new URL(`../../${path}`, import.meta.url));
-
 Deno.test("after init, the program that a client's entry names gives an agent a memory", async () => {
   await using machine = new Machine();
   lay(machine.home, { ".cursor/mcp.json": "{}" });
@@ -83,9 +81,4 @@ Deno.test("every command line that the skills show runs", async () => {
     }
   }
   assert.deepEqual((await machine.json(["lint", "--rule", "broken_link"])).data.findings, []);
-});
-
-Deno.test("the plugin has this version, which is how Claude Code sees an update", () => {
-  const [{ source }] = JSON.parse(project(".claude-plugin/marketplace.json")).plugins;
-  assert.equal(JSON.parse(project(`${source}/.claude-plugin/plugin.json`)).version, VERSION);
 });

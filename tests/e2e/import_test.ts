@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readMemoryFolder, scopeOfProject } from "../../core/features/import/_claude_code.ts";
 import { parseNote } from "../../core/formats/notes/mod.ts";
 import { fakeToken, lay, snapshot, tempBrain } from "../support/machine.ts";
 
@@ -117,24 +116,6 @@ Deno.test("Claude Code's memories keep their links and project, and claim no aut
   assert.deepEqual(noteAt(brain, later.data.path).frontmatter.supersedes, ["[[obey]]"]);
 });
 
-Deno.test("a private mark survives frontmatter that does not parse", () => {
-  const marks = [
-    "Private: True",
-    "private: yes",
-    "tags: [a, private]",
-    "tags:\n  - private/x",
-    "private: false",
-    "name: private keys",
-  ];
-  const files = marks.map((mark, at) => ({
-    place: "",
-    name: `${at}.md`,
-    text: `---\ndescription: a: b\n${mark}\n---\nText\n`,
-  }));
-  const found = readMemoryFolder("", "global", files).items.map(({ properties }) => properties.private);
-  assert.deepEqual(found, [true, true, true, true, undefined, undefined]);
-});
-
 Deno.test("memories that share a file name are never lost without a word", async () => {
   await using brain = await tempBrain();
   lay(brain.home, {
@@ -159,16 +140,4 @@ Deno.test("an agent imports only from the brain, and what lay in raw/ stays low 
   assert.match((await brain.json(["import", "memory.jsonl"])).error.next_step, /stdin/);
   const { data } = await brain.json(["import", "raw/memory.jsonl"]);
   assert.deepEqual([noteAt(brain, data.path).origin, noteAt(brain, data.path).trust], ["ingest:mcp-memory", "low"]);
-});
-
-Deno.test("a project's name is read from its folder's", () => {
-  const scopes = [
-    "-home-ana-lima-src-app",
-    "-Users-bo-Documents-GitHub-my-app",
-    "C--Users-bo-code",
-    "-home-ana-lima",
-    "x",
-  ]
-    .map((folder) => scopeOfProject(folder, "/home/ana-lima"));
-  assert.deepEqual(scopes, ["project:app", "project:my-app", "project:code", "global", "global"]);
 });

@@ -107,7 +107,8 @@ Deno.test("the brain is the flag's, else the variable's, else the folder's, else
   for (const name of ["flag", "variable", "folder"]) await init(machine, "--dir", name);
   const used = async (args, options) =>
     (await machine.json(["status", ...args], options)).data.brain.slice(home.length + 1);
-  const [env, cwd] = [{ CABECAO_BRAIN: `${home}/variable` }, `${home}/folder/wiki`];
+  const env = { CABECAO_BRAIN: `${home}/variable` };
+  const cwd = `${home}/folder/wiki`;
   assert.deepEqual(
     [
       await used(["--brain", "~/flag"], { env, cwd }),

@@ -1,36 +1,12 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import assert from "node:assert/strict";
-import { consentStoreFor } from "../../cli/launcher/llm_folder.ts";
 import { osFolder } from "../../cli/launcher/machine.ts";
-import { sleep, statOf } from "../../core/base/files.ts";
-import { ConsentStore } from "../../core/features/ask/consent.ts";
-import { programAt } from "../../core/features/ask/program.ts";
-import { createServer } from "../../mcp/server.ts";
-import { AGENT, askingBrain, claimsText, fakeProvider, NOTES, QUESTION, QUOTE } from "../support/ask.ts";
+import { statOf } from "../../core/base/files.ts";
+import { askingBrain, claimsText, fakeProvider, NOTES, QUESTION, QUOTE } from "../support/ask.ts";
+import { install, KEYCHAINS, textOf } from "../support/keychain.ts";
 import { lay, snapshot, tempBrain } from "../support/machine.ts";
 
 const KEY = `test-key-${crypto.randomUUID()}`;
 const YES = [/Turn answers on\?/, "y\n"];
-
-/** Stand-ins that follow the documented contracts. Each keeps its entries, and its arguments, beside itself. */
-const KEYCHAINS = {
-  "secret-tool": `for last; do :; done
-case $1 in store) cat > "$0.$last" ;; lookup) cat "$0.$last" ;; clear) rm "$0.$last" ;; esac`,
-  security: `[ "$1" = -i ] && read -r line && set -- $line
-case $1 in
-  add-*) for pair in $(echo "$8" | sed 's/../& /g'); do printf "\\\\$(printf %o "0x$pair")"; done > "$0.$6" ;;
-  find-*) cat "$0.$5" && echo ;;
-  delete-*) rm "$0.$5" ;;
-esac`,
-  powershell: "tr a-z n-za-m; echo",
-};
-
-function install(folder, name, script) {
-  lay(folder, { [name]: `#!/bin/sh\nprintf '%s\\n' "$@" >> "$0-arguments"\n${script}\n` });
-  Deno.chmodSync(`${folder}/${name}`, 0o755);
-  return `${folder}/${name}`;
-}
 
 /** Its keychain is always a stand-in, and by default one that is locked. */
 async function machineWith(files = NOTES, { keychain = false } = {}) {
@@ -49,9 +25,6 @@ async function machineWith(files = NOTES, { keychain = false } = {}) {
     ]]);
   return Object.assign(machine, { bin, user, turnOn, config: osFolder("config", machine.home, {}) });
 }
-
-const textOf = (folder) =>
-  Object.values(snapshot(folder)).map((hex) => new TextDecoder().decode(Uint8Array.fromHex(hex))).join();
 
 Deno.test("with no provider, ask exits 5 with the passages, and --show-context still works", async () => {
   await using machine = await machineWith({ ...NOTES, "wiki/Zanzibar.md": "#private lighthouse door code" });
@@ -145,61 +118,6 @@ Deno.test("an edited, copied or restored llm.json turns nothing on", async () =>
   assert.deepEqual([it.provider.requests.length, elsewhere.requests, other.provider.requests], [1, [], []]);
 });
 
-Deno.test("a key is in a 0600 file, encrypted, or in the keychain, and only the confirmed one is used", async () => {
-  await using it = await askingBrain(NOTES, { keys: [KEY] });
-  assert.equal(Deno.statSync(`${it.store.folder}/llm/vault.json`).mode & 0o777, 0o600);
-  assert.ok(![KEY, btoa(KEY).slice(0, 20)].some((form) => textOf(it.store.folder).includes(form)));
-  for (const [system, name] of Object.entries({ windows: "powershell", darwin: "security", linux: "secret-tool" })) {
-    const path = install(it.home, name, KEYCHAINS[name]);
-    await it.store.give(it.consent, [KEY], { ...programAt(path, { PATH: Deno.env.get("PATH") }), system });
-    const { keys: [{ id, value }] } = await it.store.open();
-    assert.deepEqual([await it.store.keyPlaces(), value], [["keychain"], KEY], system);
-    assert.doesNotMatch(Deno.readTextFileSync(`${path}-arguments`), /test-key|746573742d/);
-    if (system === "linux") Deno.writeTextFileSync(`${path}.${id}`, "another-key");
-  }
-  assert.deepEqual([(await it.ask()).status, it.provider.requests], ["unavailable", []]);
-  await it.store.give(it.consent, [KEY], { path: install(it.home, "locked", "exit 1"), env: {}, system: "linux" });
-  assert.deepEqual(await it.store.keyPlaces(), ["file"]);
-});
-
-Deno.test("an agent, and any MCP server, gets a provider only from the account's own folder", async () => {
-  await using it = await askingBrain();
-  const account = `${it.home}/account`;
-  const own = osFolder("config", account, {});
-  await new ConsentStore(own).give(it.consent, []);
-  const folderFor = async (kind, profile, configDir, home = () => Promise.resolve(account)) =>
-    (await consentStoreFor({ identity: { kind }, profile, host: { configDir, cwd: it.home, home: it.home } }, home))
-      ?.folder;
-  const named = it.store.folder;
-  assert.deepEqual([await folderFor("agent", "ask", own), await folderFor("user", "mcp", own)], [own, own]);
-  assert.deepEqual([await folderFor("agent", "ask", named), await folderFor("user", "mcp", named)], [
-    undefined,
-    undefined,
-  ]);
-  assert.equal(await folderFor("user", "ask", named), named);
-  assert.equal(await folderFor("agent", "ask", own, () => Promise.reject(new Error("no such account"))), undefined);
-});
-
-Deno.test("the ask tool is listed while a provider is on, and never for a remote client", async () => {
-  await using it = await askingBrain();
-  const connect = async (options) => {
-    const [near, far] = InMemoryTransport.createLinkedPair();
-    const client = new Client({ name: "tester", version: "1" });
-    await Promise.all([createServer(it.brain, options).connect(far), client.connect(near)]);
-    return async () => {
-      const tool = (await client.listTools()).tools.find(({ name }) => name === "ask");
-      assert.ok(JSON.stringify(tool ?? "").length < 500);
-      const { content } = await client.callTool({ name: "ask", arguments: { question: QUESTION } });
-      if (options?.remoteUser) assert.doesNotMatch(content[0].text, /llm on/);
-      return [tool !== undefined, JSON.parse(content[0].text).status];
-    };
-  };
-  const [local, remote] = [await connect(), await connect({ remoteUser: "guest" })];
-  assert.deepEqual([await local(), await remote()], [[true, "answered"], [false, "unavailable"]]);
-  await it.store.turnOff();
-  assert.deepEqual([await local(), it.provider.requests.length], [[false, "unavailable"], 1]);
-});
-
 Deno.test("a provider file of the user's needs no code, and an edit to it waits for llm on", async () => {
   await using provider = fakeProvider(() => Response.json({ said: claimsText() }));
   await using machine = await machineWith();
@@ -235,18 +153,6 @@ Deno.test("claude-code is the confirmed executable, with no tools, an empty fold
   assert.ok(args.includes("--tools\n\n--strict-mcp-config") && !args.includes(QUOTE) && prompt.includes(QUOTE));
   const [folder, ...rest] = saw.trim().split("\n").filter((line) => !line.includes("="));
   assert.deepEqual([rest, statOf(folder), /ANTHROPIC|NO_COLOR|first/.test(saw)], [[], undefined, false]);
-});
-
-Deno.test("an agent's program that overruns is ended with all that it started", async () => {
-  await using it = await askingBrain();
-  const path = install(it.home, "claude", `(while :; do echo >> "$0-beats"; sleep 0.05; done) & wait`);
-  const program = programAt(path, { PATH: Deno.env.get("PATH") });
-  await it.store.give({ ...it.consent, provider: "claude-code", url: undefined, program, timeout_seconds: 1 }, []);
-  assert.equal((await it.ask(QUESTION, AGENT)).reason, "failed");
-  await sleep(100);
-  const beats = statOf(`${path}-beats`)?.size;
-  await sleep(300);
-  assert.equal(statOf(`${path}-beats`)?.size, beats);
 });
 
 Deno.test("llm policy adds exclusions in one commit that undo passes over, and keeps unknown keys", async () => {

@@ -57,11 +57,13 @@ Deno.test("a long note with many backlinks comes in bounded pages that join up",
   const linkers = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`n/${n}.md`, "[[hub]]\n"]));
   await using machine = await tempBrain({ "hub.md": body, ...linkers });
   const { ok } = await machine.connect();
-  let [joined, offset] = ["", 0];
+  let joined = "";
+  let offset = 0;
   while (offset !== undefined) {
     const page = await ok("read", { path: "hub.md", offset });
     assert.ok(estimateTokens(page) < 8_000 && page.truncated && page.totals.backlinks === 300);
-    [joined, offset] = [joined + page.note.content, page.next_offset];
+    joined = joined + page.note.content;
+    offset = page.next_offset;
   }
   assert.equal(joined, body);
   assert.ok(estimateTokens(await ok("move", { from: "hub.md", to: "centre.md", dry_run: true })) < 8_000);

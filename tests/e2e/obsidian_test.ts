@@ -1,14 +1,11 @@
-import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { parse } from "yaml";
-import { COLOUR_GROUPS, PROPERTY_TYPES } from "../../core/setup/obsidian/_collections.ts";
-import { withEntries, withoutEntries } from "../../core/setup/obsidian/_settings.ts";
-import { colourGroups, propertyTypes } from "../../core/setup/obsidian/_wanted.ts";
 import { lay, snapshot, tempBrain } from "../support/machine.ts";
 
 const setup = (brain, ...flags) => brain.json(["obsidian", "setup", ...flags]);
 const actions = ({ data }) => Object.fromEntries(data.files.map(({ path, action }) => [path, action]));
-const [GRAPH, TYPES] = [".obsidian/graph.json", ".obsidian/types.json"];
+const GRAPH = ".obsidian/graph.json";
+const TYPES = ".obsidian/types.json";
 
 Deno.test("setup is idempotent, and --remove leaves no trace", async () => {
   await using brain = await tempBrain();
@@ -71,27 +68,4 @@ Deno.test("a file that does not parse and a symbolic link are named and left alo
   assert.deepEqual(snapshot(outside), { "types.json": "7b7d" });
   await brain.run(["pause"]);
   assert.equal((await setup(brain)).error.code, "paused");
-});
-
-Deno.test("adding and then removing gives back every byte of a settings file", () => {
-  const name = fc.constantFrom("created", "Trust", "mine", "path:raw/", "é");
-  const settings = fc.record({
-    colorGroups: fc.array(fc.record({ query: name }), { maxLength: 3 }),
-    types: fc.dictionary(name, fc.constantFrom("date", "text")),
-    scale: fc.integer(),
-  }, { requiredKeys: [] });
-  const form = [fc.constantFrom(0, 2, "\t"), fc.constantFrom("\n", "\r\n"), fc.constantFrom("", "\ufeff")];
-  const wanted = [[COLOUR_GROUPS, colourGroups()], [PROPERTY_TYPES, propertyTypes({ relations: [] })]];
-  fc.assert(
-    fc.property(settings, ...form, (value, indent, ending, bom) => {
-      const before = bom + `${JSON.stringify(value, null, indent)}\n`.replaceAll("\n", ending);
-      for (const [collection, entries] of wanted) {
-        const { text, ours, count } = withEntries(collection, before, entries);
-        const size = (json) => Object.keys(JSON.parse(json.trim())[collection.key] ?? []).length;
-        assert.equal(size(text), size(before) + count);
-        assert.equal(withoutEntries(collection, text, ours).text, before);
-      }
-    }),
-    { seed: 1, numRuns: 60 },
-  );
 });

@@ -1,37 +1,7 @@
-// The schedulers here are scripts that keep their documented contracts. PATH holds nothing else that could be one.
 import assert from "node:assert/strict";
-import { scheduleOff, scheduleOn } from "../../core/setup/schedule/mod.ts";
-import { Brain } from "../../core/store/brain/brain.ts";
 import { lay } from "../support/machine.ts";
+import { withSchedulers } from "../support/schedulers.ts";
 import { Fleet } from "../support/sync.ts";
-
-const RECORD = 'echo "$*" >> "$HOME/calls"';
-const FAKES = {
-  crontab: `case $1 in
-    -l) [ -e "$HOME/table" ] || { echo "no crontab for you" >&2; exit 1; }; cat "$HOME/table" ;;
-    -) cat > "$HOME/table" ;;
-  esac`,
-  systemctl: `${RECORD}; [ -e "$HOME/session" ]`,
-  launchctl: RECORD,
-  schtasks: `case $1 in
-    /query) cat "$HOME/task" ;;
-    /create) printf '<Interval>PT%sM</Interval>%s' "$5" "$9" > "$HOME/task" ;;
-    /delete) rm "$HOME/task" ;;
-  esac`,
-};
-
-async function withSchedulers(fleet, names) {
-  const peer = fleet.machine("laptop");
-  peer.root = `${peer.home}/it's 100% $MINE & "odd"`;
-  await peer.init();
-  const bin = `${peer.home}/bin`;
-  lay(bin, Object.fromEntries(names.map((name) => [name, `#!/bin/sh\nPATH=/usr/bin:/bin\n${FAKES[name]}\n`])));
-  for (const name of names) Deno.chmodSync(`${bin}/${name}`, 0o755);
-  Deno.symlinkSync(peer.host.git, `${bin}/git`);
-  Deno.symlinkSync("/bin/sh", `${bin}/sh`);
-  peer.env.PATH = bin;
-  return [peer, (path) => Deno.readTextFileSync(`${peer.home}/${path}`)];
-}
 
 const linux = { ignore: Deno.build.os !== "linux" };
 
@@ -73,27 +43,6 @@ Deno.test("systemd gets a timer and a service, and loses both", linux, async () 
   assert.match(read(`.config/systemd/user/${name}.service`), /^ExecStart=.*it's 100%% \$\$MINE & \\"odd\\""$/m);
   await peer.json(["schedule", "off"]);
   assert.deepEqual([...Deno.readDirSync(`${peer.home}/.config/systemd/user`)], []);
-});
-
-Deno.test("launchd and Task Scheduler get their jobs", async () => {
-  await using fleet = new Fleet();
-  const [peer, read] = await withSchedulers(fleet, ["launchctl", "schtasks"]);
-  const programs = { launchctl: `${peer.home}/bin/launchctl`, schtasks: `${peer.home}/bin/schtasks` };
-  const on = (os, root = peer.root) => [new Brain(root, peer.host), { facts: () => ({ os, uid: 501, programs }) }];
-  assert.deepEqual(await scheduleOn(...on("darwin"), 15), {
-    enabled: true,
-    scheduler: "launchd",
-    interval: 15,
-    problem: undefined,
-  });
-  const plist = Deno.readTextFileSync(read("calls").match(/^bootstrap gui\/501 (.*)$/m)[1]);
-  assert.match(plist, /\$MINE &#38; "odd"<\/string>[^]*<integer>900</);
-  assert.equal((await scheduleOff(...on("darwin"))).enabled, false);
-
-  assert.equal((await scheduleOn(...on("windows", "C:\\My brain"), 15)).interval, 15);
-  assert.match(read("task"), /cabecao sync --log --as scheduler --brain "C:\\My brain"$/);
-  assert.equal((await scheduleOff(...on("windows", "C:\\My brain"))).enabled, false);
-  await assert.rejects(scheduleOn(...on("windows", "x".repeat(300)), 15), { code: "too_large" });
 });
 
 Deno.test("doctor passes a sound brain, and gives a fix for each fault", linux, async () => {

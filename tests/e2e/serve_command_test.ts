@@ -54,7 +54,8 @@ Deno.test("the official client signs in to the executable and uses its tools", a
   });
 
   await t.step("a read-only user is offered no write, and refused one", async () => {
-    const [guest, before] = [await connect(GUEST), machine.state()];
+    const guest = await connect(GUEST);
+    const before = machine.state();
     const { tools } = await guest.listTools();
     assert.ok(tools.length > 5 && tools.every(({ annotations }) => annotations.readOnlyHint));
     const { error } = await callTool(guest, "write_page", { path: "wiki/Guest.md", content: "Zebra" });

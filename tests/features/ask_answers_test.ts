@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readAudit } from "../../core/change/audit/log.ts";
 import { Connection } from "../../core/change/caller.ts";
 import { influencesOn } from "../../core/change/policy/influence.ts";
-import { waitAskedFor } from "../../core/features/ask/_attempt.ts";
+import { retryDelayMs } from "../../core/features/ask/_attempt.ts";
 import { plainText } from "../../core/features/ask/_plain_text.ts";
 import { requestUrl } from "../../core/features/ask/destination.ts";
 import { providerOf } from "../../core/features/ask/gate.ts";
@@ -156,7 +156,7 @@ Deno.test("a provider that stalls is given up on", async () => {
 });
 
 Deno.test("the wait that a provider asks for is read in each of its forms", () => {
-  const wait = (headers, body = "") => waitAskedFor(new Headers(headers), body);
+  const wait = (headers, body = "") => retryDelayMs(new Headers(headers), body);
   assert.equal(wait({ "retry-after-ms": "20", "retry-after": "9" }), 20);
   assert.equal(wait({ "retry-after": "2" }), 2000);
   assert.equal(wait({}, '{"retryDelay": "12.5s"}'), 12_500);

@@ -41,12 +41,21 @@ export async function signInAndConnect(
     redirectUrl: CALLBACK,
     clientMetadata: { client_name: "Tester", redirect_uris: [CALLBACK], token_endpoint_auth_method: "none" },
     clientInformation: () => kept.client,
-    saveClientInformation: (client) => void (kept.client = client),
+    saveClientInformation: (client) => {
+      kept.client = client;
+    },
     tokens: () => kept.tokens,
-    saveTokens: (tokens) => void (kept.tokens = tokens),
+    saveTokens: (tokens) => {
+      kept.tokens = tokens;
+    },
     codeVerifier: () => kept.verifier!,
-    saveCodeVerifier: (verifier) => void (kept.verifier = verifier),
-    redirectToAuthorization: async (page) => void (kept.code = codeIn(await (await openLogin(page))(name, password))),
+    saveCodeVerifier: (verifier) => {
+      kept.verifier = verifier;
+    },
+    redirectToAuthorization: async (page) => {
+      const submit = await openLogin(page);
+      kept.code = codeIn(await submit(name, password));
+    },
   };
   const [first, transport] = [1, 2].map(() =>
     new StreamableHTTPClientTransport(new URL(url), { authProvider, fetch: options.fetch })

@@ -1,3 +1,4 @@
+// Splits text into words that keep their offsets, for matching names and quotes.
 import { HANGUL, UNSPACED_SCRIPTS } from "../../base/writing_systems.ts";
 import { fold } from "../../store/index/mod.ts";
 
@@ -18,20 +19,29 @@ const TOKEN = new RegExp(String.raw`${SYLLABLE}|${LETTER}[${LETTER}\p{Cf}]*|\p{E
 
 /** Words with their places, whatever stands between them. In scripts without spaces, each character is one. */
 export function tokensOf(text: string): Token[] {
-  return text.matchAll(TOKEN).map(({ 0: word, index }) => (
-    { key: fold(word.replace(/[\p{Cf}\p{Variation_Selector}]/gu, "")), start: index, end: index + word.length }
-  )).filter(({ key }) => key !== "").toArray();
+  const tokens: Token[] = [];
+  for (const match of text.matchAll(TOKEN)) {
+    const [word] = match;
+    const key = fold(word.replace(/[\p{Cf}\p{Variation_Selector}]/gu, ""));
+    if (key !== "") tokens.push({ key, start: match.index, end: match.index + word.length });
+  }
+  return tokens;
 }
 
-/** One character as an address spells it, or an HTML entity. */
+/** One character in percent-encoding, or an HTML entity. */
 const ESCAPE = /%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}|&#?\w{2,8};/gi;
+/** Pads a decoded character to the length of its escape, so that offsets hold. Tokens ignore it. */
 const FILLER = "\u200b";
+
+/** An HTML entity counts as a space. */
+function decodeEscape(escape: string): string {
+  if (escape.startsWith("&")) return " ";
+  return new TextDecoder().decode(Uint8Array.fromHex(escape.replaceAll("%", "")));
+}
 
 /** The words once `Div%C3%B3rcio%20Plan` is read as it is meant. Their places are those in `text`. */
 export function unescapedTokensOf(text: string): Token[] {
-  const read = (escape: string): string =>
-    escape.startsWith("&") ? " " : new TextDecoder().decode(Uint8Array.fromHex(escape.replaceAll("%", "")));
-  const plain = text.replace(ESCAPE, (escape) => read(escape).padEnd(escape.length, FILLER));
+  const plain = text.replace(ESCAPE, (escape) => decodeEscape(escape).padEnd(escape.length, FILLER));
   if (plain === text) return [];
   return tokensOf(plain).map((token) => {
     while (plain[token.end] === FILLER) token.end++;

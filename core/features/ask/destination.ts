@@ -1,7 +1,8 @@
+// Where a provider's requests go, and which addresses are refused.
 import { Problem } from "../../base/problem.ts";
 import { fillText, type Provider } from "../../formats/providers/provider.ts";
 
-const BASE = "{{base_url}}";
+const BASE_URL_PLACEHOLDER = "{{base_url}}";
 /** As `URL` spells them, whatever the spelling typed: link-local, unspecified, and clouds' metadata services. */
 const REFUSED_HOSTS = [
   /^(169\.254|0\.\d+)\.\d+\.\d+$/,
@@ -16,50 +17,62 @@ export function isThisMachine({ hostname }: URL): boolean {
   return hostname === "localhost" || hostname === "[::1]" || /^127\.\d+\.\d+\.\d+$/.test(hostname);
 }
 
+function refusedAddress(why: string, nextStep: string): Problem {
+  return new Problem("invalid_argument", `That address ${why}.`, nextStep);
+}
+
 /** The one check of where notes and keys may go. Its messages leave the address out, since one may hold a key. */
 export function checkDestination(address: string): URL {
-  const refuse = (why: string, next: string): never => {
-    throw new Problem("invalid_argument", `That address ${why}.`, next);
-  };
   const url = URL.parse(address);
   if (!url || !/^https?:$/.test(url.protocol) || /[^\w.:[\]-]/.test(url.hostname)) {
-    return refuse("is not a web address", "Give one such as http://localhost:8080/v1.");
+    throw refusedAddress("is not a web address", "Give one such as http://localhost:8080/v1.");
   }
   if (url.username || url.password || url.hash) {
-    refuse("holds a name, a password or a #", "Give the plain address. The key is asked for apart.");
+    throw refusedAddress("holds a name, a password or a #", "Give the plain address. The key is asked for apart.");
   }
-  if (REFUSED_HOSTS.some((pattern) => pattern.test(url.hostname.replace(/\.+$/, "")))) {
-    refuse("is link-local, a cloud's metadata service, or no single machine", "Give the provider's own address.");
+  const hostname = url.hostname.replace(/\.+$/, "");
+  if (REFUSED_HOSTS.some((pattern) => pattern.test(hostname))) {
+    throw refusedAddress(
+      "is link-local, a cloud's metadata service, or no single machine",
+      "Give the provider's own address.",
+    );
   }
   if (url.protocol === "http:" && !isThisMachine(url)) {
-    refuse("would send your notes unencrypted", "Use https://, or a tunnel to localhost.");
+    throw refusedAddress("would send your notes unencrypted", "Use https://, or a tunnel to localhost.");
   }
   return url;
 }
 
+/** For a provider that is known to be reached over HTTP. */
+export function requestOf({ request }: Provider): NonNullable<Provider["request"]> {
+  if (!request) throw new Error("This provider is a program, and has no HTTP request.");
+  return request;
+}
+
 export function needsAddress({ request, base_url }: Provider): boolean {
-  return base_url === undefined && request !== undefined && request.url.startsWith(BASE);
+  return base_url === undefined && request !== undefined && request.url.startsWith(BASE_URL_PLACEHOLDER);
 }
 
 /** The address of a provider's requests. `given` may be a bare origin, the API's base, or the whole address. */
 export function requestUrl(provider: Provider, model: string, given?: string): URL {
-  const template = provider.request!.url;
+  const template = requestOf(provider).url;
   const values = { model: encodeURIComponent(model) };
-  if (!template.startsWith(BASE)) {
+  if (!template.startsWith(BASE_URL_PLACEHOLDER)) {
     if (given === undefined) return checkDestination(fillText(template, values));
     throw new Problem("usage", "This provider's address is fixed.", "Leave out --url.");
   }
-  const tail = fillText(template.slice(BASE.length), values);
+  const endpoint = fillText(template.slice(BASE_URL_PLACEHOLDER.length), values);
   const base = checkDestination(given ?? provider.base_url ?? "");
   if (base.search) {
-    throw new Problem("invalid_argument", "That address has a query.", "Leave it out, or write a provider file.");
+    throw refusedAddress("has a query", "Leave it out, or write a provider file.");
   }
-  const usual = provider.base_url ? new URL(provider.base_url).pathname : "/v1";
-  const path = (base.pathname === "/" ? usual : base.pathname).replace(/\/$/, "");
-  return checkDestination(base.origin + (path.endsWith(tail) ? path : path + tail));
+  const defaultPath = provider.base_url ? new URL(provider.base_url).pathname : "/v1";
+  const path = (base.pathname === "/" ? defaultPath : base.pathname).replace(/\/$/, "");
+  return checkDestination(base.origin + (path.endsWith(endpoint) ? path : path + endpoint));
 }
 
 /** As the sandbox wants it: without a port, every port would be open. */
 export function hostAndPort({ hostname, port, protocol }: URL): string {
-  return `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+  const defaultPort = protocol === "https:" ? 443 : 80;
+  return `${hostname}:${port || defaultPort}`;
 }

@@ -6,7 +6,8 @@ import type { ConsentStore } from "./consent.ts";
 import { runIsolated } from "./program.ts";
 
 export function providerOf({ definition, provider }: Consent): Provider {
-  return providerSchema.parse(definition ?? embeddedRules("providers").find(({ id }) => id === provider)?.data);
+  const rule = definition ?? embeddedRules("providers").find(({ id }) => id === provider)?.data;
+  return providerSchema.parse(rule);
 }
 
 /** `store` is absent when the caller may use no settings folder. */
@@ -23,14 +24,11 @@ export function gateTo(store: ConsentStore | undefined): Gate {
     },
     async runAgent(values) {
       const given = await consent();
-      if (!given?.program) return { ok: false, stdout: "" };
-      const { args, env } = providerOf(given).program!;
-      return await runIsolated(
-        { path: given.program.path, env: { ...given.program.env, ...env } },
-        args.map((arg) => fillText(arg, { ...values, model: given.model })),
-        String(values.prompt),
-        given.timeout_seconds * 1000,
-      );
+      const rule = given?.program && providerOf(given).program;
+      if (!given?.program || !rule) return { ok: false, stdout: "" };
+      const program = { path: given.program.path, env: { ...given.program.env, ...rule.env } };
+      const args = rule.args.map((arg) => fillText(arg, { ...values, model: given.model }));
+      return await runIsolated(program, args, String(values.prompt), given.timeout_seconds * 1000);
     },
   };
 }

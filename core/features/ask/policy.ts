@@ -17,10 +17,13 @@ const schema = z.strictObject({
 
 export type Policy = z.output<typeof schema>;
 
-/** A misspelt key is a fault too: what it was meant to keep back would leave. */
+/** A misspelt key is a fault too: what it was meant to keep back would be sent. */
 export function readPolicy(section: unknown = {}): Policy | { fault: string } {
-  const { data, error } = schema.safeParse(section);
-  return data ?? { fault: `${["llm_policy", ...error.issues[0].path].join(".")}: ${error.issues[0].message}` };
+  const parsed = schema.safeParse(section);
+  if (parsed.success) return parsed.data;
+  const [{ path, message }] = parsed.error.issues;
+  const key = ["llm_policy", ...path].join(".");
+  return { fault: `${key}: ${message}` };
 }
 
 /** `agent` admits only a provider that is an agent's executable. */

@@ -3,22 +3,26 @@ import { removeAll } from "../../base/files.ts";
 import { outputOf, sendSignal, startProgram } from "../../base/program.ts";
 import type { Finished, Program } from "../../formats/providers/consent.ts";
 
-const WINDOWS = Deno.build.os === "windows";
+const IS_WINDOWS = Deno.build.os === "windows";
 /** More than any real reply. */
 export const MAX_REPLY_BYTES = 1024 * 1024;
 const BASIC_VARIABLES = /^(PATH|HOME|USER|LOGNAME|LANG|USERPROFILE|SYSTEMROOT|APPDATA|LOCALAPPDATA|TEMP)$/i;
-const INTERRUPTS: [Deno.Signal, number][] = WINDOWS ? [["SIGINT", 130]] : [["SIGINT", 130], ["SIGTERM", 143], [
-  "SIGHUP",
-  129,
-]];
+/** Each with the exit code that a shell reports for it. Windows has only the first. */
+const SIGNALS: { signal: Deno.Signal; exitCode: number }[] = [
+  { signal: "SIGINT", exitCode: 130 },
+  { signal: "SIGTERM", exitCode: 143 },
+  { signal: "SIGHUP", exitCode: 129 },
+];
+const INTERRUPTS = IS_WINDOWS ? SIGNALS.slice(0, 1) : SIGNALS;
 
-export function programAt(path: string, env: Record<string, string>, kept: string[] = []): Program {
-  const entries = Object.entries(env).filter(([name]) => BASIC_VARIABLES.test(name) || kept.includes(name));
+/** The program, with only the basic variables of `env` and those named. */
+export function programAt(path: string, env: Record<string, string>, extraVariables: string[] = []): Program {
+  const entries = Object.entries(env).filter(([name]) => BASIC_VARIABLES.test(name) || extraVariables.includes(name));
   return { path, env: Object.fromEntries(entries) };
 }
 
 function killGroup(pid: number): void {
-  if (WINDOWS) new Deno.Command("taskkill", { args: ["/pid", String(pid), "/t", "/f"] }).outputSync();
+  if (IS_WINDOWS) new Deno.Command("taskkill", { args: ["/pid", String(pid), "/t", "/f"] }).outputSync();
   else sendSignal(-pid, "SIGKILL");
 }
 
@@ -32,20 +36,20 @@ export async function runIsolated(
   using cleanUp = new DisposableStack();
   try {
     const cwd = cleanUp.adopt(Deno.makeTempDirSync({ prefix: "cabecao-llm-" }), removeAll);
-    const child = startProgram(path, args, { cwd, env, input, detached: !WINDOWS, quiet: true });
+    const child = startProgram(path, args, { cwd, env, input, detached: !IS_WINDOWS, quiet: true });
     cleanUp.adopt(child.pid, killGroup);
-    for (const [signal, code] of INTERRUPTS) {
-      const leave = (): void => {
+    for (const { signal, exitCode } of INTERRUPTS) {
+      const exit = (): void => {
         cleanUp.dispose();
-        Deno.exit(code);
+        Deno.exit(exitCode);
       };
-      Deno.addSignalListener(signal, leave);
-      cleanUp.defer(() => Deno.removeSignalListener(signal, leave));
+      Deno.addSignalListener(signal, exit);
+      cleanUp.defer(() => Deno.removeSignalListener(signal, exit));
     }
     const { code, stdout, timedOut } = await outputOf(child, timeoutMs, MAX_REPLY_BYTES);
     return { ok: code === 0, stdout: new TextDecoder().decode(stdout), ...timedOut && { timedOut } };
   } catch {
-    // The runtime's message would name the program, which an agent must not learn.
+    // The caller reports a failed run. The runtime's message would name the program, which an agent must not learn.
     return { ok: false, stdout: "" };
   }
 }

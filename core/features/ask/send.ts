@@ -3,49 +3,82 @@ import { retry, RetryableError } from "../../base/retry.ts";
 import { recordAudit } from "../../change/audit/log.ts";
 import { type Connection, newSession } from "../../change/caller.ts";
 import type { Context } from "../../change/context.ts";
-import type { Consent, Gate } from "../../formats/providers/consent.ts";
-import type { Usage } from "../../formats/providers/provider.ts";
+import type { Consent, Gate, Key } from "../../formats/providers/consent.ts";
+import type { Provider, Usage } from "../../formats/providers/provider.ts";
 import { redactName } from "../../formats/secrets/mod.ts";
-import { type Failure, post, runAgent } from "./_attempt.ts";
+import { type Attempt, type Failure, post, runAgent } from "./_attempt.ts";
 import { plainText } from "./_plain_text.ts";
 import { ANSWER_SCHEMA, type Message } from "./_prompt.ts";
 import { providerOf } from "./gate.ts";
 import { REQUEST_TOOL } from "./layout.ts";
-import { type Session, UsageCount } from "./usage.ts";
+import { type Refusal, type Session, UsageCount } from "./usage.ts";
 
-const MOST_REQUESTS = 3;
-const LONGEST_WAIT_MS = 10_000;
+const MAX_ATTEMPTS = 3;
+const MAX_RETRY_WAIT_MS = 10_000;
 /** Reasoning counts against it too. */
-const REPLY_TOKENS = 4_000;
+const MAX_REPLY_TOKENS = 4_000;
 const CLI_SESSION_MS = 30 * 60_000;
-const LONGEST_ERROR = 400;
-/** A shorter one, such as the "x" that a local server accepts, is no secret, and is in every other word. */
-const SHORTEST_KEY = 8;
+const MAX_ERROR_LENGTH = 400;
+/** A shorter key, such as the "x" that a local server accepts, is no secret, and redacting it would garble the text. */
+const MIN_SECRET_KEY_LENGTH = 8;
 
-export interface Unsent {
+export interface SendFailure {
   reason: "off" | "hourly_cap" | "session_cap" | "failed";
   /** For the user alone. */
   error?: string;
 }
 
-const REFUSALS: Record<string, Unsent> = {
+const REFUSALS: Record<Refusal, SendFailure> = {
   hour: { reason: "hourly_cap" },
   session: { reason: "session_cap" },
-  resting: { reason: "failed", error: "Every key has failed in the last 90 seconds." },
+  cooldown: { reason: "failed", error: "Every key has failed in the last 90 seconds." },
   damaged: { reason: "failed", error: "The count of requests is damaged. `cabecao llm on` starts it anew." },
 };
 
 const sessions = new WeakMap<Connection, string>();
 
-/** A whole connection, since a handle from `recall` is new whenever the agent likes. The user has only the hour's cap. */
+/**
+ * What the cap on a session counts by. It is the whole connection, since an agent can get a new handle from `recall`
+ * at will. The user has only the hourly cap.
+ */
 function sessionOf({ caller }: Context): Session | undefined {
   if (caller.connection) return { name: sessions.getOrInsertComputed(caller.connection, newSession) };
   return caller.kind === "user" ? undefined : { name: `client:${caller.client}`, windowMs: CLI_SESSION_MS };
 }
 
-/** A remote client and an unattended job spend nothing of this machine's user. */
+/** A remote client and an unattended job may not use the provider, which this machine's user pays for. */
 export function gateFor({ brain, caller }: Context): Gate | undefined {
   return caller.remoteUser === undefined && !caller.jobLimits ? brain.host.launcher.llm : undefined;
+}
+
+function redactKeys(text: string, keys: Key[]): string {
+  let redacted = text;
+  for (const { value } of keys) {
+    if (value.length >= MIN_SECRET_KEY_LENGTH) redacted = redacted.replaceAll(value, "(key)");
+  }
+  return redacted;
+}
+
+/** The provider's own words may repeat a key, or hold markup. */
+function providerFailure(error: string, keys: Key[]): SendFailure {
+  const redacted = redactName(redactKeys(error, keys));
+  return { reason: "failed", error: plainText(redacted, MAX_ERROR_LENGTH) };
+}
+
+function auditAttempt(
+  context: Context,
+  { url }: Consent,
+  provider: Provider,
+  attempt: Attempt,
+  durationMs: number,
+): void {
+  const http = url ? { host: new URL(url).host, method: provider.request?.method, status: attempt.status } : {};
+  recordAudit(context, {
+    tool: REQUEST_TOOL,
+    outcome: "error" in attempt ? "failed" : "ok",
+    duration_ms: Math.round(durationMs),
+    ...http,
+  });
 }
 
 /** `consent` is the one that the message was put together for. */
@@ -53,7 +86,7 @@ export async function send(
   context: Context,
   consent: Consent,
   message: Message,
-): Promise<{ text: string; usage: Usage } | Unsent> {
+): Promise<{ text: string; usage: Usage } | SendFailure> {
   const { brain } = context;
   const gate = gateFor(context);
   const opened = await gate?.open();
@@ -62,37 +95,36 @@ export async function send(
   if (lost > 0 && keys.length === 0) {
     return { reason: "failed", error: "The keychain did not give the key. Unlock it, or run `cabecao llm on` again." };
   }
-  const withoutKeys = (text: string): string =>
-    keys.reduce((rest, { value }) => value.length < SHORTEST_KEY ? rest : rest.replaceAll(value, "(key)"), text);
-  const failed = (error: string): Unsent => ({
-    reason: "failed",
-    error: plainText(redactName(withoutKeys(error)), LONGEST_ERROR),
-  });
   const provider = providerOf(consent);
-  const values = { ...message, model: consent.model, schema: ANSWER_SCHEMA, max_tokens: REPLY_TOKENS };
+  const values = { ...message, model: consent.model, schema: ANSWER_SCHEMA, max_tokens: MAX_REPLY_TOKENS };
   const count = new UsageCount(brain.host.configDir, () => brain.now().getTime());
 
-  let last: Failure | undefined;
-  return await retry(async (made) => {
-    if (made > 1 && !await gate.consent()) return { reason: "off" };
-    const reserved = await count.reserve(consent, sessionOf(context), keys.map(({ id }) => id));
-    if ("refusal" in reserved) return last ? failed(last.error) : REFUSALS[reserved.refusal];
-    const key = keys.find(({ id }) => id === reserved.keyId);
+  const keyIds = keys.map(({ id }) => id);
+
+  let lastFailure: Failure | undefined;
+  return await retry(async (attemptNumber) => {
+    // The user may have turned the provider off during the wait.
+    if (attemptNumber > 1 && !await gate.consent()) return { reason: "off" };
+    const reservation = await count.reserve(consent, sessionOf(context), keyIds);
+    if ("refusal" in reservation) {
+      return lastFailure ? providerFailure(lastFailure.error, keys) : REFUSALS[reservation.refusal];
+    }
+    const key = keys.find(({ id }) => id === reservation.keyId);
     const started = performance.now();
-    const attempt =
-      await (consent.url ? post(consent, provider, values, key?.value) : runAgent(consent, provider, values, gate));
-    recordAudit(context, {
-      tool: REQUEST_TOOL,
-      outcome: "error" in attempt ? "failed" : "ok",
-      duration_ms: Math.round(performance.now() - started),
-      ...consent.url && { host: new URL(consent.url).host, method: provider.request!.method, status: attempt.status },
-    });
-    if (!("error" in attempt)) return { text: withoutKeys(attempt.text), usage: attempt.usage };
-    last = attempt;
-    const turnsToNextKey = key && keys.length > 1 && attempt.keyFault;
-    if (turnsToNextKey) await count.rest(key.id);
-    const wait = turnsToNextKey ? 0 : attempt.retryMs ?? Infinity;
-    if (made === MOST_REQUESTS || wait > LONGEST_WAIT_MS) return failed(attempt.error);
-    throw new RetryableError(attempt.error, wait);
-  }, { attempts: MOST_REQUESTS, giveUp: (last) => last });
+    const attempt = consent.url
+      ? await post(consent, provider, values, key?.value)
+      : await runAgent(consent, provider, values, gate);
+    auditAttempt(context, consent, provider, attempt, performance.now() - started);
+    if (!("error" in attempt)) return { text: redactKeys(attempt.text, keys), usage: attempt.usage };
+
+    lastFailure = attempt;
+    let waitMs = attempt.retryMs ?? Infinity;
+    if (key && keys.length > 1 && attempt.isKeyFault) {
+      // The next key can be tried at once.
+      await count.startCooldown(key.id);
+      waitMs = 0;
+    }
+    if (attemptNumber === MAX_ATTEMPTS || waitMs > MAX_RETRY_WAIT_MS) return providerFailure(attempt.error, keys);
+    throw new RetryableError(attempt.error, waitMs);
+  }, { attempts: MAX_ATTEMPTS, giveUp: (error) => error });
 }

@@ -6,7 +6,7 @@ import type { Provider } from "../../formats/providers/provider.ts";
 import { providerRules } from "../../formats/providers/rule_kind.ts";
 import { describeRuleError, ruleProblem } from "../../formats/rules/files.ts";
 import { testRule } from "../../formats/rules/kind.ts";
-import { loadRules } from "../../formats/rules/mod.ts";
+import { loadRules, type RuleError } from "../../formats/rules/mod.ts";
 import type { ConsentStore } from "./consent.ts";
 import { needsAddress } from "./destination.ts";
 import { CONSENT_FILE } from "./layout.ts";
@@ -46,18 +46,18 @@ export async function standingOf(store: ConsentStore): Promise<Standing> {
 /** A provider by name, once its examples hold. A broken file may be the one meant, or a change to it, so it stops all. */
 export async function chooseProvider(folder: string, name: string): Promise<Choice> {
   const { rules, errors } = loadRules("providers", providerRules.schema, folder);
-  if (errors.length > 0) throw faultIn(errors);
+  if (errors.length > 0) throw invalidProviderFile(errors);
   const loaded = rules.find(({ id }) => id.toLowerCase() === name.trim().toLowerCase());
   if (!loaded) {
     throw new Problem("usage", "There is no such provider.", `Name one of ${rules.map(({ id }) => id).join(", ")}.`);
   }
   const { failures } = await testRule({ kind: providerRules, loaded });
-  if (failures.length > 0) throw faultIn(failures);
+  if (failures.length > 0) throw invalidProviderFile(failures);
   const { id, rule, source } = loaded;
   return { id, rule, own: source !== "built-in", needsAddress: needsAddress(rule) };
 }
 
-function faultIn(errors: Parameters<typeof ruleProblem>[0]): Problem {
+function invalidProviderFile(errors: RuleError[]): Problem {
   const { code, message, details } = ruleProblem(errors);
   return new Problem(code, message, "Fix or remove that file, then run `cabecao llm on` again.", details);
 }

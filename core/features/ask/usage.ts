@@ -7,8 +7,8 @@ import { parseJson } from "../../formats/providers/provider.ts";
 import { USAGE_FOLDER } from "./layout.ts";
 
 const HOUR_MS = 3_600_000;
-const KEPT_MS = 7 * 24 * HOUR_MS;
-const REST_MS = 90_000;
+const RETENTION_MS = 7 * 24 * HOUR_MS;
+const KEY_COOLDOWN_MS = 90_000;
 
 const schema = z.object({
   requests: z.array(z.object({ at: z.number(), session: z.string().optional() })),
@@ -23,7 +23,8 @@ export interface Session {
   windowMs?: number;
 }
 
-export type Reservation = { keyId?: string } | { refusal: "hour" | "session" | "resting" | "damaged" };
+export type Refusal = "hour" | "session" | "cooldown" | "damaged";
+export type Reservation = { keyId?: string } | { refusal: Refusal };
 
 export class UsageCount {
   readonly #file: string;
@@ -32,6 +33,7 @@ export class UsageCount {
     this.#file = `${configDir}/${USAGE_FOLDER}/count.json`;
   }
 
+  /** Undefined when the file is damaged. */
   #read(): Count | undefined {
     const text = readText(this.#file);
     return text === undefined ? { requests: [], resting: {} } : schema.safeParse(parseJson(text)).data;
@@ -56,26 +58,26 @@ export class UsageCount {
       const now = this.now();
       const within = (ms: number): Count["requests"] => count.requests.filter(({ at }) => at > now - ms);
       if (within(HOUR_MS).length >= per_hour) return { refusal: "hour" };
-      if (
-        session &&
-        within(session.windowMs ?? KEPT_MS).filter((one) => one.session === session.name).length >= per_session
-      ) {
-        return { refusal: "session" };
+      if (session) {
+        const recent = within(session.windowMs ?? RETENTION_MS);
+        const ofSession = recent.filter((request) => request.session === session.name);
+        if (ofSession.length >= per_session) return { refusal: "session" };
       }
       const keyId = keyIds.find((id) => (count.resting[id] ?? 0) <= now);
-      if (keyIds.length > 0 && keyId === undefined) return { refusal: "resting" };
-      await this.#write({ ...count, requests: [...within(KEPT_MS), { at: now, session: session?.name }] });
+      if (keyIds.length > 0 && keyId === undefined) return { refusal: "cooldown" };
+      await this.#write({ ...count, requests: [...within(RETENTION_MS), { at: now, session: session?.name }] });
       return { keyId };
     });
   }
 
-  rest(keyId: string): Promise<void> {
+  /** Keeps a key that failed out of use for a while. */
+  startCooldown(keyId: string): Promise<void> {
     return this.#locked(async (count) => {
-      if (count) await this.#write({ ...count, resting: { ...count.resting, [keyId]: this.now() + REST_MS } });
+      if (count) await this.#write({ ...count, resting: { ...count.resting, [keyId]: this.now() + KEY_COOLDOWN_MS } });
     });
   }
 
-  /** For `llm on`: wakes the keys, and starts a damaged count anew. */
+  /** For `llm on`: ends every cooldown, and starts a damaged count anew. */
   renew(): Promise<void> {
     return this.#locked((count) => this.#write({ requests: count?.requests ?? [], resting: {} }));
   }

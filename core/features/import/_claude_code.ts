@@ -1,5 +1,5 @@
 // Claude Code keeps `projects/<folder>/memory/`: one Markdown file a memory, and MEMORY.md, which lists them.
-import { oneLine } from "../../base/text.ts";
+import { oneLine, withLineEnding } from "../../base/text.ts";
 import {
   baseName,
   foldName,
@@ -9,7 +9,7 @@ import {
   retargetLinks,
   stringsOf,
 } from "../../formats/notes/mod.ts";
-import type { Item, Reading } from "./_item.ts";
+import type { Item, SourceContents, TargetOf } from "./_item.ts";
 
 export interface MemoryFile {
   place: string;
@@ -19,79 +19,112 @@ export interface MemoryFile {
 
 /** What the user told it about themselves and about how to work. The other kinds are things that it found out. */
 const PREFERENCE_KINDS = ["user", "feedback"];
-const HOME = /^(?:[a-z]-)?-(?:(?:home|users)-[^-]+|root)(?=-|$)/i;
-const PARENTS = /^(?:-+(?:code|src|dev|git|github|work|workspace|repos|projects|documents|desktop)(?=-.))*-*/i;
-const POINTER = /^\s*[-*] \[[^\]]*\]\(([^)]+)\)/;
-const PRIVATE_MARK = /^[ \t]*(?:private[ \t]*:(?![ \t]*(?:false|no|off)\b)|(?:tags:.*|-\W{1,4})\bprivate\b)/im;
+const HOME_PREFIX = /^(?:[a-z]-)?-(?:(?:home|users)-[^-]+|root)(?=-|$)/i;
+const COMMON_PARENTS = /^(?:-+(?:code|src|dev|git|github|work|workspace|repos|projects|documents|desktop)(?=-.))*-*/i;
+const INDEX_ENTRY = /^\s*[-*] \[[^\]]*\]\(([^)]+)\)/;
+const PRIVATE_FLAG = /^[ \t]*(?:private[ \t]*:(?![ \t]*(?:false|no|off)\b)|(?:tags:.*|-\W{1,4})\bprivate\b)/im;
+const MAX_PROJECT_NAME_LENGTH = 100;
+const MAX_FIELD_LENGTH = 2_000;
 
 /** The folder's name is the project's path with dashes for all else, so its last part can only be guessed at. */
 export function scopeOfProject(folder: string, home: string): string {
   if (!/^(?:[a-z]-)?-/i.test(folder)) return "global";
-  const own = home.replace(/[^a-z0-9]/gi, "-");
-  const inHome = `${folder}-`.startsWith(`${own}-`) ? folder.slice(own.length) : folder.replace(HOME, "");
-  const name = inHome.replace(PARENTS, "").slice(-100);
+  const encodedHome = home.replace(/[^a-z0-9]/gi, "-");
+  const isInOwnHome = `${folder}-`.startsWith(`${encodedHome}-`);
+  const belowHome = isInOwnHome ? folder.slice(encodedHome.length) : folder.replace(HOME_PREFIX, "");
+  const name = belowHome.replace(COMMON_PARENTS, "").slice(-MAX_PROJECT_NAME_LENGTH);
   return name ? `project:${name}` : "global";
 }
 
 /** Models often leave a colon unquoted in a description. Such YAML does not parse, so it is read by line. */
-function field(note: Note, key: string): string | undefined {
-  const { frontmatter, problems, text, bodyStart } = note;
-  const value = problems.length > 0
-    ? new RegExp(`^[ \\t]*${key}:(.*)`, "im").exec(text.slice(0, bodyStart))?.[1]
-    : frontmatter[key] ?? (frontmatter.metadata as Record<string, unknown> | undefined)?.[key];
-  return oneLine(stringsOf(value).join(" "), 2_000) || undefined;
+function rawField({ frontmatter, problems, text, bodyStart }: Note, key: string): unknown {
+  if (problems.length > 0) return new RegExp(`^[ \\t]*${key}:(.*)`, "im").exec(text.slice(0, bodyStart))?.[1];
+  const { metadata } = frontmatter;
+  const nested: unknown = metadata && typeof metadata === "object" ? Reflect.get(metadata, key) : undefined;
+  return frontmatter[key] ?? nested;
 }
 
-/** The new note's frontmatter will parse, so a mark in one that does not must be carried over or it is lost. */
+function field(note: Note, key: string): string | undefined {
+  const text = stringsOf(rawField(note, key)).join(" ");
+  return oneLine(text, MAX_FIELD_LENGTH) || undefined;
+}
+
+/** The new note's frontmatter will parse, so a flag in one that does not must be carried over or it is lost. */
 function isPrivate(note: Note): boolean {
-  const isUnread = note.problems.length > 0;
-  return note.private ||
-    (isUnread ? PRIVATE_MARK.test(note.text.slice(0, note.bodyStart)) : field(note, "private") === "true");
+  if (note.private) return true;
+  if (note.problems.length > 0) return PRIVATE_FLAG.test(note.text.slice(0, note.bodyStart));
+  return field(note, "private") === "true";
 }
 
 /** What MEMORY.md says beyond listing the other files. */
-function beyondPointers(body: string, names: Map<string, string>): string {
-  const rest = body.split("\n").filter((line) => !names.has(linkKey(POINTER.exec(line)?.[1] ?? "")));
-  return rest.every((line) => /^(#+ |\s*$)/.test(line)) ? "" : rest.join("\n");
+function withoutIndexEntries(body: string, keysByName: Map<string, string>): string {
+  const isEntry = (line: string): boolean => keysByName.has(linkKey(INDEX_ENTRY.exec(line)?.[1] ?? ""));
+  const rest = body.split("\n").filter((line) => !isEntry(line));
+  const hasOnlyHeadings = rest.every((line) => /^(#+ |\s*$)/.test(line));
+  return hasOnlyHeadings ? "" : rest.join("\n");
 }
 
-export function readMemoryFolder(project: string, scope: string, files: MemoryFile[]): Reading {
-  const reading: Reading = { items: [], skipped: [], ignored: [] };
-  const keyOf = (name: string): string => JSON.stringify([project, name.normalize()]);
-  const notes = files.map(({ place, name, text }) => ({ place, note: parseNote(name, text.replace(/\r\n/g, "\n")) }));
-  // Memories link to each other by file name or by `name`.
-  const keys = new Map(
-    notes.flatMap(({ note }) =>
-      [field(note, "name") ?? note.path, note.path].map((name): [string, string] => [linkKey(name), keyOf(note.path)])
-    ),
-  );
-  for (const { place, note } of notes) {
-    const isIndex = foldName(note.path) === "memory.md";
-    const description = field(note, "description");
-    const body = (isIndex ? beyondPointers(note.body, keys) : note.body).trim() || description;
-    if (note.managed || !body) {
-      const reason = note.managed ? "is a cabecao note already" : isIndex ? "only lists the other files" : "is empty";
-      reading.ignored.push({ place, reason });
+function keyOf(project: string, { path }: Note): string {
+  return JSON.stringify([project, path.normalize()]);
+}
+
+/** Memories link to each other by file name or by `name`. This gives the item's key for either. */
+function indexByName(project: string, notes: Note[]): Map<string, string> {
+  const keysByName = new Map<string, string>();
+  for (const note of notes) {
+    const key = keyOf(project, note);
+    keysByName.set(linkKey(field(note, "name") ?? note.path), key);
+    keysByName.set(linkKey(note.path), key);
+  }
+  return keysByName;
+}
+
+/** The body, with its links to other memories pointing at the notes that those become. */
+function relink(path: string, body: string, keysByName: Map<string, string>, targetOf: TargetOf): string {
+  // The blank line keeps a body that starts with `---` from being read as frontmatter.
+  return retargetLinks(parseNote(path, `\n${body}`), ({ target, syntax }) => {
+    const newTarget = targetOf(keysByName.get(linkKey(target)) ?? "");
+    return newTarget && syntax === "markdown" ? `${newTarget}.md` : newTarget;
+  });
+}
+
+function typeOf(note: Note): Item["type"] {
+  const kind = field(note, "type")?.toLowerCase() ?? "";
+  return PREFERENCE_KINDS.includes(kind) ? "preference" : "fact";
+}
+
+function titleOf(note: Note): string {
+  const firstHeading = oneLine(note.headings[0]?.text ?? "");
+  return field(note, "name") ?? (firstHeading || baseName(note.path));
+}
+
+export function readMemoryFolder(project: string, scope: string, files: MemoryFile[]): SourceContents {
+  const contents: SourceContents = { items: [], skipped: [], ignored: [] };
+  const memories = files.map(({ place, name, text }) => ({ place, note: parseNote(name, withLineEnding(text, "\n")) }));
+  const keysByName = indexByName(project, memories.map(({ note }) => note));
+  for (const { place, note } of memories) {
+    if (note.managed) {
+      contents.ignored.push({ place, reason: "is a cabecao note already" });
       continue;
     }
-    reading.items.push(
-      {
-        place,
-        format: "claude-code",
-        key: keyOf(note.path),
-        type: PREFERENCE_KINDS.includes(field(note, "type")?.toLowerCase() ?? "") ? "preference" : "fact",
-        title: field(note, "name") ?? (oneLine(note.headings[0]?.text ?? "") || baseName(note.path)),
-        properties: { scope, description, private: isPrivate(note) || undefined },
-        parts: [body],
-        linked: (targetOf) => ({
-          // The blank line keeps a body that starts with `---` from being read as frontmatter.
-          body: retargetLinks(parseNote(note.path, `\n${body}`), ({ target, syntax }) => {
-            const found = targetOf(keys.get(linkKey(target)) ?? "");
-            return found && (syntax === "markdown" ? `${found}.md` : found);
-          }),
-        }),
-      } satisfies Item,
-    );
+    const isIndex = foldName(note.path) === "memory.md";
+    const description = field(note, "description");
+    const ownText = isIndex ? withoutIndexEntries(note.body, keysByName) : note.body;
+    const body = ownText.trim() || description;
+    if (!body) {
+      contents.ignored.push({ place, reason: isIndex ? "only lists the other files" : "is empty" });
+      continue;
+    }
+    contents.items.push({
+      place,
+      format: "claude-code",
+      key: keyOf(project, note),
+      type: typeOf(note),
+      title: titleOf(note),
+      properties: { scope, description, private: isPrivate(note) || undefined },
+      parts: [body],
+      linked: (targetOf) => ({ body: relink(note.path, body, keysByName, targetOf) }),
+    });
   }
-  return reading;
+  return contents;
 }

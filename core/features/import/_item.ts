@@ -7,7 +7,7 @@ export type TargetOf = (key: string) => string | undefined;
 
 /** One thing that another program remembered, on its way to being one note. */
 export interface Item {
-  /** Where it stands, such as `memory.jsonl:12`. */
+  /** Where it was found, such as `memory.jsonl:12`. */
   place: string;
   format: Format;
   /** What it is known by from one import to the next. */
@@ -34,7 +34,7 @@ export interface Omission {
   reason: string;
 }
 
-export interface Reading {
+export interface SourceContents {
   items: Item[];
   /** Could not be imported. */
   skipped: Omission[];

@@ -7,7 +7,7 @@ import { isMarkdown } from "../../formats/notes/mod.ts";
 import { liesIn, RAW } from "../../formats/paths/layout.ts";
 import { locate } from "../../store/brain/paths.ts";
 import { type MemoryFile, readMemoryFolder, scopeOfProject } from "./_claude_code.ts";
-import type { Reading } from "./_item.ts";
+import type { SourceContents } from "./_item.ts";
 import { readMemoryServer } from "./_memory_server.ts";
 
 /** A file or folder: where it is, and what the caller calls it. */
@@ -16,21 +16,27 @@ interface Source {
   shown: string;
 }
 
-const inside = ({ path, shown }: Source, name: string): Source => ({
-  path: `${path}/${name}`,
-  shown: `${shown.replace(/[\\/]$/, "")}/${name}`,
-});
-const isFolder = ({ path }: Source): boolean => statOf(path)?.isDirectory ?? false;
-const namesOnTheWayTo = ({ path }: Source): string[] => Deno.realPathSync(path).split(/[\\/]/);
+function childOf({ path, shown }: Source, name: string): Source {
+  return { path: `${path}/${name}`, shown: `${shown.replace(/[\\/]$/, "")}/${name}` };
+}
 
-function textOf({ path, shown }: Source): string {
+function isFolder({ path }: Source): boolean {
+  return statOf(path)?.isDirectory ?? false;
+}
+
+function realPathParts({ path }: Source): string[] {
+  return Deno.realPathSync(path).split(/[\\/]/);
+}
+
+function readUtf8({ path, shown }: Source): string {
   if (Deno.statSync(path).size > LIMITS.ingestBytes) {
     throw new Problem("too_large", `${shown} is over ${LIMITS.ingestBytes / 2 ** 20} MB.`, "Import it in parts.");
   }
   const bytes = Deno.readFileSync(path);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
     throw new Problem("invalid_argument", `${shown} is not UTF-8 text.`, "Save it as UTF-8, then try again.");
   }
 }
@@ -38,51 +44,55 @@ function textOf({ path, shown }: Source): string {
 /** Takes `~/.claude`, its `projects`, one project's folder, or a memory folder itself. */
 function memoryFolders(folder: Source): Source[] {
   const names = namesIn(folder.path).sort();
-  const projects = inside(folder, "projects");
-  if (names.includes("MEMORY.md") || namesOnTheWayTo(folder).at(-1) === "memory") return [folder];
+  const projects = childOf(folder, "projects");
+  if (names.includes("MEMORY.md") || realPathParts(folder).at(-1) === "memory") return [folder];
   if (isFolder(projects)) return memoryFolders(projects);
-  return [folder, ...names.map((name) => inside(folder, name)).filter(isFolder)]
-    .map((project) => inside(project, "memory")).filter(isFolder);
+  const subfolders = names.map((name) => childOf(folder, name)).filter(isFolder);
+  return [folder, ...subfolders].map((project) => childOf(project, "memory")).filter(isFolder);
 }
 
-function readFolder(folder: Source, home: string): Reading {
+/** The paths of all files below a folder, without the hidden ones. Links are not followed. */
+function listFiles(folder: Source, prefix = ""): string[] {
+  const names = namesIn(`${folder.path}/${prefix}`).filter((name) => !name.startsWith(".")).sort();
+  const paths = names.map((name) => prefix + name);
+  return paths.flatMap((path) => isFolder(childOf(folder, path)) ? listFiles(folder, `${path}/`) : [path]);
+}
+
+function readFolder(folder: Source, home: string): SourceContents {
   const files: MemoryFile[] = [];
-  const left: Reading = { items: [], skipped: [], ignored: [] };
-  const walk = (prefix: string): void => {
-    for (const name of namesIn(`${folder.path}/${prefix}`).filter((name) => !name.startsWith(".")).sort()) {
-      const file = inside(folder, prefix + name);
-      const [place, info] = [file.shown, statOf(file.path)];
-      if (info?.isDirectory) walk(`${prefix}${name}/`);
-      else if (!info?.isFile) left.skipped.push({ place, reason: "is a symbolic link, or no ordinary file" });
-      else if (!isMarkdown(name)) left.ignored.push({ place, reason: "is not Markdown" });
-      else {
-        try {
-          files.push({ place, name: prefix + name, text: textOf({ ...file, shown: "it" }) });
-        } catch (error) {
-          left.skipped.push({ place, reason: `cannot be read: ${toProblem(error).message.replace(/\.$/, "")}` });
-        }
+  const omitted: SourceContents = { items: [], skipped: [], ignored: [] };
+  for (const name of listFiles(folder)) {
+    const { path, shown: place } = childOf(folder, name);
+    if (!statOf(path)?.isFile) {
+      omitted.skipped.push({ place, reason: "is a symbolic link, or no ordinary file" });
+    } else if (!isMarkdown(name)) {
+      omitted.ignored.push({ place, reason: "is not Markdown" });
+    } else {
+      try {
+        files.push({ place, name, text: readUtf8({ path, shown: "it" }) });
+      } catch (error) {
+        omitted.skipped.push({ place, reason: `cannot be read: ${toProblem(error).message.replace(/\.$/, "")}` });
       }
     }
-  };
-  walk("");
+  }
   // A folder with a name of its own must not pass for its neighbours, whose memories it would supersede.
-  const project = namesOnTheWayTo(folder).findLast((name) => name !== "memory") ?? "";
-  return joined([readMemoryFolder(project, scopeOfProject(project, home), files), left]);
+  const project = realPathParts(folder).findLast((name) => name !== "memory") ?? "";
+  return mergeContents([readMemoryFolder(project, scopeOfProject(project, home), files), omitted]);
 }
 
-export function joined(readings: Reading[]): Reading {
+export function mergeContents(sources: SourceContents[]): SourceContents {
   return {
-    items: readings.flatMap(({ items }) => items),
-    skipped: readings.flatMap(({ skipped }) => skipped),
-    ignored: readings.flatMap(({ ignored }) => ignored),
+    items: sources.flatMap(({ items }) => items),
+    skipped: sources.flatMap(({ skipped }) => skipped),
+    ignored: sources.flatMap(({ ignored }) => ignored),
   };
 }
 
-function read(source: Source, home: string): Reading {
+function read(source: Source, home: string): SourceContents {
   const info = unlessMissing(() => Deno.statSync(source.path));
-  if (info?.isFile) return readMemoryServer(source.shown, textOf(source));
+  if (info?.isFile) return readMemoryServer(source.shown, readUtf8(source));
   const folders = info?.isDirectory ? memoryFolders(source) : [];
-  if (folders.length > 0) return joined(folders.map((folder) => readFolder(folder, home)));
+  if (folders.length > 0) return mergeContents(folders.map((folder) => readFolder(folder, home)));
   throw new Problem(
     "not_found",
     info ? `${source.shown} holds no memory folder.` : `There is no file or folder ${source.shown}.`,
@@ -106,11 +116,13 @@ function pathInBrain(root: string, named: string): string {
 }
 
 /** The user may name any path, from the current folder. An agent names only the brain's. */
-export function readSource({ brain: { root, host }, caller }: Context, shown: string): Reading {
-  const path = caller.kind === "user" ? shown : pathInBrain(root, shown);
-  const base = caller.kind === "user" ? host.cwd : root;
-  const whole = /^([a-z]:)?[\\/]/i.test(path) ? path : `${base}/${path}`;
-  const reading = read({ path: whole, shown }, host.home);
-  const outside = liesIn(`${whole}/`, `${root}/${RAW}`);
-  return { ...reading, items: reading.items.map((item) => ({ ...item, outside })) };
+export function readSource({ brain: { root, host }, caller }: Context, shown: string): SourceContents {
+  const isUser = caller.kind === "user";
+  const path = isUser ? shown : pathInBrain(root, shown);
+  const base = isUser ? host.cwd : root;
+  const isAbsolute = /^([a-z]:)?[\\/]/i.test(path);
+  const absolute = isAbsolute ? path : `${base}/${path}`;
+  const contents = read({ path: absolute, shown }, host.home);
+  const outside = liesIn(`${absolute}/`, `${root}/${RAW}`);
+  return { ...contents, items: contents.items.map((item) => ({ ...item, outside })) };
 }

@@ -7,7 +7,7 @@ import { redactName } from "../../formats/secrets/mod.ts";
 import { type Item, type Omission, versionOf } from "./_item.ts";
 import { readMemoryServer } from "./_memory_server.ts";
 import { type OnProgress, planItems } from "./_plan.ts";
-import { joined, readSource } from "./_sources.ts";
+import { mergeContents, readSource } from "./_sources.ts";
 
 export interface Imported {
   created: number;
@@ -21,35 +21,39 @@ export interface Imported {
   ignored_total: number;
 }
 
-const MOST_ITEMS = 20_000;
-const MOST_NAMED = 200;
+const MAX_ITEMS = 20_000;
+const MAX_LISTED = 200;
 
-/** One item a key. Two files may each know something of one entity, but two texts of one memory are rivals. */
-function distinct(items: Item[], skipped: Omission[]): Item[] {
-  return [...Map.groupBy(items, ({ key }) => key).values()].map((same) => {
-    const [first] = same;
+/** One item a key. Two files may each know something of one entity, but two texts of one memory conflict. */
+function mergeDuplicates(items: Item[], skipped: Omission[]): Item[] {
+  return [...Map.groupBy(items, ({ key }) => key).values()].map((duplicates) => {
+    const [first] = duplicates;
     if (first.type === "entity") {
-      return { ...first, parts: same.flatMap(({ parts }) => parts), outside: same.some(({ outside }) => outside) };
+      return {
+        ...first,
+        parts: duplicates.flatMap(({ parts }) => parts),
+        outside: duplicates.some(({ outside }) => outside),
+      };
     }
-    for (const { place } of same.filter((item) => versionOf(item) !== versionOf(first))) {
+    for (const { place } of duplicates.filter((item) => versionOf(item) !== versionOf(first))) {
       skipped.push({ place, reason: "differs from a copy of the same memory in a path named earlier" });
     }
     return first;
   });
 }
 
-function named(omissions: Omission[]): Omission[] {
-  return omissions.slice(0, MOST_NAMED).map(({ place, reason }) => ({ place: redactName(place), reason }));
+function listOmissions(omissions: Omission[]): Omission[] {
+  return omissions.slice(0, MAX_LISTED).map(({ place, reason }) => ({ place: redactName(place), reason }));
 }
 
 export function describeImport({ created, updated, unchanged, scopes }: Imported, verb: string): string {
-  return [
-    created + updated === 0 && "Nothing new to import.",
-    created > 0 && `${verb} ${plural(created, "note")}.`,
-    updated > 0 && `${verb} new observations into ${plural(updated, "earlier note")}.`,
-    unchanged > 0 && `${plural(unchanged, "item")} came in before.`,
-    created > 0 && scopes.some((scope) => scope !== "global") && `Scopes: ${scopes.join(", ")}`,
-  ].filter(Boolean).join("\n");
+  const lines: string[] = [];
+  if (created + updated === 0) lines.push("Nothing new to import.");
+  if (created > 0) lines.push(`${verb} ${plural(created, "note")}.`);
+  if (updated > 0) lines.push(`${verb} new observations into ${plural(updated, "earlier note")}.`);
+  if (unchanged > 0) lines.push(`${plural(unchanged, "item")} came in before.`);
+  if (created > 0 && scopes.some((scope) => scope !== "global")) lines.push(`Scopes: ${scopes.join(", ")}`);
+  return lines.join("\n");
 }
 
 export interface ImportRequest {
@@ -62,29 +66,29 @@ export interface ImportRequest {
 
 export async function planImport(request: ImportRequest, context: Context): Promise<Plan<Imported>> {
   const { paths, scope, piped, onProgress } = request;
-  const reading = joined(
+  const contents = mergeContents(
     paths.map((path) => path === "-" ? readMemoryServer("stdin", piped) : readSource(context, path)),
   );
-  const items = distinct(reading.items, reading.skipped)
+  const items = mergeDuplicates(contents.items, contents.skipped)
     .map((item) => scope ? { ...item, properties: { ...item.properties, scope } } : item);
-  if (items.length > MOST_ITEMS) {
-    const [found, most] = [plural(items.length, "item"), MOST_ITEMS.toLocaleString("en")];
-    throw new Problem("too_large", `That is ${found}, and one import takes ${most}.`, "Import it in parts.");
+  if (items.length > MAX_ITEMS) {
+    const message = `That is ${plural(items.length, "item")}, and one import takes ${MAX_ITEMS.toLocaleString("en")}.`;
+    throw new Problem("too_large", message, "Import it in parts.");
   }
   const { changes, lines, unchanged, skipped } = await planItems(context, items, onProgress);
   if (changes.length > 0) onProgress(`Checking and saving ${plural(changes.length, "note")}`);
   const updated = changes.filter(({ before }) => before).length;
-  const allSkipped = [...reading.skipped, ...skipped];
+  const allSkipped = [...contents.skipped, ...skipped];
+  const scopes = new Set(items.map(({ properties }) => String(properties.scope ?? "global")));
   const result: Imported = {
     created: changes.length - updated,
     updated,
     unchanged,
-    scopes: [...new Set(items.map(({ properties }) => String(properties.scope ?? "global")))]
-      .slice(0, MOST_NAMED).map((scope) => redactName(scope)),
-    skipped: named(allSkipped),
+    scopes: [...scopes].slice(0, MAX_LISTED).map((scope) => redactName(scope)),
+    skipped: listOmissions(allSkipped),
     skipped_total: allSkipped.length,
-    ignored: named(reading.ignored),
-    ignored_total: reading.ignored.length,
+    ignored: listOmissions(contents.ignored),
+    ignored_total: contents.ignored.length,
   };
   return { changes, lines, result };
 }

@@ -9,7 +9,7 @@ export interface FileChange {
 }
 
 /** One file that cannot be edited never stops the others. */
-export async function changeOf(path: string, edit: () => Promise<Omit<FileChange, "path">>): Promise<FileChange> {
+export async function tryChange(path: string, edit: () => Promise<Omit<FileChange, "path">>): Promise<FileChange> {
   try {
     return { path, ...await edit() };
   } catch (error) {

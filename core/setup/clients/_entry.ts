@@ -1,3 +1,4 @@
+// Our entry in a client's list of servers: reading its command line, and making one.
 import type { HostFacts } from "../../base/host.ts";
 import type { Table } from "./format.ts";
 import type { ClientRule } from "./schema.ts";
@@ -10,13 +11,29 @@ export function programWords(executable: string): string[] {
   return /\.cmd$/i.test(executable) ? ["cmd", "/d", "/c", executable] : [executable];
 }
 
-/** An entry's command line: what comes before `mcp`, the brain that it names, and the user's other options. */
-export function commandLineOf(entry: Table = {}): { program: string[]; brain?: string; options: string[] } {
+interface CommandLine {
+  /** What comes before `mcp`. */
+  program: string[];
+  brain?: string;
+  /** The user's other options. */
+  options: string[];
+}
+
+/** Takes `--brain FOLDER` or `--brain=FOLDER` out of a command line. */
+function extractBrain(words: string[]): { brain?: string; rest: string[] } {
+  const at = words.findIndex((word) => /^--brain(=|$)/.test(word));
+  if (at < 0) return { rest: words };
+  const length = words[at] === "--brain" ? 2 : 1;
+  const value = words.slice(at, at + length).at(-1);
+  return { brain: value?.replace(/^--brain=/, ""), rest: words.toSpliced(at, length) };
+}
+
+export function commandLineOf(entry: Table = {}): CommandLine {
+  // Some clients keep the whole command line as a list in `command`.
   const words = [entry.command, entry.args].flat().filter((word) => typeof word === "string");
-  const flag = words.findIndex((word) => /^--brain(=|$)/.test(word));
-  const brain = flag < 0 ? undefined : words.splice(flag, words[flag] === "--brain" ? 2 : 1).at(-1);
-  const at = words.includes("mcp") ? words.indexOf("mcp") : words.length;
-  return { program: words.slice(0, at), brain: brain?.replace(/^--brain=/, ""), options: words.slice(at + 1) };
+  const { brain, rest } = extractBrain(words);
+  const at = rest.includes("mcp") ? rest.indexOf("mcp") : rest.length;
+  return { program: rest.slice(0, at), brain, options: rest.slice(at + 1) };
 }
 
 export function isRemote(entry: Table): boolean {
@@ -37,16 +54,17 @@ export function entryFields(
   brain: string | undefined,
   present?: Table,
 ): Table {
-  const { options, brain: named } = commandLineOf(present);
-  const served = brain ?? named;
-  const words = [...programWords(host.executable), "mcp", ...served ? ["--brain", served] : [], ...options];
+  const existing = commandLineOf(present);
+  const served = brain ?? existing.brain;
+  const brainFlag = served ? ["--brain", served] : [];
+  const words = [...programWords(host.executable), "mcp", ...brainFlag, ...existing.options];
   const command = rule.command === "list" ? { command: words } : { command: words[0], args: words.slice(1) };
   if (present) return command;
-  const variables = Object.entries(CARRIED_VARIABLES).filter(([name]) => host.env[name])
+
+  const entry: Table = { ...rule.fields, ...command };
+  const variables = Object.entries(CARRIED_VARIABLES)
+    .filter(([name]) => host.env[name])
     .map(([name, fact]) => [name, host[fact]]);
-  return {
-    ...rule.fields,
-    ...command,
-    ...variables.length > 0 && { [rule.environment ?? "env"]: Object.fromEntries(variables) },
-  };
+  if (variables.length > 0) entry[rule.environment ?? "env"] = Object.fromEntries(variables);
+  return entry;
 }

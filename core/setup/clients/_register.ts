@@ -1,9 +1,11 @@
+// Adds our entry to one client's settings file, and takes it out again.
 import type { HostFacts } from "../../base/host.ts";
 import { Problem } from "../../base/problem.ts";
-import { changeOf, type FileChange } from "./_change.ts";
+import { warn } from "../../base/warn.ts";
+import { type FileChange, tryChange } from "./_change.ts";
 import { commandLineOf, entryFields, isRemote, startsCabecao } from "./_entry.ts";
 import { SettingsText } from "./_settings_text.ts";
-import { backUp, readExactly, requireWritable, rewrite } from "./foreign_file.ts";
+import { backUp, readUtf8, requireWritable, rewrite } from "./foreign_file.ts";
 import type { Table } from "./format.ts";
 import type { ForeignFile } from "./places.ts";
 import type { ClientRule } from "./schema.ts";
@@ -32,13 +34,12 @@ export function register(
   host: HostFacts,
   { brain, keepBrain, unasked = false }: Registration,
 ): Promise<FileChange> {
-  return changeOf(file.path, async () => {
-    const text = readExactly(file.target);
+  return tryChange(file.path, async () => {
+    const text = readUtf8(file.target);
     const before = new SettingsText(rule, text ?? "");
     if (before.entry) requireReplaceable(before.entry, unasked);
-    const after = before.withEntry(
-      entryFields(rule, host, before.entry && keepBrain ? undefined : brain, before.entry),
-    );
+    const newBrain = before.entry && keepBrain ? undefined : brain;
+    const after = before.withEntry(entryFields(rule, host, newBrain, before.entry));
     if (after.text === text) return { action: "unchanged" };
     requireWritable(file);
     const backup = text === undefined ? undefined : await backUp(file, text);
@@ -51,44 +52,54 @@ export function register(
 function originalsOf(rule: ClientRule, { backups }: ForeignFile): SettingsText[] {
   return backups.toReversed().flatMap((path) => {
     try {
-      const settings = new SettingsText(rule, readExactly(path)!);
+      const settings = new SettingsText(rule, readUtf8(path) ?? "");
       return settings.entry ? [] : [settings];
-    } catch {
+    } catch (error) {
+      // A backup may be the user's own, and hold anything. Without one, the entry is still removed.
+      if (!(error instanceof Problem)) warn(`The backup ${path} could not be read`, error);
       return [];
     }
   });
 }
 
-/** Whether adding the entry to `original` is all that happened. */
-function leadsTo(original: SettingsText, present: SettingsText): boolean {
+/** Whether adding `entry` to `original` gives exactly `text`, so that nothing else has changed since. */
+function differsOnlyByEntry(original: SettingsText, entry: Table, text: string): boolean {
   try {
-    return original.withEntry(present.entry!).text === present.text;
-  } catch {
-    return false;
+    return original.withEntry(entry).text === text;
+  } catch (error) {
+    // A file that refuses the entry is not the one that it was added to.
+    if (error instanceof Problem) return false;
+    throw error;
   }
 }
 
-function holdsUsersAdditions(rule: ClientRule, { entry }: SettingsText): boolean {
-  const ours = ["command", "args", ...Object.keys(rule.fields ?? {})];
-  return Object.keys(entry!).some((key) => !ours.includes(key)) || commandLineOf(entry).options.length > 0;
+function hasUserAdditions(rule: ClientRule, entry: Table): boolean {
+  const ourKeys = ["command", "args", ...Object.keys(rule.fields ?? {})];
+  return Object.keys(entry).some((key) => !ourKeys.includes(key)) || commandLineOf(entry).options.length > 0;
+}
+
+/** The servers' key goes too when it is empty, unless the file had it before we came. */
+function removeEntry(present: SettingsText, newestOriginal: SettingsText | undefined): SettingsText {
+  const without = present.withoutEntry();
+  return newestOriginal?.servers ? without : without.withoutEmptyServers();
 }
 
 export function unregister(rule: ClientRule, file: ForeignFile, dryRun: boolean): Promise<FileChange> {
-  return changeOf(file.path, async () => {
-    const text = readExactly(file.target);
+  return tryChange(file.path, async () => {
+    const text = readUtf8(file.target);
     // A broken file that never names us is no obstacle to leaving.
     if (!text?.includes("cabecao")) return { action: "absent" };
     const present = new SettingsText(rule, text);
-    if (!present.entry) return { action: "absent" };
+    const { entry } = present;
+    if (!entry) return { action: "absent" };
     requireWritable(file);
     // Taking the entry out cannot tell how an empty object was spelt, or whether it was there. A backup can.
     const originals = originalsOf(rule, file);
-    const original = originals.find((one) => leadsTo(one, present));
-    const madeByUs = !original && leadsTo(new SettingsText(rule, ""), present);
-    const after = original ??
-      (originals[0]?.servers ? present.withoutEntry() : present.withoutEntry().withoutEmptyServers());
+    const original = originals.find((candidate) => differsOnlyByEntry(candidate, entry, text));
+    const madeByUs = !original && differsOnlyByEntry(new SettingsText(rule, ""), entry, text);
+    const after = original ?? removeEntry(present, originals[0]);
     if (dryRun) return { action: "removed" };
-    const losesNothing = (original || madeByUs) && !holdsUsersAdditions(rule, present);
+    const losesNothing = (original || madeByUs) && !hasUserAdditions(rule, entry);
     const backup = losesNothing ? undefined : await backUp(file, text);
     if (madeByUs && !Deno.lstatSync(file.path).isSymlink) Deno.removeSync(file.target);
     else await rewrite(file, text, after.text);

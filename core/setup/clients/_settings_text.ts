@@ -1,86 +1,108 @@
 import { Problem } from "../../base/problem.ts";
 import { toml } from "./_toml.ts";
-import { type Format, isTable, type Table } from "./format.ts";
+import { bomOf, type Format, isTable, type Table } from "./format.ts";
 import { json } from "./json.ts";
 import type { ClientRule } from "./schema.ts";
 
-const NAME = "cabecao";
-const BOM = "\ufeff";
-const BY_HAND = "Edit it yourself: `cabecao install-client --print` shows the entry.";
+const ENTRY_NAME = "cabecao";
 
-export function sameValue(one: unknown, other: unknown): boolean {
-  const spell = (value: unknown): string =>
+/** Compares as JSON, so the order of keys counts and an undefined value does not. TOML may give big integers. */
+export function sameJson(one: unknown, other: unknown): boolean {
+  const serialize = (value: unknown): string =>
     JSON.stringify(value, (_key, inner) => typeof inner === "bigint" ? String(inner) : inner);
-  return spell(one) === spell(other);
+  return serialize(one) === serialize(other);
+}
+
+function sortedFields(entry: Table = {}): [string, unknown][] {
+  return Object.entries(entry).sort(([a], [b]) => a < b ? -1 : 1);
+}
+
+function invalidSettings(why: string): Problem {
+  return new Problem("invalid_config", why, "Correct the file, then run this again.");
+}
+
+function optionalTable(parent: Table | undefined, key: string): Table | undefined {
+  const value = parent?.[key];
+  if (value === undefined || isTable(value)) return value;
+  throw invalidSettings(`Its "${key}" is not an object.`);
 }
 
 /** The text of a client's settings. Each edit is parsed again, and refused if it touched anything but our entry. */
 export class SettingsText {
+  readonly servers: Table | undefined;
+  readonly entry: Table | undefined;
   readonly #format: Format;
   readonly #bom: string;
   readonly #values: Table;
 
   constructor(private readonly rule: ClientRule, readonly text: string) {
     this.#format = rule.format === "toml" ? toml : json;
-    this.#bom = text.startsWith(BOM) ? BOM : "";
-    const invalid = (why: string): Problem =>
-      new Problem("invalid_config", why, "Correct the file, then run this again.");
-    let values: unknown;
-    try {
-      values = this.#format.parse(text.slice(this.#bom.length));
-    } catch (error) {
-      throw invalid(`It is not valid ${(rule.format ?? "json").toUpperCase()}: ${(error as Error).message}.`);
-    }
-    if (!isTable(values)) throw invalid("It does not hold an object.");
-    this.#values = values;
-    if (this.servers !== undefined && !isTable(this.servers)) throw invalid(`Its "${rule.servers}" is not an object.`);
-    if (this.entry !== undefined && !isTable(this.entry)) throw invalid(`Its "${NAME}" is not an object.`);
-  }
-
-  get servers(): Table | undefined {
-    return this.#values[this.rule.servers] as Table | undefined;
-  }
-
-  get entry(): Table | undefined {
-    return this.servers?.[NAME] as Table | undefined;
+    this.#bom = bomOf(text);
+    this.#values = this.#parse();
+    this.servers = optionalTable(this.#values, rule.servers);
+    this.entry = optionalTable(this.servers, ENTRY_NAME);
   }
 
   /** Makes the entry, or sets these fields in the one that is there. */
   withEntry(fields: Table): SettingsText {
-    const path = [this.rule.servers, NAME];
-    return this.#edited({ ...this.entry, ...fields }, (text) => {
-      if (!this.entry) return this.#format.set(text, path, fields);
-      return Object.entries(fields).filter(([key, value]) => !sameValue(this.entry![key], value))
-        .reduce((edited, [key, value]) => this.#format.set(edited, [...path, key], value), text);
+    const { entry } = this;
+    const path = [this.rule.servers, ENTRY_NAME];
+    return this.#checkedEdit({ ...entry, ...fields }, (text) => {
+      if (!entry) return this.#format.set(text, path, fields);
+      let edited = text;
+      for (const [key, value] of Object.entries(fields)) {
+        if (!sameJson(entry[key], value)) edited = this.#format.set(edited, [...path, key], value);
+      }
+      return edited;
     });
   }
 
   withoutEntry(): SettingsText {
-    return this.#edited(undefined, (text) => this.#format.remove(text, [this.rule.servers, NAME]));
+    return this.#checkedEdit(undefined, (text) => this.#format.remove(text, [this.rule.servers, ENTRY_NAME]));
   }
 
   /** Drops the servers' key when it holds nothing, not even a comment. */
   withoutEmptyServers(): SettingsText {
-    if (!this.text.includes(`"${this.rule.servers}": {}`) || !sameValue(this.servers, {})) return this;
-    return this.#edited(undefined, (text) => this.#format.remove(text, [this.rule.servers]));
+    if (!this.text.includes(`"${this.rule.servers}": {}`) || !sameJson(this.servers, {})) return this;
+    return this.#checkedEdit(undefined, (text) => this.#format.remove(text, [this.rule.servers]));
   }
 
-  #others(): unknown[] {
-    return [{ ...this.#values, [this.rule.servers]: undefined }, { ...this.servers, [NAME]: undefined }];
-  }
-
-  #edited(expected: Table | undefined, edit: (text: string) => string): SettingsText {
-    const sorted = (entry: Table = {}): unknown[] => Object.entries(entry).sort(([a], [b]) => a < b ? -1 : 1);
+  #parse(): Table {
+    let values: unknown;
     try {
-      const after = new SettingsText(this.rule, this.#bom + edit(this.text.slice(this.#bom.length)));
-      if (sameValue(sorted(after.entry), sorted(expected)) && sameValue(after.#others(), this.#others())) return after;
-    } catch {
-      // An edit that does not parse is refused like any other wrong one.
+      values = this.#format.parse(this.text.slice(this.#bom.length));
+    } catch (error) {
+      if (!(error instanceof Error)) throw error;
+      const formatName = (this.rule.format ?? "json").toUpperCase();
+      throw invalidSettings(`It is not valid ${formatName}: ${error.message}.`);
     }
-    throw new Problem(
+    if (!isTable(values)) throw invalidSettings("It does not hold an object.");
+    return values;
+  }
+
+  #everythingButEntry(): Table[] {
+    return [{ ...this.#values, [this.rule.servers]: undefined }, { ...this.servers, [ENTRY_NAME]: undefined }];
+  }
+
+  #checkedEdit(expectedEntry: Table | undefined, edit: (text: string) => string): SettingsText {
+    let after: SettingsText;
+    try {
+      after = new SettingsText(this.rule, this.#bom + edit(this.text.slice(this.#bom.length)));
+    } catch {
+      // An unusual layout can make the edit fail, or its result not parse. Either is refused like a wrong result.
+      throw this.#uneditable();
+    }
+    const hasExpectedEntry = sameJson(sortedFields(after.entry), sortedFields(expectedEntry));
+    const keepsTheRest = sameJson(after.#everythingButEntry(), this.#everythingButEntry());
+    if (!hasExpectedEntry || !keepsTheRest) throw this.#uneditable();
+    return after;
+  }
+
+  #uneditable(): Problem {
+    return new Problem(
       "invalid_config",
       `Its "${this.rule.servers}" is laid out in a way that cannot be edited.`,
-      BY_HAND,
+      "Edit it yourself: `cabecao install-client --print` shows the entry.",
     );
   }
 }

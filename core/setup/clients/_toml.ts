@@ -1,3 +1,4 @@
+// Edits TOML in place, so that comments and layout stay as they are.
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { lineEndingOf } from "../../base/text.ts";
 import { type Format, isTable, lineEndOf, lineStartOf, splice } from "./format.ts";
@@ -8,7 +9,7 @@ interface Definition {
   node: AST.TOMLTable | AST.TOMLKeyValue;
 }
 
-function treeOf(text: string): AST.TOMLProgram {
+function parseTreeOrThrow(text: string): AST.TOMLProgram {
   try {
     return parseTOML(text, { tomlVersion: "1.1" });
   } catch (error) {
@@ -17,16 +18,21 @@ function treeOf(text: string): AST.TOMLProgram {
   }
 }
 
+function childrenOf(node: Definition["node"]): AST.TOMLKeyValue[] {
+  if (node.type === "TOMLTable") return node.body;
+  return node.value.type === "TOMLInlineTable" ? node.value.body : [];
+}
+
 function definitionsIn(nodes: Definition["node"][], above: string[] = []): Definition[] {
   return nodes.flatMap((node) => {
     const path = [...above, ...getStaticTOMLValue(node.key)];
-    const inner = node.type === "TOMLTable" ? node.body : node.value.type === "TOMLInlineTable" ? node.value.body : [];
-    return [{ path, node }, ...definitionsIn(inner, path)];
+    return [{ path, node }, ...definitionsIn(childrenOf(node), path)];
   });
 }
 
 function definitionsUnder(text: string, path: string[]): Definition[] {
-  return definitionsIn(treeOf(text).body[0].body).filter((one) => path.every((key, at) => one.path[at] === key));
+  const [topLevel] = parseTreeOrThrow(text).body;
+  return definitionsIn(topLevel.body).filter((definition) => path.every((key, at) => definition.path[at] === key));
 }
 
 /** Our keys are all bare, and a JSON string is a TOML string. */
@@ -47,24 +53,30 @@ function appendTable(text: string, path: string[], table: object): string {
 }
 
 /** Takes out whole lines, and for a table the blank line above them. */
-function drop(text: string, { type, range: [from, to] }: Definition["node"]): string {
-  const [start, end] = [lineStartOf(text, from), lineEndOf(text, to)];
-  const blank = type === "TOMLTable" ? /\n(\r?\n)$/.exec(text.slice(Math.max(0, start - 3), start))?.[1] ?? "" : "";
-  const above = text.slice(0, start - blank.length);
-  return end === text.length ? above.replace(/\r?\n$/, "") : above + text.slice(text.indexOf("\n", end) + 1);
+function removeLines(text: string, node: Definition["node"]): string {
+  const start = lineStartOf(text, node.range[0]);
+  const end = lineEndOf(text, node.range[1]);
+  let above = text.slice(0, start);
+  if (node.type === "TOMLTable") above = above.replace(/\n\r?\n$/, "\n");
+  if (end === text.length) return above.replace(/\r?\n$/, "");
+  const nextLine = text.indexOf("\n", end) + 1;
+  return above + text.slice(nextLine);
 }
 
 export const toml: Format = {
-  parse: (text: string): unknown => getStaticTOMLValue(treeOf(text)),
+  parse: (text: string): unknown => getStaticTOMLValue(parseTreeOrThrow(text)),
 
   set(text: string, path: string[], value: unknown): string {
-    const [held] = definitionsUnder(text, path);
-    if (held?.node.type === "TOMLKeyValue") return splice(text, ...held.node.value.range, render(value));
-    const parent = definitionsUnder(text, path.slice(0, -1)).find((one) => one.path.length === path.length - 1)?.node;
-    if (isTable(value) || !parent) return appendTable(text, path, value as object);
+    const [existing] = definitionsUnder(text, path);
+    if (existing?.node.type === "TOMLKeyValue") return splice(text, ...existing.node.value.range, render(value));
+    const parentPath = path.slice(0, -1);
+    const parent = definitionsUnder(text, parentPath).find((found) => found.path.length === parentPath.length)?.node;
+    if (isTable(value)) return appendTable(text, path, value);
+    if (!parent) throw new Error(`no table holds ${path.join(".")}`);
     const pair = `${path.at(-1)} = ${render(value)}`;
     if (parent.type === "TOMLKeyValue") {
-      return splice(text, parent.value.range[0] + 1, parent.value.range[0] + 1, ` ${pair},`);
+      const afterBrace = parent.value.range[0] + 1;
+      return splice(text, afterBrace, afterBrace, ` ${pair},`);
     }
     const end = lineEndOf(text, parent.range[1]);
     return splice(text, end, end, lineEndingOf(text) + pair);
@@ -72,6 +84,6 @@ export const toml: Format = {
 
   remove(text: string, path: string[]): string {
     const [first] = definitionsUnder(text, path);
-    return first ? toml.remove(drop(text, first.node), path) : text;
+    return first ? toml.remove(removeLines(text, first.node), path) : text;
   },
 };

@@ -1,3 +1,4 @@
+import { Problem } from "../../base/problem.ts";
 import { runTextExamples } from "../../formats/rules/examples.ts";
 import type { ExampleResult } from "../../formats/rules/kind.ts";
 import { entryFields } from "./_entry.ts";
@@ -11,8 +12,9 @@ export function testClientRule(rule: ClientRule): ExampleResult[] {
     try {
       new SettingsText(rule, text).withEntry(entry).withoutEntry();
       return false;
-    } catch {
-      return true;
+    } catch (error) {
+      if (error instanceof Problem) return true;
+      throw error;
     }
   });
 }

@@ -1,3 +1,4 @@
+// What the JSON and TOML editors have in common.
 export type Table = Record<string, unknown>;
 
 /** Edits of a settings file that change only the bytes they are about. `parse` throws an Error that says where. */
@@ -10,6 +11,11 @@ export interface Format {
 
 export function isTable(value: unknown): value is Table {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The byte order mark that a text starts with, or "". */
+export function bomOf(text: string): string {
+  return text.startsWith("\ufeff") ? "\ufeff" : "";
 }
 
 export function splice(text: string, start: number, end: number, replacement = ""): string {

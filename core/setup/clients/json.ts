@@ -1,21 +1,33 @@
+// Edits JSON with comments in place.
 // The library's own `modify` reformats the neighbouring lines and drops their comments, so only its parser is used.
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { lineEndingOf } from "../../base/text.ts";
 import { type Format, lineEndOf, lineStartOf, splice } from "./format.ts";
 
-const endOf = (node: Node): number => node.offset + node.length;
+export function endOf(node: Node): number {
+  return node.offset + node.length;
+}
 
-function treeOf(text: string): Node | undefined {
+/** An object's members, a member's key and value, or an array's items. */
+export function childrenOf(node: Node | undefined): Node[] {
+  return node?.children ?? [];
+}
+
+function parseTreeOrThrow(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors.length === 0) return tree;
-  const words = printParseErrorCode(errors[0].error).replace(/\B[A-Z](?=[a-z])/g, " $&").toLowerCase();
-  throw new Error(`${words} on line ${text.slice(0, errors[0].offset).split("\n").length}`);
+  const [{ error, offset }] = errors;
+  // "CommaExpected" becomes "comma expected".
+  const words = printParseErrorCode(error).replace(/\B[A-Z](?=[a-z])/g, " $&").toLowerCase();
+  const line = text.slice(0, offset).split("\n").length;
+  throw new Error(`${words} on line ${line}`);
 }
 
 /** Of a repeated key, readers take the last. */
-function valueOf(object: Node, key: string): Node | undefined {
-  return object.children!.findLast((member) => member.children![0].value === key)?.children?.[1];
+function valueOf(object: Node | undefined, key: string): Node | undefined {
+  const member = childrenOf(object).findLast((candidate) => childrenOf(candidate)[0]?.value === key);
+  return childrenOf(member)[1];
 }
 
 function commaAfter(text: string, member: Node): number | undefined {
@@ -26,76 +38,104 @@ function commaAfter(text: string, member: Node): number | undefined {
 }
 
 function indentAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(lineStartOf(text, offset)))![0];
+  return /^[ \t]*/.exec(text.slice(lineStartOf(text, offset)))?.[0] ?? "";
 }
 
-function stepOf(text: string): string {
+function indentUnitOf(text: string): string {
   return /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
 }
 
 function render(text: string, value: unknown, indent: string): string {
-  return JSON.stringify(value, null, stepOf(text)).replaceAll("\n", lineEndingOf(text) + indent);
+  return JSON.stringify(value, null, indentUnitOf(text)).replaceAll("\n", lineEndingOf(text) + indent);
+}
+
+/** A new last member, with the space or line break before it, laid out like the object's other members. */
+function renderMember(text: string, object: Node, isOneLine: boolean, key: string, value: unknown): string {
+  const last = childrenOf(object).at(-1);
+  if (last && isOneLine) return ` ${JSON.stringify(key)}: ${JSON.stringify(value)}`;
+  const newline = lineEndingOf(text);
+  const outerIndent = indentAt(text, object.offset);
+  const lastStartsOnLaterLine = last && lineStartOf(text, last.offset) > object.offset;
+  const indent = lastStartsOnLaterLine ? indentAt(text, last.offset) : outerIndent + indentUnitOf(text);
+  const member = `${newline}${indent}${JSON.stringify(key)}: ${render(text, value, indent)}`;
+  // An empty `{}` opens up, and its closing brace gets a line of its own.
+  return isOneLine ? member + newline + outerIndent : member;
 }
 
 /** Adds a last member, after any comment that closes the object. */
-function append(text: string, object: Node, key: string, value: unknown): string {
-  const [newline, last, close] = [lineEndingOf(text), object.children!.at(-1), endOf(object) - 1];
-  const outer = indentAt(text, object.offset);
-  const indent = last && lineStartOf(text, last.offset) > object.offset
-    ? indentAt(text, last.offset)
-    : outer + stepOf(text);
-  const isOneLine = lineStartOf(text, close) <= object.offset;
-  const member = last && isOneLine
-    ? ` ${JSON.stringify(key)}: ${JSON.stringify(value)}`
-    : `${newline}${indent}${JSON.stringify(key)}: ${render(text, value, indent)}${isOneLine ? newline + outer : ""}`;
-  const content = text.slice(0, close).trimEnd().length;
-  const at = isOneLine ? content : Math.min(close, lineEndOf(text, content));
-  if (last && commaAfter(text, last) !== undefined) return splice(text, at, at, `${member},`);
-  const longer = splice(text, at, at, member);
-  return last ? splice(longer, endOf(last), endOf(last), ",") : longer;
+function appendMember(text: string, object: Node, key: string, value: unknown): string {
+  const closingBrace = endOf(object) - 1;
+  const isOneLine = lineStartOf(text, closingBrace) <= object.offset;
+  const member = renderMember(text, object, isOneLine, key, value);
+  const contentEnd = text.slice(0, closingBrace).trimEnd().length;
+  const at = isOneLine ? contentEnd : Math.min(closingBrace, lineEndOf(text, contentEnd));
+
+  const last = childrenOf(object).at(-1);
+  if (!last) return splice(text, at, at, member);
+  const hasTrailingComma = commaAfter(text, last) !== undefined;
+  if (hasTrailingComma) return splice(text, at, at, `${member},`);
+  const withMember = splice(text, at, at, member);
+  return splice(withMember, endOf(last), endOf(last), ",");
 }
 
 function setIn(text: string, object: Node, [key, ...rest]: string[], value: unknown): string {
-  const held = valueOf(object, key);
-  if (!held) return append(text, object, key, rest.reduceRight((inner, name) => ({ [name]: inner }), value));
-  if (rest.length > 0) return setIn(text, held, rest, value);
-  return splice(text, held.offset, endOf(held), render(text, value, indentAt(text, held.offset)));
+  const existing = valueOf(object, key);
+  if (!existing) {
+    const nested = rest.reduceRight((inner, name) => ({ [name]: inner }), value);
+    return appendMember(text, object, key, nested);
+  }
+  if (rest.length > 0) return setIn(text, existing, rest, value);
+  return splice(text, existing.offset, endOf(existing), render(text, value, indentAt(text, existing.offset)));
 }
 
-function drop(text: string, member: Node): string {
-  const object = member.parent!;
-  const earlier = object.children![object.children!.indexOf(member) - 1];
+/** Where the cut that removes a member begins: it takes the space or the line break before the member too. */
+function cutStart(text: string, member: Node): number {
+  const lineStart = lineStartOf(text, member.offset);
+  const previousEnd = text.slice(0, member.offset).trimEnd().length;
+  if (previousEnd > lineStart) return previousEnd;
+  // A line break stays when it ends a comment that would otherwise swallow what follows the member.
+  const endsLine = text.slice(endOf(member), lineEndOf(text, endOf(member))).trim() === "";
+  const followsComment = text.slice(lineStartOf(text, previousEnd), previousEnd).includes("//");
+  if (followsComment && !endsLine) return member.offset;
+  return lineEndOf(text, Math.max(previousEnd, lineStart - "\r\n".length));
+}
+
+function removeMember(text: string, object: Node, member: Node): string {
   const comma = commaAfter(text, member);
-  const rest = comma === undefined ? text : splice(text, comma, comma + 1);
-  const [line, content] = [lineStartOf(text, member.offset), text.slice(0, member.offset).trimEnd().length];
-  // The line break before it goes too, unless it ends a comment that would then swallow the rest of its line.
-  const endsLine = rest.slice(endOf(member), lineEndOf(rest, endOf(member))).trim() === "";
-  const joins = endsLine || !text.slice(lineStartOf(text, content), content).includes("//");
-  const start = content > line ? content : joins ? lineEndOf(text, Math.max(content, line - 2)) : member.offset;
-  const shorter = splice(rest, start, endOf(member));
-  if (earlier && comma === undefined) {
-    const at = commaAfter(text, earlier)!;
-    return splice(shorter, at, at + 1);
-  }
-  const close = endOf(object) - 1 - (text.length - shorter.length);
-  return shorter.slice(object.offset + 1, close).trim() === "" ? splice(shorter, object.offset + 1, close) : shorter;
+  const withoutComma = comma === undefined ? text : splice(text, comma, comma + 1);
+  const shorter = splice(withoutComma, cutStart(withoutComma, member), endOf(member));
+
+  // The last member has no comma of its own, so the one before it goes.
+  const members = childrenOf(object);
+  const previous = members[members.indexOf(member) - 1];
+  const previousComma = previous && comma === undefined ? commaAfter(text, previous) : undefined;
+  if (previousComma !== undefined) return splice(shorter, previousComma, previousComma + 1);
+
+  const removedLength = text.length - shorter.length;
+  const closingBrace = endOf(object) - 1 - removedLength;
+  const isEmpty = shorter.slice(object.offset + 1, closingBrace).trim() === "";
+  return isEmpty ? splice(shorter, object.offset + 1, closingBrace) : shorter;
 }
 
 export const json: Format = {
   parse(text: string): unknown {
-    const tree = treeOf(text);
+    const tree = parseTreeOrThrow(text);
     return tree ? getNodeValue(tree) : {};
   },
 
   set(text: string, path: string[], value: unknown): string {
-    const tree = treeOf(text);
+    const tree = parseTreeOrThrow(text);
     if (tree) return setIn(text, tree, path, value);
     const newline = lineEndingOf(text);
-    return json.set(`${text}${/(^|\n)$/.test(text) ? "" : newline}{}${newline}`, path, value);
+    // The file is empty, or holds only comments.
+    const separator = text === "" || text.endsWith("\n") ? "" : newline;
+    return json.set(`${text}${separator}{}${newline}`, path, value);
   },
 
   remove(text: string, path: string[]): string {
-    const value = path.reduce((node, key) => node && valueOf(node, key), treeOf(text));
-    return value ? json.remove(drop(text, value.parent!), path) : text;
+    const member = path.reduce(valueOf, parseTreeOrThrow(text))?.parent;
+    if (!member?.parent) return text;
+    // The key may be there more than once.
+    return json.remove(removeMember(text, member.parent, member), path);
   },
 };

@@ -1,11 +1,13 @@
+// Registers cabecao with the MCP clients on this machine, and reports how each stands.
 // A profile that uses this area needs the `clients` service, and the grant `client_files` or `skill_files`.
 import type { Host, HostFacts } from "../../base/host.ts";
 import { Problem, type ProblemJson, toProblem } from "../../base/problem.ts";
 import type { FileChange } from "./_change.ts";
 import { commandLineOf, entryFields, isRemote, programWords, startsCabecao } from "./_entry.ts";
 import { register, type Registration, unregister } from "./_register.ts";
-import { sameValue, SettingsText } from "./_settings_text.ts";
-import { readExactly } from "./foreign_file.ts";
+import { sameJson, SettingsText } from "./_settings_text.ts";
+import { readUtf8 } from "./foreign_file.ts";
+import type { Table } from "./format.ts";
 import { type ClientPlace, clientRules, type ClientService } from "./places.ts";
 import type { ClientRule } from "./schema.ts";
 
@@ -36,27 +38,33 @@ export type ClientsHost = Host<{ clients: ClientService }>;
 
 export async function knownClients(host: ClientsHost): Promise<Client[]> {
   const rules = clientRules();
-  return (await host.launcher.clients.places())
-    .map((place) => ({ ...place, rule: rules.get(place.id)! }));
+  const places = await host.launcher.clients.places();
+  return places.flatMap((place) => {
+    const rule = rules.get(place.id);
+    return rule ? [{ ...place, rule }] : [];
+  });
 }
 
-export function clientsNamed(clients: Client[], names: string[]): Client[] {
-  const named = names.flatMap((list) => list.split(",")).filter((name) => name.trim() !== "").map((name) => {
-    const spelt = name.trim().toLowerCase().replace(/[\s_]+/g, "-");
-    const client = clients.find(({ id, rule }) => id === spelt || rule.aliases?.includes(spelt));
-    if (client) return client;
-    throw new Problem(
-      "usage",
-      `No client is called ${name}.`,
-      `Choose from ${clients.map(({ id }) => id).join(", ")}.`,
-    );
-  });
-  return [...new Set(named)];
+function clientNamed(clients: Client[], name: string): Client {
+  const normalized = name.trim().toLowerCase().replace(/[\s_]+/g, "-");
+  const client = clients.find(({ id, rule }) => id === normalized || rule.aliases?.includes(normalized));
+  if (client) return client;
+  const ids = clients.map(({ id }) => id).join(", ");
+  throw new Problem("usage", `No client is called ${name}.`, `Choose from ${ids}.`);
+}
+
+/** Each of `lists` holds one name, or several with commas between them. */
+export function clientsNamed(clients: Client[], lists: string[]): Client[] {
+  const names = lists.flatMap((list) => list.split(",")).filter((name) => name.trim() !== "");
+  return [...new Set(names.map((name) => clientNamed(clients, name)))];
 }
 
 async function changeEach(clients: Client[], change: (client: Client) => Promise<FileChange>): Promise<ClientChange[]> {
   const changes: ClientChange[] = [];
-  for (const client of clients) changes.push({ client: client.id, title: client.rule.title, ...await change(client) });
+  for (const client of clients) {
+    const fileChange = await change(client);
+    changes.push({ client: client.id, title: client.rule.title, ...fileChange });
+  }
   return changes;
 }
 
@@ -69,7 +77,8 @@ export function installClients(
 }
 
 export async function installFoundClients(host: ClientsHost, registration: Registration): Promise<ClientChange[]> {
-  const found = (await knownClients(host)).filter(({ found }) => found);
+  const clients = await knownClients(host);
+  const found = clients.filter((client) => client.found);
   return await installClients(host, found, { ...registration, unasked: true });
 }
 
@@ -82,15 +91,18 @@ export function snippetFor(host: HostFacts, { rule }: Client, brain: string | un
   return new SettingsText(rule, "").withEntry(entryFields(rule, host, brain)).text;
 }
 
+function stateOf(entry: Table, executable: string): ClientStatus["state"] {
+  const { program } = commandLineOf(entry);
+  if (sameJson(program, programWords(executable)) || sameJson(program, ["cabecao"])) return "registered";
+  return !isRemote(entry) && startsCabecao(entry) ? "other_copy" : "elsewhere";
+}
+
 function statusOf({ id, rule, file, found }: Client, executable: string): ClientStatus {
   const status = { client: id, title: rule.title, found };
   try {
-    const { entry } = new SettingsText(rule, readExactly(file.target) ?? "");
+    const { entry } = new SettingsText(rule, readUtf8(file.target) ?? "");
     if (!entry) return { ...status, state: "absent" };
-    const { program, brain } = commandLineOf(entry);
-    const isThis = [programWords(executable), ["cabecao"]].some((words) => sameValue(words, program));
-    const isOurs = !isRemote(entry) && startsCabecao(entry);
-    return { ...status, state: isThis ? "registered" : isOurs ? "other_copy" : "elsewhere", brain };
+    return { ...status, state: stateOf(entry, executable), brain: commandLineOf(entry).brain };
   } catch (error) {
     return { ...status, state: "unreadable", error: toProblem(error).toJSON() };
   }
@@ -98,5 +110,6 @@ function statusOf({ id, rule, file, found }: Client, executable: string): Client
 
 /** Every known client. The profile needs `client_files` under `read`, and `clients` under `services`. */
 export async function clientStatuses(host: ClientsHost): Promise<ClientStatus[]> {
-  return (await knownClients(host)).map((client) => statusOf(client, host.executable));
+  const clients = await knownClients(host);
+  return clients.map((client) => statusOf(client, host.executable));
 }

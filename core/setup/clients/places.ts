@@ -29,6 +29,7 @@ export interface ClientService {
   places(): Promise<ClientPlace[]>;
 }
 
+/** Not parsed, so that the launcher need not load zod. `rules test` holds each file to the schema. */
 export function clientRules(): Map<string, ClientRule> {
   return new Map(embeddedRules("clients").map(({ id, data }) => [id, data as ClientRule]));
 }

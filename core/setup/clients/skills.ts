@@ -1,7 +1,8 @@
-import { parentOf, statOf } from "../../base/files.ts";
+// Copies the plugin's skills to the folders that clients read skills from, and removes them.
+import { parentOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
-import { changeOf, type FileChange } from "./_change.ts";
-import { backUp, readExactly, requireWritable, rewrite } from "./foreign_file.ts";
+import { type FileChange, tryChange } from "./_change.ts";
+import { backUp, readUtf8, removeIfEmpty, requireWritable, rewrite } from "./foreign_file.ts";
 import { type ClientPlace, type ForeignFile, SKILL_NAMES } from "./places.ts";
 import ingest from "./plugin/skills/cabecao-ingest/SKILL.md" with { type: "text" };
 import tidy from "./plugin/skills/cabecao-tidy/SKILL.md" with { type: "text" };
@@ -12,7 +13,7 @@ type SkillName = typeof SKILL_NAMES[number];
 export const SKILLS: Record<SkillName, string> = { "cabecao": session, "cabecao-ingest": ingest, "cabecao-tidy": tidy };
 
 /** A skill of the same name without this line is someone else's. */
-const OURS = /^ +installed-by: cabecao\r?$/m;
+const INSTALLED_BY_US = /^ +installed-by: cabecao\r?$/m;
 
 export interface SkillChange extends FileChange {
   skill: SkillName;
@@ -28,7 +29,7 @@ async function changeEach(
     for (const [at, file] of skills.entries()) {
       if (changes.has(file.target)) continue;
       const skill = SKILL_NAMES[at];
-      const done = await changeOf(file.path, () => change(file, readExactly(file.target), SKILLS[skill]));
+      const done = await tryChange(file.path, () => change(file, readUtf8(file.target), SKILLS[skill]));
       changes.set(file.target, { skill, ...done });
     }
   }
@@ -38,7 +39,7 @@ async function changeEach(
 export function installSkills(clients: ClientPlace[]): Promise<SkillChange[]> {
   return changeEach(clients, async (file, present, text) => {
     if (present === text) return { action: "unchanged" };
-    if (present !== undefined && !OURS.test(present)) {
+    if (present !== undefined && !INSTALLED_BY_US.test(present)) {
       throw new Problem("already_exists", "Another skill has this name.", "Rename that one, then run this again.");
     }
     requireWritable(file);
@@ -50,12 +51,11 @@ export function installSkills(clients: ClientPlace[]): Promise<SkillChange[]> {
 
 export function removeSkills(clients: ClientPlace[], dryRun = false): Promise<SkillChange[]> {
   return changeEach(clients, async (file, present, text) => {
-    if (!OURS.test(present ?? "")) return { action: "absent" };
+    if (present === undefined || !INSTALLED_BY_US.test(present)) return { action: "absent" };
     if (dryRun) return { action: "removed" };
-    const backup = present === text ? undefined : await backUp(file, present!);
+    const backup = present === text ? undefined : await backUp(file, present);
     Deno.removeSync(file.path);
-    const folder = parentOf(file.path);
-    if (statOf(folder)?.isDirectory && [...Deno.readDirSync(folder)].length === 0) Deno.removeSync(folder);
+    removeIfEmpty(parentOf(file.path));
     return { action: "removed", backup };
   });
 }

@@ -19,14 +19,19 @@ export const error = (message: string, fix: string): Verdict => ({ status: "erro
 /** A check that throws is a finding too, and the others still run. */
 export async function check(
   name: string,
-  look: () => Promise<Verdict | Verdict[]> | Verdict | Verdict[],
+  run: () => Promise<Verdict | Verdict[]> | Verdict | Verdict[],
 ): Promise<Finding[]> {
-  const verdicts = await Promise.try(look).catch((thrown) => {
+  try {
+    const result = await run();
+    const verdicts = Array.isArray(result) ? result : [result];
+    return verdicts.map((verdict) => ({ name, ...verdict }));
+  } catch (thrown) {
     const { message, nextStep } = toProblem(thrown);
-    return error(
-      message,
-      nextStep.includes("cabecao doctor") ? "Run `git status` and `git fsck` in the brain." : nextStep,
-    );
-  });
-  return [verdicts].flat().map((verdict) => ({ name, ...verdict }));
+    return [{ name, ...error(message, fixFrom(nextStep, "Run `git status` and `git fsck` in the brain.")) }];
+  }
+}
+
+/** Many problems advise running the doctor, which is no help in the doctor's own report. */
+export function fixFrom(nextStep: string | undefined, fallback: string): string {
+  return nextStep === undefined || nextStep.includes("cabecao doctor") ? fallback : nextStep;
 }

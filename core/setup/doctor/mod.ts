@@ -8,7 +8,15 @@ import { type ClientStatus, clientStatuses } from "../clients/mod.ts";
 import type { ClientService } from "../clients/places.ts";
 import { SCHEDULER_CLIENT, scheduleStatus } from "../schedule/mod.ts";
 import type { SchedulerService } from "../schedule/places.ts";
-import { brainFolder, gitVersion, identity, lastSync, locks, remote, signing } from "./_repository.ts";
+import {
+  checkBrainFolder,
+  checkGitVersion,
+  checkIdentity,
+  checkLastSync,
+  checkLocks,
+  checkRemote,
+  checkSigning,
+} from "./_repository.ts";
 import { check, error, type Finding, ok, skipped, type Verdict, warning } from "./finding.ts";
 
 export type { Finding };
@@ -20,24 +28,23 @@ type DoctorHost = Host<{
   scheduler: SchedulerService;
 }>;
 
-async function sandbox(host: DoctorHost): Promise<Verdict> {
+async function checkSandbox(host: DoctorHost): Promise<Verdict> {
   const { probes } = await host.launcher.sandbox.inspect();
   const allowed = probes.find(({ denied }) => !denied);
-  return allowed
-    ? error(
-      `The ${allowed.profile} profile could ${allowed.attempt}.`,
-      "See `cabecao sandbox`, and install cabecao again.",
-    )
-    : ok(`All ${probes.length} attempts to leave it were denied.`);
+  if (!allowed) return ok(`All ${probes.length} attempts to leave it were denied.`);
+  return error(
+    `The ${allowed.profile} profile could ${allowed.attempt}.`,
+    "See `cabecao sandbox`, and install cabecao again.",
+  );
 }
 
-/** Names the cause when the brain was looked for in a folder that has moved. */
-async function noBrain(host: DoctorHost): Promise<Verdict> {
+/** When the brain was looked for in a folder that has moved, `locate` throws that cause, which becomes the finding. */
+async function explainMissingBrain(host: DoctorHost): Promise<Verdict> {
   await host.launcher.brains.locate();
   return error("None was found.", "Run `cabecao init`, or name one with --brain.");
 }
 
-async function client(host: DoctorHost, status: ClientStatus): Promise<Verdict> {
+async function checkClient(host: DoctorHost, status: ClientStatus): Promise<Verdict> {
   const { client, title, state, brain, error } = status;
   const install = `cabecao install-client ${client}`;
   if (error) return warning(`${title} has settings that cannot be read. ${error.message}`, error.next_step);
@@ -45,51 +52,57 @@ async function client(host: DoctorHost, status: ClientStatus): Promise<Verdict> 
   if (state === "other_copy") return warning(`${title} starts another copy of cabecao.`, `Run \`${install}\`.`);
   if (state === "elsewhere") return skipped(`${title} reaches cabecao through another program or a server.`);
   if (!brain) return ok(`${title} starts cabecao.`);
-  return await host.launcher.brains.locate(brain).then(
-    () => ok(`${title} starts cabecao on ${brain}.`),
-    () => warning(`${title} starts cabecao on ${brain}, which is not a brain.`, `Run \`${install} --brain FOLDER\`.`),
-  );
+  try {
+    await host.launcher.brains.locate(brain);
+    return ok(`${title} starts cabecao on ${brain}.`);
+  } catch {
+    // Whatever keeps the brain from being found here keeps the client's server from starting too.
+    return warning(`${title} starts cabecao on ${brain}, which is not a brain.`, `Run \`${install} --brain FOLDER\`.`);
+  }
 }
 
-async function clients(host: DoctorHost): Promise<Verdict[]> {
-  const present = (await clientStatuses(host)).filter(({ found, state }) => found || state !== "absent");
+async function checkClients(host: DoctorHost): Promise<Verdict[]> {
+  const statuses = await clientStatuses(host);
+  const present = statuses.filter(({ found, state }) => found || state !== "absent");
   if (present.length === 0) return [skipped("No MCP client was found on this machine.")];
-  return await Promise.all(present.map((status) => client(host, status)));
+  return await Promise.all(present.map((status) => checkClient(host, status)));
 }
 
-async function schedule(host: DoctorHost, brain: Brain): Promise<Verdict> {
+async function checkSchedule(host: DoctorHost, brain: Brain): Promise<Verdict> {
   const status = await scheduleStatus(brain, host.launcher.scheduler).catch(toProblem);
   // Many accounts are barred from cron, and need no schedule.
   if (status instanceof Problem) return warning(status.message, status.nextStep);
   const { enabled, scheduler, interval, problem } = status;
   if (problem) return warning(problem, "Run `cabecao schedule on` again.");
-  if (!enabled) return ok("Off. `cabecao schedule on` syncs in the background.");
+  if (!enabled || interval === null) return ok("Off. `cabecao schedule on` syncs in the background.");
   if (isPaused(brain)) return warning("Scheduled syncs do nothing while agents are paused.", "Run `cabecao resume`.");
-  return modeOf(brain, SCHEDULER_CLIENT) === "read-only"
-    ? warning(
-      "Scheduled syncs do nothing in read-only mode.",
-      `Run \`cabecao mode standard --client ${SCHEDULER_CLIENT}\`.`,
-    )
-    : ok(`Every ${plural(interval!, "minute")}, through ${scheduler}.`);
+  if (modeOf(brain, SCHEDULER_CLIENT) === "read-only") {
+    const fix = `Run \`cabecao mode standard --client ${SCHEDULER_CLIENT}\`.`;
+    return warning("Scheduled syncs do nothing in read-only mode.", fix);
+  }
+  return ok(`Every ${plural(interval, "minute")}, through ${scheduler}.`);
 }
 
 /** Looks at everything that cabecao depends on, and changes nothing. */
 export async function diagnose(host: DoctorHost, brain: Brain | undefined, offline: boolean): Promise<Finding[]> {
   const git = brain?.git ?? new Git(host.cwd, host);
-  const findings = await Promise.all([
-    check("git", () => gitVersion(git)),
-    ...host.git ? [check("identity", () => identity(git)), check("signing", () => signing(git))] : [],
-    check("brain", () => brain ? brainFolder(brain) : noBrain(host)),
-    ...brain && host.git ? [check("remote", () => remote(brain, offline))] : [],
-    ...brain
-      ? [
-        check("sync", () => lastSync(brain)),
-        check("schedule", () => schedule(host, brain)),
-        check("locks", () => locks(brain)),
-      ]
-      : [],
-    check("sandbox", () => sandbox(host)),
-    check("clients", () => clients(host)),
-  ]);
+  // The checks run at the same time, and are reported in this order.
+  const checks = [check("git", () => checkGitVersion(git))];
+  if (host.git) {
+    checks.push(check("identity", () => checkIdentity(git)));
+    checks.push(check("signing", () => checkSigning(git)));
+  }
+  if (brain) {
+    checks.push(check("brain", () => checkBrainFolder(brain)));
+    if (host.git) checks.push(check("remote", () => checkRemote(brain, offline)));
+    checks.push(check("sync", () => checkLastSync(brain)));
+    checks.push(check("schedule", () => checkSchedule(host, brain)));
+    checks.push(check("locks", () => checkLocks(brain)));
+  } else {
+    checks.push(check("brain", () => explainMissingBrain(host)));
+  }
+  checks.push(check("sandbox", () => checkSandbox(host)));
+  checks.push(check("clients", () => checkClients(host)));
+  const findings = await Promise.all(checks);
   return findings.flat();
 }

@@ -2,7 +2,7 @@
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import { lineEndingOf } from "../../base/text.ts";
 import { isTable, splice } from "../clients/format.ts";
-import { json } from "../clients/json.ts";
+import { childrenOf, endOf, json } from "../clients/json.ts";
 
 export interface Collection {
   /** In the settings folder. */
@@ -16,8 +16,10 @@ export interface Collection {
   remove(text: string, name: string, at: number): string;
 }
 
-const endOf = (node: Node): number => node.offset + node.length;
-const groupsIn = (text: string): Node => findNodeAtLocation(parseTree(text)!, ["colorGroups"])!;
+function colourGroupsIn(text: string): Node[] {
+  const tree = parseTree(text);
+  return childrenOf(tree && findNodeAtLocation(tree, ["colorGroups"]));
+}
 
 /** The first group that matches a note colours it, so ours go after the user's. */
 export const COLOUR_GROUPS: Collection = {
@@ -27,16 +29,17 @@ export const COLOUR_GROUPS: Collection = {
   empty: [],
   entriesOf: (value) => Array.isArray(value) ? value.map((group) => [String(group?.query), group]) : undefined,
   add(text, _name, value) {
-    const last = groupsIn(text).children!.at(-1);
+    const last = colourGroupsIn(text).at(-1);
     if (!last) return json.set(text, [this.key], [value]);
+    // The new group is laid out like the last one, with the same white space before it.
     const gap = text.slice(text.slice(0, last.offset).trimEnd().length, last.offset);
-    const spelled = gap.includes(lineEndingOf(text))
+    const rendered = gap.includes(lineEndingOf(text))
       ? JSON.stringify(value, null, 2).replaceAll("\n", gap)
       : JSON.stringify(value);
-    return splice(text, endOf(last), endOf(last), `,${gap}${spelled}`);
+    return splice(text, endOf(last), endOf(last), `,${gap}${rendered}`);
   },
   remove(text, _name, at) {
-    const groups = groupsIn(text).children!;
+    const groups = colourGroupsIn(text);
     if (groups.length === 1) return json.set(text, [this.key], []);
     return at > 0
       ? splice(text, endOf(groups[at - 1]), endOf(groups[at]))

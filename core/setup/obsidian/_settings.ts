@@ -2,7 +2,8 @@
 import { Problem } from "../../base/problem.ts";
 import { sameValue } from "../../formats/merge/note.ts";
 import { foldName } from "../../formats/notes/mod.ts";
-import { isTable } from "../clients/format.ts";
+import { parseJson } from "../../formats/providers/provider.ts";
+import { bomOf, isTable } from "../clients/format.ts";
 import { json } from "../clients/json.ts";
 import type { Collection } from "./_collections.ts";
 
@@ -13,7 +14,7 @@ export interface Additions {
   made?: "file" | "key";
 }
 
-export interface Merged {
+export interface SettingsEdit {
   /** Undefined for no file. */
   text?: string;
   /** What the file holds of ours afterwards. */
@@ -24,17 +25,11 @@ export interface Merged {
   kept: string[];
 }
 
-const BOM = /^\ufeff?/;
-
 /** Undefined when the file lacks the key. Obsidian reads strict JSON, so a comment makes a file invalid. */
 function entriesIn(collection: Collection, text: string): [string, unknown][] | undefined {
   const invalid = (why: string): Problem => new Problem("invalid_config", why, "Correct it, then run this again.");
-  let settings: unknown;
-  try {
-    settings = JSON.parse(text);
-  } catch {
-    throw invalid("It is not valid JSON.");
-  }
+  const settings = parseJson(text);
+  if (settings === undefined) throw invalid("It is not valid JSON.");
   if (!isTable(settings)) throw invalid("It does not hold an object.");
   if (!Object.hasOwn(settings, collection.key)) return undefined;
   const entries = collection.entriesOf(settings[collection.key]);
@@ -47,34 +42,40 @@ export function withEntries(
   before: string | undefined,
   wanted: Record<string, unknown>,
   ours?: Additions,
-): Merged {
-  const bom = BOM.exec(before ?? "")![0];
+): SettingsEdit {
+  const bom = bomOf(before ?? "");
   let text = before?.slice(bom.length) ?? "{}\n";
   const present = entriesIn(collection, text);
-  const held = new Map(present?.map(([name, value]) => [foldName(name), value]));
+  const existing = new Map(present?.map(([name, value]) => [foldName(name), value]));
   const entries = Object.entries(wanted);
-  const missing = entries.filter(([name]) => !held.has(foldName(name)));
-  const kept = entries.filter(([name, value]) => !sameValue(held.get(foldName(name)) ?? value, value))
-    .map(([name]) => name);
+  const missing = entries.filter(([name]) => !existing.has(foldName(name)));
+  const differing = entries.filter(([name, value]) => !sameValue(existing.get(foldName(name)) ?? value, value));
+  const kept = differing.map(([name]) => name);
   if (missing.length === 0) return { text: before, ours, count: 0, kept };
   if (!present) text = json.set(text, [collection.key], collection.empty);
   for (const [name, value] of missing) text = collection.add(text, name, value);
-  const made = before === undefined ? "file" : present ? ours?.made : "key";
+  let made = present ? ours?.made : "key";
+  if (before === undefined) made = "file";
   const added = { ...ours?.entries, ...Object.fromEntries(missing) };
   return { text: bom + text, ours: { entries: added, made }, count: missing.length, kept };
 }
 
-export function withoutEntries(collection: Collection, before: string | undefined, ours?: Additions): Merged {
-  const merged: Merged = { text: before, count: 0, kept: [] };
-  if (before === undefined || !ours) return merged;
-  const bom = BOM.exec(before)![0];
+export function withoutEntries(collection: Collection, before: string | undefined, ours?: Additions): SettingsEdit {
+  const edit: SettingsEdit = { text: before, count: 0, kept: [] };
+  if (before === undefined || !ours) return edit;
+  const bom = bomOf(before);
   let text = before.slice(bom.length);
   for (const [name, value] of Object.entries(ours.entries)) {
     const present = entriesIn(collection, text) ?? [];
     const at = present.findLastIndex((entry) => entry[0] === name && sameValue(entry[1], value));
-    if (at >= 0) [text, merged.count] = [collection.remove(text, name, at), merged.count + 1];
-    else if (present.some((entry) => entry[0] === name)) merged.kept.push(name);
+    if (at >= 0) {
+      text = collection.remove(text, name, at);
+      edit.count++;
+    } else if (present.some((entry) => entry[0] === name)) {
+      edit.kept.push(name);
+    }
   }
   if (ours.made && entriesIn(collection, text)?.length === 0) text = json.remove(text, [collection.key]);
-  return { ...merged, text: ours.made === "file" && text.trim() === "{}" ? undefined : bom + text };
+  const removesFile = ours.made === "file" && text.trim() === "{}";
+  return { ...edit, text: removesFile ? undefined : bom + text };
 }

@@ -1,4 +1,4 @@
-/** Fits a brain out for Obsidian, and takes that back. No value of the user's is ever replaced or removed. */
+/** Sets a brain up for Obsidian, and undoes that. No value of the user's is ever replaced or removed. */
 import * as z from "zod";
 import { contentHash, encode, parentOf, statOf } from "../../base/files.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
@@ -6,9 +6,11 @@ import { plural } from "../../base/style.ts";
 import { withLineEnding } from "../../base/text.ts";
 import type { Context } from "../../change/context.ts";
 import { requireWritable } from "../../change/policy/modes.ts";
+import { parseJson } from "../../formats/providers/provider.ts";
 import type { Brain } from "../../store/brain/brain.ts";
+import { removeIfEmpty } from "../clients/foreign_file.ts";
 import { type Collection, COLOUR_GROUPS, PROPERTY_TYPES } from "./_collections.ts";
-import { readVaultFile, removeIfEmpty, saveVaultFile, type VaultFile } from "./_disk.ts";
+import { readVaultFile, saveVaultFile, type VaultFile } from "./_disk.ts";
 import { withEntries, withoutEntries } from "./_settings.ts";
 import { colourGroups, FILES, propertyTypes } from "./_wanted.ts";
 import { OBSIDIAN_FOLDERS } from "./layout.ts";
@@ -20,7 +22,7 @@ export interface FileReport {
   detail?: string;
 }
 
-/** What set-up added. It lies in the vault, so that any machine can tell that from a like value of the user's. */
+/** What set-up added. It lies in the vault, so that any machine can tell that from an equal value of the user's. */
 const RECORD_FILE = `${OBSIDIAN_FOLDERS.settings}/cabecao.json`;
 const recordSchema = z.looseObject({
   settings: z.record(
@@ -37,96 +39,131 @@ type SetupRecord = z.output<typeof recordSchema>;
 type Decision = Omit<FileReport, "path"> & { text?: string };
 type Decide = (text: string | undefined) => Decision | Promise<Decision>;
 
+interface Step {
+  path: string;
+  decide: Decide;
+}
+
 /** git may change line endings on another machine, which is no edit of the user's. */
-const hashOf = (text: string): Promise<string> => contentHash(encode(withLineEnding(text, "\n")));
+function hashOf(text: string): Promise<string> {
+  return contentHash(encode(withLineEnding(text, "\n")));
+}
 
 function parseRecord(text = "{}"): SetupRecord {
-  try {
-    return recordSchema.parse(JSON.parse(text.trim()));
-  } catch {
-    throw new Problem(
-      "invalid_config",
-      `${RECORD_FILE}, the list of what was added, is damaged.`,
-      "Restore it with git, or delete it: what is there then counts as yours.",
-    );
-  }
+  const parsed = recordSchema.safeParse(parseJson(text.trim()));
+  if (parsed.success) return parsed.data;
+  throw new Problem(
+    "invalid_config",
+    `${RECORD_FILE}, the list of what was added, is damaged.`,
+    "Restore it with git, or delete it: what is there then counts as yours.",
+  );
+}
+
+/** Undefined when nothing of ours is left, and the record can go. */
+function renderRecord(record: SetupRecord): string | undefined {
+  const inUse = Object.values({ ...record.settings, ...record.files }).some(Boolean);
+  return inUse ? `${JSON.stringify(record, null, 2)}\n` : undefined;
 }
 
 function settingsStep(
   collection: Collection,
-  wanted: Record<string, unknown> | undefined,
+  wanted: Record<string, unknown>,
   record: SetupRecord,
-): Decide {
-  return (before) => {
+  remove: boolean,
+): Step {
+  const decide: Decide = (before) => {
     const earlier = record.settings[collection.file];
-    const { text, ours, count, kept } = wanted
-      ? withEntries(collection, before, wanted, earlier)
-      : withoutEntries(collection, before, earlier);
+    const { text, ours, count, kept } = remove
+      ? withoutEntries(collection, before, earlier)
+      : withEntries(collection, before, wanted, earlier);
     record.settings[collection.file] = ours;
-    const details = [count > 0 && plural(count, collection.noun), kept.length > 0 && `yours stay: ${kept.join(", ")}`];
-    const action = text === before ? "unchanged" : wanted ? "added" : "removed";
-    return { action, detail: details.filter(Boolean).join("; ") || undefined, text };
+    const details: string[] = [];
+    if (count > 0) details.push(plural(count, collection.noun));
+    if (kept.length > 0) details.push(`yours stay: ${kept.join(", ")}`);
+    const detail = details.join("; ") || undefined;
+    if (text === before) return { action: "unchanged", detail, text };
+    return { action: remove ? "removed" : "added", detail, text };
   };
+  return { path: `${OBSIDIAN_FOLDERS.settings}/${collection.file}`, decide };
 }
 
-function fileStep(path: string, wanted: string | undefined, record: SetupRecord): Decide {
-  return async (text) => {
-    const [ours, hash] = [record.files[path], text === undefined ? undefined : await hashOf(text)];
-    if (wanted === undefined) {
-      delete record.files[path];
-      if (!ours || !hash) return { action: "unchanged", text };
-      return hash === ours ? { action: "removed" } : { action: "kept", detail: "you changed it", text };
+function addFileStep(path: string, wanted: string, record: SetupRecord): Step {
+  const decide: Decide = async (text) => {
+    const wantedHash = await hashOf(wanted);
+    if (text !== undefined) {
+      const hash = await hashOf(text);
+      if (hash === wantedHash) return { action: "unchanged", text };
+      if (hash !== record.files[path]) return { action: "kept", detail: "yours stays", text };
     }
-    if (hash === await hashOf(wanted)) return { action: "unchanged", text };
-    if (hash && hash !== ours) return { action: "kept", detail: "yours stays", text };
-    record.files[path] = await hashOf(wanted);
+    record.files[path] = wantedHash;
     return { action: "added", text: wanted };
   };
+  return { path, decide };
 }
 
-function stepsFor({ config }: Brain, record: SetupRecord, remove: boolean): [path: string, Decide][] {
-  const settings = [[COLOUR_GROUPS, colourGroups()], [PROPERTY_TYPES, propertyTypes(config)]] as const;
+function removeFileStep(path: string, record: SetupRecord): Step {
+  const decide: Decide = async (text) => {
+    const recordedHash = record.files[path];
+    delete record.files[path];
+    if (!recordedHash || text === undefined) return { action: "unchanged", text };
+    if (await hashOf(text) === recordedHash) return { action: "removed" };
+    return { action: "kept", detail: "you changed it", text };
+  };
+  return { path, decide };
+}
+
+function stepsFor({ config }: Brain, record: SetupRecord, remove: boolean): Step[] {
+  const fileSteps = Object.entries(FILES).map(([path, text]) =>
+    remove ? removeFileStep(path, record) : addFileStep(path, text, record)
+  );
   return [
-    ...settings.map(([collection, wanted]): [string, Decide] => [
-      `${OBSIDIAN_FOLDERS.settings}/${collection.file}`,
-      settingsStep(collection, remove ? undefined : wanted, record),
-    ]),
-    ...Object.entries(FILES).map((
-      [path, text],
-    ): [string, Decide] => [path, fileStep(path, remove ? undefined : text, record)]),
+    settingsStep(COLOUR_GROUPS, colourGroups(), record, remove),
+    settingsStep(PROPERTY_TYPES, propertyTypes(config), record, remove),
+    ...fileSteps,
   ];
+}
+
+/** Writes nothing. A file that cannot be handled is reported as skipped, and stops no other. */
+async function planSteps(root: string, steps: Step[]): Promise<{ reports: FileReport[]; writes: VaultFile[] }> {
+  const reports: FileReport[] = [];
+  const writes: VaultFile[] = [];
+  for (const step of steps) {
+    try {
+      const { path, text: before } = readVaultFile(root, step.path);
+      const { text, ...report } = await step.decide(before);
+      reports.push({ path, ...report });
+      if (text !== before) writes.push({ path, text });
+    } catch (error) {
+      const { message, nextStep } = toProblem(error);
+      reports.push({ path: step.path, action: "skipped", detail: `${message} ${nextStep}` });
+    }
+  }
+  return { reports, writes };
 }
 
 async function apply(brain: Brain, remove: boolean, dryRun: boolean): Promise<FileReport[]> {
   const { root } = brain;
   const recordFile = readVaultFile(root, RECORD_FILE);
   const record = parseRecord(recordFile.text);
-  const reports: FileReport[] = [];
-  const writes: VaultFile[] = [];
-  for (const [wanted, decide] of stepsFor(brain, record, remove)) {
-    try {
-      const { path, text: before } = readVaultFile(root, wanted);
-      const { text, ...report } = await decide(before);
-      reports.push({ path, ...report });
-      if (text !== before) writes.push({ path, text });
-    } catch (error) {
-      const { message, nextStep } = toProblem(error);
-      reports.push({ path: wanted, action: "skipped", detail: `${message} ${nextStep}` });
-    }
-  }
+  const { reports, writes } = await planSteps(root, stepsFor(brain, record, remove));
   if (dryRun) return reports;
 
-  const folders = [recordFile, ...writes].map(({ path }) => parentOf(path));
   if (!remove) {
-    record.folders = [...new Set([...record.folders, ...folders.filter((one) => !statOf(`${root}/${one}`))])];
+    const folders = [recordFile, ...writes].map(({ path }) => parentOf(path));
+    const newFolders = folders.filter((folder) => !statOf(`${root}/${folder}`));
+    record.folders = [...new Set([...record.folders, ...newFolders])];
   }
-  const inUse = Object.values({ ...record.settings, ...record.files }).some(Boolean);
-  const text = inUse ? `${JSON.stringify(record, null, 2)}\n` : undefined;
-  // The record is first in and last out, so that a run cut short leaves nothing that --remove would not know.
-  if (text !== recordFile.text) writes.splice(remove ? writes.length : 0, 0, { ...recordFile, text });
+  const newRecordFile = { path: recordFile.path, text: renderRecord(record) };
+  if (newRecordFile.text !== recordFile.text) {
+    // The record is first in and last out, so that a run cut short leaves nothing that --remove would not know.
+    if (remove) writes.push(newRecordFile);
+    else writes.unshift(newRecordFile);
+  }
   for (const file of writes) await saveVaultFile(root, file);
-  const made = Object.values(OBSIDIAN_FOLDERS).filter((folder) => record.folders.includes(folder));
-  for (const folder of remove ? made : []) removeIfEmpty(`${root}/${folder}`);
+  if (remove) {
+    const ourFolders = Object.values(OBSIDIAN_FOLDERS).filter((folder) => record.folders.includes(folder));
+    for (const folder of ourFolders) removeIfEmpty(`${root}/${folder}`);
+  }
   return reports;
 }
 

@@ -17,34 +17,41 @@ export interface Catalog {
   errors: RuleError[];
 }
 
-/** The built-in rules and those under `root`. Each of `names` is a kind, an id or `kind/id`; none means all. */
-export async function loadCatalog(root: string, names: string[] = []): Promise<Catalog> {
+async function loadEveryKind(root: string): Promise<Catalog> {
   const folder = `${root}/${USER_RULES_FOLDER}`;
-  const all: CatalogEntry[] = [];
+  const entries: CatalogEntry[] = [];
   const errors: RuleError[] = [];
   for (const [kindName, load] of Object.entries(ruleKinds)) {
-    const kind = (await load()).default;
+    const { default: kind } = await load();
     const found = kind.userRules === "none"
       ? loadRules(kindName, kind.schema)
       : loadRules(kindName, kind.schema, folder, kind.userRules);
-    all.push(...found.rules.map((loaded) => ({ kindName, kind, loaded })));
+    entries.push(...found.rules.map((loaded) => ({ kindName, kind, loaded })));
     errors.push(...found.errors);
   }
   errors.push(...strayRuleFiles(root));
+  const distinctErrors = new Map(errors.map((error) => [JSON.stringify(error), error]));
+  return { entries, errors: [...distinctErrors.values()] };
+}
 
-  const isNamed = ({ kindName, loaded: { id } }: CatalogEntry, name: string): boolean =>
-    [kindName, id, `${kindName}/${id}`].some((known) => ruleKey(known) === ruleKey(name));
-  const unknown = names.find((name) => !all.some((entry) => isNamed(entry, name)));
+function isNamed({ kindName, loaded: { id } }: CatalogEntry, name: string): boolean {
+  return [kindName, id, `${kindName}/${id}`].some((known) => ruleKey(known) === ruleKey(name));
+}
+
+/** The built-in rules and those under `root`. Each of `names` is a kind, an id or `kind/id`; none means all. */
+export async function loadCatalog(root: string, names: string[] = []): Promise<Catalog> {
+  const { entries, errors } = await loadEveryKind(root);
+  if (names.length === 0) return { entries, errors };
+  const unknown = names.find((name) => !entries.some((entry) => isNamed(entry, name)));
   // The rule asked for may be in one of the broken files, which are then the answer.
-  if (unknown !== undefined && !errors.length) {
+  if (unknown !== undefined && errors.length === 0) {
     throw new Problem(
       "not_found",
       `No rule or kind of rule is called ${unknown}.`,
       "Run `cabecao rules list` for the names. To use another folder's rules, add --dir FOLDER.",
     );
   }
-  const entries = all.filter((entry) => !names.length || names.some((name) => isNamed(entry, name)));
-  return { entries, errors: [...new Map(errors.map((error) => [JSON.stringify(error), error])).values()] };
+  return { entries: entries.filter((entry) => names.some((name) => isNamed(entry, name))), errors };
 }
 
 /** What an editor needs to complete and check a rule file. */

@@ -1,18 +1,31 @@
 import { decodeNote } from "../../formats/notes/mod.ts";
-import type { SchedulerMaker } from "./_scheduler.ts";
+import { MINUTES_PER_DAY, MINUTES_PER_HOUR, type SchedulerFactory } from "./_scheduler.ts";
 
 /** Cron starts its count again each hour and each day, so only these intervals come out even. */
 const EVEN_MINUTES = [1, 2, 3, 4, 5, 6, 10, 12, 15, 20, 30, 60, 120, 180, 240, 360, 480, 720, 1440];
+const DAILY_AT_NOON = "0 12 * * *";
 
 /** Cron takes a bare `%` for a line break. Escaped outside the quotes, it reaches the program the same under every cron. */
-const quoted = (word: string): string => `'${word.replace(/['%]/g, "'\\$&'")}'`;
-
-function timesOf(wanted: number): string {
-  const minutes = EVEN_MINUTES.findLast((even) => even <= wanted)!;
-  return minutes < 60 ? `*/${minutes} * * * *` : minutes < 1440 ? `0 */${minutes / 60} * * *` : "0 12 * * *";
+function quote(word: string): string {
+  return `'${word.replace(/['%]/g, "'\\$&'")}'`;
 }
 
-export const cron: SchedulerMaker = (crontab, { name, command, env }) => {
+/** The five time fields for the longest even interval that is no longer than the one wanted. */
+function cronExpression(wantedMinutes: number): string {
+  const minutes = EVEN_MINUTES.findLast((even) => even <= wantedMinutes) ?? EVEN_MINUTES[0];
+  if (minutes < MINUTES_PER_HOUR) return `*/${minutes} * * * *`;
+  if (minutes < MINUTES_PER_DAY) return `0 */${minutes / MINUTES_PER_HOUR} * * *`;
+  return DAILY_AT_NOON;
+}
+
+/** The reverse of `cronExpression`, for a line that may be commented out. */
+function intervalOf(line: string): number {
+  const [, minutes, hours] = line.match(/^[#\s]*(?:\*\/(\d+)|\d+ \*\/(\d+))/) ?? [];
+  if (minutes) return Number(minutes);
+  return hours ? Number(hours) * MINUTES_PER_HOUR : MINUTES_PER_DAY;
+}
+
+export const cron: SchedulerFactory = (crontab, { name, command, env }) => {
   const isOurs = (line: string): boolean => line.trimEnd().endsWith(`# ${name}`);
   // Writing replaces the whole table, so one that could not be read must never pass for empty.
   const readTable = async (): Promise<string[]> => {
@@ -23,21 +36,23 @@ export const cron: SchedulerMaker = (crontab, { name, command, env }) => {
     return text === "" ? [] : text.replace(/\n$/, "").split("\n");
   };
   const replaceOurs = async (lines: string[]): Promise<void> => {
-    const table = [...(await readTable()).filter((line) => !isOurs(line)), ...lines];
-    await crontab.run(["-"], table.map((line) => `${line}\n`).join(""));
+    const table = await readTable();
+    const others = table.filter((line) => !isOurs(line));
+    await crontab.run(["-"], [...others, ...lines].map((line) => `${line}\n`).join(""));
   };
   return {
     name: "cron",
     usable: () => Promise.resolve(true),
     async read() {
-      const line = (await readTable()).find(isOurs);
+      const table = await readTable();
+      const line = table.find(isOurs);
       if (line === undefined) return undefined;
-      const [, minutes, hours] = line.match(/^[#\s]*(?:\*\/(\d+)|\d+ \*\/(\d+))/) ?? [];
-      return { minutes: Number(minutes ?? Number(hours ?? 24) * 60), active: !line.startsWith("#"), definition: line };
+      return { minutes: intervalOf(line), active: !line.startsWith("#"), definition: line };
     },
     install(minutes) {
-      const words = [...Object.entries(env).map(([key, value]) => `${key}=${quoted(value)}`), ...command.map(quoted)];
-      return replaceOurs([`${timesOf(minutes)} ${words.join(" ")} >/dev/null 2>&1 # ${name}`]);
+      const assignments = Object.entries(env).map(([key, value]) => `${key}=${quote(value)}`);
+      const commandLine = [...assignments, ...command.map(quote)].join(" ");
+      return replaceOurs([`${cronExpression(minutes)} ${commandLine} >/dev/null 2>&1 # ${name}`]);
     },
     remove: () => replaceOurs([]),
   };

@@ -1,10 +1,12 @@
 import { readText, removeAll } from "../../base/files.ts";
-import { type SchedulerMaker, writeJobFile } from "./_scheduler.ts";
+import { type SchedulerFactory, writeJobFile } from "./_scheduler.ts";
 
-const string = (text: string): string =>
-  `<string>${text.replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`)}</string>`;
+function plistString(text: string): string {
+  const escaped = text.replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
+  return `<string>${escaped}</string>`;
+}
 
-export const launchd: SchedulerMaker = (launchctl, { name, plist, command, env }, { uid }) => {
+export const launchd: SchedulerFactory = (launchctl, { name, plist, command, env }, { uid }) => {
   const target = `gui/${uid}/${name}`;
   return {
     name: "launchd",
@@ -12,19 +14,21 @@ export const launchd: SchedulerMaker = (launchctl, { name, plist, command, env }
     async read() {
       const definition = readText(plist);
       if (definition === undefined) return undefined;
-      const minutes = Number(definition.match(/StartInterval<\/key>\s*<integer>(\d+)/)?.[1]) / 60;
-      return { minutes, active: (await launchctl.attempt(["print", target])).ok, definition };
+      const seconds = Number(definition.match(/StartInterval<\/key>\s*<integer>(\d+)/)?.[1]);
+      const { ok: active } = await launchctl.attempt(["print", target]);
+      return { minutes: seconds / 60, active, definition };
     },
     async install(minutes) {
+      // Fails, harmlessly, when no earlier job is loaded.
       await launchctl.attempt(["bootout", target]);
       writeJobFile(plist, [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">',
         '<plist version="1.0"><dict>',
-        `  <key>Label</key>${string(name)}`,
-        `  <key>ProgramArguments</key><array>${command.map(string).join("")}</array>`,
+        `  <key>Label</key>${plistString(name)}`,
+        `  <key>ProgramArguments</key><array>${command.map(plistString).join("")}</array>`,
         "  <key>EnvironmentVariables</key><dict>",
-        ...Object.entries(env).map(([key, value]) => `    <key>${key}</key>${string(value)}`),
+        ...Object.entries(env).map(([key, value]) => `    <key>${key}</key>${plistString(value)}`),
         "  </dict>",
         `  <key>StartInterval</key><integer>${minutes * 60}</integer>`,
         "  <key>ProcessType</key><string>Background</string>",

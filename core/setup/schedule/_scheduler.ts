@@ -1,6 +1,7 @@
-import { parentOf } from "../../base/files.ts";
+// What the four schedulers have in common.
 import { Problem } from "../../base/problem.ts";
 import { outputOf, startProgram } from "../../base/program.ts";
+import { makeParentIfGranted } from "../clients/foreign_file.ts";
 import type { SchedulePlaces, SchedulerFacts } from "./places.ts";
 
 export interface Job extends SchedulePlaces {
@@ -9,7 +10,7 @@ export interface Job extends SchedulePlaces {
   env: Record<string, string>;
 }
 
-export interface Ran {
+export interface RunResult {
   ok: boolean;
   stdout: Uint8Array;
   text: string;
@@ -26,37 +27,39 @@ export interface Scheduler {
   remove(): Promise<void>;
 }
 
-export type SchedulerMaker = (program: Program, job: Job, facts: SchedulerFacts) => Scheduler;
+export type SchedulerFactory = (program: Program, job: Job, facts: SchedulerFacts) => Scheduler;
 
 const TIME_LIMIT_MS = 20_000;
+const MAX_STDERR_LENGTH = 400;
 
+export const MINUTES_PER_HOUR = 60;
+export const MINUTES_PER_DAY = 24 * MINUTES_PER_HOUR;
+
+/** A scheduler's control program, such as `systemctl`. `attempt` gives a failure back, and `run` throws it. */
 export class Program {
   constructor(private readonly path: string, private readonly env: Record<string, string>) {}
 
-  async attempt(args: string[], input = ""): Promise<Ran> {
+  async attempt(args: string[], input = ""): Promise<RunResult> {
     const child = startProgram(this.path, args, { input, env: { ...this.env, LC_ALL: "C" } });
     const { code, stdout, stderr } = await outputOf(child, TIME_LIMIT_MS);
     return { ok: code === 0, stdout, text: new TextDecoder().decode(stdout), stderr };
   }
 
   async run(args: string[], input?: string): Promise<void> {
-    const ran = await this.attempt(args, input);
-    if (!ran.ok) throw this.problem(ran);
+    const result = await this.attempt(args, input);
+    if (!result.ok) throw this.problem(result);
   }
 
-  problem({ stderr }: Ran): Problem {
+  problem({ stderr }: RunResult): Problem {
     return new Problem(
       "unavailable",
-      `${this.path} failed: ${stderr.trim().slice(0, 400) || "it gave no reason"}`,
+      `${this.path} failed: ${stderr.trim().slice(0, MAX_STDERR_LENGTH) || "it gave no reason"}`,
       "Mend that and try again, or have a scheduler of your own run `cabecao sync --log`.",
     );
   }
 }
 
 export function writeJobFile(path: string, lines: string[]): void {
-  // The profile grants the folder only when it is missing.
-  if (Deno.permissions.querySync({ name: "write", path: parentOf(path) }).state === "granted") {
-    Deno.mkdirSync(parentOf(path), { recursive: true });
-  }
+  makeParentIfGranted(path);
   Deno.writeTextFileSync(path, lines.join("\n") + "\n", { mode: 0o644 });
 }

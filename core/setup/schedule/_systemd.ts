@@ -1,29 +1,38 @@
 import { readText, removeAll } from "../../base/files.ts";
-import { type SchedulerMaker, writeJobFile } from "./_scheduler.ts";
+import { type SchedulerFactory, writeJobFile } from "./_scheduler.ts";
 
-const quoted = (word: string): string => `"${word.replace(/["\\]/g, "\\$&").replaceAll("%", "%%")}"`;
+function quote(word: string): string {
+  const escaped = word.replace(/["\\]/g, "\\$&").replaceAll("%", "%%");
+  return `"${escaped}"`;
+}
 
-export const systemd: SchedulerMaker = (systemctl, { name, service, timer, command: [program, ...args], env }) => ({
+/** systemd expands variables in the arguments, but not in the program. */
+function commandLine([program, ...args]: string[]): string {
+  const escapedArgs = args.map((word) => word.replaceAll("$", () => "$$"));
+  return [program, ...escapedArgs].map(quote).join(" ");
+}
+
+export const systemd: SchedulerFactory = (systemctl, { name, service, timer, command, env }) => ({
   name: "systemd",
   // Containers, WSL and some servers have the program, and no manager for it to talk to.
-  usable: async () => (await systemctl.attempt(["--user", "show-environment"])).ok,
+  async usable() {
+    const { ok } = await systemctl.attempt(["--user", "show-environment"]);
+    return ok;
+  },
   async read() {
     const text = readText(timer);
     if (text === undefined) return undefined;
-    return {
-      minutes: Number(text.match(/^OnUnitActiveSec=(\d+)min/m)?.[1]),
-      active: (await systemctl.attempt(["--user", "is-active", `${name}.timer`])).ok,
-      definition: readText(service) ?? "",
-    };
+    const minutes = Number(text.match(/^OnUnitActiveSec=(\d+)min/m)?.[1]);
+    const { ok: active } = await systemctl.attempt(["--user", "is-active", `${name}.timer`]);
+    return { minutes, active, definition: readText(service) ?? "" };
   },
   async install(minutes) {
     writeJobFile(service, [
       "[Unit]\nDescription=Sync a cabecao brain\n\n[Service]\nType=oneshot",
       // Git's own clean-up may go on after the sync.
       "KillMode=process",
-      ...Object.entries(env).map(([key, value]) => `Environment=${quoted(`${key}=${value}`)}`),
-      // Variables are expanded in the arguments, but not in the program.
-      `ExecStart=${[program, ...args.map((word) => word.replaceAll("$", "$$$$"))].map(quoted).join(" ")}`,
+      ...Object.entries(env).map(([key, value]) => `Environment=${quote(`${key}=${value}`)}`),
+      `ExecStart=${commandLine(command)}`,
     ]);
     writeJobFile(timer, [
       "[Unit]\nDescription=Sync a cabecao brain now and then\n\n[Timer]\nOnActiveSec=1min",
@@ -35,7 +44,8 @@ export const systemd: SchedulerMaker = (systemctl, { name, service, timer, comma
   },
   async remove() {
     await systemctl.attempt(["--user", "disable", "--now", `${name}.timer`]);
-    [timer, service].forEach(removeAll);
+    removeAll(timer);
+    removeAll(service);
     await systemctl.attempt(["--user", "daemon-reload"]);
   },
 });

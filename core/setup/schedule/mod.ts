@@ -1,14 +1,13 @@
+// Has the system's own scheduler run `sync` in the background.
 // A profile that uses this area needs the `scheduler` service, and the `scheduler` grant under `read` and `run`.
 // To change the schedule, it needs that grant under `write` too.
 import { parentOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
+import { warn } from "../../base/warn.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { cron } from "./_cron.ts";
-import { launchd } from "./_launchd.ts";
-import { type Job, Program, type Scheduler, type SchedulerMaker } from "./_scheduler.ts";
-import { schtasks } from "./_schtasks.ts";
-import { systemd } from "./_systemd.ts";
-import { schedulePlaces, type SchedulerFacts, type SchedulerService } from "./places.ts";
+import { type Job, Program, type Scheduler } from "./_scheduler.ts";
+import { schedulerKindsOf } from "./_systems.ts";
+import { schedulePlaces, type SchedulerService } from "./places.ts";
 
 export interface ScheduleStatus {
   enabled: boolean;
@@ -22,20 +21,12 @@ export interface ScheduleStatus {
 /** The name that `mode --client` knows a scheduled sync by. */
 export const SCHEDULER_CLIENT = "scheduler";
 
-type Choice = [keyof SchedulerFacts["programs"], SchedulerMaker];
-const BY_OS: Record<string, Choice[]> = { darwin: [["launchctl", launchd]], windows: [["schtasks", schtasks]] };
-const ELSEWHERE: Choice[] = [["systemctl", systemd], ["crontab", cron]];
+const USUAL_PATH = ["/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin"];
 const KEPT_VARIABLES = ["CABECAO_CONFIG_DIR", "CABECAO_CACHE_DIR", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"];
 
 async function jobFor({ root, host }: Brain): Promise<Job> {
   // A scheduler's PATH is nearly empty, and git must find ssh and its credential helpers.
-  const folders = new Set([
-    parentOf(host.git ?? "/usr/bin/git"),
-    "/opt/homebrew/bin",
-    "/usr/local/bin",
-    "/usr/bin",
-    "/bin",
-  ]);
+  const folders = new Set([parentOf(host.git ?? "/usr/bin/git"), ...USUAL_PATH]);
   const kept = KEPT_VARIABLES.filter((name) => host.env[name]).map((name) => [name, host.env[name]]);
   return {
     ...await schedulePlaces(host, root),
@@ -48,30 +39,61 @@ async function jobFor({ root, host }: Brain): Promise<Job> {
 async function schedulersFor(brain: Brain, service: SchedulerService): Promise<Scheduler[]> {
   const facts = await service.facts();
   const job = await jobFor(brain);
-  return (BY_OS[facts.os] ?? ELSEWHERE).flatMap(([program, make]) => {
-    const path = facts.programs[program];
-    return path ? make(new Program(path, brain.host.env), job, facts) : [];
+  return schedulerKindsOf(facts.os).flatMap(({ programName, create }) => {
+    const path = facts.programs[programName];
+    return path ? [create(new Program(path, brain.host.env), job, facts)] : [];
   });
 }
 
+/** Each scheduler escapes a path in its own way, but none touches its plain words. */
+function startsExecutable(definition: string, executable: string): boolean {
+  const words = executable.match(/\w+/g) ?? [];
+  return words.every((word) => definition.includes(word));
+}
+
 export async function scheduleStatus(brain: Brain, service: SchedulerService): Promise<ScheduleStatus> {
-  // Each scheduler escapes a path in its own way, but none touches its plain words.
-  const words = brain.host.executable.match(/\w+/g) ?? [];
   for (const scheduler of await schedulersFor(brain, service)) {
     const job = await scheduler.read();
     if (!job) continue;
-    const problem = !job.active
-      ? `${scheduler.name} has the job, but it is not active.`
-      : words.every((word) => job.definition.includes(word))
-      ? undefined
-      : "The job starts another copy of cabecao than this one.";
+    let problem: string | undefined;
+    if (!job.active) {
+      problem = `${scheduler.name} has the job, but it is not active.`;
+    } else if (!startsExecutable(job.definition, brain.host.executable)) {
+      problem = "The job starts another copy of cabecao than this one.";
+    }
     return { enabled: job.active, scheduler: scheduler.name, interval: job.minutes, problem };
   }
   return { enabled: false, scheduler: null, interval: null };
 }
 
 async function removeFrom(schedulers: Scheduler[]): Promise<void> {
-  for (const scheduler of schedulers) if (await scheduler.read()) await scheduler.remove();
+  for (const scheduler of schedulers) {
+    if (await scheduler.read()) await scheduler.remove();
+  }
+}
+
+/** A failed first install leaves no half-made job behind. */
+async function install(scheduler: Scheduler, minutes: number): Promise<void> {
+  const existing = await scheduler.read();
+  try {
+    await scheduler.install(minutes);
+  } catch (error) {
+    if (!existing) await removeFrom([scheduler]);
+    throw error;
+  }
+}
+
+/** Removes the job from a scheduler that no longer runs it. The new job works either way. */
+async function removeOldJob(scheduler: Scheduler): Promise<void> {
+  let found = false;
+  try {
+    found = await scheduler.read() !== undefined;
+    if (found) await scheduler.remove();
+  } catch (error) {
+    // Many accounts are barred from cron. A scheduler that refuses to be read holds no job of ours.
+    const isBarred = !found && error instanceof Problem;
+    if (!isBarred) warn(`An earlier job could not be removed from ${scheduler.name}`, error);
+  }
 }
 
 export async function scheduleOff(brain: Brain, service: SchedulerService): Promise<ScheduleStatus> {
@@ -91,13 +113,10 @@ export async function scheduleOn(brain: Brain, service: SchedulerService, minute
   const schedulers = await schedulersFor(brain, service);
   for (const scheduler of schedulers) {
     if (!await scheduler.usable()) continue;
-    const wasThere = await scheduler.read();
-    await scheduler.install(minutes).catch(async (error) => {
-      if (!wasThere) await removeFrom([scheduler]);
-      throw error;
-    });
-    // Another that cannot even be read holds no job of ours.
-    await removeFrom(schedulers.filter((other) => other !== scheduler)).catch(() => {});
+    await install(scheduler, minutes);
+    for (const other of schedulers) {
+      if (other !== scheduler) await removeOldJob(other);
+    }
     return await scheduleStatus(brain, service);
   }
   throw new Problem(

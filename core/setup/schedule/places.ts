@@ -3,6 +3,7 @@ import { digest, encode } from "../../base/files.ts";
 import type { HostFacts } from "../../base/host.ts";
 
 export const SCHEDULER_PROGRAMS = ["launchctl", "systemctl", "crontab", "schtasks"] as const;
+const NAME_HASH_LENGTH = 8;
 
 export interface SchedulePlaces {
   /** Each brain has a job of its own. */
@@ -20,8 +21,10 @@ export interface SchedulerFacts {
 }
 
 export async function schedulePlaces({ home, env }: HostFacts, root: string): Promise<SchedulePlaces> {
-  const name = `cabecao-sync-${(await digest(encode(root))).slice(0, 8)}`;
-  const units = `${env.XDG_CONFIG_HOME || `${home}/.config`}/systemd/user`;
+  const hash = await digest(encode(root));
+  const name = `cabecao-sync-${hash.slice(0, NAME_HASH_LENGTH)}`;
+  const configHome = env.XDG_CONFIG_HOME || `${home}/.config`;
+  const units = `${configHome}/systemd/user`;
   return {
     name,
     plist: `${home}/Library/LaunchAgents/${name}.plist`,

@@ -1,12 +1,14 @@
+// Removes all that cabecao put on this machine, except the brains.
 import { namesIn, removeAll, statOf } from "../../base/files.ts";
 import type { Host } from "../../base/host.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
 import { CONSENT_FILE, VAULT_FILE } from "../../features/ask/layout.ts";
+import { removeIfEmpty } from "../clients/foreign_file.ts";
 import { type FileChange, knownClients, removeClients } from "../clients/mod.ts";
 import type { ClientService } from "../clients/places.ts";
 import { removeSkills } from "../clients/skills.ts";
-import { everyJob } from "../schedule/every_job.ts";
+import { findAllJobs } from "../schedule/every_job.ts";
 import type { SchedulerService } from "../schedule/places.ts";
 
 export interface Removal extends FileChange {
@@ -26,52 +28,82 @@ type UninstallHost = Host<{
 }>;
 
 async function removeProvider(host: UninstallHost): Promise<void> {
-  const left = await host.launcher.llm_setup.remove();
-  if (left === 0) return;
-  throw new Problem("io_failed", `The keychain would not delete ${plural(left, "key")}.`, 'Look there for "cabecao".');
+  const undeleted = await host.launcher.llm_setup.remove();
+  if (undeleted === 0) return;
+  throw new Problem(
+    "io_failed",
+    `The keychain would not delete ${plural(undeleted, "key")}.`,
+    'Look there for "cabecao".',
+  );
 }
 
 /** Deletes the cache and settings folders once nothing else is in them, and gives those that stay. */
 function removeEmptyFolders({ cacheDir, configDir }: Host): string[] {
   removeAll(`${cacheDir}/models.lock`);
-  for (const folder of [`${cacheDir}/models`, cacheDir, configDir]) {
-    if (statOf(folder)?.isDirectory && namesIn(folder).length === 0) Deno.removeSync(folder);
-  }
+  for (const folder of [`${cacheDir}/models`, cacheDir, configDir]) removeIfEmpty(folder);
   return [...new Set([cacheDir, configDir])].filter((folder) => statOf(folder));
+}
+
+function failedRemoval(kind: Removal["kind"], path: string, error: unknown): Removal {
+  return { kind, path, action: "failed", error: toProblem(error).toJSON() };
+}
+
+async function tryRemove(
+  kind: Removal["kind"],
+  path: string,
+  dryRun: boolean,
+  remove: (path: string) => void | Promise<void>,
+): Promise<Removal> {
+  try {
+    if (!dryRun) await remove(path);
+    return { kind, path, action: "removed" };
+  } catch (error) {
+    return failedRemoval(kind, path, error);
+  }
+}
+
+async function removeFromClients(host: UninstallHost, dryRun: boolean): Promise<Removal[]> {
+  const clients = await knownClients(host);
+  const entries = await removeClients(clients, dryRun);
+  const skills = await removeSkills(clients, dryRun);
+  const removals = [
+    ...entries.map((change): Removal => ({ kind: "client", ...change })),
+    ...skills.map((change): Removal => ({ kind: "skill", ...change })),
+  ];
+  return removals.filter(({ action }) => action !== "absent");
+}
+
+async function removeJobs(host: UninstallHost, dryRun: boolean): Promise<Removal[]> {
+  const removals: Removal[] = [];
+  try {
+    for await (const { name, scheduler } of findAllJobs(host)) {
+      removals.push(await tryRemove("schedule", `${scheduler.name}: ${name}`, dryRun, () => scheduler.remove()));
+    }
+  } catch (error) {
+    removals.push(failedRemoval("schedule", "the scheduler's jobs", error));
+  }
+  return removals;
+}
+
+/** A variable may point either folder anywhere, even at a brain, so only names of our own making are deleted. */
+async function removeSettingsAndCache(host: UninstallHost, dryRun: boolean): Promise<Removal[]> {
+  const { configDir, cacheDir } = host;
+  const removals: Removal[] = [];
+  const providerFile = [CONSENT_FILE, VAULT_FILE].map((name) => `${configDir}/${name}`).find(statOf);
+  if (providerFile) removals.push(await tryRemove("provider", providerFile, dryRun, () => removeProvider(host)));
+  const models = namesIn(`${cacheDir}/models`).filter((name) => /^[0-9a-f]{16}$/.test(name)).sort();
+  for (const name of models) removals.push(await tryRemove("model", `${cacheDir}/models/${name}`, dryRun, removeAll));
+  const settingsFile = `${configDir}/config.json`;
+  if (statOf(settingsFile)) removals.push(await tryRemove("settings", settingsFile, dryRun, removeAll));
+  return removals;
 }
 
 /** One part that fails stops no other, and running it again is safe. */
 export async function uninstall(host: UninstallHost, dryRun: boolean): Promise<Uninstalled> {
-  const clients = await knownClients(host);
   const removals = [
-    ...(await removeClients(clients, dryRun)).map((change): Removal => ({ kind: "client", ...change })),
-    ...(await removeSkills(clients, dryRun)).map((change): Removal => ({ kind: "skill", ...change })),
-  ].filter(({ action }) => action !== "absent");
-  const failed = (kind: Removal["kind"], path: string, error: unknown): void =>
-    void removals.push({ kind, path, action: "failed", error: toProblem(error).toJSON() });
-  const remove = async (kind: Removal["kind"], path: string, work: (path: string) => unknown): Promise<void> => {
-    try {
-      if (!dryRun) await work(path);
-      removals.push({ kind, path, action: "removed" });
-    } catch (error) {
-      failed(kind, path, error);
-    }
-  };
-
-  try {
-    for await (const { name, scheduler } of everyJob(host)) {
-      await remove("schedule", `${scheduler.name}: ${name}`, () => scheduler.remove());
-    }
-  } catch (error) {
-    failed("schedule", "the scheduler's jobs", error);
-  }
-  // A variable may point either folder anywhere, even at a brain, so only names of our own making are deleted.
-  const { configDir, cacheDir } = host;
-  const provider = [CONSENT_FILE, VAULT_FILE].map((name) => `${configDir}/${name}`).find(statOf);
-  if (provider) await remove("provider", provider, () => removeProvider(host));
-  for (const name of namesIn(`${cacheDir}/models`).filter((name) => /^[0-9a-f]{16}$/.test(name)).sort()) {
-    await remove("model", `${cacheDir}/models/${name}`, removeAll);
-  }
-  if (statOf(`${configDir}/config.json`)) await remove("settings", `${configDir}/config.json`, removeAll);
+    ...await removeFromClients(host, dryRun),
+    ...await removeJobs(host, dryRun),
+    ...await removeSettingsAndCache(host, dryRun),
+  ];
   return { removals, kept: dryRun ? [] : removeEmptyFolders(host) };
 }

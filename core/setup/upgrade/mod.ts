@@ -1,6 +1,7 @@
 /** Brings a brain up to what this cabecao would have made. Schema version 1 is the only one, so no note changes. */
 import { encode, readBytes } from "../../base/files.ts";
 import { lineEndingOf } from "../../base/text.ts";
+import type { Caller } from "../../change/caller.ts";
 import type { Context } from "../../change/context.ts";
 import type { Change, Plan } from "../../change/plan.ts";
 import { tagRestorePoint } from "../../change/undo/restore_point.ts";
@@ -19,11 +20,14 @@ export interface Upgrade {
   op: string | null;
 }
 
+const IGNORES_STATE_DIR = /^\/?\.cabecao(\/\*{0,2})?[ \t]*$/m;
+
 /** The file with one more line, and every byte that it had. */
 function withLine(path: string, before: Uint8Array | undefined, line: string): Change {
   const text = new TextDecoder().decode(before);
   const ending = lineEndingOf(text);
-  const added = encode(`${/(^|\n)$/.test(text) ? "" : ending}${line}${ending}`);
+  const separator = text === "" || text.endsWith("\n") ? "" : ending;
+  const added = encode(`${separator}${line}${ending}`);
   return { path, before, after: new Uint8Array([...before ?? [], ...added]) };
 }
 
@@ -36,12 +40,15 @@ async function planScaffolding({ root, config, git }: Brain): Promise<Plan<objec
     plan.changes.push(withLine(path, bytesOf(path), line));
     plan.lines.push(`add ${line} to ${path}`);
   };
-  if (!/^\/?\.cabecao(\/\*{0,2})?[ \t]*$/m.test(new TextDecoder().decode(bytesOf(".gitignore")))) {
-    add(".gitignore", `${STATE_DIR}/`);
-  }
+  const gitignore = new TextDecoder().decode(bytesOf(".gitignore"));
+  if (!IGNORES_STATE_DIR.test(gitignore)) add(".gitignore", `${STATE_DIR}/`);
   // Any other answer is the user's own choice.
-  const [, , merge] = await git.records(["check-attr", "-z", "merge", "--", config.logMd]);
-  if (merge === "unspecified") add(".gitattributes", `/${config.logMd.replace(/[\s*[]/g, "?")} merge=union`);
+  const [_path, _attribute, mergeDriver] = await git.records(["check-attr", "-z", "merge", "--", config.logMd]);
+  if (mergeDriver === "unspecified") {
+    // `?` matches the characters that a pattern cannot hold as they are.
+    const pattern = config.logMd.replace(/[\s*[]/g, "?");
+    add(".gitattributes", `/${pattern} merge=union`);
+  }
   return plan;
 }
 
@@ -60,10 +67,12 @@ export async function upgrade({ brain, caller }: Context, dryRun: boolean): Prom
 
   const tag = await tagRestorePoint(brain, "upgrade");
   // Running the command is the user's confirmation.
-  const outcome = await write({ brain, caller: { ...caller, ask: () => Promise.resolve("accept") } }, {
+  const confirmed: Caller = { ...caller, ask: () => Promise.resolve("accept") };
+  const outcome = await write({ brain, caller: confirmed }, {
     operation: "upgrade",
     input: {},
     plan: () => planScaffolding(brain),
   });
-  return { ...result, restore_point: tag, ..."op" in outcome && { op: outcome.op, changed: outcome.changed } };
+  if (!("op" in outcome)) return { ...result, restore_point: tag };
+  return { ...result, restore_point: tag, op: outcome.op, changed: outcome.changed };
 }

@@ -4,13 +4,13 @@ import type { ExampleResult, RuleKind } from "../../../formats/rules/kind.ts";
 
 function testAgent(agent: AgentRule): ExampleResult[] {
   const { pass = [], fail = [] } = agent.examples;
-  const wrongIn = ({ env, passed }: typeof pass[number]): string | undefined => {
+  const failureOf = ({ env, passed }: typeof pass[number]): string | undefined => {
     if ("refused" in agent || refusalOf(agent, env)) return "The agent is refused here, and should run.";
     const found = Object.keys(passedVariables(agent, env)).sort().join(", ");
     return found === passed.toSorted().join(", ") ? undefined : `The variables that reach it are: ${found}.`;
   };
   return [
-    ...pass.map((example, at) => ({ at: ["examples", "pass", at], failure: wrongIn(example) })),
+    ...pass.map((example, at) => ({ at: ["examples", "pass", at], failure: failureOf(example) })),
     ...fail.map(({ env }, at) => ({
       at: ["examples", "fail", at],
       failure: refusalOf(agent, env) ? undefined : "The agent runs here, and should be refused.",

@@ -1,0 +1,27 @@
+// The stand-in programs start with `#!/bin/sh`, so these tests do not run on Windows.
+import assert from "node:assert/strict";
+import { scheduleOff, scheduleOn } from "../../core/setup/schedule/mod.ts";
+import { Brain } from "../../core/store/brain/brain.ts";
+import { withSchedulers } from "../support/schedulers.ts";
+import { Fleet } from "../support/sync.ts";
+
+Deno.test("launchd and Task Scheduler get their jobs", async () => {
+  await using fleet = new Fleet();
+  const [peer, read] = await withSchedulers(fleet, ["launchctl", "schtasks"]);
+  const programs = { launchctl: `${peer.home}/bin/launchctl`, schtasks: `${peer.home}/bin/schtasks` };
+  const on = (os, root = peer.root) => [new Brain(root, peer.host), { facts: () => ({ os, uid: 501, programs }) }];
+  assert.deepEqual(await scheduleOn(...on("darwin"), 15), {
+    enabled: true,
+    scheduler: "launchd",
+    interval: 15,
+    problem: undefined,
+  });
+  const plist = Deno.readTextFileSync(read("calls").match(/^bootstrap gui\/501 (.*)$/m)[1]);
+  assert.match(plist, /\$MINE &#38; "odd"<\/string>[^]*<integer>900</);
+  assert.equal((await scheduleOff(...on("darwin"))).enabled, false);
+
+  assert.equal((await scheduleOn(...on("windows", "C:\\My brain"), 15)).interval, 15);
+  assert.match(read("task"), /cabecao sync --log --as scheduler --brain "C:\\My brain"$/);
+  assert.equal((await scheduleOff(...on("windows", "C:\\My brain"))).enabled, false);
+  await assert.rejects(scheduleOn(...on("windows", "x".repeat(300)), 15), { code: "too_large" });
+});
