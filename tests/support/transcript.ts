@@ -11,6 +11,8 @@ import { delimiter } from "node:path";
 import { BIN, lay } from "./machine.ts";
 
 const TYPED = /‹([^›]*)›/g;
+/** Typed last, so that a yes-or-no question that the transcript does not expect fails at once. */
+const END_OF_INPUT = "\x04";
 const VARYING = [
   [/cbc_ct_[\w.-]+/g, "<token>"],
   [/[0-9A-HJKMNP-TV-Z]{26}/g, "<id>"],
@@ -38,11 +40,13 @@ function evened(text, home) {
 }
 
 function patternOf(expected) {
-  const parts = expected.split(/(^…$\n?|…| ?‹[^›]*›\n?(?:! )?)/m).map((part, at) => {
+  const parts = expected.split(/(^…\n|(?:^|\n)…(?![^])|…| ?‹[^›]*›(?:\n! )?)/m).map((part, at) => {
     if (at % 2 === 0) return RegExp.escape(part);
     // The terminal echoes what is typed, and so stderr may go on without a line break.
-    if (part.includes("‹")) return ".?.?\\n?(! )?";
-    return part === "…\n" ? "(.*\\n)*" : expected.endsWith(`\n${part}`) || expected === part ? "[^]*" : ".*";
+    if (part.includes("‹")) return ".?.?(\\n! )?";
+    if (part === "…\n") return "(.*\\n)*";
+    if (part === "\n…") return "(\\n.*)*";
+    return expected === "…" ? "[^]*" : ".*";
   });
   return new RegExp(`^${parts.join("")}$`);
 }
@@ -52,7 +56,7 @@ async function run(machine, command, typed) {
   lay(scratch, { command: `cd "$(cat ${scratch}/cwd)"\n${command}\ncode=$?\npwd >${scratch}/cwd\nexit $code\n` });
   const line = `echo ready; sh ${scratch}/command >${scratch}/out 2>${scratch}/err`;
   const env = { PATH: `${scratch}/bin${delimiter}${machine.env.PATH}` };
-  const { code } = await machine.shell(line, [["ready", typed]], { env });
+  const { code } = await machine.shell(line, [["ready", typed + END_OF_INPUT]], { env });
   const [stdout, stderr] = ["out", "err"].map((name) => Deno.readTextFileSync(`${scratch}/${name}`).trimEnd());
   return [stderr && stderr.replace(/^/gm, "! "), stdout, code !== 0 && `[exit ${code}]`].filter(Boolean).join("\n");
 }
