@@ -38,6 +38,11 @@ Every tool that writes also takes \`session_handle\`, \`confirm_token\` and \`dr
 
 const prose = (text: string): string => text.replaceAll("|", "\\|").replace(/<(?=\w+>)/g, "\\<");
 
+/** Some commands answer to both spellings, such as `edit_section` and `edit-section`. */
+const hyphenated = (name: string): string => name.replaceAll("_", "-");
+
+const asSentence = (text: string): string => text.endsWith(".") ? text : `${text}.`;
+
 function fieldText([name, { type, items }]: [string, FieldSchema], required: string[] = []): string {
   return `\`${name}\` (${items ? `${items.type} list` : type}${required.includes(name) ? ", required" : ""})`;
 }
@@ -49,7 +54,7 @@ async function toolLines(): Promise<Map<string, string>> {
     const { properties, required } = inputSchema(operation);
     const fields = Object.entries(properties).filter(([name]) => name in operation.input.shape);
     const takes = fields.map((field) => fieldText(field, required)).join(", ") || "no arguments";
-    lines.set(operation.command ?? operation.name.replaceAll("_", "-"), `MCP tool \`${operation.name}\`: ${takes}.`);
+    lines.set(hyphenated(operation.command ?? operation.name), `MCP tool \`${operation.name}\`: ${takes}.`);
   }
   return lines;
 }
@@ -65,7 +70,9 @@ function section(spec: RoutedSpec, tool: string | undefined): string {
   ].map(({ term, description, choices }) =>
     `| \`${term}\` | ${prose(description)}${choices ? `: ${choices.join(", ")}` : ""} |`
   );
-  const about = [spec.summary, spec.details, spec.userOnly && "Only for the user, at a terminal."].filter(Boolean);
+  const about = [asSentence(spec.summary), spec.details, spec.userOnly && "Only for the user, at a terminal."].filter(
+    Boolean,
+  );
   return [
     `### ${spec.name}`,
     `${prose(about.join(" "))} Sandbox profile: \`${spec.profile}\`.`,
@@ -79,7 +86,9 @@ export async function reference(): Promise<string> {
   const tools = await toolLines();
   const groups = GROUPS.flatMap((group) => {
     const specs = commandSpecs.filter((spec) => spec.group === group && !spec.hidden);
-    return specs.length > 0 ? [`## ${group}`, ...specs.map((spec) => section(spec, tools.get(spec.name)))] : [];
+    return specs.length > 0
+      ? [`## ${group}`, ...specs.map((spec) => section(spec, tools.get(hyphenated(spec.name))))]
+      : [];
   });
   return [INTRODUCTION, ...groups].join("\n\n") + "\n";
 }
