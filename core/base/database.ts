@@ -6,19 +6,27 @@ export function isCorruption(error: unknown): boolean {
 }
 
 export function deleteDatabase(path: string): void {
-  for (const ending of ["", "-wal", "-shm", "-journal"]) removeAll(path + ending);
+  for (const suffix of ["", "-wal", "-shm", "-journal"]) removeAll(path + suffix);
 }
 
-/** Opens one of this machine's small databases. `schema` must be safe to run again. A corrupt file is started anew. */
-export function openDatabase(path: string, schema: string, retry = true): DatabaseSync {
+function connect(path: string, schema: string): DatabaseSync {
   const database = new DatabaseSync(path);
   try {
     database.exec(`PRAGMA busy_timeout = 30000; PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY; ${schema}`);
     return database;
   } catch (error) {
     database.close();
-    if (!retry || !isCorruption(error)) throw error;
+    throw error;
+  }
+}
+
+/** Opens one of this machine's small databases. `schema` must be safe to run again. A corrupt file is replaced. */
+export function openDatabase(path: string, schema: string): DatabaseSync {
+  try {
+    return connect(path, schema);
+  } catch (error) {
+    if (!isCorruption(error)) throw error;
     deleteDatabase(path);
-    return openDatabase(path, schema, false);
+    return connect(path, schema);
   }
 }

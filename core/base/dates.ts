@@ -1,46 +1,65 @@
 /** A calendar day, as `YYYY-MM-DD`. Days compare as text. */
 export type Day = string;
 
+const DAY_MS = 86_400_000;
 const TOKEN = /\[([^\]]*)\]|YYYY|YY|MMMM?|dddd?|Do|([MDHhmsZ])\2?|S{1,3}|[AaX]/g;
+const ORDINAL_SUFFIXES = ["th", "st", "nd", "rd"];
 
 function ordinal(day: number): string {
-  return day + (day > 10 && day < 14 ? "th" : ["th", "st", "nd", "rd"][day % 10] ?? "th");
+  if (day > 10 && day < 14) return `${day}th`;
+  return day + (ORDINAL_SUFFIXES[day % 10] ?? "th");
 }
 
-function offsetOf(date: Date, separator: string): string {
+function padded(value: number, digits: number): string {
+  return String(value).padStart(digits, "0");
+}
+
+/** The local time zone at that moment, such as `-03:00` or `-0300`. */
+export function utcOffset(date: Date, separator: string): string {
+  const sign = date.getTimezoneOffset() > 0 ? "-" : "+";
   const minutes = Math.abs(date.getTimezoneOffset());
-  const parts = [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, "0"));
-  return (date.getTimezoneOffset() > 0 ? "-" : "+") + parts.join(separator);
+  return sign + padded(Math.floor(minutes / 60), 2) + separator + padded(minutes % 60, 2);
+}
+
+/** A token is one letter, repeated to choose the width or the spelling. `Do` is the exception. */
+function formatToken(date: Date, token: string): string {
+  const width = token.length;
+  const nameStyle = width > 3 ? "long" : "short";
+  switch (token[0]) {
+    case "Y":
+      return String(date.getFullYear()).slice(-width);
+    case "M":
+      return width > 2 ? date.toLocaleString("en", { month: nameStyle }) : padded(date.getMonth() + 1, width);
+    case "D":
+      return token === "Do" ? ordinal(date.getDate()) : padded(date.getDate(), width);
+    case "d":
+      return date.toLocaleString("en", { weekday: nameStyle });
+    case "H":
+      return padded(date.getHours(), width);
+    case "h":
+      return padded(date.getHours() % 12 || 12, width);
+    case "m":
+      return padded(date.getMinutes(), width);
+    case "s":
+      return padded(date.getSeconds(), width);
+    case "S":
+      return padded(date.getMilliseconds(), 3).slice(0, width);
+    case "Z":
+      return utcOffset(date, token === "Z" ? ":" : "");
+    case "X":
+      return String(Math.floor(date.getTime() / 1000));
+    case "A":
+      return date.getHours() < 12 ? "AM" : "PM";
+    default:
+      return date.getHours() < 12 ? "am" : "pm";
+  }
 }
 
 /** Local time in Moment's notation, which Obsidian users know: `YYYY-MM-DD HH:mm:ss`, with `[literal text]`. */
 export function formatDate(date: Date, format: string): string {
-  const hour = date.getHours();
-  const numbers: Record<string, number> = {
-    M: date.getMonth() + 1,
-    D: date.getDate(),
-    H: hour,
-    h: hour % 12 || 12,
-    m: date.getMinutes(),
-    s: date.getSeconds(),
-  };
-  const name = (options: Intl.DateTimeFormatOptions): string => date.toLocaleString("en", options);
-  return format.replace(TOKEN, (token: string, literal?: string) => {
-    if (literal !== undefined) return literal;
-    if (token === "Do") return ordinal(numbers.D);
-    if (token === "X") return String(Math.floor(date.getTime() / 1000));
-    if (token[0] === "S") return String(date.getMilliseconds()).padStart(3, "0").slice(0, token.length);
-    if (token[0] === "Z") return offsetOf(date, token === "Z" ? ":" : "");
-    if (token[0] === "Y") return String(date.getFullYear()).slice(-token.length);
-    if (token.length > 2) {
-      return name({ [token[0] === "M" ? "month" : "weekday"]: token.length > 3 ? "long" : "short" });
-    }
-    if (token[0] in numbers) return String(numbers[token[0]]).padStart(token.length, "0");
-    const half = hour < 12 ? "am" : "pm";
-    return token === "A" ? half.toUpperCase() : half;
-  });
+  return format.replace(TOKEN, (token: string, literal?: string) => literal ?? formatToken(date, token));
 }
 
 export function addDays(day: Day, days: number): Day {
-  return new Date(Date.parse(day) + days * 86_400_000).toISOString().slice(0, 10);
+  return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 }

@@ -19,7 +19,7 @@ export function readBytes(path: string): Uint8Array | undefined {
 /** For settings: a BOM is dropped. Notes go through `decodeNote`, which keeps it. */
 export function readText(path: string): string | undefined {
   const bytes = readBytes(path);
-  return bytes && new TextDecoder().decode(bytes);
+  return bytes && decode(bytes);
 }
 
 export function namesIn(folder: string): string[] {
@@ -32,16 +32,23 @@ export function removeAll(path: string): void {
 
 /** The folder of a path, or "" when it names none. */
 export function parentOf(path: string): string {
-  const last = Math.max(path.lastIndexOf("/"), Deno.build.os === "windows" ? path.lastIndexOf("\\") : -1);
-  return path.slice(0, Math.max(0, last));
+  const slash = path.lastIndexOf("/");
+  const backslash = Deno.build.os === "windows" ? path.lastIndexOf("\\") : -1;
+  return path.slice(0, Math.max(0, slash, backslash));
 }
 
 export function encode(text: string): Uint8Array<ArrayBuffer> {
   return new TextEncoder().encode(text);
 }
 
+/** A BOM is dropped, and bytes that are not UTF-8 become U+FFFD. */
+export function decode(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
 export function writeAll(file: Pick<Deno.FsFile, "writeSync">, bytes: Uint8Array): void {
-  for (let written = 0; written < bytes.length;) written += file.writeSync(bytes.subarray(written));
+  let written = 0;
+  while (written < bytes.length) written += file.writeSync(bytes.subarray(written));
 }
 
 /** Returns once the bytes are on the disk. */
@@ -53,12 +60,12 @@ export async function writeDurably(path: string, bytes: Uint8Array, mode?: numbe
 
 /** Readers see the old content or the new, never a part. */
 export async function replaceFile(path: string, text: string, mode?: number): Promise<void> {
-  const draft = `${path}.${crypto.randomUUID()}.tmp`;
+  const temporary = `${path}.${crypto.randomUUID()}.tmp`;
   try {
-    await writeDurably(draft, encode(text), mode);
-    Deno.renameSync(draft, path);
+    await writeDurably(temporary, encode(text), mode);
+    Deno.renameSync(temporary, path);
   } finally {
-    removeAll(draft);
+    removeAll(temporary);
   }
 }
 
@@ -72,17 +79,22 @@ export async function syncFolder(path: string): Promise<void> {
 export function sameBytes(one: Uint8Array | undefined, other: Uint8Array | undefined): boolean {
   if (!one || !other) return one === other;
   if (one.length !== other.length) return false;
-  for (let at = 0; at < one.length; at++) if (one[at] !== other[at]) return false;
+  for (let at = 0; at < one.length; at++) {
+    if (one[at] !== other[at]) return false;
+  }
   return true;
 }
 
 export async function digest(bytes: Uint8Array, algorithm: "SHA-1" | "SHA-256" = "SHA-256"): Promise<string> {
-  return new Uint8Array(await crypto.subtle.digest(algorithm, bytes as BufferSource)).toHex();
+  // The cast rules out a SharedArrayBuffer, which nothing here hashes.
+  const hash = await crypto.subtle.digest(algorithm, bytes as Uint8Array<ArrayBuffer>);
+  return new Uint8Array(hash).toHex();
 }
 
-/** What `read` gives and an overwrite must bring back. */
+/** The hash that `read` returns, and that an overwrite must send back to show that it saw the current content. */
 export async function contentHash(bytes: Uint8Array): Promise<string> {
-  return (await digest(bytes)).slice(0, 32);
+  const hash = await digest(bytes);
+  return hash.slice(0, 32);
 }
 
 export function sleep(ms: number): Promise<void> {

@@ -8,7 +8,7 @@ export function lockQueue(path: string): Promise<unknown> {
 }
 
 /**
- * Runs `work` while this process alone holds the file. The kernel lets go when a process dies, so the lock is never
+ * Runs `work` while this process alone holds the file. The kernel releases it when a process dies, so it is never
  * stale. Callers within one process take turns in order. Not re-entrant.
  */
 export function withFileLock<Value>(path: string, work: () => Promise<Value>, waitMs = 60_000): Promise<Value> {
@@ -17,20 +17,22 @@ export function withFileLock<Value>(path: string, work: () => Promise<Value>, wa
     if (!file.tryLockSync(true)) await waitForLock(file, waitMs);
     return await work();
   });
-  queues.set(path, turn.catch(() => {}));
+  // The caller gets the failure through `turn`. The next in the queue only needs to know that this turn is over.
+  queues.set(path, Promise.allSettled([turn]));
   return turn;
+}
+
+function lockTimedOut(waitMs: number): Problem {
+  return new Problem(
+    "locked",
+    `Another cabecao process has kept this brain busy for ${waitMs / 1000} seconds. Nothing was changed.`,
+    "Try again. If it stays busy, end the stuck process.",
+  );
 }
 
 function waitForLock(file: Deno.FsFile, waitMs: number): Promise<void> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() =>
-      reject(
-        new Problem(
-          "locked",
-          `Another cabecao process has kept this brain busy for ${waitMs / 1000} seconds. Nothing was changed.`,
-          "Try again. If it stays busy, end the stuck process.",
-        ),
-      ), waitMs);
+    const timer = setTimeout(() => reject(lockTimedOut(waitMs)), waitMs);
     file.lock(true).then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

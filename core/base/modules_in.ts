@@ -5,6 +5,10 @@ export type Modules<Export> = Record<string, () => Promise<{ default: Export }>>
  * callers of this function with static lists (scripts/_bake.ts), so adding a file is all that registering takes.
  */
 export function modulesIn<Export>(folder: URL): Modules<Export> {
-  const names = [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => /^[^_].*\.ts$/.test(name));
-  return Object.fromEntries(names.sort().map((name) => [name.slice(0, -3), () => import(new URL(name, folder).href)]));
+  const files = [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => /^[^_].*\.ts$/.test(name));
+  const modules: Modules<Export> = {};
+  for (const file of files.sort()) {
+    modules[file.slice(0, -".ts".length)] = () => import(new URL(file, folder).href);
+  }
+  return modules;
 }

@@ -51,13 +51,21 @@ export class Problem extends Error {
 /** The arguments are wrong whatever the brain holds. On a command line that is a mistake of usage. */
 export class MalformedCall extends Problem {}
 
+export function diskFull(): Problem {
+  return new Problem("io_failed", "The disk is full. No note was lost.", "Free some space, then try again.");
+}
+
+/** The message of anything thrown. */
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 /** Turns anything thrown into a Problem, so that no stack trace reaches a user or an agent. */
 export function toProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
-  const message = error instanceof Error ? error.message : String(error);
-  if (/ENOSPC|No space left|disk is full|os error (28|112|122)\b/i.test(message)) {
-    return new Problem("io_failed", "The disk is full. No note was lost.", "Free some space, then try again.");
-  }
+  const message = errorMessage(error);
+  if (/ENOSPC|No space left|disk is full|os error (28|112|122)\b/i.test(message)) return diskFull();
+  // The runtime says this when a worker is to be granted something that the launcher itself is denied.
   if (message.includes("escalate parent thread permissions")) {
     return new Problem(
       "unsafe_path",

@@ -1,5 +1,6 @@
 // The one way to run another program: never through a shell, with a chosen environment, and with a time limit.
-import { encode } from "./files.ts";
+import { decode, encode } from "./files.ts";
+import { warn } from "./warn.ts";
 
 export interface ProgramOptions {
   /** Its whole environment. */
@@ -21,6 +22,10 @@ export interface ProgramOutput {
 
 /** The sandbox refuses to start a program while one of these is set. */
 const LOADER_VARIABLE = /^(LD|DYLD)_/;
+/** The size of the blocks in which the runtime collects a program's output. */
+const OUTPUT_BLOCK_BYTES = 64 * 1024;
+/** What writing throws once the program has closed its input, or has ended and the runtime has closed the pipe. */
+const CLOSED_PIPE_ERRORS = [Deno.errors.BrokenPipe, Deno.errors.BadResource, Deno.errors.Interrupted, TypeError];
 const TIMED_OUT: ProgramOutput = {
   code: -1,
   stdout: new Uint8Array(),
@@ -40,17 +45,21 @@ export function startProgram(path: string, args: string[], options: ProgramOptio
     stdout: "piped",
     stderr: quiet ? "null" : "piped",
   }).spawn();
-  if (input !== undefined) void feed(child, typeof input === "string" ? encode(input) : input);
+  // Not awaited: the program may need its output read before it takes more input.
+  if (input !== undefined) writeInput(child, typeof input === "string" ? encode(input) : input);
   return child;
 }
 
-async function feed(child: Deno.ChildProcess, input: Uint8Array): Promise<void> {
+/** Never rejects. */
+async function writeInput(child: Deno.ChildProcess, input: Uint8Array): Promise<void> {
   const writer = child.stdin.getWriter();
   try {
     await writer.write(input);
     await writer.close();
-  } catch {
-    // A program that stops reading has failed, and its exit code says why.
+  } catch (error) {
+    // A program may stop reading. If that is a failure, its exit code says so.
+    if (CLOSED_PIPE_ERRORS.some((kind) => error instanceof kind)) return;
+    warn("A program did not get all of its input", error);
   }
 }
 
@@ -78,9 +87,9 @@ export async function readAtMost(stream: ReadableStream<Uint8Array> | null, maxB
   return await new Blob(chunks).bytes();
 }
 
-/** A short output sits in a 64 KB block that the collector does not count, so a server would pile them up. */
-function trimmed(output: Uint8Array<ArrayBuffer>): Uint8Array {
-  if (output.length >= 64 * 1024) return output;
+/** A short output sits in a whole block that the garbage collector does not count, so a server would pile them up. */
+function compact(output: Uint8Array<ArrayBuffer>): Uint8Array {
+  if (output.length >= OUTPUT_BLOCK_BYTES) return output;
   const copy = output.slice();
   output.buffer.transfer(0);
   return copy;
@@ -89,7 +98,7 @@ function trimmed(output: Uint8Array<ArrayBuffer>): Uint8Array {
 async function collect(child: Deno.ChildProcess, maxBytes: number | undefined): Promise<ProgramOutput> {
   if (maxBytes === undefined) {
     const { code, stdout, stderr } = await child.output();
-    return { code, stdout: trimmed(stdout), stderr: new TextDecoder().decode(trimmed(stderr)), timedOut: false };
+    return { code, stdout: compact(stdout), stderr: decode(compact(stderr)), timedOut: false };
   }
   const [{ code }, stdout] = await Promise.all([child.status, readAtMost(child.stdout, maxBytes)]);
   return { code, stdout, stderr: "", timedOut: false };

@@ -7,10 +7,18 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
   return `${count.toLocaleString("en")} ${count === 1 ? noun : nouns}`;
 }
 
+const FILE_HEADER = /^(--- (a\/|\/dev\/null)|\+\+\+ (b\/|\/dev\/null))/;
+
+function paintDiffLine(line: string, style: Style): string {
+  if (FILE_HEADER.test(line)) return style.bold(line);
+  if (line.startsWith("+")) return style.green(line);
+  if (line.startsWith("-")) return style.red(line);
+  if (line.startsWith("@")) return style.cyan(line);
+  if (line.startsWith("\\")) return style.dim(line);
+  return line;
+}
+
 export function paintDiff(diff: string, style: Style): string {
-  return diff.replace(/\r?\n$/, "").split(/\r?\n/).map((line) => {
-    if (/^(--- (a\/|\/dev\/null)|\+\+\+ (b\/|\/dev\/null))/.test(line)) return style.bold(line);
-    const paint = { "+": style.green, "-": style.red, "@": style.cyan, "\\": style.dim }[line[0]];
-    return paint ? paint(line) : line;
-  }).join("\n");
+  const lines = diff.replace(/\r?\n$/, "").split(/\r?\n/);
+  return lines.map((line) => paintDiffLine(line, style)).join("\n");
 }

@@ -1,4 +1,5 @@
 // A second thread for a command, which reaches the same files. Its script is one of the bundle's assets.
+import { errorMessage } from "./problem.ts";
 
 declare const self: Pick<Worker, "postMessage" | "onmessage">;
 
@@ -22,7 +23,8 @@ export class Thread<Call, Result> {
   readonly #port: MessagePort;
   /** Replies come in the order of the calls. */
   readonly #waiting: ((reply: Reply<Result>) => void)[] = [];
-  #ended?: string;
+  /** Set once the thread has ended. */
+  #endReason?: string;
 
   constructor(threads: ThreadService, name: ThreadName) {
     const { port1, port2 } = new MessageChannel();
@@ -31,18 +33,18 @@ export class Thread<Call, Result> {
     threads.run(name, port2).catch((error: Error) => this.#end(error.message));
   }
 
-  /** Never rejects, so that calls can be made ahead. */
+  /** Never rejects, so that several calls can be made before the first is awaited. */
   call(call: Call): Promise<Reply<Result>> {
     return new Promise((resolve) => {
-      if (this.#ended) return resolve({ failure: this.#ended });
+      if (this.#endReason) return resolve({ failure: this.#endReason });
       this.#waiting.push(resolve);
       this.#port.postMessage({ call });
     });
   }
 
   #end(failure: string): void {
-    if (this.#ended) return;
-    this.#ended = failure;
+    if (this.#endReason) return;
+    this.#endReason = failure;
     this.#port.postMessage("end");
     this.#port.close();
     for (const answer of this.#waiting.splice(0)) answer({ failure });
@@ -53,15 +55,21 @@ export class Thread<Call, Result> {
   }
 }
 
-/** The whole life of a thread's script: it answers calls one at a time, until its `Thread` is disposed. */
+/** The main loop of a thread's script: it answers calls one at a time, until its `Thread` is disposed. */
 export function answerCalls<Call, Result>(answer: (call: Call) => Result | Promise<Result>): void {
-  let turn = Promise.resolve();
+  async function replyTo(call: Call): Promise<Reply<Result>> {
+    try {
+      return { value: await answer(call) };
+    } catch (error) {
+      return { failure: errorMessage(error) };
+    }
+  }
+
+  let queue = Promise.resolve();
   self.onmessage = ({ ports: [port] }: MessageEvent) => {
-    const reply = (message: Reply<Result>): void => port.postMessage(message);
     port.onmessage = ({ data }: MessageEvent<{ call: Call } | "end">) => {
       if (data === "end") return self.postMessage("ended");
-      turn = turn.then(() => answer(data.call))
-        .then((value) => reply({ value }), (error) => reply({ failure: String(error?.message ?? error) }));
+      queue = queue.then(async () => port.postMessage(await replyTo(data.call)));
     };
   };
 }

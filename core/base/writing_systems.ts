@@ -1,4 +1,4 @@
-// Scripts whose words are not parted by spaces, as parts of a regular expression's character class.
+// Scripts whose words are not separated by spaces, as parts of a regular expression's character class.
 
 /** Chinese and Japanese. The last sign lengthens a vowel, and Unicode gives it to no script. */
 export const HAN_AND_KANA: string = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;

@@ -1,14 +1,16 @@
-import { parentOf, readText } from "../files.ts";
+import { decode, parentOf, readText } from "../files.ts";
 import type { HostFacts } from "../host.ts";
-import { Problem } from "../problem.ts";
+import { diskFull, Problem } from "../problem.ts";
 import { outputOf, type ProgramOptions, type ProgramOutput, startProgram } from "../program.ts";
 
 export type GitOptions = Partial<ProgramOptions> & { timeoutMs?: number };
 
 /** Variables that would point git at another repository. */
-const WITHHELD =
+const REPOSITORY_VARIABLE =
   /^(GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|\w+_PATHSPECS|TRACE\w*)$)/;
 const TIME_LIMIT_MS = 300_000;
+const MAX_ERROR_LINES = 4;
+const MAX_ERROR_LENGTH = 600;
 const SETTINGS = ["core.quotePath=false", "core.fsync=objects,reference", "core.filesRefLockTimeout=2000"]
   .flatMap((setting) => ["-c", setting]);
 
@@ -21,7 +23,7 @@ export class Git {
   spawn(args: string[], { env, cwd = this.root, input, detached }: GitOptions = {}): Deno.ChildProcess {
     if (!this.host.git) throw new Problem("git_failed", "git was not found on PATH.", "Install git, then try again.");
     this.#env ??= {
-      ...Object.fromEntries(Object.entries(this.host.env).filter(([name]) => !WITHHELD.test(name))),
+      ...Object.fromEntries(Object.entries(this.host.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name))),
       GIT_TERMINAL_PROMPT: "0",
       GIT_OPTIONAL_LOCKS: "0",
       GIT_LITERAL_PATHSPECS: "1",
@@ -45,7 +47,8 @@ export class Git {
 
   /** Standard output without its last line break. */
   async text(args: string[], options?: GitOptions): Promise<string> {
-    return decode(await this.bytes(args, options)).replace(/\n$/, "");
+    const stdout = await this.bytes(args, options);
+    return decode(stdout).replace(/\n$/, "");
   }
 
   /** For questions that git answers with "no" by failing. */
@@ -56,23 +59,21 @@ export class Git {
 
   /** The records of a command run with `-z`. */
   async records(args: string[], options?: GitOptions): Promise<string[]> {
-    return decode(await this.bytes(args, options)).split("\0").slice(0, -1);
+    const stdout = await this.bytes(args, options);
+    return decode(stdout).split("\0").slice(0, -1);
   }
 
   /** Undefined on a branch with no commit. The branch's own file usually says, which saves starting a process. */
   async head(): Promise<string | undefined> {
     const branch = readText(`${this.root}/.git/HEAD`)?.match(/^ref: (refs\/heads\/\S+)/)?.[1];
-    const loose = branch && readText(`${this.root}/.git/${branch}`)?.match(/^([0-9a-f]{40,64})\n/)?.[1];
-    return loose ?? await this.maybe(["rev-parse", "--quiet", "--verify", "HEAD^{commit}"]);
+    const looseRef = branch && readText(`${this.root}/.git/${branch}`);
+    const commit = looseRef?.match(/^([0-9a-f]{40,64})\n/)?.[1];
+    return commit ?? await this.maybe(["rev-parse", "--quiet", "--verify", "HEAD^{commit}"]);
   }
 
   async contains(commit: string, ancestor: string): Promise<boolean> {
     return await this.maybe(["merge-base", "--is-ancestor", ancestor, commit]) !== undefined;
   }
-}
-
-function decode(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes);
 }
 
 /** Takes the user name, password or token out of every URL in the text. A password may hold a bare slash. */
@@ -81,10 +82,9 @@ export function withoutCredentials(text: string): string {
 }
 
 export function gitProblem(args: string[], stderr: string): Problem {
-  if (/No space left|Disk quota exceeded|out of diskspace/i.test(stderr)) {
-    return new Problem("io_failed", "The disk is full. No note was lost.", "Free some space, then try again.");
-  }
-  const verb = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
-  const reason = withoutCredentials(stderr).trim().split("\n").slice(0, 4).join(" ").slice(0, 600);
-  return new Problem("git_failed", `git ${verb} failed: ${reason}`, "Run `cabecao doctor` to find the cause.");
+  if (/No space left|Disk quota exceeded|out of diskspace/i.test(stderr)) return diskFull();
+  const subcommand = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
+  const firstLines = withoutCredentials(stderr).trim().split("\n").slice(0, MAX_ERROR_LINES);
+  const reason = firstLines.join(" ").slice(0, MAX_ERROR_LENGTH);
+  return new Problem("git_failed", `git ${subcommand} failed: ${reason}`, "Run `cabecao doctor` to find the cause.");
 }

@@ -1,4 +1,6 @@
-import { digest, encode } from "../files.ts";
+// Reads and writes git's objects without touching the work tree or the index.
+import { utcOffset } from "../dates.ts";
+import { decode, digest, encode } from "../files.ts";
 import type { Git } from "./git.ts";
 
 /** A path's place in a commit or in git's index. With no `blob`, the path is removed. */
@@ -8,20 +10,25 @@ export interface TreeEntry {
   blob?: string;
 }
 
-const IDENTITY_LIFE_MS = 10_000;
+/** More characters of paths than this could overflow a command line. */
+const MAX_PATHS_LENGTH = 8_000;
+const MIN_ENTRIES_TO_COMPRESS = 50;
+const NEWLINE = 0x0a;
+const SHA1_HEX_LENGTH = 40;
+const IDENTITY_CACHE_MS = 10_000;
 const identities = new WeakMap<Git, { identity: string; until: number }>();
 
 export const STAND_IN_IDENTITY = { name: "cabecao", email: "cabecao@localhost.invalid" };
 
 /** The files that a commit has at these paths, or all of them. */
 export async function entriesAt(git: Git, commit: string, paths?: string[]): Promise<Map<string, TreeEntry>> {
-  // Many paths would overflow a command line.
-  const named = paths && paths.join("").length < 8_000 ? paths : [];
-  const records = await git.records(["ls-tree", "-r", "-z", commit, "--", ...named]);
+  const pathspecs = paths && paths.join("").length < MAX_PATHS_LENGTH ? paths : [];
+  const records = await git.records(["ls-tree", "-r", "-z", commit, "--", ...pathspecs]);
   return new Map(records.map((record) => {
     const tab = record.indexOf("\t");
     const [mode, , blob] = record.slice(0, tab).split(" ");
-    return [record.slice(tab + 1), { path: record.slice(tab + 1), mode, blob }];
+    const path = record.slice(tab + 1);
+    return [path, { path, mode, blob }];
   }));
 }
 
@@ -33,10 +40,13 @@ export async function readBlobs(git: Git, ids: Iterable<string>): Promise<Map<st
   const output = await git.bytes(["cat-file", "--batch=%(objectsize)"], { input: wanted.join("\n") + "\n" });
   let at = 0;
   for (const id of wanted) {
-    const start = output.indexOf(10, at) + 1;
-    const size = Number(new TextDecoder().decode(output.subarray(at, start)));
-    if (!Number.isNaN(size)) blobs.set(id, output.subarray(start, start + size));
-    at = Number.isNaN(size) ? start : start + size + 1;
+    const start = output.indexOf(NEWLINE, at) + 1;
+    const size = Number(decode(output.subarray(at, start)));
+    at = start;
+    // For an object that is missing, git prints a message in place of the size, and no content.
+    if (Number.isNaN(size)) continue;
+    blobs.set(id, output.subarray(start, start + size));
+    at += size + 1;
   }
   return blobs;
 }
@@ -48,20 +58,26 @@ export async function blobHolds(id: string | undefined, bytes: Uint8Array | unde
   const object = new Uint8Array(header.length + bytes.length);
   object.set(header);
   object.set(bytes, header.length);
-  return await digest(object, id.length === 40 ? "SHA-1" : "SHA-256") === id;
+  return await digest(object, id.length === SHA1_HEX_LENGTH ? "SHA-1" : "SHA-256") === id;
 }
 
 /** `Name <email>` as the user configured it. Git's own guess from the host name does not count. */
 export async function configuredIdentity(git: Git): Promise<string | undefined> {
-  const known = identities.get(git);
-  if (known && Date.now() < known.until) return known.identity;
-  const identity = (await git.maybe(["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"]))?.match(/^.*>/)?.[0];
-  if (identity) identities.set(git, { identity, until: Date.now() + IDENTITY_LIFE_MS });
+  const cached = identities.get(git);
+  if (cached && Date.now() < cached.until) return cached.identity;
+  const identityAndTime = await git.maybe(["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"]);
+  const identity = identityAndTime?.match(/^.*>/)?.[0];
+  if (identity) identities.set(git, { identity, until: Date.now() + IDENTITY_CACHE_MS });
   return identity;
 }
 
+function octalEscape(character: string): string {
+  return `\\${character.charCodeAt(0).toString(8).padStart(3, "0")}`;
+}
+
+/** A path in git's C-style quotes, for commands that read paths a line at a time. */
 export function quotePath(path: string): string {
-  return `"${path.replace(/["\\\x00-\x1f]/g, (char) => `\\${char.charCodeAt(0).toString(8).padStart(3, "0")}`)}"`;
+  return `"${path.replace(/["\\\x00-\x1f]/g, octalEscape)}"`;
 }
 
 export interface NewCommit {
@@ -75,14 +91,11 @@ export interface NewCommit {
 
 /** Stores an unsigned commit and moves no ref. Only the folders of `entries` are read, whatever the brain's size. */
 export async function storeCommit(git: Git, { parents, entries, message, identity, date }: NewCommit): Promise<string> {
-  const offset = Math.abs(date.getTimezoneOffset());
-  const zone = (date.getTimezoneOffset() > 0 ? "-" : "+") +
-    String(Math.floor(offset / 60) * 100 + offset % 60).padStart(4, "0");
-  const who = identity ?? `${STAND_IN_IDENTITY.name} <${STAND_IN_IDENTITY.email}>`;
+  const committer = identity ?? `${STAND_IN_IDENTITY.name} <${STAND_IN_IDENTITY.email}>`;
   const script = [
     "commit refs/cabecao/draft",
     "mark :1",
-    `committer ${who} ${Math.floor(date.getTime() / 1000)} ${zone}`,
+    `committer ${committer} ${Math.floor(date.getTime() / 1000)} ${utcOffset(date, "")}`,
     `data ${encode(message).length}`,
     message,
     ...parents.map((parent, at) => `${at === 0 ? "from" : "merge"} ${parent}`),
@@ -96,6 +109,7 @@ export async function storeCommit(git: Git, { parents, entries, message, identit
     "done\n",
   ].join("\n");
   // A folder's listing is mostly hashes, which cost time to compress and barely shrink. `git gc` packs them later.
-  const unpacked = entries.length < 50 ? ["-c", "pack.compression=0", "-c", "core.looseCompression=0"] : [];
-  return await git.text([...unpacked, "fast-import", "--quiet", "--done", "--depth=0"], { input: script });
+  const isSmall = entries.length < MIN_ENTRIES_TO_COMPRESS;
+  const settings = isSmall ? ["-c", "pack.compression=0", "-c", "core.looseCompression=0"] : [];
+  return await git.text([...settings, "fast-import", "--quiet", "--done", "--depth=0"], { input: script });
 }

@@ -20,9 +20,39 @@ export interface WorkTree {
   unmerged: string[];
 }
 
-const STATUS = "status --porcelain=v2 -z --branch --untracked-files=all --no-renames --ignore-submodules=dirty".split(
-  " ",
-);
+const STATUS = [
+  "status",
+  "--porcelain=v2",
+  "-z",
+  "--branch",
+  "--untracked-files=all",
+  "--no-renames",
+  "--ignore-submodules=dirty",
+];
+/** How many fields come before the path in a record of an unmerged file. */
+const UNMERGED_FIELDS = 10;
+
+/** Git gives a side that lacks the file a mode of zero. */
+function entryOf(path: string, mode: string, blob: string): TreeEntry | undefined {
+  return Number(mode) === 0 ? undefined : { path, mode, blob };
+}
+
+function parseChange(fields: string[]): Difference {
+  const [status, _submodule, headMode, indexMode, _workTreeMode, headBlob, indexBlob, ...pathWords] = fields;
+  const path = pathWords.join(" ");
+  return {
+    path,
+    committed: entryOf(path, headMode, headBlob),
+    staged: entryOf(path, indexMode, indexBlob),
+    // `git add --intent-to-add` stages nothing.
+    untracked: status === ".A",
+  };
+}
+
+/** Git writes a word in brackets when there is no commit yet, or no branch. */
+function unlessPlaceholder(value: string | undefined): string | undefined {
+  return value === "(initial)" || value === "(detached)" ? undefined : value;
+}
 
 export async function readWorkTree(git: Git): Promise<WorkTree> {
   const headers = new Map<string, string>();
@@ -30,24 +60,26 @@ export async function readWorkTree(git: Git): Promise<WorkTree> {
   const unmerged: string[] = [];
   for (const record of await git.records(STATUS)) {
     const fields = record.split(" ");
-    const rest = (from: number): string => fields.slice(from).join(" ");
-    if (fields[0] === "#") headers.set(fields[1], rest(2));
-    if (fields[0] === "u") unmerged.push(rest(10));
-    if (fields[0] === "?") differences.set(rest(1), { ...differences.get(rest(1)), path: rest(1), untracked: true });
-    if (fields[0] !== "1") continue;
-    const path = rest(8);
-    const [committed, staged] = [3, 4].map((at) =>
-      Number(fields[at]) ? { path, mode: fields[at], blob: fields[at + 3] } : undefined
-    );
-    // `git add --intent-to-add` stages nothing.
-    differences.set(path, { path, committed, staged, untracked: fields[1] === ".A" });
+    const kind = fields[0];
+    if (kind === "#") {
+      headers.set(fields[1], fields.slice(2).join(" "));
+    } else if (kind === "u") {
+      unmerged.push(fields.slice(UNMERGED_FIELDS).join(" "));
+    } else if (kind === "?") {
+      const path = fields.slice(1).join(" ");
+      differences.set(path, { ...differences.get(path), path, untracked: true });
+    } else if (kind === "1") {
+      const change = parseChange(fields.slice(1));
+      differences.set(change.path, change);
+    }
   }
   const [ahead, behind] = headers.get("branch.ab")?.split(" ").map((count) => Math.abs(Number(count))) ?? [];
-  const [head, branch] = [headers.get("branch.oid"), headers.get("branch.head")]
-    .map((value) => /^\((initial|detached)\)$/.test(value ?? "") ? undefined : value);
+  const head = unlessPlaceholder(headers.get("branch.oid"));
+  const branch = unlessPlaceholder(headers.get("branch.head"));
   return { head, branch, ahead, behind, differences: [...differences.values()], unmerged };
 }
 
 export async function countCommits(git: Git, tip: string, without: string | undefined): Promise<number> {
-  return Number(await git.text(["rev-list", "--count", tip, ...without ? [`^${without}`] : [], "--"]));
+  const range = without ? [tip, `^${without}`] : [tip];
+  return Number(await git.text(["rev-list", "--count", ...range, "--"]));
 }
