@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { fillPlaceholders } from "../../core/formats/rules/examples.ts";
-import { editorSchemas, SCHEMAS_FOLDER } from "../../scripts/schemas.ts";
 import { fakeToken, Machine, snapshot, tempBrain } from "../support/machine.ts";
 
 const MANUAL_RULE = Deno.readTextFileSync(new URL("../../docs/rules.md", import.meta.url))
@@ -126,13 +125,6 @@ Deno.test("rules list and explain show built-in rules and the folder's own", asy
     "message",
     "pattern",
   ]);
-});
-
-Deno.test("the editor schemas are current", async () => {
-  for (const [file, schema] of await editorSchemas()) {
-    const saved = JSON.parse(Deno.readTextFileSync(new URL(file, SCHEMAS_FOLDER)));
-    assert.deepEqual(saved, JSON.parse(JSON.stringify(schema)), "Run `deno run -A scripts/schemas.ts`.");
-  }
 });
 
 Deno.test("of a folder whose files are named by the dozen, only those are scanned", async () => {

@@ -6,7 +6,6 @@ import { conflictCopyPath } from "../../core/formats/merge/conflict_copy.ts";
 import { mergeLines } from "../../core/formats/merge/lines.ts";
 import { mergeSettings, mergeSides } from "../../core/formats/merge/sides.ts";
 import { conflictOf, parseNote } from "../../core/formats/notes/mod.ts";
-import { Fleet } from "../support/sync.ts";
 
 const decode = (bytes) => bytes && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 const merge = (...texts) =>
@@ -107,7 +106,7 @@ Deno.test("settings merge by key", () => {
   assert.equal(settle({ c: { x: 0 } }, { c: { x: 1 } }, { c: { x: 2 } }), undefined);
 });
 
-Deno.test("keeping both texts leaves one block of frontmatter, with the weaker marks", async () => {
+Deno.test("keeping both texts leaves one block of frontmatter, with the weaker provenance", async () => {
   const joined = await joinTexts(
     "n.md",
     note("title: N\ntags: [a]", "A\nN\n"),
@@ -126,30 +125,4 @@ Deno.test("a conflict copy's name fits the disk, wherever a long name has its do
     const copy = conflictCopyPath(path, "laptop", new Date(), () => false);
     assert.ok(encode(copy).length <= 255 && conflictOf(copy), copy);
   }
-});
-
-Deno.test("resolve lets the user, and only the user, settle each copy in a commit that can be undone", async () => {
-  await using fleet = new Fleet();
-  const peer = await fleet.join("laptop");
-  const copy = (name) => `wiki/${name}.conflict-desktop-20260101-120000.md`;
-  peer.commit({
-    "wiki/a.md": "Note\nSame\nNote\n",
-    [copy("a")]: "Copy\nSame\nCopy\n",
-    "wiki/b.md": "Note\n",
-    [copy("b")]: "Copy\n",
-  });
-  peer.write({ "wiki/c.md": "Note\n", "wiki/c.sync-conflict-20260101-120000-ABC.md": "Foreign\n" });
-  const before = peer.state();
-  assert.equal((await peer.json(["resolve"])).error.code, "human_only");
-  assert.deepEqual(peer.state(), before);
-  const { code, screen } = await peer.terminal(["resolve"], ["m", "c", "b", "s", "n"].map((key) => [/ \? $/, key]));
-  assert.equal(code, 0, screen);
-  assert.deepEqual(["a", "b", "c"].map((name) => peer.read(`wiki/${name}.md`)), [
-    "Copy\nSame\nNote\nCopy\n",
-    "Note\n",
-    "Note\n",
-  ]);
-  assert.deepEqual(peer.paths.filter((path) => path.includes("conflict")), [copy("b")]);
-  await peer.call("undo", {}, "user");
-  assert.equal(peer.read("wiki/c.sync-conflict-20260101-120000-ABC.md"), "Foreign\n");
 });

@@ -1,5 +1,9 @@
 import { readText, replaceFile } from "../../base/files.ts";
+import { isMapping, parseJson } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
+
+const MAX_RAW_NAME_LENGTH = 200;
+const MAX_NAME_LENGTH = 48;
 
 /** This machine's `config.json`. Unknown keys survive a rewrite. */
 export interface Settings {
@@ -14,13 +18,9 @@ export function readSettings(configDir: string): Settings {
   const text = readText(path);
   if (text === undefined) return {};
   const invalid = (why: string): Problem => new Problem("invalid_config", `${path} ${why}.`, "Correct or delete it.");
-  let settings: Settings;
-  try {
-    settings = JSON.parse(text);
-  } catch {
-    throw invalid("is not valid JSON");
-  }
-  if (typeof settings !== "object" || settings === null || Array.isArray(settings)) throw invalid("is not an object");
+  const settings = parseJson(text);
+  if (settings === undefined) throw invalid("is not valid JSON");
+  if (!isMapping(settings)) throw invalid("is not an object");
   for (const key of ["machine", "defaultBrain"]) {
     if (typeof (settings[key] ?? "") !== "string") throw invalid(`has a "${key}" that is not text`);
   }
@@ -34,6 +34,7 @@ export async function writeSettings(configDir: string, settings: Settings): Prom
 
 /** A machine's or a client's name, reduced to what is safe in a trailer, a YAML value and a file name. */
 export function plainName(name: string): string {
-  return name.slice(0, 200).normalize("NFKD").replace(/\p{M}/gu, "").replace(/[^\w.-]+/g, "-").slice(0, 48)
-    .replace(/^[-.]+|[-.]+$/g, "");
+  const withoutAccents = name.slice(0, MAX_RAW_NAME_LENGTH).normalize("NFKD").replace(/\p{M}/gu, "");
+  const hyphenated = withoutAccents.replace(/[^\w.-]+/g, "-");
+  return hyphenated.slice(0, MAX_NAME_LENGTH).replace(/^[-.]+|[-.]+$/g, "");
 }

@@ -10,19 +10,24 @@ export interface Hazard {
   line: number;
 }
 
+type HazardFinder = (text: string) => Hazard[];
+
 /** Shell commands that destroy data or hand over the machine, once for each rule and line. */
-export const dangerousCommands: (text: string) => Hazard[] = builtInFinder("commands");
+export const dangerousCommands: HazardFinder = builtInFinder("commands");
 
 /** Text that tries to give orders to the model that reads it, once for each rule and line. */
-export const suspectedInjections: (text: string) => Hazard[] = builtInFinder("injections");
+export const suspectedInjections: HazardFinder = builtInFinder("injections");
 
-function builtInFinder(kind: string): (text: string) => Hazard[] {
-  let find: ((text: string) => Hazard[]) | undefined;
-  return (text) =>
-    (find ??= hazardFinder(embeddedRules(kind).map(({ id, data }) => ({ id, rule: data as HazardRule }))))(text);
+/** The rules are compiled on first use. They skip validation here: `rules test` validates them. */
+function builtInFinder(kind: string): HazardFinder {
+  let find: HazardFinder | undefined;
+  return (text) => {
+    find ??= hazardFinder(embeddedRules(kind).map(({ id, data }) => ({ id, rule: data as HazardRule })));
+    return find(text);
+  };
 }
 
-export function hazardFinder(rules: { id: string; rule: HazardRule }[]): (text: string) => Hazard[] {
+export function hazardFinder(rules: { id: string; rule: HazardRule }[]): HazardFinder {
   const compiled = rules.map(({ id, rule }) => ({
     id,
     message: rule.message,

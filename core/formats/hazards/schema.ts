@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { runTextExamples, textExamples } from "../rules/examples.ts";
-import type { RuleKind } from "../rules/kind.ts";
+import type { ExampleResult, RuleKind } from "../rules/kind.ts";
 import { hazardFinder } from "./mod.ts";
 
 const hazardRuleSchema = z.strictObject({
@@ -17,7 +17,7 @@ export function hazardKind(summary: string): RuleKind<HazardRule> {
     schema: hazardRuleSchema,
     userRules: "none",
     describe: (rule) => rule.message,
-    test(loaded): ReturnType<typeof runTextExamples> {
+    test(loaded): ExampleResult[] {
       const find = hazardFinder([loaded]);
       return runTextExamples(loaded.rule.examples, (text) => find(text).length > 0);
     },

@@ -3,9 +3,10 @@ import { encode } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { lineEndingOf } from "../../base/text.ts";
 import { editFrontmatter, isMarkdown, type Note, parseNote } from "../notes/mod.ts";
-import { bare, hunksBetween, splitLines } from "./lines.ts";
+import { hunksBetween, splitLines, withoutLineEnding } from "./lines.ts";
 import { CLASH, hasBrokenYaml, mergeValue } from "./note.ts";
-import { isSpoiledJson, withWeakerMarks } from "./sides.ts";
+import { withWeakerProvenance } from "./provenance.ts";
+import { isBrokenJson } from "./sides.ts";
 
 export type Pick = "note" | "copy" | "both";
 
@@ -20,58 +21,67 @@ export interface Difference {
 
 type Chooser = (difference: Difference) => Promise<Pick> | Pick;
 
-/** They say who wrote the text, and get the weaker side's value whatever is chosen. */
-const NOT_ASKED = ["id", "created", "origin", "approved_by"];
+/** These say who wrote the text. The user is not asked about them: they get the weaker side's value. */
+const PROVENANCE_KEYS = ["id", "created", "origin", "approved_by"];
+const CONTEXT_LINES = 2;
 
-async function joinLines(note: string, copy: string, choose: Chooser): Promise<string> {
-  const [ours, theirs] = [note, copy].map((text) => splitLines(text).map(bare));
+async function joinLines(noteText: string, copyText: string, choose: Chooser): Promise<string> {
+  const noteLines = splitLines(noteText).map(withoutLineEnding);
+  const copyLines = splitLines(copyText).map(withoutLineEnding);
   const pieces: string[][] = [];
   let done = 0;
-  for (const { start, end, from, to } of hunksBetween(ours, theirs)) {
-    const difference = {
-      context: ours.slice(Math.max(0, start - 2), start),
-      note: ours.slice(start, end),
-      copy: theirs.slice(from, to),
-    };
-    const pick = await choose(difference);
-    pieces.push(
-      ours.slice(done, start),
-      pick === "copy" ? [] : difference.note,
-      pick === "note" ? [] : difference.copy,
-    );
-    done = end;
+  for (const { baseStart, baseEnd, otherStart, otherEnd } of hunksBetween(noteLines, copyLines)) {
+    const context = noteLines.slice(Math.max(0, baseStart - CONTEXT_LINES), baseStart);
+    const note = noteLines.slice(baseStart, baseEnd);
+    const copy = copyLines.slice(otherStart, otherEnd);
+    const choice = await choose({ context, note, copy });
+    pieces.push(noteLines.slice(done, baseStart));
+    if (choice !== "copy") pieces.push(note);
+    if (choice !== "note") pieces.push(copy);
+    done = baseEnd;
   }
-  const ending = lineEndingOf(note);
-  return [...pieces.flat(), ...ours.slice(done)].join(ending) + (note.endsWith("\n") ? ending : "");
+  pieces.push(noteLines.slice(done));
+  const ending = lineEndingOf(noteText);
+  return pieces.flat().join(ending) + (noteText.endsWith("\n") ? ending : "");
 }
 
-/** A property can hold one value, so "both" keeps the note's. Lists are joined unasked. */
+/** A property can hold one value, so "both" keeps the note's. Lists are joined without asking. */
 async function joinProperties(note: Note, copy: Note, choose: Chooser): Promise<Record<string, unknown>> {
-  const set: Record<string, unknown> = {};
-  for (const [property, theirs] of Object.entries(copy.frontmatter)) {
-    const ours = note.frontmatter[property];
-    const merged = mergeValue(property.toLowerCase(), undefined, ours, theirs);
-    if (merged !== CLASH) set[property] = merged;
-    else if (!NOT_ASKED.includes(property)) {
-      const [mine, yours] = [ours, theirs].map((value) => [`${property}: ${JSON.stringify(value)}`]);
-      if (await choose({ property, context: [], note: mine, copy: yours }) === "copy") set[property] = theirs;
+  const changes: Record<string, unknown> = {};
+  for (const [property, copyValue] of Object.entries(copy.frontmatter)) {
+    const noteValue = note.frontmatter[property];
+    const merged = mergeValue(property.toLowerCase(), undefined, noteValue, copyValue);
+    if (merged !== CLASH) {
+      changes[property] = merged;
+    } else if (!PROVENANCE_KEYS.includes(property)) {
+      const asLines = (value: unknown): string[] => [`${property}: ${JSON.stringify(value)}`];
+      const choice = await choose({ property, context: [], note: asLines(noteValue), copy: asLines(copyValue) });
+      if (choice === "copy") changes[property] = copyValue;
     }
   }
-  return set;
+  return changes;
+}
+
+async function joinNotes(note: Note, copy: Note, choose: Chooser): Promise<string> {
+  const properties = await joinProperties(note, copy, choose);
+  const body = await joinLines(note.body, copy.body, choose);
+  // Frontmatter that closed the file has no line break after it.
+  const head = note.text.slice(0, note.bodyStart).replace(/(?<=---)$/, lineEndingOf(note.text));
+  const joined = editFrontmatter(head + body, properties);
+  return withWeakerProvenance(parseNote(note.path, joined), [note, copy]) ?? joined;
 }
 
 export async function joinTexts(path: string, noteText: string, copyText: string, choose: Chooser): Promise<string> {
-  const sides = isMarkdown(path) ? [noteText, copyText].map((text) => parseNote(path, text)) : [];
-  if (sides.length === 0 || sides.some(hasBrokenYaml)) {
-    const joined = await joinLines(noteText, copyText, choose);
-    if (!isSpoiledJson(path, encode(joined))) return joined;
-    const next = "Run `cabecao resolve` again and keep one of them, or join them in an editor.";
-    throw new Problem("invalid_argument", `Joined so, ${path} would not be valid JSON. Both were left.`, next);
+  if (isMarkdown(path)) {
+    const note = parseNote(path, noteText);
+    const copy = parseNote(path, copyText);
+    if (!hasBrokenYaml(note) && !hasBrokenYaml(copy)) return await joinNotes(note, copy, choose);
   }
-  const [note, copy] = sides;
-  const properties = await joinProperties(note, copy, choose);
-  const body = await joinLines(note.body, copy.body, choose);
-  const head = note.text.slice(0, note.bodyStart).replace(/(?<=---)$/, lineEndingOf(note.text));
-  const joined = editFrontmatter(head + body, properties);
-  return withWeakerMarks(parseNote(path, joined), sides) ?? joined;
+  const joined = await joinLines(noteText, copyText, choose);
+  if (!isBrokenJson(path, encode(joined))) return joined;
+  throw new Problem(
+    "invalid_argument",
+    `Joined so, ${path} would not be valid JSON. Both were left.`,
+    "Run `cabecao resolve` again and keep one of them, or join them in an editor.",
+  );
 }

@@ -1,15 +1,17 @@
 import { formatDate } from "../../base/dates.ts";
 import { encode } from "../../base/files.ts";
 
-/** `<name>.conflict-<machine>-<YYYYMMDD-HHMMSS>.<ext>` beside the file, moving on a second while that is taken. */
-export function conflictCopyPath(path: string, machine: string, at: Date, taken: (path: string) => boolean): string {
+const MAX_NAME_BYTES = 255;
+
+/** `<name>.conflict-<machine>-<YYYYMMDD-HHMMSS>.<ext>` beside the file, a second later while that name is taken. */
+export function conflictCopyPath(path: string, machine: string, at: Date, isTaken: (path: string) => boolean): string {
   const [, folder, name, extension = ""] = path.match(/^(.*\/|)(.+?)(\.[^./]{1,20})?$/s)!;
   for (let seconds = 0;; seconds++) {
-    const stamp = formatDate(new Date(at.getTime() + seconds * 1000), "YYYYMMDD-HHmmss");
-    const ending = `.conflict-${machine}-${stamp}${extension}`;
-    const letters = [...name];
-    while (encode(letters.join("") + ending).length > 255) letters.pop();
-    const copy = folder + letters.join("") + ending;
-    if (!taken(copy)) return copy;
+    const timestamp = formatDate(new Date(at.getTime() + seconds * 1000), "YYYYMMDD-HHmmss");
+    const suffix = `.conflict-${machine}-${timestamp}${extension}`;
+    const characters = [...name];
+    while (encode(characters.join("") + suffix).length > MAX_NAME_BYTES) characters.pop();
+    const copy = folder + characters.join("") + suffix;
+    if (!isTaken(copy)) return copy;
   }
 }

@@ -1,46 +1,85 @@
 import { diffArrays } from "diff";
 import { lineEndingOf } from "../../base/text.ts";
 
-/** Base lines `start` to `end` became lines `from` to `to` of the other text. */
+/** A range of the base's lines, and the range of the other text's lines that replaced it. The ends are exclusive. */
 export interface Hunk {
-  start: number;
-  end: number;
-  from: number;
-  to: number;
+  baseStart: number;
+  baseEnd: number;
+  otherStart: number;
+  otherEnd: number;
 }
 
 /** Past this many edits the changed region counts as one, which can only turn a merge into a conflict. */
 const MAX_EDITS = 3_000;
 
+/** Each line keeps its ending. */
 export function splitLines(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-export const bare = (line: string): string => line.replace(/\r?\n$/, "");
+export function withoutLineEnding(line: string): string {
+  return line.replace(/\r?\n$/, "");
+}
 
-export function hunksBetween(base: string[], other: string[]): Hunk[] {
+/** What is left between the lines that both texts start with and those that both end with. */
+function changedRegion(base: string[], other: string[]): Hunk {
   let start = 0;
   while (start < base.length && base[start] === other[start]) start++;
-  let [end, to] = [base.length, other.length];
-  while (end > start && to > start && base[end - 1] === other[to - 1]) [end, to] = [end - 1, to - 1];
-  if (end === start && to === start) return [];
-  const parts = diffArrays(base.slice(start, end), other.slice(start, to), { maxEditLength: MAX_EDITS });
-  if (!parts) return [{ start, end, from: start, to }];
+  let baseEnd = base.length;
+  let otherEnd = other.length;
+  while (baseEnd > start && otherEnd > start && base[baseEnd - 1] === other[otherEnd - 1]) {
+    baseEnd--;
+    otherEnd--;
+  }
+  return { baseStart: start, baseEnd, otherStart: start, otherEnd };
+}
+
+export function hunksBetween(base: string[], other: string[]): Hunk[] {
+  const region = changedRegion(base, other);
+  const baseLines = base.slice(region.baseStart, region.baseEnd);
+  const otherLines = other.slice(region.otherStart, region.otherEnd);
+  if (baseLines.length === 0 && otherLines.length === 0) return [];
+  const parts = diffArrays(baseLines, otherLines, { maxEditLength: MAX_EDITS });
+  if (!parts) return [region];
+
   const hunks: Hunk[] = [];
-  [end, to] = [start, start];
+  let baseAt = region.baseStart;
+  let otherAt = region.otherStart;
   for (const { added, removed, count } of parts) {
-    const last = hunks.at(-1);
-    if ((added || removed) && !(last?.end === end && last.to === to)) hunks.push({ start: end, end, from: to, to });
-    if (!added) end += count;
-    if (!removed) to += count;
-    if (added || removed) Object.assign(hunks.at(-1)!, { end, to });
+    const baseEnd = added ? baseAt : baseAt + count;
+    const otherEnd = removed ? otherAt : otherAt + count;
+    if (added || removed) {
+      const last = hunks.at(-1);
+      const continuesLast = last?.baseEnd === baseAt && last.otherEnd === otherAt;
+      if (continuesLast) Object.assign(last, { baseEnd, otherEnd });
+      else hunks.push({ baseStart: baseAt, baseEnd, otherStart: otherAt, otherEnd });
+    }
+    baseAt = baseEnd;
+    otherAt = otherEnd;
   }
   return hunks;
 }
 
+function samePlace(one: Hunk, other: Hunk): boolean {
+  return one.baseStart === other.baseStart && one.baseEnd === other.baseEnd;
+}
+
 function overlap(one: Hunk, other: Hunk): boolean {
-  const samePlace = one.start === other.start && one.end === other.end;
-  return samePlace || (one.start < other.end && other.start < one.end);
+  return samePlace(one, other) || (one.baseStart < other.baseEnd && other.baseStart < one.baseEnd);
+}
+
+function liesBefore(one: Hunk, other: Hunk): boolean {
+  return !overlap(one, other) && one.baseEnd <= other.baseStart;
+}
+
+function sameLines(one: string[], other: string[]): boolean {
+  return one.length === other.length && one.every((line, at) => line === other[at]);
+}
+
+/** The final line break is merged like a line: the side that changed it decides. */
+function keepsFinalBreak(base: string, ours: string, theirs: string): boolean {
+  const hasBreak = (text: string): boolean => text === "" || text.endsWith("\n");
+  return hasBreak(ours) === hasBreak(base) ? hasBreak(theirs) : hasBreak(ours);
 }
 
 /**
@@ -50,31 +89,36 @@ function overlap(one: Hunk, other: Hunk): boolean {
 export function mergeLines(base: string, ours: string, theirs: string): string | undefined {
   if (base === ours || ours === theirs) return theirs;
   if (base === theirs) return ours;
-  const [baseLines, ourLines, theirLines] = [base, ours, theirs].map(splitLines);
-  const [baseKeys, ourKeys, theirKeys] = [baseLines, ourLines, theirLines].map((lines) => lines.map(bare));
-  const ending = lineEndingOf(ours.includes("\n") ? ours : theirs);
-  const ourHunks = hunksBetween(baseKeys, ourKeys);
+  const ourLinesAsSaved = splitLines(ours);
+  const ourLines = ourLinesAsSaved.map(withoutLineEnding);
+  const baseLines = splitLines(base).map(withoutLineEnding);
+  const theirLines = splitLines(theirs).map(withoutLineEnding);
+  const ourHunks = hunksBetween(baseLines, ourLines);
+
   const pieces: string[][] = [];
-  let [passed, shift, copied] = [0, 0, 0];
-  for (const hunk of hunksBetween(baseKeys, theirKeys)) {
-    for (; passed < ourHunks.length; passed++) {
-      if (overlap(ourHunks[passed], hunk) || ourHunks[passed].end > hunk.start) break;
-      shift = ourHunks[passed].to - ourHunks[passed].end;
+  let nextOurHunk = 0;
+  /** How far our hunks so far have moved the base's lines. */
+  let shift = 0;
+  /** How many of our lines are dealt with. */
+  let copied = 0;
+  for (const theirHunk of hunksBetween(baseLines, theirLines)) {
+    while (nextOurHunk < ourHunks.length && liesBefore(ourHunks[nextOurHunk], theirHunk)) {
+      shift = ourHunks[nextOurHunk].otherEnd - ourHunks[nextOurHunk].baseEnd;
+      nextOurHunk++;
     }
-    const rival = ourHunks[passed];
-    const added = theirKeys.slice(hunk.from, hunk.to);
-    if (rival && overlap(rival, hunk)) {
-      const same = rival.start === hunk.start && rival.end === hunk.end && rival.to - rival.from === added.length &&
-        added.every((line, at) => line === ourKeys[rival.from + at]);
-      if (same) continue;
+    const ourHunk = ourHunks.at(nextOurHunk);
+    const theirReplacement = theirLines.slice(theirHunk.otherStart, theirHunk.otherEnd);
+    if (ourHunk && overlap(ourHunk, theirHunk)) {
+      const ourReplacement = ourLines.slice(ourHunk.otherStart, ourHunk.otherEnd);
+      if (samePlace(ourHunk, theirHunk) && sameLines(ourReplacement, theirReplacement)) continue;
       return undefined;
     }
-    pieces.push(ourLines.slice(copied, hunk.start + shift), added);
-    copied = hunk.end + shift;
+    pieces.push(ourLinesAsSaved.slice(copied, theirHunk.baseStart + shift), theirReplacement);
+    copied = theirHunk.baseEnd + shift;
   }
-  pieces.push(ourLines.slice(copied));
+  pieces.push(ourLinesAsSaved.slice(copied));
+
+  const ending = lineEndingOf(ours.includes("\n") ? ours : theirs);
   const merged = pieces.flat().map((line) => line.endsWith("\n") ? line : line + ending).join("");
-  const closed = (text: string): boolean => text === "" || text.endsWith("\n");
-  const endsClosed = closed(ours) === closed(base) ? closed(theirs) : closed(ours);
-  return endsClosed ? merged : bare(merged);
+  return keepsFinalBreak(base, ours, theirs) ? merged : withoutLineEnding(merged);
 }

@@ -1,4 +1,6 @@
+// The three-way merge of one file: a note's frontmatter by key, and all other text by line.
 import { encode, sameBytes } from "../../base/files.ts";
+import { toList } from "../../base/json.ts";
 import { lineEndingOf } from "../../base/text.ts";
 import {
   decodeNote,
@@ -14,13 +16,46 @@ import { mergeLines } from "./lines.ts";
 
 export const CLASH = Symbol("clash");
 
-export const sameValue = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
+/** When both sides set one of these, the later date wins. */
+const LATEST_WINS = ["updated", "confirmed", "approved_at"];
+const ZONED_TIME = /:\d\d(\.\d+)? ?(Z|[+-]\d\d:?\d\d)$/;
+
+type ValueMerger = (key: string, base: unknown, ours: unknown, theirs: unknown) => unknown;
+
+export function sameValue(one: unknown, other: unknown): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
+
+/** Only a time with a zone names the same instant on every machine. */
+function instantOf(text: string): number | undefined {
+  return ZONED_TIME.test(text) ? Date.parse(text) : undefined;
+}
 
 function isLater(one: string, other: string): boolean {
-  const [first, second] = [one, other].map((text) =>
-    /:\d\d(\.\d+)? ?(Z|[+-]\d\d:?\d\d)$/.test(text) ? Date.parse(text) : NaN
-  );
-  return first && second ? first > second : `${parseDay(one) ?? ""} ${one}` > `${parseDay(other) ?? ""} ${other}`;
+  const oneInstant = instantOf(one);
+  const otherInstant = instantOf(other);
+  if (oneInstant && otherInstant) return oneInstant > otherInstant;
+  const sortKey = (text: string): string => `${parseDay(text) ?? ""} ${text}`;
+  return sortKey(one) > sortKey(other);
+}
+
+function membershipTest(value: unknown): (item: unknown) => boolean {
+  const items = new Set(toList(value).map((item) => JSON.stringify(item)));
+  return (item) => items.has(JSON.stringify(item));
+}
+
+/** Our items that they did not remove, then the items that they added. */
+function mergeLists(base: unknown, ours: unknown, theirs: unknown): unknown[] {
+  const inBase = membershipTest(base);
+  const inOurs = membershipTest(ours);
+  const inTheirs = membershipTest(theirs);
+  const kept = toList(ours).filter((item) => inTheirs(item) || !inBase(item));
+  const added = toList(theirs).filter((item) => !inOurs(item) && !inBase(item));
+  return [...kept, ...added];
+}
+
+function trustRank(value: unknown): number {
+  return TRUST_LEVELS.findIndex((level) => level === String(value).toLowerCase());
 }
 
 /** One value, three ways. `CLASH` when each side set it to something else. */
@@ -28,48 +63,55 @@ export function mergeValue(key: string, base: unknown, ours: unknown, theirs: un
   if (sameValue(base, theirs) || sameValue(ours, theirs)) return ours;
   if (sameValue(base, ours)) return theirs;
   if (ours === undefined || theirs === undefined) return ours ?? theirs;
-  if (Array.isArray(ours) || Array.isArray(theirs)) {
-    const [was, mine, yours] = [base, ours, theirs].map((value) => [value ?? []].flat());
-    const [inBase, inOurs, inTheirs] = [was, mine, yours].map((list) => {
-      const items = new Set(list.map((item) => JSON.stringify(item)));
-      return (item: unknown): boolean => items.has(JSON.stringify(item));
-    });
-    return [
-      ...mine.filter((item) => inTheirs(item) || !inBase(item)),
-      ...yours.filter((item) => !inOurs(item) && !inBase(item)),
-    ];
-  }
-  const [mine, yours] = [String(ours), String(theirs)];
-  if (["updated", "confirmed", "approved_at"].includes(key)) return isLater(mine, yours) ? ours : theirs;
-  if (key === "trust") {
-    const rank = (value: string): number => TRUST_LEVELS.findIndex((level) => level === value.toLowerCase());
-    return rank(mine) < rank(yours) ? ours : theirs;
-  }
+  if (Array.isArray(ours) || Array.isArray(theirs)) return mergeLists(base, ours, theirs);
+  if (LATEST_WINS.includes(key)) return isLater(String(ours), String(theirs)) ? ours : theirs;
+  if (key === "trust") return trustRank(ours) < trustRank(theirs) ? ours : theirs;
   // Two agents edited it. Either name is true, and history has both.
-  return key === "edited_by" ? ours : CLASH;
+  if (key === "edited_by") return ours;
+  return CLASH;
 }
 
-function mergeHeads(base: Note, ours: Note, theirs: Note, settle: typeof mergeValue): string | undefined {
-  const [was, mine, yours] = [base, ours, theirs].map(({ text, bodyStart }) => text.slice(0, bodyStart));
-  if (was === mine) return yours;
-  if (was === yours || mine === yours) return mine;
-  const byLine = mergeLines(was, mine, yours);
+/** Undefined when a property clashes. */
+function mergeProperties(base: Note, ours: Note, theirs: Note, merge: ValueMerger): Frontmatter | undefined {
+  const merged: Frontmatter = {};
+  for (const key of new Set([...Object.keys(ours.frontmatter), ...Object.keys(theirs.frontmatter)])) {
+    const value = merge(key.toLowerCase(), base.frontmatter[key], ours.frontmatter[key], theirs.frontmatter[key]);
+    if (value === CLASH) return undefined;
+    if (value !== undefined) merged[key] = value;
+  }
+  return merged;
+}
+
+/** All that comes before the body. */
+function headOf({ text, bodyStart }: Note): string {
+  return text.slice(0, bodyStart);
+}
+
+function withExactly(note: Note, properties: Frontmatter): string {
+  const removed = Object.keys(note.frontmatter).filter((key) => !(key in properties));
+  return editFrontmatter(note.text, properties, removed);
+}
+
+function mergeHeads(base: Note, ours: Note, theirs: Note, merge: ValueMerger): string | undefined {
+  const baseHead = headOf(base);
+  const ourHead = headOf(ours);
+  const theirHead = headOf(theirs);
+  if (baseHead === ourHead) return theirHead;
+  if (baseHead === theirHead || ourHead === theirHead) return ourHead;
+  const byLine = mergeLines(baseHead, ourHead, theirHead);
   if ([base, ours, theirs].some(hasBrokenYaml)) return byLine;
 
-  const wanted: Frontmatter = {};
-  for (const key of new Set([...Object.keys(ours.frontmatter), ...Object.keys(theirs.frontmatter)])) {
-    const value = settle(key.toLowerCase(), base.frontmatter[key], ours.frontmatter[key], theirs.frontmatter[key]);
-    if (value === CLASH) return undefined;
-    if (value !== undefined) wanted[key] = value;
+  const properties = mergeProperties(base, ours, theirs, merge);
+  if (!properties) return undefined;
+  // The merge by line keeps both sides' comments and spelling, so the values are set on top of it when it parses.
+  if (byLine !== undefined) {
+    const merged = parseNote(ours.path, byLine);
+    if (!hasBrokenYaml(merged) && merged.body === "") return withExactly(merged, properties);
   }
-  // The merge by line keeps both sides' comments and spelling, so the values are set on top of it where it is sound.
-  const merged = byLine === undefined ? undefined : parseNote(ours.path, byLine);
-  const sound = merged && !hasBrokenYaml(merged) && merged.body === "";
-  if (!sound && commentsIn(yours).some((comment) => !was.includes(comment) && !mine.includes(comment))) {
-    return undefined;
-  }
-  const start = sound ? merged : parseNote(ours.path, mine);
-  return editFrontmatter(start.text, wanted, Object.keys(start.frontmatter).filter((key) => !(key in wanted)));
+  const losesComment = commentsIn(theirHead).some((comment) =>
+    !baseHead.includes(comment) && !ourHead.includes(comment)
+  );
+  return losesComment ? undefined : withExactly(parseNote(ours.path, ourHead), properties);
 }
 
 function commentsIn(head: string): string[] {
@@ -81,20 +123,18 @@ export function hasBrokenYaml(note: Note): boolean {
   return note.problems.some(({ kind }) => kind === "syntax");
 }
 
-/** A three-way merge: frontmatter by key, the body by line. Undefined on a real clash. */
-function mergeNote(
-  path: string,
-  base: string,
-  ours: string,
-  theirs: string,
-  settle: typeof mergeValue,
-): string | undefined {
-  const [was, mine, yours] = [base, ours, theirs].map((text) => parseNote(path, text));
-  const head = mergeHeads(was, mine, yours, settle);
-  const body = mergeLines(was.body, mine.body, yours.body);
+/** Undefined on a conflict. */
+function mergeNote(base: Note, ours: Note, theirs: Note, merge: ValueMerger): string | undefined {
+  const head = mergeHeads(base, ours, theirs, merge);
+  const body = mergeLines(base.body, ours.body, theirs.body);
   if (head === undefined || body === undefined) return undefined;
-  // A block that closed the file has no line break after it.
-  return body !== "" && head.endsWith("---") ? `${head}${lineEndingOf(head)}${body}` : head + body;
+  // Frontmatter that closed the file has no line break after it.
+  const gap = body !== "" && head.endsWith("---") ? lineEndingOf(head) : "";
+  return head + gap + body;
+}
+
+function textUnlessBinary(bytes: Uint8Array): string | undefined {
+  return bytes.includes(0) ? undefined : decodeNote(bytes);
 }
 
 /** Merges any file that all three sides have. Only text can merge; other bytes clash unless a side is unchanged. */
@@ -103,12 +143,16 @@ export function mergeFile(
   base: Uint8Array,
   ours: Uint8Array,
   theirs: Uint8Array,
-  settle = mergeValue,
+  merge: ValueMerger = mergeValue,
 ): Uint8Array | undefined {
   if (sameBytes(base, ours) || sameBytes(ours, theirs)) return theirs;
   if (sameBytes(base, theirs)) return ours;
-  const [was, mine, yours] = [base, ours, theirs].map((bytes) => bytes.includes(0) ? undefined : decodeNote(bytes));
-  if (was === undefined || mine === undefined || yours === undefined) return undefined;
-  const merged = isMarkdown(path) ? mergeNote(path, was, mine, yours, settle) : mergeLines(was, mine, yours);
+  const baseText = textUnlessBinary(base);
+  const ourText = textUnlessBinary(ours);
+  const theirText = textUnlessBinary(theirs);
+  if (baseText === undefined || ourText === undefined || theirText === undefined) return undefined;
+  const merged = isMarkdown(path)
+    ? mergeNote(parseNote(path, baseText), parseNote(path, ourText), parseNote(path, theirText), merge)
+    : mergeLines(baseText, ourText, theirText);
   return merged === undefined ? undefined : encode(merged);
 }

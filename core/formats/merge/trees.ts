@@ -15,8 +15,12 @@ export interface Contested {
   theirs: TreeEntry;
 }
 
+/** The mode of a submodule's entry. */
 export const SUBMODULE = "160000";
-export const isFile = (entry: TreeEntry | undefined): boolean => entry?.mode.startsWith("100") ?? false;
+
+export function isFile(entry: TreeEntry | undefined): boolean {
+  return entry?.mode.startsWith("100") ?? false;
+}
 
 export function sameEntry(one: TreeEntry | undefined, other: TreeEntry | undefined): boolean {
   return one?.blob === other?.blob && one?.mode === other?.mode;
@@ -37,14 +41,26 @@ function move(tree: Tree, from: string, to: string): void {
 
 /** Renames a file in the base and on the other side too, so that an edit there meets it under its new name. */
 export function followRenames({ base, ours, theirs }: Sides<Tree>, ourRenames: Renames, theirRenames: Renames): void {
-  for (const [renames, other] of [[ourRenames, theirs], [theirRenames, ours]] as const) {
+  function follow(renames: Renames, otherSide: Tree): void {
     for (const [from, to] of renames) {
-      const both = ourRenames.get(from) === theirRenames.get(from);
-      if (!base.has(from) || (!both && (!other.has(from) || other.has(to)))) continue;
-      move(base, from, to);
-      if (!both) move(other, from, to);
+      if (!base.has(from)) continue;
+      const renamedOnBothSides = ourRenames.get(from) === theirRenames.get(from);
+      if (renamedOnBothSides) {
+        move(base, from, to);
+      } else if (otherSide.has(from) && !otherSide.has(to)) {
+        move(base, from, to);
+        move(otherSide, from, to);
+      }
     }
   }
+  follow(ourRenames, theirs);
+  follow(theirRenames, ours);
+}
+
+function chooseEntry({ base, ours, theirs }: Sides<TreeEntry | undefined>): TreeEntry | undefined {
+  if (sameEntry(base, theirs)) return ours;
+  if (sameEntry(base, ours)) return theirs;
+  return theirs ?? ours;
 }
 
 /** Takes each path from the side that changed it. An edit beats a delete. A contested path has their entry for now. */
@@ -52,9 +68,11 @@ export function mergeTrees(trees: Sides<Tree>): { merged: Tree; contested: Conte
   const merged: Tree = new Map();
   const contested: Contested[] = [];
   for (const path of new Set([...trees.ours.keys(), ...trees.theirs.keys()])) {
-    const [base, ours, theirs] = [trees.base, trees.ours, trees.theirs].map((tree) => tree.get(path));
-    const taken = sameEntry(base, theirs) ? ours : sameEntry(base, ours) ? theirs : theirs ?? ours;
-    if (taken) merged.set(path, taken);
+    const base = trees.base.get(path);
+    const ours = trees.ours.get(path);
+    const theirs = trees.theirs.get(path);
+    const chosen = chooseEntry({ base, ours, theirs });
+    if (chosen) merged.set(path, chosen);
     if (ours && theirs && !sameEntry(ours, theirs) && !sameEntry(base, ours) && !sameEntry(base, theirs)) {
       contested.push({ path, base, ours, theirs });
     }
@@ -62,18 +80,29 @@ export function mergeTrees(trees: Sides<Tree>): { merged: Tree; contested: Conte
   return { merged, contested };
 }
 
+function foldersOf(tree: Tree): Set<string> {
+  const folders = new Set<string>();
+  for (const path of tree.keys()) {
+    for (let folder = parentOf(path); folder; folder = parentOf(folder)) folders.add(folder);
+  }
+  return folders;
+}
+
 /**
  * Files that cannot stay where the merge put them: one whose name the other side gave to a folder, and one whose name
  * differs only in case from a file of the other side's. Where the disk ignores case, any such pair counts.
  */
 export function misplaced(merged: Tree, { ours, theirs }: Sides<Tree>, ignoresCase: boolean): string[] {
-  const folders = new Set<string>();
-  for (const path of merged.keys()) for (let at = parentOf(path); at; at = parentOf(at)) folders.add(at);
-  const twins = Map.groupBy(merged.keys(), foldName).values().filter((paths) => paths.length > 1).flatMap((paths) => {
-    const knewBoth = (tree: Tree): boolean => paths.every((path) => tree.has(path));
-    if (knewBoth(ours) || (knewBoth(theirs) && !ignoresCase)) return [];
-    const kept = paths.find((path) => theirs.has(path));
-    return paths.filter((path) => path !== kept);
-  });
-  return [...new Set([...merged.keys().filter((path) => folders.has(path)), ...twins])];
+  const folders = foldersOf(merged);
+  const found = new Set(merged.keys().filter((path) => folders.has(path)));
+  for (const spellings of Map.groupBy(merged.keys(), foldName).values()) {
+    if (spellings.length === 1) continue;
+    const hasAll = (tree: Tree): boolean => spellings.every((path) => tree.has(path));
+    if (hasAll(ours) || (hasAll(theirs) && !ignoresCase)) continue;
+    const kept = spellings.find((path) => theirs.has(path));
+    for (const path of spellings) {
+      if (path !== kept) found.add(path);
+    }
+  }
+  return [...found];
 }

@@ -1,4 +1,7 @@
+// Reads dates as people write them in frontmatter, in English and Portuguese.
 import type { Day, Validity } from "./types.ts";
+
+const MAX_DATE_LENGTH = 64;
 
 const MONTHS = [
   "january janeiro",
@@ -14,11 +17,13 @@ const MONTHS = [
   "november novembro",
   "december dezembro",
 ];
-const MONTH_NUMBERS = new Map(
-  MONTHS.flatMap((names, index) =>
-    names.split(" ").flatMap((name): [string, number][] => [[name, index + 1], [name.slice(0, 3), index + 1]])
-  ),
-);
+const MONTH_NUMBERS = new Map<string, number>();
+for (const [index, names] of MONTHS.entries()) {
+  for (const name of names.split(" ")) {
+    MONTH_NUMBERS.set(name, index + 1);
+    MONTH_NUMBERS.set(name.slice(0, 3), index + 1);
+  }
+}
 
 const TIME = /(?:t|,? +)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /;
@@ -27,32 +32,67 @@ const YEAR_LAST = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$/;
 const DAY_THEN_NAME = /^(\d{1,2})(?:st|nd|rd|th|º)?[ -](?:de |of )?([a-zç]+)\.?,?[ -](?:de )?(\d{4})$/;
 const NAME_THEN_DAY = /^([a-zç]+)\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})$/;
 
-function dayOf(year: number, month: number | undefined, day: number): Day | undefined {
-  if (!month || month > 12 || day < 1) return undefined;
-  if (day > 28 && day > new Date(Date.UTC(year, month, 0)).getUTCDate()) return undefined;
+function formatDay(year: number, month: number, day: number): Day {
   return `${String(year).padStart(4, "0")}-${String(month).padStart(2, "0")}-${String(day).padStart(2, "0")}`;
+}
+
+function daysInMonth(year: number, month: number): number {
+  return new Date(Date.UTC(year, month, 0)).getUTCDate();
+}
+
+/** Undefined when the calendar has no such day. The month is a number, or a name. */
+function dayOf(yearText: string, monthText: string, dayText: string): Day | undefined {
+  const year = Number(yearText);
+  const month = MONTH_NUMBERS.get(monthText) ?? Number(monthText);
+  const day = Number(dayText);
+  if (!month || month > 12 || day < 1) return undefined;
+  if (day > 28 && day > daysInMonth(year, month)) return undefined;
+  return formatDay(year, month, day);
+}
+
+/** The date alone, in lower case: without a wikilink's brackets, a time or a weekday. */
+function datePart(text: string): string {
+  const unlinked = text.trim().toLowerCase().normalize().replace(/^\[\[(.*)\]\]$/, "$1");
+  return unlinked.replace(TIME, "").replace(WEEKDAY, "");
+}
+
+function parseDateText(text: string): Day | undefined {
+  const yearFirst = YEAR_FIRST.exec(text);
+  if (yearFirst) {
+    const [, year, month, day, compactMonth, compactDay] = yearFirst;
+    return dayOf(year, month ?? compactMonth, day ?? compactDay);
+  }
+  const dayThenName = DAY_THEN_NAME.exec(text);
+  if (dayThenName) {
+    const [, day, month, year] = dayThenName;
+    return dayOf(year, month, day);
+  }
+  const nameThenDay = NAME_THEN_DAY.exec(text);
+  if (nameThenDay) {
+    const [, month, day, year] = nameThenDay;
+    return dayOf(year, month, day);
+  }
+  const yearLast = YEAR_LAST.exec(text);
+  if (!yearLast) return undefined;
+  const [, first, second, year] = yearLast;
+  const dayFirst = dayOf(year, second, first);
+  const monthFirst = dayOf(year, first, second);
+  const isAmbiguous = dayFirst && monthFirst && dayFirst !== monthFirst;
+  return isAmbiguous ? undefined : dayFirst ?? monthFirst;
 }
 
 /** The day that a value names, as written, whatever its time zone. `01/02/2024` could be two days, so it is none. */
 export function parseDay(value: unknown): Day | undefined {
   if (value instanceof Date) return isNaN(value.getTime()) ? undefined : value.toISOString().slice(0, 10);
-  if (typeof value !== "number" && (typeof value !== "string" || value.length > 64)) return undefined;
-  if (!/\d{4}/.test(String(value))) return undefined;
-  const text = String(value).trim().toLowerCase().normalize().replace(/^\[\[(.*)\]\]$/, "$1").replace(TIME, "")
-    .replace(WEEKDAY, "");
-  let parts;
-  if ((parts = YEAR_FIRST.exec(text))) return dayOf(+parts[1], +(parts[2] ?? parts[4]), +(parts[3] ?? parts[5]));
-  if ((parts = DAY_THEN_NAME.exec(text))) return dayOf(+parts[3], MONTH_NUMBERS.get(parts[2]), +parts[1]);
-  if ((parts = NAME_THEN_DAY.exec(text))) return dayOf(+parts[3], MONTH_NUMBERS.get(parts[1]), +parts[2]);
-  if (!(parts = YEAR_LAST.exec(text))) return undefined;
-  const dayFirst = dayOf(+parts[3], +parts[2], +parts[1]);
-  const monthFirst = dayOf(+parts[3], +parts[1], +parts[2]);
-  return dayFirst && monthFirst && dayFirst !== monthFirst ? undefined : dayFirst ?? monthFirst;
+  if (typeof value !== "number" && typeof value !== "string") return undefined;
+  const text = String(value);
+  if (text.length > MAX_DATE_LENGTH || !/\d{4}/.test(text)) return undefined;
+  return parseDateText(datePart(text));
 }
 
 /** The day on this machine's calendar. */
 export function today(now: Date = new Date()): Day {
-  return dayOf(now.getFullYear(), now.getMonth() + 1, now.getDate())!;
+  return formatDay(now.getFullYear(), now.getMonth() + 1, now.getDate());
 }
 
 export function validityOn(period: { validFrom?: Day | null; validUntil?: Day | null }, day: Day): Validity {

@@ -1,7 +1,9 @@
 import type { LinkText, ParsedYaml } from "./_yaml.ts";
 import type { Frontmatter } from "./types.ts";
 
+/** Tabs, control characters and odd line breaks, which are left to the full parser. */
 const UNUSUAL = /[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\xa0\u2028\u2029\ufeff]|\r(?!\n)/;
+/** `key: value`, `- item` or an empty line. The groups are the key, the item's indent, and the rest of the line. */
 const LINE =
   /(?:([A-Za-z\u00c0-\ud7ff][\w\u00c0-\ud7ff -]{0,99})(?<! ):|( *)-)(?: +(?! )|(?=[\r\n]))([^\r\n]*)\r?\n|\r?\n/y;
 const QUOTED = /^(?:"[^"\\]*"|'[^']*')$/;
@@ -11,7 +13,7 @@ const NUMBER_LIKE = /^\d(?:[\d.]*(?:[eE][-+]?\d+)?|[xo][\da-fA-F]+)$/;
 const FLOW_ITEM = / *("[^"\\]*"|'[^']*'|[^ ,[\]{}"'](?:[^,[\]{}]*[^ ,[\]{}])?) *(?:,|\]$)/y;
 
 /** Undefined stands for a spelling that is left to the full parser. */
-function scalar(source: string): unknown {
+function parseScalar(source: string): unknown {
   if (source === "") return null;
   if (QUOTED.test(source)) return source.slice(1, -1);
   if (source === "true" || source === "false") return source === "true";
@@ -35,11 +37,12 @@ export function parseFlatYaml(yaml: string): ParsedYaml | undefined {
   const keyOffsets = new Map<string, number>();
   const linkTexts: LinkText[] = [];
   let property = "";
-  let takesItems = false;
+  /** The items under the current key. Undefined when it has a value on its own line. */
+  let listItems: unknown[] | undefined;
   let itemIndent: string | undefined;
 
   function read(source: string, start: number): unknown {
-    const value = scalar(source);
+    const value = parseScalar(source);
     if (typeof value === "string" && value.includes("[")) {
       linkTexts.push({ property, value, start, end: start + source.length });
     }
@@ -50,16 +53,19 @@ export function parseFlatYaml(yaml: string): ParsedYaml | undefined {
     if (source === "[]") return [];
     if (!source.endsWith("]")) return undefined;
     const items = [];
-    for (FLOW_ITEM.lastIndex = 1; FLOW_ITEM.lastIndex < source.length;) {
+    FLOW_ITEM.lastIndex = "[".length;
+    while (FLOW_ITEM.lastIndex < source.length) {
       const match = FLOW_ITEM.exec(source);
-      const item = match ? read(match[1], start + match.index + match[0].indexOf(match[1])) : undefined;
+      if (!match) return undefined;
+      const item = read(match[1], start + match.index + match[0].indexOf(match[1]));
       if (item === undefined) return undefined;
       items.push(item);
     }
     return items;
   }
 
-  for (LINE.lastIndex = 0; LINE.lastIndex < yaml.length;) {
+  LINE.lastIndex = 0;
+  while (LINE.lastIndex < yaml.length) {
     const match = LINE.exec(yaml);
     if (!match) return undefined;
     const [line, key, indent, rest] = match;
@@ -68,11 +74,15 @@ export function parseFlatYaml(yaml: string): ParsedYaml | undefined {
     const start = LINE.lastIndex - (line.endsWith("\r\n") ? 2 : 1) - rest.length;
     if (key === undefined) {
       const item = read(source, start);
-      if (!takesItems || indent !== (itemIndent ??= indent) || item === undefined) return undefined;
-      ((values[property] ??= []) as unknown[]).push(item);
+      itemIndent ??= indent;
+      if (!listItems || indent !== itemIndent || item === undefined) return undefined;
+      listItems.push(item);
+      values[property] = listItems;
     } else {
       if (keyOffsets.has(key) || KEYWORD.test(key)) return undefined;
-      [property, takesItems, itemIndent] = [key, source === "", undefined];
+      property = key;
+      listItems = source === "" ? [] : undefined;
+      itemIndent = undefined;
       keyOffsets.set(key, match.index);
       values[key] = source[0] === "[" ? readFlowList(source, start) : read(source, start);
       if (values[key] === undefined) return undefined;

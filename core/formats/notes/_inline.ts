@@ -1,4 +1,5 @@
-import type { Span } from "./_text.ts";
+// Finds the links and tags in a text.
+import { matchAt, type Span } from "./_text.ts";
 import type { Link } from "./types.ts";
 
 export interface Inline {
@@ -13,20 +14,28 @@ const TAG_CHARACTER = String
   .raw`[\w/\-\u00aa\u00b5\u00ba\u00c0-\u1fff\u200c\u200d\u2070-\u2dff\u2e80-\u2fff\u3005-\u3007\u3040-\ufe0f\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\uff66-\uffdc]`;
 /** A third `]` belongs to the name only when it closes a bracket of the name's own, as in `[[Rent [flat]]]`. */
 const WIKILINK = String.raw`\[\[(?!\[)((?:(?!\[\[|\]\])[^\n]){1,1000}(?:\](?<=[^[]\[[^[\]\n]{0,200}\]))?)\]\]`;
+/** An escape, a wikilink, a lone bracket or a tag. The groups are the wikilink's inside and the tag's name. */
 const TOKEN = new RegExp(String.raw`\\[\\[\]#]|${WIKILINK}|[[\]]|#(?<![^\s*~]#)(${TAG_CHARACTER}+)`, "g");
+/** The `(path "title")` of a Markdown link. The groups are the opening, and the path with or without `<>`. */
 const DESTINATION =
   /(\([ \t]{0,9})(?:<([^<>\n]{0,2000})>|((?:\\[()]|[^\s()]|\([^\s()]{0,200}\)){0,2000}))(?:[ \t]{1,9}(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'))?[ \t]{0,9}\)/y;
-const OUTSIDE = /^(?:[a-z][a-z\d+.-]*:|\/\/|www\.)/i;
+const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:|\/\/|www\.)/i;
 const ONE_WIKILINK = new RegExp(`^!?${WIKILINK}$`);
 
-function percentDecode(text: string): string {
-  return text.replace(/\\([ -/:-@[-`{-~])/g, "$1").replace(/(?:%[\da-f]{2})+/gi, (run) => {
-    try {
-      return decodeURIComponent(run);
-    } catch {
-      return run;
-    }
-  });
+function percentDecode(run: string): string {
+  try {
+    return decodeURIComponent(run);
+  } catch (error) {
+    // Not UTF-8, so the `%` is part of the name.
+    if (error instanceof URIError) return run;
+    throw error;
+  }
+}
+
+/** Undoes the backslash escapes and the percent-encoding of a Markdown link. A wikilink has neither. */
+function decodeTarget(syntax: Link["syntax"], text: string): string {
+  if (syntax === "wiki") return text;
+  return text.replace(/\\([ -/:-@[-`{-~])/g, "$1").replace(/(?:%[\da-f]{2})+/gi, percentDecode);
 }
 
 function toLink(syntax: Link["syntax"], written: string, at: number, embed: boolean): Link | undefined {
@@ -36,57 +45,77 @@ function toLink(syntax: Link["syntax"], written: string, at: number, embed: bool
   const anchor = hash === -1 ? "" : written.slice(hash + 1).trim();
   if (name === "" && anchor === "") return undefined;
   const start = at + padded.indexOf(name);
-  const decode = syntax === "markdown" ? percentDecode : String;
-  const link: Link = { target: decode(name), syntax, embed, line: 0, start, end: start + name.length };
-  if (anchor) link.anchor = decode(anchor);
+  const link: Link = { target: decodeTarget(syntax, name), syntax, embed, line: 0, start, end: start + name.length };
+  if (anchor) link.anchor = decodeTarget(syntax, anchor);
   return link;
 }
 
 /** In a table the pipe is written `\|`. */
 function withoutLabel(inside: string): string {
   const pipe = inside.indexOf("|");
-  return pipe === -1 ? inside : inside.slice(0, inside[pipe - 1] === "\\" ? pipe - 1 : pipe);
+  if (pipe === -1) return inside;
+  return inside.slice(0, inside[pipe - 1] === "\\" ? pipe - 1 : pipe);
+}
+
+/** `start` and `end` include the brackets. */
+function readWikilink(text: string, start: number, end: number): Link | undefined {
+  // `[[1]](https://…)` is a Markdown link whose label is in brackets.
+  if (text.startsWith("(http:", end) || text.startsWith("(https:", end)) return undefined;
+  const insideStart = start + "[[".length;
+  const written = withoutLabel(text.slice(insideStart, end - "]]".length));
+  return written.includes("\n") ? undefined : toLink("wiki", written, insideStart, text[start - 1] === "!");
+}
+
+function readMarkdownLink(text: string, labelStart: number, destination: RegExpExecArray): Link | undefined {
+  const [, opening, angled, bare] = destination;
+  const at = destination.index + opening.length + (angled === undefined ? 0 : "<".length);
+  const written = text.slice(at, at + (angled ?? bare).length);
+  return EXTERNAL.test(written) ? undefined : toLink("markdown", written, at, text[labelStart - 1] === "!");
+}
+
+/** Adds a span in place of those inside it, such as that of an image in a link's label. */
+function addSpan(spans: Span[], start: number, end: number): void {
+  while (spans.length > 0 && spans[spans.length - 1].start >= start) spans.pop();
+  spans.push({ start, end });
 }
 
 /** Finds links and tags in `visible`, and reads them from `text`, of which it is a masked copy. */
 export function scanInline(text: string, visible: string = text, from: number = 0): Inline {
-  const found: Inline = { links: [], tags: [], spans: [] };
-  const brackets: number[] = [];
-  TOKEN.lastIndex = from;
-  for (let match; (match = TOKEN.exec(visible));) {
-    const { 0: token, 1: inside, 2: tag, index } = match;
-    let start = index;
-    let link;
+  const links: Link[] = [];
+  const tags: string[] = [];
+  const spans: Span[] = [];
+  const openBrackets: number[] = [];
+  for (let match = matchAt(TOKEN, visible, from); match; match = TOKEN.exec(visible)) {
+    const { 0: token, 1: wikilink, 2: tag, index } = match;
     if (tag !== undefined) {
-      if (!/[^\d]/.test(tag)) continue;
-      found.tags.push(tag);
-    } else if (inside !== undefined) {
-      const written = withoutLabel(text.slice(index + 2, index + 2 + inside.length));
-      // `[[1]](https://…)` is a Markdown link whose label is in brackets.
-      const isLabel = text[TOKEN.lastIndex] === "(" && /^\(https?:/.test(text.substr(TOKEN.lastIndex, 7));
-      if (!isLabel && !written.includes("\n")) link = toLink("wiki", written, index + 2, text[index - 1] === "!");
-    } else {
-      if (token === "[") brackets.push(index);
-      if (token !== "]" || brackets.length === 0) continue;
-      start = brackets.pop()!;
-      DESTINATION.lastIndex = index + 1;
-      const destination = DESTINATION.exec(visible);
+      // Digits alone, as in `#12`, are no tag.
+      if (!/\D/.test(tag)) continue;
+      tags.push(tag);
+      addSpan(spans, index, TOKEN.lastIndex);
+    } else if (wikilink !== undefined) {
+      const link = readWikilink(text, index, TOKEN.lastIndex);
+      if (link) links.push(link);
+      addSpan(spans, index, TOKEN.lastIndex);
+    } else if (token === "[") {
+      openBrackets.push(index);
+    } else if (token === "]") {
+      const labelStart = openBrackets.pop();
+      if (labelStart === undefined) continue;
+      const destination = matchAt(DESTINATION, visible, index + 1);
       if (!destination) continue;
-      const [, opening, angled, bare] = destination;
-      const at = index + 1 + opening.length + (angled === undefined ? 0 : 1);
-      const written = text.slice(at, at + (angled ?? bare).length);
-      if (!OUTSIDE.test(written)) link = toLink("markdown", written, at, text[start - 1] === "!");
+      const link = readMarkdownLink(text, labelStart, destination);
+      if (link) links.push(link);
       TOKEN.lastIndex = DESTINATION.lastIndex;
+      addSpan(spans, labelStart, TOKEN.lastIndex);
     }
-    if (link) found.links.push(link);
-    while (found.spans.length > 0 && found.spans.at(-1)!.start >= start) found.spans.pop();
-    found.spans.push({ start, end: TOKEN.lastIndex });
   }
-  return found;
+  return { links, tags, spans };
 }
 
 /** The target of a string that is one wikilink and nothing else. */
 export function wikilinkTarget(value: string): string | undefined {
   const inside = ONE_WIKILINK.exec(value.trim())?.[1];
-  return (inside && withoutLabel(inside).split("#")[0].trim()) || undefined;
+  if (!inside) return undefined;
+  const [target] = withoutLabel(inside).split("#");
+  return target.trim() || undefined;
 }

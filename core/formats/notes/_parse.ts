@@ -1,14 +1,16 @@
 import { LIMITS } from "../../base/limits.ts";
-import { mask, scanBlocks } from "./_blocks.ts";
+import { scanBlocks } from "./_blocks.ts";
 import { parseDay } from "./_days.ts";
 import { parseFlatYaml } from "./_flat_yaml.ts";
 import { LONE_CR_FAULT, LONE_CR_FRONTMATTER, splitFrontmatter } from "./_frontmatter.ts";
 import { scanInline } from "./_inline.ts";
+import { mask } from "./_mask.ts";
 import { ORIGIN, schemaFaults, stringsOf, textOf, ULID } from "./_properties.ts";
 import { lineCounter } from "./_text.ts";
 import { checkSize, type LinkText, type ParsedYaml, parseFullYaml, YamlFault } from "./_yaml.ts";
 import { baseName, foldName } from "./names.ts";
 import {
+  type Day,
   type Fact,
   type Frontmatter,
   type Link,
@@ -18,19 +20,26 @@ import {
   TRUST_LEVELS,
 } from "./types.ts";
 
+/** A note's properties, by their keys in lower case. */
+type Properties = Map<string, unknown>;
+
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const BLOCK_ID = /\^(?<![^\s\]\0]\^)([A-Za-z0-9-]+)[ \t|]*$/gm;
 /** A source that was forgotten is still a source. */
 const OUTSIDE_CONTENT = /^(?:memory\/_archive\/)?raw\//i;
 /** Wider than a tag: a note is better kept back by mistake than sent by mistake. */
-const PRIVATE_MARK = /#(?<![\w&/#\\]#|\[\[#|\]\(#)private(?![\w-])/i;
+const PRIVATE_TAG = /#(?<![\w&/#\\]#|\[\[#|\]\(#)private(?![\w-])/i;
+const PRIVATE_IN_TAG_LIST = /(?:^|[,\s])#?private(?:$|[/,\s])/i;
+const NEGATIVE = /^(?:false|no|n|off|0|não)$/i;
 
 /** The file's text with its BOM, or undefined when it is not UTF-8. */
 export function decodeNote(bytes: Uint8Array): string | undefined {
   try {
     return UTF8.decode(bytes);
-  } catch {
-    return undefined;
+  } catch (error) {
+    // The RangeError is for a file too large to be a string.
+    if (error instanceof TypeError || error instanceof RangeError) return undefined;
+    throw error;
   }
 }
 
@@ -44,23 +53,32 @@ function readYaml(yaml: string, problems: NoteProblem[]): ParsedYaml | undefined
     return parseFlatYaml(yaml) ?? parseFullYaml(yaml);
   } catch (error) {
     if (!(error instanceof YamlFault)) throw error;
+    // The YAML starts under the opening `---`.
     const line = 1 + lineCounter(yaml)(Math.min(error.offset, yaml.length - 1));
-    problems.push({ ...unreadable(error.message, line), ...error.pastLimit && { pastLimit: true } });
+    const problem = unreadable(error.message, line);
+    if (error.pastLimit) problem.pastLimit = true;
+    problems.push(problem);
+    return undefined;
   }
 }
 
 /** Targets come from the value and offsets from its source: the two differ where YAML escapes or folds. */
 function propertyLinks({ property, value, start, end }: LinkText, yaml: string, yamlStart: number): Link[] {
   const source = yaml.slice(start, end);
-  const meant = scanInline(value).links;
-  const written = source.includes(value) ? meant : scanInline(source.replaceAll("\n", " ")).links;
+  const inValue = scanInline(value).links;
+  const inSource = source.includes(value) ? inValue : scanInline(source.replaceAll("\n", " ")).links;
+  if (inSource.length !== inValue.length) return [];
   const shift = yamlStart + start + Math.max(0, source.indexOf(value));
-  if (written.length !== meant.length) return [];
-  return meant.map((link, n) => ({ ...link, property, start: shift + written[n].start, end: shift + written[n].end }));
+  return inValue.map((link, index) => ({
+    ...link,
+    property,
+    start: shift + inSource[index].start,
+    end: shift + inSource[index].end,
+  }));
 }
 
-function byLowerCaseKey(frontmatter: Frontmatter): Map<string, unknown> {
-  const properties = new Map<string, unknown>();
+function byLowerCaseKey(frontmatter: Frontmatter): Properties {
+  const properties: Properties = new Map();
   for (const key in frontmatter) {
     const lower = key.toLowerCase();
     if (key === lower || !properties.has(lower)) properties.set(lower, frontmatter[key]);
@@ -70,23 +88,26 @@ function byLowerCaseKey(frontmatter: Frontmatter): Map<string, unknown> {
 
 function distinctNames(names: string[]): string[] {
   if (names.length < 2) return names.map((name) => name.normalize());
-  const seen = new Set<string>();
-  return names.filter((name) => seen.size < seen.add(foldName(name)).size).map((name) => name.normalize());
+  const byFoldedName = new Map<string, string>();
+  for (const name of names) byFoldedName.getOrInsert(foldName(name), name.normalize());
+  return [...byFoldedName.values()];
 }
 
+/** In a single text, spaces separate tags too. In a list's items, only commas do. */
 function propertyTags(value: unknown): string[] {
-  return stringsOf(value).flatMap((text) => text.split(typeof value === "string" ? /[,\s]+/ : ","))
-    .map((tag) => tag.trim().replace(/^#/, "")).filter(Boolean);
+  const separator = typeof value === "string" ? /[,\s]+/ : ",";
+  return stringsOf(value)
+    .flatMap((text) => text.split(separator))
+    .map((tag) => tag.trim().replace(/^#/, ""))
+    .filter(Boolean);
 }
 
-function saysPrivate(frontmatter: Frontmatter): boolean {
+function hasPrivateProperty(frontmatter: Frontmatter): boolean {
   return Object.keys(frontmatter).some((key) => {
     const lower = key.toLowerCase();
-    if (lower === "private") {
-      return stringsOf(frontmatter[key]).some((text) => !/^(?:false|no|n|off|0|não)$/i.test(text));
-    }
-    return (lower === "tags" || lower === "tag") &&
-      stringsOf(frontmatter[key]).some((text) => /(?:^|[,\s])#?private(?:$|[/,\s])/i.test(text));
+    if (lower === "private") return stringsOf(frontmatter[key]).some((text) => !NEGATIVE.test(text));
+    if (lower !== "tags" && lower !== "tag") return false;
+    return stringsOf(frontmatter[key]).some((text) => PRIVATE_IN_TAG_LIST.test(text));
   });
 }
 
@@ -100,24 +121,34 @@ function lowerPrefix(text: string | undefined): string | undefined {
   return text?.replace(/^[^:]*:?\s*/, (prefix) => prefix.trimEnd().toLowerCase()).normalize();
 }
 
-function provenance(path: string, properties: Map<string, unknown>, managed: boolean): [string, Trust] {
+function originOf(path: string, properties: Properties, managed: boolean): string {
   const stated = lowerPrefix(shortened(textOf(properties.get("origin"))));
   // In a note of the user's own, `origin` may be where a coffee was grown.
-  const origin = stated && (managed || ORIGIN.test(stated))
-    ? stated
-    : OUTSIDE_CONTENT.test(path)
-    ? "ingest:unknown"
-    : "human";
-  const given = textOf(properties.get("trust"))?.toLowerCase();
-  const trust = TRUST_LEVELS.find((level) => level === given);
-  if (trust) return [origin, trust];
-  return [origin, origin === "human" ? "high" : origin.startsWith("ingest") ? "low" : "medium"];
+  if (stated && (managed || ORIGIN.test(stated))) return stated;
+  return OUTSIDE_CONTENT.test(path) ? "ingest:unknown" : "human";
 }
 
-function factOf(properties: Map<string, unknown>): Fact | undefined {
-  const [subject, predicate, object] = ["subject", "predicate", "object"]
-    .map((key) => textOf(properties.get(key))?.normalize());
-  return subject && predicate && object ? { subject, predicate: predicate.toLowerCase(), object } : undefined;
+function trustOf(properties: Properties, origin: string): Trust {
+  const stated = textOf(properties.get("trust"))?.toLowerCase();
+  const level = TRUST_LEVELS.find((known) => known === stated);
+  if (level) return level;
+  if (origin === "human") return "high";
+  return origin.startsWith("ingest") ? "low" : "medium";
+}
+
+function validUntilOf(properties: Properties): Day | undefined {
+  const validUntil = parseDay(properties.get("valid_until"));
+  const expiresAt = parseDay(properties.get("expires_at"));
+  if (validUntil && expiresAt) return validUntil < expiresAt ? validUntil : expiresAt;
+  return validUntil ?? expiresAt;
+}
+
+function factOf(properties: Properties): Fact | undefined {
+  const part = (key: string): string | undefined => textOf(properties.get(key))?.normalize();
+  const subject = part("subject");
+  const predicate = part("predicate")?.toLowerCase();
+  const object = part("object");
+  return subject && predicate && object ? { subject, predicate, object } : undefined;
 }
 
 /** Never throws: what cannot be read is in `problems`. */
@@ -132,19 +163,22 @@ export function parseNote(path: string, text: string): Note {
 
   const id = property("id");
   const managed = id !== undefined && ULID.test(id);
-  for (const { key, message } of managed ? schemaFaults(frontmatter) : []) {
-    problems.push({ kind: "schema", message, line: lineOf(yamlStart + (parsed?.keyOffsets.get(key) ?? 0)) });
+  if (managed) {
+    for (const { key, message } of schemaFaults(frontmatter)) {
+      const keyOffset = parsed?.keyOffsets.get(key) ?? 0;
+      problems.push({ kind: "schema", message, line: lineOf(yamlStart + keyOffset) });
+    }
   }
 
   const { visible, comments, headings, openTasks } = scanBlocks(text, bodyStart, lineOf);
   const inline = scanInline(text, visible, bodyStart);
-  const links = (parsed?.linkTexts ?? []).flatMap((found) => propertyLinks(found, yaml, yamlStart)).concat(
-    inline.links,
-  );
+  const frontmatterLinks = parsed?.linkTexts.flatMap((found) => propertyLinks(found, yaml, yamlStart)) ?? [];
+  const links = frontmatterLinks.concat(inline.links);
   for (const link of links) link.line = lineOf(link.start);
 
-  const [origin, trust] = provenance(path, properties, managed);
-  const ends = [parseDay(properties.get("valid_until")), parseDay(properties.get("expires_at"))];
+  const origin = originOf(path, properties, managed);
+  const hasPrivateTag = PRIVATE_TAG.test(visible) || PRIVATE_TAG.test(yaml) ||
+    comments.some(({ start, end }) => PRIVATE_TAG.test(text.slice(start, end)));
   return {
     path,
     text,
@@ -164,22 +198,21 @@ export function parseNote(path: string, text: string): Note {
     links,
     openTasks,
     origin,
-    trust,
+    trust: trustOf(properties, origin),
     editedBy: lowerPrefix(property("edited_by")),
     approvedBy: property("approved_by")?.toLowerCase(),
     influencedBy: stringsOf(properties.get("influenced_by")),
-    private: saysPrivate(frontmatter) || PRIVATE_MARK.test(visible) || PRIVATE_MARK.test(yaml) ||
-      comments.some(({ start, end }) => PRIVATE_MARK.test(text.slice(start, end))),
+    private: hasPrivateTag || hasPrivateProperty(frontmatter),
     created: parseDay(properties.get("created")),
     updated: parseDay(properties.get("updated")),
     confirmed: parseDay(properties.get("confirmed")),
     validFrom: parseDay(properties.get("valid_from")),
-    validUntil: ends.sort()[0],
+    validUntil: validUntilOf(properties),
     fact: factOf(properties),
   };
 }
 
-/** The note's text with all but its prose blanked out by NUL: frontmatter, code, comments, links and tags. Offsets hold. */
+/** The note's prose, at the same offsets: frontmatter, code, comments, links and tags are replaced by NUL. */
 export function proseOf({ text, bodyStart }: Pick<Note, "text" | "bodyStart">): string {
   const { visible } = scanBlocks(text, bodyStart, () => 0);
   return mask(visible, scanInline(text, visible, bodyStart).spans);

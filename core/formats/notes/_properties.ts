@@ -1,3 +1,4 @@
+// Reads frontmatter values leniently, and checks those of a managed note against cabecao's schema.
 import { parseDay } from "./_days.ts";
 import { type Frontmatter, NOTE_TYPES, RELATIONS, TRUST_LEVELS } from "./types.ts";
 
@@ -19,7 +20,8 @@ function isUnquotedLink(value: unknown): value is [unknown[]] {
 /** A single value as text. An unquoted `[[link]]`, a list in a list to YAML, is the link. */
 export function textOf(value: unknown): string | undefined {
   if (isUnquotedLink(value)) return `[[${value[0].join(", ")}]]`;
-  return value === undefined || typeof value === "object" ? undefined : String(value).trim() || undefined;
+  if (value === undefined || typeof value === "object") return undefined;
+  return String(value).trim() || undefined;
 }
 
 /** A list of texts. A lone value counts as a list of one. */
@@ -45,7 +47,7 @@ function matching(pattern: RegExp, wanted: string): Expectation {
   return { wanted, holds: (value) => pattern.test(textOf(value) ?? "") };
 }
 
-function each(keys: readonly string[], expectation: Expectation): [string, Expectation][] {
+function forKeys(keys: readonly string[], expectation: Expectation): [string, Expectation][] {
   return keys.map((key) => [key, expectation]);
 }
 
@@ -55,13 +57,14 @@ const SCHEMA = new Map<string, Expectation>([
   ["scope", matching(/^(?:global$|project:\s*\S)/i, "global or project:<name>")],
   ["origin", matching(ORIGIN, "human, agent:<client> or ingest:<source>")],
   ["predicate", matching(/^\p{L}[\p{L}\p{M}\p{N}_]*$/u, "in snake_case, such as works_at")],
-  ...each(["title", "subject", "object", "edited_by", "approved_by"], matching(/./, "a single value")),
-  ...each(["created", "updated", "confirmed", "valid_from", "valid_until", "expires_at", "approved_at"], {
+  ...forKeys(["title", "subject", "object", "edited_by", "approved_by"], matching(/./, "a single value")),
+  ...forKeys(["created", "updated", "confirmed", "valid_from", "valid_until", "expires_at", "approved_at"], {
     wanted: "a date that can be read only one way, such as 2026-01-31",
     holds: (value) => parseDay(value) !== undefined,
   }),
-  ...each(["aliases", "tags", "sources", "supersedes", "superseded_by", "influenced_by", ...RELATIONS], {
+  ...forKeys(["aliases", "tags", "sources", "supersedes", "superseded_by", "influenced_by", ...RELATIONS], {
     wanted: "a text or a list of texts",
+    // Three levels: a list of unquoted `[[links]]`, each of which is a list in a list to YAML.
     holds: (value) => [value].flat(3).every((item) => item === null || typeof item !== "object"),
   }),
 ]);

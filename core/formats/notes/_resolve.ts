@@ -1,7 +1,11 @@
+// Finds the file that a link leads to, as Obsidian does.
 import { baseName, folderOf, foldName, isMarkdown } from "./names.ts";
 import type { Link } from "./types.ts";
 
 type Target = Pick<Link, "target" | "syntax">;
+
+/** With fewer files of one name than this, resolving a link again is as cheap as caching it. */
+const MIN_CANDIDATES_TO_CACHE = 8;
 
 /** Obsidian reads a no-break space in a path as a plain one. */
 function foldPath(path: string): string {
@@ -19,8 +23,11 @@ function normalized(path: string): string | undefined {
   const parts = [];
   for (const part of path.split("/")) {
     if (part === "..") {
-      if (parts.pop() === undefined) return undefined;
-    } else if (part !== "" && part !== ".") parts.push(part);
+      if (parts.length === 0) return undefined;
+      parts.pop();
+    } else if (part !== "" && part !== ".") {
+      parts.push(part);
+    }
   }
   return parts.join("/");
 }
@@ -33,11 +40,16 @@ function exactPlaces({ target, syntax }: Target, fromPath: string): (string | un
   return syntax === "markdown" ? [relative, normalized(target)] : [normalized(target), relative];
 }
 
-function shortest(paths: readonly string[], written: string): string | undefined {
+function shorterPath(one: string, other: string): string {
+  if (one.length !== other.length) return one.length < other.length ? one : other;
+  return one < other ? one : other;
+}
+
+/** The shortest path, among those spelled exactly as the link is when there are any. */
+function bestMatch(paths: readonly string[], written: string): string | undefined {
   if (paths.length < 2) return paths[0];
-  const spelled = paths.filter((path) => path.endsWith(`${written}.md`) || path.endsWith(written));
-  return (spelled.length > 0 ? spelled : paths)
-    .reduce((best, path) => (path.length - best.length || (path < best ? -1 : 1)) < 0 ? path : best);
+  const sameSpelling = paths.filter((path) => path.endsWith(`${written}.md`) || path.endsWith(written));
+  return (sameSpelling.length > 0 ? sameSpelling : paths).reduce(shorterPath);
 }
 
 /**
@@ -57,8 +69,10 @@ export function resolveLink(
   const folded = paths.map(foldPath);
   function pick(name: string, test: (path: string, name: string) => boolean): string | undefined {
     const wanted = foldPath(name);
-    return shortest(paths.filter((_, n) => test(folded[n], `${wanted}.md`)), name) ??
-      shortest(paths.filter((_, n) => wanted.includes(".") && test(folded[n], wanted)), name);
+    const note = bestMatch(paths.filter((_, index) => test(folded[index], `${wanted}.md`)), name);
+    if (note !== undefined || !wanted.includes(".")) return note;
+    // The name has an extension of its own.
+    return bestMatch(paths.filter((_, index) => test(folded[index], wanted)), name);
   }
   for (const place of exactPlaces(link, fromPath)) {
     const found = place && pick(place, (path, name) => path === name);
@@ -71,7 +85,7 @@ export function resolveLink(
 export class LinkResolver {
   readonly #byKey = new Map<string, string[]>();
   /** Answers for names that many files share, which would otherwise cost links times files. */
-  readonly #remembered = new Map<string, string | undefined>();
+  readonly #cache = new Map<string, string | undefined>();
 
   constructor(paths: Iterable<string>) {
     for (const path of new Set(paths)) this.#byKey.getOrInsert(linkKey(path), []).push(path);
@@ -84,18 +98,18 @@ export class LinkResolver {
 
   resolve(link: Target, fromPath: string): string | undefined {
     const paths = this.candidates(link.target);
-    if (paths.length < 8 || link.target === "") return resolveLink(link, fromPath, () => paths);
-    const question = `${link.syntax}\0${folderOf(fromPath)}\0${link.target}`;
-    return this.#remembered.getOrInsertComputed(question, () => resolveLink(link, fromPath, () => paths));
+    if (paths.length < MIN_CANDIDATES_TO_CACHE || link.target === "") return resolveLink(link, fromPath, () => paths);
+    const key = `${link.syntax}\0${folderOf(fromPath)}\0${link.target}`;
+    return this.#cache.getOrInsertComputed(key, () => resolveLink(link, fromPath, () => paths));
   }
 
   add(path: string): void {
     this.#byKey.set(linkKey(path), [...this.candidates(path).filter((other) => other !== path), path]);
-    this.#remembered.clear();
+    this.#cache.clear();
   }
 
   remove(path: string): void {
     this.#byKey.set(linkKey(path), this.candidates(path).filter((other) => other !== path));
-    this.#remembered.clear();
+    this.#cache.clear();
   }
 }

@@ -1,3 +1,4 @@
+// Rewrites links so that they lead to another file, each in the style in which it was written.
 import { Problem } from "../../base/problem.ts";
 import { splitFrontmatter } from "./_frontmatter.ts";
 import type { LinkResolver } from "./_resolve.ts";
@@ -7,30 +8,58 @@ import { type LinkText, parseFullYaml } from "./_yaml.ts";
 import { folderOf, isMarkdown } from "./names.ts";
 import type { Link, Note } from "./types.ts";
 
+const UNSAFE_IN_WIKILINK = /[#|\n]|\[\[|\]\]|%%/;
+const UNSAFE_IN_ANGLE_BRACKETS = /[%#<>|`\\]/g;
+const UNSAFE_IN_PARENTHESES = /[\s%#<>|`\\()[\]"]/g;
+const UNSAFE_IN_PLAIN_YAML = /^[-?!&*>%@`'"]|[:,[\]{}]/;
+
+/** Also encodes the brackets that `encodeURIComponent` leaves alone. */
 function percentEncoded(character: string): string {
   const encoded = encodeURIComponent(character);
   return encoded === character ? `%${character.charCodeAt(0).toString(16).toUpperCase()}` : encoded;
 }
 
-function spelled(target: string, link: Link, text: string): string {
+/** The new target, escaped to fit where `link` stands in `text`. */
+function escapeTarget(target: string, link: Link, text: string): string {
   if (link.syntax === "wiki") {
-    if (!/[#|\n]|\[\[|\]\]|%%/.test(target)) return target;
+    if (!UNSAFE_IN_WIKILINK.test(target)) return target;
     throw new Problem("invalid_path", `A wikilink cannot lead to ${target}.`, "Choose a name without # | %% [[ or ]].");
   }
-  const encoded = target.replace(text[link.start - 1] === "<" ? /[%#<>|`\\]/g : /[\s%#<>|`\\()[\]"]/g, percentEncoded);
+  const unsafe = text[link.start - 1] === "<" ? UNSAFE_IN_ANGLE_BRACKETS : UNSAFE_IN_PARENTHESES;
+  const encoded = target.replace(unsafe, percentEncoded);
   const encodesAccents = /%[c-f][\da-f]/i.test(text.slice(link.start, link.end));
   return encodesAccents ? encoded.replace(/[^\0-\x7f]+/g, encodeURIComponent) : encoded;
 }
 
 /** Fits new targets into one YAML value: escaped within its quotes, or with quotes added when it now needs them. */
-function withinYaml(holder: LinkText, source: string, splices: Splice[]): string {
+function editYamlValue(yamlValue: LinkText, source: string, splices: Splice[]): string {
   const escaped = (escape: (text: string) => string): string =>
     applySplices(source, splices.map((splice) => ({ ...splice, text: escape(splice.text) })));
   if (source[0] === '"') return escaped((text) => doubleQuoted(text).slice(1, -1));
   if (source[0] === "'") return escaped((text) => text.replaceAll("'", "''"));
   const edited = applySplices(source, splices);
-  const unsafe = source === holder.value && splices.some(({ text }) => /^[-?!&*>%@`'"]|[:,[\]{}]/.test(text));
-  return unsafe ? doubleQuoted(edited) : edited;
+  const needsQuotes = source === yamlValue.value && splices.some(({ text }) => UNSAFE_IN_PLAIN_YAML.test(text));
+  return needsQuotes ? doubleQuoted(edited) : edited;
+}
+
+/** Turns splices of links in the frontmatter, which are in order, into splices of the whole values that hold them. */
+function yamlValueSplices(text: string, linkSplices: Splice[]): Splice[] {
+  if (linkSplices.length === 0) return [];
+  const { yaml = "", yamlStart } = splitFrontmatter(text);
+  const splices: Splice[] = [];
+  let next = 0;
+  for (const yamlValue of parseFullYaml(yaml).linkTexts) {
+    const start = yamlStart + yamlValue.start;
+    const end = yamlStart + yamlValue.end;
+    const inside: Splice[] = [];
+    while (next < linkSplices.length && linkSplices[next].end <= end) {
+      const splice = linkSplices[next];
+      inside.push({ start: splice.start - start, end: splice.end - start, text: splice.text });
+      next++;
+    }
+    if (inside.length > 0) splices.push({ start, end, text: editYamlValue(yamlValue, text.slice(start, end), inside) });
+  }
+  return splices;
 }
 
 /** The note's text with the targets of some links changed, and no other byte. Undefined leaves a link as it is. */
@@ -44,20 +73,11 @@ export function retargetLinks(
   for (const link of note.links) {
     const target = newTarget(link);
     if (target === undefined || target === link.target) continue;
-    const splice = { start: link.start, end: link.end, text: spelled(target, link, text) };
-    (link.property === undefined ? inBody : inYaml).push(splice);
+    const splice = { start: link.start, end: link.end, text: escapeTarget(target, link, text) };
+    if (link.property === undefined) inBody.push(splice);
+    else inYaml.push(splice);
   }
-  const { yaml = "", yamlStart } = splitFrontmatter(text);
-  let next = 0;
-  for (const holder of inYaml.length > 0 ? parseFullYaml(yaml).linkTexts : []) {
-    const [start, end] = [yamlStart + holder.start, yamlStart + holder.end];
-    const inside = [];
-    for (; next < inYaml.length && inYaml[next].end <= end; next++) {
-      inside.push({ ...inYaml[next], start: inYaml[next].start - start, end: inYaml[next].end - start });
-    }
-    if (inside.length > 0) inBody.push({ start, end, text: withinYaml(holder, text.slice(start, end), inside) });
-  }
-  return applySplices(text, inBody);
+  return applySplices(text, [...inBody, ...yamlValueSplices(text, inYaml)]);
 }
 
 function relativePath(fromPath: string, toPath: string): string {
@@ -81,10 +101,11 @@ export function linkTargetFor(
 ): string {
   const { target, syntax } = link;
   if (target === "" && fromPath === toPath) return "";
-  const path = isMarkdown(toPath) && !isMarkdown(target) ? toPath.slice(0, -3) : toPath;
+  const path = isMarkdown(toPath) && !isMarkdown(target) ? toPath.slice(0, -".md".length) : toPath;
   const relative = relativePath(fromPath, path);
   const dotted = relative.startsWith("../") ? relative : `./${relative}`;
   const name = path.slice(folderOf(path).length);
+  // The link's own style goes first. The first choice that leads to the file wins.
   const choices = [path, `/${path}`, toPath];
   if (target.startsWith("/")) choices.unshift(`/${path}`);
   else if (target.startsWith("./") || (syntax === "wiki" && target.startsWith("../"))) choices.unshift(dotted);

@@ -1,3 +1,4 @@
+// Finds a note's headings and blocks by name.
 import { Problem } from "../../base/problem.ts";
 import { foldName } from "./names.ts";
 import type { Heading, Note } from "./types.ts";
@@ -5,15 +6,23 @@ import type { Heading, Note } from "./types.ts";
 type Outline = Pick<Heading, "level" | "text">;
 
 /** A heading's name is repeated in the path of each one under it, so only this much of it counts there. */
-const LONGEST_KEY = 100;
+const MAX_KEY_LENGTH = 100;
+// For error messages.
+const MAX_LISTED = 30;
+const MAX_SHOWN_NAME_LENGTH = 200;
+const MAX_SHOWN_HEADING_LENGTH = 80;
 
 /** Headings match as in Obsidian: punctuation and repeated spaces do not count. Nor do the hyphens of a web slug. */
 function looseKey(text: string): string {
   return foldName(text).replace(/[\s!-/:-@[-`{-~\p{P}]+/gu, "") || text.trim();
 }
 
-function exactKey(text: string): string {
+function caselessKey(text: string): string {
   return foldName(text).trim();
+}
+
+function exactKey(text: string): string {
+  return text.trim().normalize();
 }
 
 /** The headings named by the last part that lie, at any depth, under headings named by the parts before it. */
@@ -22,22 +31,22 @@ function matchPath<Item extends Outline>(headings: Item[], parts: string[], key:
   const open: { level: number; matched: number }[] = [];
   return headings.filter(({ level, text }) => {
     while (open.length > 0 && open.at(-1)!.level >= level) open.pop();
-    const above = open.at(-1)?.matched ?? 0;
-    const hit = key(text) === wanted[above];
-    const isLast = above === wanted.length - 1;
-    open.push({ level, matched: hit && !isLast ? above + 1 : above });
-    return hit && isLast;
+    const matchedAbove = open.at(-1)?.matched ?? 0;
+    const matches = key(text) === wanted[matchedAbove];
+    const isLastPart = matchedAbove === wanted.length - 1;
+    open.push({ level, matched: matches && !isLastPart ? matchedAbove + 1 : matchedAbove });
+    return matches && isLastPart;
   });
 }
 
-/** Every way to name each heading by way of some of those above it. With six levels there are at most 32. */
+/** Every path that names a heading through some of those above it. With six levels, each has at most 32. */
 function headingPaths(headings: Outline[]): Set<string> {
   const paths = new Set<string>();
   const open: { level: number; prefixes: string[] }[] = [{ level: 0, prefixes: [""] }];
   for (const { level, text } of headings) {
     while (open.at(-1)!.level >= level) open.pop();
     const { prefixes } = open.at(-1)!;
-    const key = looseKey(text).slice(0, LONGEST_KEY);
+    const key = looseKey(text).slice(0, MAX_KEY_LENGTH);
     const own = prefixes.map((prefix) => `${prefix}\n${key}`);
     for (const path of own) paths.add(path);
     open.push({ level, prefixes: prefixes.concat(own) });
@@ -45,7 +54,7 @@ function headingPaths(headings: Outline[]): Set<string> {
   return paths;
 }
 
-/** Prepares a note for many questions about its anchors. */
+/** Like `hasAnchor`, for testing many anchors against one note. */
 export function anchorTest(note: { headings: Outline[]; blockIds: string[] }): (anchor: string) => boolean {
   const blocks = new Set(note.blockIds.map(foldName));
   const names = new Set(note.headings.map(({ text }) => looseKey(text)));
@@ -55,8 +64,9 @@ export function anchorTest(note: { headings: Outline[]; blockIds: string[] }): (
     if (names.has(looseKey(anchor))) return true;
     if (!anchor.includes("#")) return false;
     const parts = anchor.split("#").filter((part) => part.trim());
-    const path = parts.map((part) => `\n${looseKey(part).slice(0, LONGEST_KEY)}`).join("");
-    return path === "" || (paths ??= headingPaths(note.headings)).has(path);
+    if (parts.length === 0) return true;
+    paths ??= headingPaths(note.headings);
+    return paths.has(parts.map((part) => `\n${looseKey(part).slice(0, MAX_KEY_LENGTH)}`).join(""));
   };
 }
 
@@ -66,18 +76,22 @@ export function hasAnchor(note: { headings: Outline[]; blockIds: string[] }, anc
 }
 
 function listed(items: string[]): string {
-  return items.slice(0, 30).join(", ") + (items.length > 30 ? `, and ${items.length - 30} more` : "");
+  const shown = items.slice(0, MAX_LISTED).join(", ");
+  return items.length > MAX_LISTED ? `${shown}, and ${items.length - MAX_LISTED} more` : shown;
 }
 
+/** Tries each way to read the name, comparing ever more loosely, until some headings match. */
 function candidatesFor(headings: Heading[], name: string): Heading[] {
-  const marks = /^#{1,6}(?=\s)/.exec(name)?.[0];
+  const wantedLevel = /^#{1,6}(?=\s)/.exec(name)?.[0].length;
   const plain = name.replace(/^#+\s*/, "");
-  const readings = [[name], [plain], plain.split(" > ").map((part) => part.replace(/^#+\s/, "")), plain.split(/#+/)];
-  for (const key of [(text: string): string => text.trim().normalize(), exactKey, looseKey]) {
-    for (const parts of readings) {
+  const arrowPath = plain.split(" > ").map((part) => part.replace(/^#+\s/, ""));
+  const hashPath = plain.split(/#+/);
+  for (const key of [exactKey, caselessKey, looseKey]) {
+    for (const parts of [[name], [plain], arrowPath, hashPath]) {
       const found = matchPath(headings, parts, key);
-      const atLevel = found.filter((heading) => heading.level === marks?.length);
-      if (found.length > 0) return atLevel.length > 0 ? atLevel : found;
+      if (found.length === 0) continue;
+      const atLevel = found.filter((heading) => heading.level === wantedLevel);
+      return atLevel.length > 0 ? atLevel : found;
     }
   }
   return [];
@@ -90,7 +104,7 @@ export function findSection(
 ): Heading {
   const found = candidatesFor(note.headings, name.trim());
   if (found.length === 1) return found[0];
-  const shown = JSON.stringify(name.slice(0, 200));
+  const shown = JSON.stringify(name.slice(0, MAX_SHOWN_NAME_LENGTH));
   if (found.length > 1) {
     throw new Problem(
       "ambiguous_patch",
@@ -98,7 +112,7 @@ export function findSection(
       "Name the heading above it too, as in Parent#Child. If that is the same too, use the whole note.",
     );
   }
-  const names = note.headings.map(({ text }) => JSON.stringify(text.slice(0, 80)));
+  const names = note.headings.map(({ text }) => JSON.stringify(text.slice(0, MAX_SHOWN_HEADING_LENGTH)));
   throw new Problem(
     "not_found",
     `${note.path} has no heading ${shown}.`,

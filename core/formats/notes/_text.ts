@@ -20,18 +20,29 @@ export function applySplices(text: string, splices: Splice[]): string {
   return result + text.slice(at);
 }
 
-/** The offset just past the line that holds `at`. */
-export function nextLineStart(text: string, at: number): number {
-  return text.indexOf("\n", at) + 1 || text.length;
+/** Runs a sticky or global pattern from an offset. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
 }
 
-/** Gives the line of an offset. One pass in all while the offsets asked for do not go back. */
+/** The offset just past the line that holds `at`. */
+export function nextLineStart(text: string, at: number): number {
+  const lineBreak = text.indexOf("\n", at);
+  return lineBreak === -1 ? text.length : lineBreak + 1;
+}
+
+/** Gives the line of an offset. Offsets in ascending order cost one pass in all; going back starts from the top. */
 export function lineCounter(text: string): (offset: number) => number {
   let line = 1;
   let start = 0;
   let end = text.indexOf("\n");
   return (offset) => {
-    if (offset < start) [line, start, end] = [1, 0, text.indexOf("\n")];
+    if (offset < start) {
+      line = 1;
+      start = 0;
+      end = text.indexOf("\n");
+    }
     while (end !== -1 && end < offset) {
       line++;
       start = end + 1;

@@ -1,3 +1,6 @@
+// Prints values as YAML, with quotes only where they are needed.
+import { isMapping } from "../../base/json.ts";
+
 const NEEDS_ESCAPE = /[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\p{Cs}]/u;
 const NOT_PLAIN = /^$|^[\s\-?:,[\]{}#&*!|>'"%@`+.~=<]|:\s|[:\s]$|\s#|\[\[/;
 /** What this or an older YAML would read as a number, a truth value or nothing. */
@@ -10,11 +13,7 @@ export function doubleQuoted(text: string): string {
   );
 }
 
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export interface Style {
+export interface ScalarStyle {
   /** Inside `[…]` or `{…}`, where commas and brackets need quotes. */
   flow?: boolean;
   /** The first character of the value that this one replaces or joins, whose quotes it follows. */
@@ -22,7 +21,7 @@ export interface Style {
 }
 
 /** A JSON value as YAML on one line. */
-export function inlineYaml(value: unknown, { flow, like }: Style = {}): string {
+export function inlineYaml(value: unknown, { flow, like }: ScalarStyle = {}): string {
   if (Array.isArray(value)) return `[${value.map((item) => inlineYaml(item, { flow: true })).join(", ")}]`;
   if (isMapping(value)) {
     const pairs = Object.entries(value).map((pair) => pair.map((part) => inlineYaml(part, { flow: true })).join(": "));
@@ -45,5 +44,6 @@ export function nestedLines(value: unknown, indent: string, ending: string): str
 /** A key and its value as whole lines, with lists laid out as Obsidian writes them. */
 export function pairYaml(key: string, value: unknown, indent: string, ending: string): string {
   const nested = nestedLines(value, indent, ending);
-  return `${indent}${inlineYaml(key)}:${nested || value === null ? "" : ` ${inlineYaml(value)}`}${ending}${nested}`;
+  const inline = nested || value === null ? "" : ` ${inlineYaml(value)}`;
+  return `${indent}${inlineYaml(key)}:${inline}${ending}${nested}`;
 }

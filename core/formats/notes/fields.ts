@@ -2,11 +2,19 @@
 import * as z from "zod";
 import { NOTE_TYPES, parseDay } from "./mod.ts";
 
-const lowered = (value: unknown): unknown => typeof value === "string" ? value.trim().toLowerCase() : value;
+function lowerCased(value: unknown): unknown {
+  return typeof value === "string" ? value.trim().toLowerCase() : value;
+}
+
+/** An item may hold several tags with commas between them. A leading `#` goes, and spaces become hyphens. */
+function cleanTags(list: string[]): string[] {
+  const names = list.flatMap((item) => item.split(",")).map((tag) => tag.trim().replace(/^#+/, ""));
+  return [...new Set(names)].filter((tag) => tag !== "").map((tag) => tag.replace(/\s+/g, "-"));
+}
 
 export const notePath = z.string();
 
-export const noteType = z.preprocess(lowered, z.enum(NOTE_TYPES));
+export const noteType = z.preprocess(lowerCased, z.enum(NOTE_TYPES));
 
 /** Any `type` value: a vault of the user's own has others than ours. */
 export const types = z.array(z.string()).transform((list) =>
@@ -19,8 +27,7 @@ export const scope = z.string().trim()
   .describe("global or project:<name>");
 
 export const tags = z.array(z.string())
-  .transform((list) => [...new Set(list.flatMap((tag) => tag.split(",")).map((tag) => tag.trim().replace(/^#+/, "")))])
-  .transform((list) => list.filter((tag) => tag !== "").map((tag) => tag.replace(/\s+/g, "-")))
+  .transform(cleanTags)
   .refine((list) => list.every((tag) => !/["'[\]{}]/.test(tag)), "a tag cannot hold brackets or quotes");
 
 export const day = z.string().transform((text, context) => {

@@ -1,12 +1,13 @@
 /** Reading and editing Markdown notes. Everything here is pure: text in, text or data out. */
 export * from "./types.ts";
 export { parseDay, today, validityOn } from "./_days.ts";
-export { appendBlock, editSection, patchText, replaceBody } from "./_edit_body.ts";
+export { appendBlock, editSection, replaceBody } from "./_edit_body.ts";
 export { composeNote, editFrontmatter } from "./_edit_frontmatter.ts";
 export { splitFrontmatter, startsWithFrontmatter } from "./_frontmatter.ts";
 export { wikilinkTarget } from "./_inline.ts";
 export { baseName, conflictOf, foldName, isMarkdown, portabilityProblem } from "./names.ts";
 export { decodeNote, parseNote, proseOf } from "./_parse.ts";
+export { patchText } from "./_patch.ts";
 export { propertyOf, stringsOf } from "./_properties.ts";
 export { linkKey, LinkResolver, resolveLink } from "./_resolve.ts";
 export { linkTargetFor, retargetLinks } from "./_retarget.ts";

@@ -1,4 +1,7 @@
+// File names: how they compare, which are conflict copies, and which work on every system.
+
 const NOT_ASCII = /[^\x00-\x7f]/;
+const MAX_NAME_BYTES = 255;
 
 /** The form in which names compare: NFC, without case. */
 export function foldName(name: string): string {
@@ -19,19 +22,21 @@ export function folderOf(path: string): string {
   return path.slice(0, path.lastIndexOf("/") + 1);
 }
 
-const CONFLICT_MARKS = [
+const CONFLICT_SUFFIXES = [
   /\.conflict-[^/]+-\d{8}-\d{6}(?:-\d+)?/, // cabecao
   /\.sync-conflict-\d{8}-\d{6}(?:-[A-Z0-9]+)?/, // Syncthing
   / \([^()/]*(?:conflicted copy|c[oó]pia em conflito|copia en conflicto)(?:[^()/]*\d{4}[^()/]*)?(?:\(\d+\))?\)/, // Dropbox, Nextcloud, Obsidian Sync
   /\.conflicted\.\d{10,13}/, // a time stamp from Android sync apps
   /_conflict-\d{8}-\d{6}/, // ownCloud and early Nextcloud
 ];
-const CONFLICT_MARK = new RegExp(`(?:${CONFLICT_MARKS.map((mark) => mark.source).join("|")})(?=(?:\\.[^./]+)?$)`, "i");
+const ANY_CONFLICT_SUFFIX = CONFLICT_SUFFIXES.map((suffix) => suffix.source).join("|");
+/** At the end of a name, or just before its extension. */
+const CONFLICT_SUFFIX = new RegExp(`(?:${ANY_CONFLICT_SUFFIX})(?=(?:\\.[^./]+)?$)`, "i");
 
 /** The path of the file that a conflict copy belongs to. */
 export function conflictOf(path: string): string | undefined {
   if (!/confli/i.test(path)) return undefined;
-  const original = path.replace(CONFLICT_MARK, "");
+  const original = path.replace(CONFLICT_SUFFIX, "");
   return original === path ? undefined : original;
 }
 
@@ -49,9 +54,14 @@ const SHAPING = new RegExp(
   "gu",
 );
 
+function isTooLong(name: string): boolean {
+  // A unit of a string takes at most three bytes, so most names need no encoding.
+  return name.length * 3 > MAX_NAME_BYTES && new TextEncoder().encode(name).length > MAX_NAME_BYTES;
+}
+
 function componentProblem(name: string): string | undefined {
   if (name === "") return "it has an empty name";
-  if (name.length > 85 && new TextEncoder().encode(name).length > 255) return "a name in it is longer than 255 bytes";
+  if (isTooLong(name)) return `a name in it is longer than ${MAX_NAME_BYTES} bytes`;
   const invisible = INVISIBLE.test(name) && INVISIBLE.exec(name.replace(SHAPING, ""));
   if (invisible) {
     const code = invisible[0].codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");

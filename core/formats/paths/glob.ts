@@ -7,12 +7,26 @@ function matchesWithStars(
   star: string,
   matchesOne: (part: string, item: string) => boolean,
 ): boolean {
-  let [part, item, lastStar, resumeAt] = [0, 0, -1, 0];
+  let part = 0;
+  let item = 0;
+  let lastStar = -1;
+  let resumeAt = 0;
   while (item < items.length) {
-    if (pattern[part] === star) [lastStar, resumeAt] = [part++, item];
-    else if (part < pattern.length && matchesOne(pattern[part], items[item])) [part, item] = [part + 1, item + 1];
-    else if (lastStar >= 0) [part, item] = [lastStar + 1, ++resumeAt];
-    else return false;
+    if (pattern[part] === star) {
+      lastStar = part;
+      resumeAt = item;
+      part++;
+    } else if (part < pattern.length && matchesOne(pattern[part], items[item])) {
+      part++;
+      item++;
+    } else if (lastStar >= 0) {
+      // Let the latest star take one more item, and try again from there.
+      resumeAt++;
+      item = resumeAt;
+      part = lastStar + 1;
+    } else {
+      return false;
+    }
   }
   while (pattern[part] === star) part++;
   return part === pattern.length;
@@ -29,15 +43,21 @@ function partsOf(glob: string): string[] {
 /** `*` and `?` stay within a name, and `**` is any number of folders. Case and Unicode form do not count. */
 export function globTest(globs: string[]): (path: string) => boolean {
   const patterns = globs.map(partsOf);
-  const answers = new Map<string, boolean>();
-  return (path) =>
-    patterns.length > 0 && answers.getOrInsertComputed(path, () => {
-      const names = foldName(path).split("/");
-      return patterns.some((pattern) => matchesWithStars(pattern, names, "**", matchesName));
-    });
+  if (patterns.length === 0) return () => false;
+  function matches(path: string): boolean {
+    const names = foldName(path).split("/");
+    return patterns.some((pattern) => matchesWithStars(pattern, names, "**", matchesName));
+  }
+  const cache = new Map<string, boolean>();
+  return (path) => cache.getOrInsertComputed(path, matches);
+}
+
+function ignoreRuleToGlob(rule: string): string {
+  const isAnchored = /[\\/]./.test(rule);
+  return isAnchored ? `${rule}/**` : `**/${rule}/**`;
 }
 
 /** As in `.gitignore`: a folder takes all that is under it, and a name without a slash counts at any depth. */
 export function ignoreTest(globs: string[]): (path: string) => boolean {
-  return globTest(globs.filter(Boolean).map((glob) => `${/[\\/]./.test(glob) ? "" : "**/"}${glob}/**`));
+  return globTest(globs.filter(Boolean).map(ignoreRuleToGlob));
 }

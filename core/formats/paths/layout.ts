@@ -1,4 +1,5 @@
-import type { NoteType } from "../notes/types.ts";
+// Where things are in a brain, and what a note's place says about it.
+import { NOTE_TYPES, type NoteType } from "../notes/types.ts";
 
 export const CONFIG_FILE = ".cabecao.json";
 export const STATE_DIR = ".cabecao";
@@ -30,12 +31,12 @@ export function liesIn(path: string, folder: string): boolean {
 }
 
 export function typeOfFolder(path: string): NoteType | undefined {
-  return (Object.keys(TYPE_FOLDERS) as NoteType[]).find((type) => liesIn(path, TYPE_FOLDERS[type]));
+  return NOTE_TYPES.find((type) => liesIn(path, TYPE_FOLDERS[type]));
 }
 
 /** What a note counts as: its own `type` when that is one of ours, else its folder's. */
 export function kindOf(note: { path: string; type?: string }): NoteType | undefined {
-  return note.type && Object.hasOwn(TYPE_FOLDERS, note.type) ? note.type as NoteType : typeOfFolder(note.path);
+  return NOTE_TYPES.find((type) => type === note.type) ?? typeOfFolder(note.path);
 }
 
 /** For a guard: a note may be taken for what its type says or for what its folder says, so either counts. */

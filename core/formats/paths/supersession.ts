@@ -1,25 +1,29 @@
-// Which notes bind agents, and which may retire which. Recall, the index and lint all ask here.
+// Which notes bind agents, and which may supersede which. Recall, the index and lint all use these rules.
 import type { Day, Note } from "../notes/types.ts";
 import { liesIn, RULES } from "./layout.ts";
 
-type Standing = Pick<Note, "path" | "origin" | "trust" | "approvedBy" | "managed" | "type">;
+type NoteSummary = Pick<Note, "path" | "origin" | "trust" | "approvedBy" | "managed" | "type">;
+
+/** A note can supersede only one of its own level or a lower one. */
+const LEVELS = { ordinaryNote: 0, unconfirmedRule: 1, bindingRule: 2 };
 
 /** A rule counts only on the user's word: they wrote it, or confirmed it. Policy's approval waits for their review. */
 export function countsAsRule({ path, origin, approvedBy }: Pick<Note, "path" | "origin" | "approvedBy">): boolean {
   return liesIn(path, RULES) && (approvedBy === "user" || (origin === "human" && approvedBy !== "policy"));
 }
 
-function rank(note: Standing): number {
-  return countsAsRule(note) ? 2 : Number(liesIn(note.path, RULES) || (note.managed && note.type === "rule"));
+function levelOf(note: NoteSummary): number {
+  if (countsAsRule(note)) return LEVELS.bindingRule;
+  if (liesIn(note.path, RULES) || (note.managed && note.type === "rule")) return LEVELS.unconfirmedRule;
+  return LEVELS.ordinaryNote;
 }
 
-/**
- * Only a rule supersedes a rule, and only one that counts supersedes another such. `saidBy` is the note that holds the
- * link: outside content does not get to retire a trusted note on its own word.
- */
-export function maySupersede(successor: Standing, old: Standing, saidBy: "successor" | "old"): boolean {
-  const hearsay = saidBy === "successor" && successor.trust === "low" && old.trust !== "low";
-  return successor.path !== old.path && !hearsay && rank(successor) >= rank(old);
+/** `declaredBy` is the note that holds the link between the two. */
+export function maySupersede(successor: NoteSummary, old: NoteSummary, declaredBy: "successor" | "old"): boolean {
+  if (successor.path === old.path) return false;
+  // Outside content must not retire a trusted note just by saying so.
+  if (declaredBy === "successor" && successor.trust === "low" && old.trust !== "low") return false;
+  return levelOf(successor) >= levelOf(old);
 }
 
 /** The day on which a successor takes over, when it names one. */

@@ -1,7 +1,10 @@
 // A provider is data: how to fill a request, and where the parts of a reply are.
 import * as z from "zod";
+import { toList } from "../../base/json.ts";
 
-/** In the order of their weight: a reply that was refused may be cut short as well. */
+export { parseJson } from "../../base/json.ts";
+
+/** The first that applies is reported: a reply that was refused may be cut short as well. */
 const FAULTS = ["refused", "truncated", "failed"] as const;
 const PLACEHOLDER = /\{\{(\w+)\}\}/g;
 const VALUE_NAMES = ["model", "system", "prompt", "schema", "max_tokens"] as const;
@@ -22,11 +25,16 @@ const condition = z.strictObject({
 const conditions = z.union([condition, z.array(condition)]).optional();
 const headerName = z.string().regex(/^[\w-]+$/);
 
-function usesOnly(names: readonly string[]): [(template: unknown) => boolean, string] {
-  return [
+/** Refuses a template with any other placeholder than `names`. */
+function withPlaceholders<Schema extends z.ZodType>(schema: Schema, names: readonly string[]): Schema {
+  return schema.refine(
     (template) => JSON.stringify(template).matchAll(PLACEHOLDER).every(([, name]) => names.includes(name)),
     `may hold only these placeholders: ${names.join(", ")}`,
-  ];
+  );
+}
+
+function hasOneDestination({ request, program }: { request?: object; program?: object }): boolean {
+  return (request === undefined) !== (program === undefined);
 }
 
 export const providerSchema = z.strictObject({
@@ -43,13 +51,13 @@ export const providerSchema = z.strictObject({
   }).optional(),
   request: z.strictObject({
     method: z.literal("POST").default("POST"),
-    url: z.string().refine(...usesOnly(["base_url", "model"])),
+    url: withPlaceholders(z.string(), ["base_url", "model"]),
     headers: z.record(headerName, z.string()).optional(),
-    body: z.record(z.string(), z.unknown()).refine(...usesOnly(VALUE_NAMES)),
+    body: withPlaceholders(z.record(z.string(), z.unknown()), VALUE_NAMES),
   }).optional(),
   program: z.strictObject({
     name: z.string().regex(/^[\w.-]+$/),
-    args: z.array(z.string()).refine(...usesOnly(VALUE_NAMES.filter((name) => name !== "prompt"))),
+    args: withPlaceholders(z.array(z.string()), VALUE_NAMES.filter((name) => name !== "prompt")),
     env: z.record(z.string(), z.string()).optional().describe("Variables to set."),
     keep_env: z.array(z.string()).optional().describe("Variables to pass on as they were at `llm on`."),
   }).optional().describe("An agent's executable, which gets the prompt on stdin and prints JSON."),
@@ -69,16 +77,17 @@ export const providerSchema = z.strictObject({
     })).optional(),
     fail: z.array(z.strictObject({ reply: z.unknown(), expect: z.enum(FAULTS) })).optional(),
   }).optional(),
-}).refine(({ request, program }) => !request !== !program, "needs either `request` or `program`");
+}).refine(hasOneDestination, "needs either `request` or `program`");
 
 export type Provider = z.output<typeof providerSchema>;
 
+function asText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
 /** One pass, so that a note which holds `{{model}}` keeps it. */
 export function fillText(template: string, values: Record<string, unknown>): string {
-  return template.replace(
-    PLACEHOLDER,
-    (_, name: string) => typeof values[name] === "string" ? values[name] : JSON.stringify(values[name]),
-  );
+  return template.replace(PLACEHOLDER, (_, name: string) => asText(values[name]));
 }
 
 /** A text that is one placeholder and no more takes the value's own type. */
@@ -92,6 +101,7 @@ export function fillBody(template: unknown, values: Values): unknown {
   return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, fillBody(item, values)]));
 }
 
+/** The values at a JSON Pointer, leaving out those that are null or empty. */
 function valuesAt(reply: unknown, location: string): unknown[] {
   let found = [reply];
   for (const step of location.split("/").slice(1)) {
@@ -105,25 +115,27 @@ function valuesAt(reply: unknown, location: string): unknown[] {
   return found.filter((value) => value !== null && value !== "");
 }
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function messageIn({ response }: Provider, reply: unknown): string | undefined {
   return valuesAt(reply, response.message).find((value) => typeof value === "string");
 }
 
+function meetsCondition(reply: unknown, { at, equals }: z.output<typeof condition>): boolean {
+  const values = valuesAt(reply, at);
+  if (equals === undefined) return values.length > 0;
+  return toList(equals).some((wanted) => values.includes(wanted));
+}
+
+function tokenCount(reply: unknown, location: string | undefined): number {
+  if (!location) return 0;
+  return Number(valuesAt(reply, location)[0]) || 0;
+}
+
 export function readReply(provider: Provider, reply: unknown): Reply {
   const { text, usage, errors } = provider.response;
-  const holds = ({ at, equals }: z.output<typeof condition>): boolean =>
-    valuesAt(reply, at).some((value) => equals === undefined || [equals].flat().some((one) => one === value));
-  const fault = FAULTS.find((name) => [errors?.[name] ?? []].flat().some(holds));
-  const parts = valuesAt(reply, text).map((part) => typeof part === "string" ? part : JSON.stringify(part));
+  const fault = FAULTS.find((name) => toList(errors?.[name]).some((sign) => meetsCondition(reply, sign)));
+  const parts = valuesAt(reply, text).map(asText);
   if (fault || parts.length === 0) return { fault: fault ?? "failed", message: messageIn(provider, reply) };
-  const count = (at?: string): number => at && Number(valuesAt(reply, at)[0]) || 0;
-  return { text: parts.join(""), usage: { input: count(usage?.input), output: count(usage?.output) } };
+  const input = tokenCount(reply, usage?.input);
+  const output = tokenCount(reply, usage?.output);
+  return { text: parts.join(""), usage: { input, output } };
 }

@@ -2,15 +2,20 @@ import type { ExampleResult, RuleKind } from "../rules/kind.ts";
 import type { LoadedRule } from "../rules/mod.ts";
 import { type Provider, providerSchema, readReply } from "./provider.ts";
 
+/** `expected` is the name of a fault, or the parts of the reply that the example cares about. */
+function exampleFailure(provider: Provider, reply: unknown, expected: string | object): string | undefined {
+  const read = readReply(provider, reply);
+  if ("fault" in read) return read.fault === expected ? undefined : `It reads as ${JSON.stringify(read.fault)}.`;
+  const matches = typeof expected === "object" && JSON.stringify(read) === JSON.stringify({ ...read, ...expected });
+  return matches ? undefined : `It reads as ${JSON.stringify(read)}.`;
+}
+
 function test({ rule }: LoadedRule<Provider>): ExampleResult[] {
   return (["pass", "fail"] as const).flatMap((list) =>
-    (rule.examples?.[list] ?? []).map(({ reply, expect }, index) => {
-      const read = readReply(rule, reply);
-      const found = "fault" in read ? read.fault : read;
-      const wanted = typeof expect === "string" || "fault" in read ? expect : { ...read, ...expect };
-      const holds = JSON.stringify(found) === JSON.stringify(wanted);
-      return { at: ["examples", list, index], failure: holds ? undefined : `It reads as ${JSON.stringify(found)}.` };
-    })
+    (rule.examples?.[list] ?? []).map(({ reply, expect }, index) => ({
+      at: ["examples", list, index],
+      failure: exampleFailure(rule, reply, expect),
+    }))
   );
 }
 

@@ -1,19 +1,26 @@
+// Parses a user's rule file, and places each mistake in it on a line.
 import { isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
 import type * as z from "zod";
+import { errorMessage } from "../../base/problem.ts";
 import type { RuleError, RuleFile } from "./files.ts";
 
 const MAX_DEPTH = 40;
 const MAX_VALUES = 20_000;
+const MAX_ALIASES = 100;
+const MAX_ERRORS_OF_A_KIND = 5;
 /** What copying from a page leaves behind, and the parser's own errors would not name. */
-const PASTING_SLIPS: [RegExp, string][] = [
-  [/^```/m, "This is a Markdown code fence. Keep only the lines inside it."],
-  [/^(?: *(?:\w+:|-))?\u00a0/m, "This line has a no-break space. Retype it as an ordinary space."],
+const PASTING_MISTAKES = [
+  { pattern: /^```/m, message: "This is a Markdown code fence. Keep only the lines inside it." },
+  {
+    pattern: /^(?: *(?:\w+:|-))?\u00a0/m,
+    message: "This line has a no-break space. Retype it as an ordinary space.",
+  },
 ];
 
 export function parseRule(file: RuleFile): { data: Record<string, unknown> } | { error: RuleError } {
   const fail = (offset: number, message: string): { error: RuleError } => ({ error: errorOn(file, offset, message) });
-  for (const [slip, message] of PASTING_SLIPS) {
-    const at = yamlOf(file).search(slip);
+  for (const { pattern, message } of PASTING_MISTAKES) {
+    const at = yamlOf(file).search(pattern);
     if (at >= 0) return fail(at, message);
   }
   try {
@@ -23,10 +30,10 @@ export function parseRule(file: RuleFile): { data: Record<string, unknown> } | {
     if (fault?.code === "BAD_DQ_ESCAPE") return fail(fault.pos[0], `${fault.message}. Put patterns in single quotes.`);
     if (fault) return fail(fault.pos[0], `Invalid YAML: ${fault.message}.`);
     if (!isMap(document.contents)) return fail(0, "A rule is a list of `key: value` lines, and this file has none.");
-    const data = document.toJS({ maxAliasCount: 100 });
-    return isSmall(data) ? { data } : fail(0, "The rule nests too deeply, or its aliases expand too far.");
+    const data = document.toJS({ maxAliasCount: MAX_ALIASES });
+    return isWithinLimits(data) ? { data } : fail(0, "The rule nests too deeply, or its aliases expand too far.");
   } catch (error) {
-    return fail(0, `Invalid YAML: ${(error as Error).message}.`);
+    return fail(0, `Invalid YAML: ${errorMessage(error)}.`);
   }
 }
 
@@ -36,16 +43,20 @@ function yamlOf(file: RuleFile): string {
 }
 
 /** Also false for an alias that contains itself. */
-function isSmall(data: unknown): boolean {
-  let left = MAX_VALUES;
-  const fits = (value: unknown, depth: number): boolean =>
-    --left > 0 && depth < MAX_DEPTH &&
-    (typeof value !== "object" || value === null || Object.values(value).every((item) => fits(item, depth + 1)));
+function isWithinLimits(data: unknown): boolean {
+  let values = 0;
+  function fits(value: unknown, depth: number): boolean {
+    values++;
+    if (values >= MAX_VALUES || depth >= MAX_DEPTH) return false;
+    if (typeof value !== "object" || value === null) return true;
+    return Object.values(value).every((item) => fits(item, depth + 1));
+  }
   return fits(data, 0);
 }
 
 function errorOn(file: RuleFile, offset: number, message: string): RuleError {
-  return { file: file.file, line: yamlOf(file).trimEnd().slice(0, offset).split("\n").length, message };
+  const line = yamlOf(file).trimEnd().slice(0, offset).split("\n").length;
+  return { file: file.file, line, message };
 }
 
 /** An error on the line of the key at `path`, or of the nearest enclosing key that the file has. */
@@ -62,6 +73,13 @@ export function errorAt(file: RuleFile, path: readonly PropertyKey[], message: s
   return errorOn(file, offset, message);
 }
 
+function describeIssue({ code, input, path, message }: z.core.$ZodIssue): string {
+  const key = `\`${path.join(".")}\``;
+  if (code !== "custom" && input === undefined) return `The key ${key} is missing.`;
+  const sentence = message.replace(/\.?$/, ".");
+  return path.length > 0 ? `${key}: ${sentence}` : sentence;
+}
+
 export function schemaErrors(file: RuleFile, issues: z.core.$ZodIssue[]): RuleError[] {
   // An unknown key comes first: it is usually the misspelling of one that is reported as missing.
   const unknown = issues.flatMap((issue) =>
@@ -69,11 +87,7 @@ export function schemaErrors(file: RuleFile, issues: z.core.$ZodIssue[]): RuleEr
   );
   const others = issues.filter(({ code }) => code !== "unrecognized_keys");
   return [
-    ...unknown.slice(0, 5).map((path) => errorAt(file, path, `Unknown key \`${path.join(".")}\`.`)),
-    ...others.slice(0, 5).map(({ code, input, path, message }) => {
-      const key = `\`${path.join(".")}\``;
-      if (code !== "custom" && input === undefined) return errorAt(file, path, `The key ${key} is missing.`);
-      return errorAt(file, path, `${path.length ? `${key}: ` : ""}${message.replace(/\.?$/, ".")}`);
-    }),
+    ...unknown.slice(0, MAX_ERRORS_OF_A_KIND).map((path) => errorAt(file, path, `Unknown key \`${path.join(".")}\`.`)),
+    ...others.slice(0, MAX_ERRORS_OF_A_KIND).map((issue) => errorAt(file, issue.path, describeIssue(issue))),
   ];
 }

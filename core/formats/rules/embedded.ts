@@ -13,9 +13,9 @@ export interface EmbeddedRule {
 /** The built-in rules in `rules/<kind>/`, by id. */
 export function embeddedRules(kind: string): EmbeddedRule[] {
   const folder = new URL(`../../../rules/${kind}/`, import.meta.url);
-  return [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => name.endsWith(".yaml")).sort()
-    .map((name) => {
-      const text = Deno.readTextFileSync(new URL(name, folder));
-      return { id: name.slice(0, -".yaml".length), text, data: parse(text) };
-    });
+  const names = [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => name.endsWith(".yaml"));
+  return names.sort().map((name) => {
+    const text = Deno.readTextFileSync(new URL(name, folder));
+    return { id: name.slice(0, -".yaml".length), text, data: parse(text) };
+  });
 }

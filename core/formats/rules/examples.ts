@@ -1,5 +1,6 @@
 // Examples that are plain texts: those of the scanner's rules, and of the dangerous-command and injection rules.
 import * as z from "zod";
+import { seededRandom } from "../../base/random.ts";
 import type { ExampleResult } from "./kind.ts";
 
 export const textExamples = z.strictObject({
@@ -21,17 +22,12 @@ const PLACEHOLDER = /\{\{(?:random:(\d{1,4})(?::(mixed|upper|lower|base32|hex|di
 
 /** Fills `{{random:N}}`, `{{random:N:ALPHABET}}` and `{{repeat:C:N}}`, the same way every time for one seed. */
 export function fillPlaceholders(example: string, seed = 1): string {
-  const draw = (alphabet: string): string => {
-    seed = Math.imul(seed, 1664525) + 1013904223 >>> 0;
-    return alphabet[Math.floor(seed / 2 ** 32 * alphabet.length)];
-  };
-  return example.replace(
-    PLACEHOLDER,
-    (_, length?: string, alphabet = "mixed", character = "", times = "0") =>
-      length
-        ? Array.from({ length: Number(length) }, () => draw(ALPHABETS[alphabet])).join("")
-        : character.repeat(Number(times)),
-  );
+  const random = seededRandom(seed);
+  const draw = (alphabet: string): string => alphabet[Math.floor(random() * alphabet.length)];
+  return example.replace(PLACEHOLDER, (_, length?: string, alphabet = "mixed", character = "", times = "0") => {
+    if (!length) return character.repeat(Number(times));
+    return Array.from({ length: Number(length) }, () => draw(ALPHABETS[alphabet])).join("");
+  });
 }
 
 export function runTextExamples(

@@ -1,4 +1,6 @@
+// Loads rules of any kind: the built-in ones, and a user's own from YAML files.
 import type * as z from "zod";
+import { isMapping } from "../../base/json.ts";
 import { errorAt, parseRule, schemaErrors } from "./_parse.ts";
 import { embeddedRules } from "./embedded.ts";
 import { readRuleFiles, type RuleError, type RuleFile, ruleKey } from "./files.ts";
@@ -46,11 +48,18 @@ export function loadRules<Rule>(
       errors.push(parsed.error);
       continue;
     }
-    const base = sameName === "override" ? builtIns.findIndex(({ id }) => ruleKey(id) === ruleKey(file.id)) : -1;
-    const checked = schema.safeParse({ ...builtIns[base]?.data as object, ...parsed.data }, { reportInput: true });
-    if (!checked.success) errors.push(...schemaErrors(file, checked.error.issues));
-    else if (base < 0) rules.push({ ...file, source: "user", rule: checked.data });
-    else rules[base] = { ...file, id: builtIns[base].id, source: "changed", rule: checked.data };
+    const overridden = sameName === "override"
+      ? builtIns.find(({ id }) => ruleKey(id) === ruleKey(file.id))
+      : undefined;
+    const defaults = isMapping(overridden?.data) ? overridden.data : {};
+    const checked = schema.safeParse({ ...defaults, ...parsed.data }, { reportInput: true });
+    if (!checked.success) {
+      errors.push(...schemaErrors(file, checked.error.issues));
+    } else if (overridden) {
+      rules[builtIns.indexOf(overridden)] = { ...file, id: overridden.id, source: "changed", rule: checked.data };
+    } else {
+      rules.push({ ...file, source: "user", rule: checked.data });
+    }
   }
   return { rules, errors };
 }

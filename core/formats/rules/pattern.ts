@@ -1,13 +1,16 @@
 // Patterns from users' files. The engine is large: import this module lazily on paths that every command takes.
 import { RE2JS } from "re2js";
-import { Problem } from "../../base/problem.ts";
+import { errorMessage, Problem } from "../../base/problem.ts";
 import type { Pattern, PatternMatch } from "./trusted_pattern.ts";
 
 export type { Pattern, PatternMatch };
 
 const MAX_SOURCE_CHARACTERS = 2_000;
 const MAX_INSTRUCTIONS = 3_000;
-const SEARCH_MILLISECONDS = 5_000;
+/** The time that one search may take, and again as much for each million characters. */
+const SEARCH_TIME_LIMIT_MS = 5_000;
+const LOOKBEHIND = /\(\?<[=!]/;
+const LOOKAHEAD_OR_BACKREFERENCE = /\(\?[=!]|\\[1-9k]/;
 const CARRIAGE_RETURN = /\r\n?/g;
 
 /**
@@ -19,31 +22,36 @@ export function compilePattern(source: string, byLine = false): Pattern {
   const hasSecret = "secret" in compiled.namedGroups();
   return {
     test: (text) => compiled.test(text.replace(CARRIAGE_RETURN, "\n")),
-    *matches(saved: string): Generator<PatternMatch> {
-      const text = saved.replace(CARRIAGE_RETURN, "\n");
+    *matches(original: string): Generator<PatternMatch> {
+      const text = original.replace(CARRIAGE_RETURN, "\n");
       if (!compiled.test(text)) return;
-      const inSaved = offsetsIn(saved);
+      const toOriginal = originalOffsets(original);
       // Each search is linear, but one that reads far ahead of every short match is repeated for each of them.
-      const deadline = performance.now() + SEARCH_MILLISECONDS * (1 + text.length / 1e6);
-      for (const matcher = compiled.matcher(text); matcher.find();) {
+      const deadline = performance.now() + SEARCH_TIME_LIMIT_MS * (1 + text.length / 1e6);
+      const matcher = compiled.matcher(text);
+      while (matcher.find()) {
         if (performance.now() > deadline) throw badPattern(`The pattern ${source} is too slow on this text.`);
         const group = hasSecret && matcher.start("secret") >= 0 ? "secret" : 0;
         yield {
-          from: inSaved(matcher.start()),
-          start: inSaved(matcher.start(group)),
-          end: inSaved(matcher.end(group)),
+          from: toOriginal(matcher.start()),
+          start: toOriginal(matcher.start(group)),
+          end: toOriginal(matcher.end(group)),
         };
       }
     },
   };
 }
 
-/** Turns an offset that counts each CRLF as one character into an offset of `saved`. Offsets must not decrease. */
-function offsetsIn(saved: string): (offset: number) => number {
-  let [pairs, next] = [0, saved.indexOf("\r\n")];
+/** Turns an offset that counts each CRLF as one character into an offset of `original`. Offsets must not decrease. */
+function originalOffsets(original: string): (offset: number) => number {
+  let crlfsPassed = 0;
+  let nextCrlf = original.indexOf("\r\n");
   return (offset) => {
-    for (; next >= 0 && next < offset + pairs; pairs++) next = saved.indexOf("\r\n", next + 2);
-    return offset + pairs;
+    while (nextCrlf >= 0 && nextCrlf < offset + crlfsPassed) {
+      crlfsPassed++;
+      nextCrlf = original.indexOf("\r\n", nextCrlf + 2);
+    }
+    return offset + crlfsPassed;
   };
 }
 
@@ -53,11 +61,11 @@ function compile(source: string, flags = 0): RE2JS {
   }
   let compiled: RE2JS;
   try {
-    compiled = RE2JS.compile(source, flags | (/\(\?<[=!]/.test(source) ? RE2JS.LOOKBEHINDS : 0));
+    compiled = RE2JS.compile(source, LOOKBEHIND.test(source) ? flags | RE2JS.LOOKBEHINDS : flags);
   } catch (error) {
-    const reason = /\(\?[=!]|\\[1-9k]/.test(source)
+    const reason = LOOKAHEAD_OR_BACKREFERENCE.test(source)
       ? "lookahead and backreferences are not supported"
-      : (error as Error).message.replace(/^error parsing regexp: /, "");
+      : errorMessage(error).replace(/^error parsing regexp: /, "");
     throw badPattern(`Invalid pattern: ${reason}.`);
   }
   if (compiled.programSize() > MAX_INSTRUCTIONS) throw badPattern("The pattern repeats too much. Lower its counts.");
@@ -72,7 +80,9 @@ function badPattern(message: string): Problem {
 export function patternFault(source: string): string | undefined {
   try {
     compile(source);
+    return undefined;
   } catch (error) {
-    return (error as Error).message;
+    if (error instanceof Problem) return error.message;
+    throw error;
   }
 }

@@ -17,11 +17,12 @@ export interface Pattern {
  */
 export function trustedPattern(source: string): Pattern {
   const ignoreCase = source.startsWith("(?i)");
-  const regex = new RegExp(ignoreCase ? source.slice(4) : source, ignoreCase ? "dgi" : "dg");
+  const regex = ignoreCase ? new RegExp(source.slice("(?i)".length), "dgi") : new RegExp(source, "dg");
   return {
     test: (text) => text.search(regex) >= 0,
     *matches(text: string): Generator<PatternMatch> {
       for (const { index, indices } of text.matchAll(regex)) {
+        // The `d` flag gives every match its indices.
         const [start, end] = indices!.groups?.secret ?? indices![0]!;
         yield { from: index, start, end };
       }

@@ -16,21 +16,24 @@ export interface Detector {
 }
 
 /** Patterns are compiled on first use: most texts hold the keywords of few rules. */
-export function detector(id: string, rule: SecretRule, compile: (source: string) => Pattern): Detector {
+export function createDetector(id: string, rule: SecretRule, compile: (source: string) => Pattern): Detector {
   let pattern: Pattern | undefined;
   let allowed: Pattern[] | undefined;
-  const isSecret = (value: string, label: string): boolean =>
-    value !== "" &&
-    (!rule.min_entropy || entropy(value) >= rule.min_entropy) &&
-    !(allowed ??= (rule.allow ?? []).map((source) => compile(source))).some((allow) => allow.test(value)) &&
-    (!rule.check || CHECKS[rule.check](value, label));
+  function isSecret(value: string, label: string): boolean {
+    if (value === "") return false;
+    if (rule.min_entropy && entropy(value) < rule.min_entropy) return false;
+    allowed ??= (rule.allow ?? []).map((source) => compile(source));
+    if (allowed.some((allow) => allow.test(value))) return false;
+    return !rule.check || CHECKS[rule.check](value, label);
+  }
   return {
     id,
     keywords: rule.keywords ?? [],
     generic: rule.generic ?? false,
     find(text: string): Span[] {
       const spans: Span[] = [];
-      for (const { from, start, end } of (pattern ??= compile(rule.pattern)).matches(text)) {
+      pattern ??= compile(rule.pattern);
+      for (const { from, start, end } of pattern.matches(text)) {
         if (isSecret(text.slice(start, end), text.slice(from, start))) spans.push({ start, end });
       }
       return spans;

@@ -6,42 +6,50 @@ interface Keyword {
 }
 
 const HASHED_LENGTH = 3;
+const HASH_MASK = 0x7fff;
 
 /** Keeps five bits of each of the last three characters, which makes the two cases of an ASCII letter equal. */
-function roll(hash: number, code: number): number {
-  return (hash << 5 | code & 31) & 0x7fff;
+function rollHash(hash: number, code: number): number {
+  return ((hash << 5) | (code & 0b11111)) & HASH_MASK;
+}
+
+function hashOfStart(keyword: string): number {
+  let hash = 0;
+  for (let at = 0; at < HASHED_LENGTH; at++) hash = rollHash(hash, keyword.charCodeAt(at));
+  return hash;
 }
 
 /** Picks the detectors whose keywords a text holds, in any letter case, in one pass however many there are. */
 export function keywordFilter(detectors: Detector[]): (text: string) => Detector[] {
-  const startsKeyword = new Uint8Array(0x8000);
   const byStart = new Map<number, Keyword[]>();
+  /** The keys of `byStart`, as a table that is faster to test at every character. */
+  const startsKeyword = new Uint8Array(HASH_MASK + 1);
   /** Too short for the hash, or in letters whose case it does not fold. These few are searched one by one. */
   const unhashed: Keyword[] = [];
   for (const detector of detectors) {
     for (const keyword of detector.keywords) {
-      const isHashed = /^[ -~]{3}/.test(keyword);
-      const entry = { pattern: new RegExp(RegExp.escape(keyword), isHashed ? "iy" : "i"), detector };
-      if (!isHashed) {
-        unhashed.push(entry);
-        continue;
+      const source = RegExp.escape(keyword);
+      if (/^[ -~]{3}/.test(keyword)) {
+        const hash = hashOfStart(keyword);
+        startsKeyword[hash] = 1;
+        byStart.getOrInsert(hash, []).push({ pattern: new RegExp(source, "iy"), detector });
+      } else {
+        unhashed.push({ pattern: new RegExp(source, "i"), detector });
       }
-      const hash = [...keyword.slice(0, HASHED_LENGTH)].reduce((sum, letter) => roll(sum, letter.charCodeAt(0)), 0);
-      startsKeyword[hash] = 1;
-      byStart.set(hash, [...byStart.get(hash) ?? [], entry]);
     }
   }
 
   return (text) => {
-    const woken = new Set(unhashed.filter(({ pattern }) => pattern.test(text)).map(({ detector }) => detector));
-    for (let at = 0, hash = 0; at < text.length; at++) {
-      hash = roll(hash, text.charCodeAt(at));
+    const matched = new Set(unhashed.filter(({ pattern }) => pattern.test(text)).map(({ detector }) => detector));
+    let hash = 0;
+    for (let at = 0; at < text.length; at++) {
+      hash = rollHash(hash, text.charCodeAt(at));
       if (startsKeyword[hash] === 0) continue;
       for (const { pattern, detector } of byStart.get(hash)!) {
         pattern.lastIndex = at + 1 - HASHED_LENGTH;
-        if (!woken.has(detector) && pattern.test(text)) woken.add(detector);
+        if (!matched.has(detector) && pattern.test(text)) matched.add(detector);
       }
     }
-    return detectors.filter((detector) => detector.keywords.length === 0 || woken.has(detector));
+    return detectors.filter((detector) => detector.keywords.length === 0 || matched.has(detector));
   };
 }

@@ -1,3 +1,4 @@
+// Runs detectors over a text and over what it decodes to, and reports each secret once.
 import { type Line, lineFinder } from "../rules/lines.ts";
 import { decodeParts } from "./_decode.ts";
 import type { Detector, Span } from "./_detector.ts";
@@ -33,10 +34,11 @@ interface Candidate extends Span {
 const ALLOW_MARK = "cabecao:allow-secret";
 /** The mark with nothing but comment signs around it. */
 const ALLOW_LINE = /^[\s<!\-%#/*;>]*cabecao:allow-secret[\s\-%*/>]*$/;
-const DECODING_LAYERS = 3;
-const GENERIC_RANK = DECODING_LAYERS + 1;
+const MAX_DECODING_LAYERS = 3;
+/** Added to a generic rule's rank, which puts it behind an exact rule at any layer. */
+const GENERIC_RANK = MAX_DECODING_LAYERS + 1;
 /** Windows shells write UTF-16, in which a key would otherwise pass unseen. */
-const ENCODING_BY_MARK: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
+const ENCODING_BY_BOM: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 const WINDOW_BYTES = 16 * 1024 * 1024;
 const WINDOW_OVERLAP = 16 * 1024;
 
@@ -46,12 +48,14 @@ export function createScanner(detectors: Detector[]): Scanner {
   function candidatesIn(written: string, layer: number): Candidate[] {
     // Text pasted from a page has no-break spaces. The swap keeps every offset.
     const text = written.replaceAll("\u00a0", " ");
-    const plain = detectorsFor(text).flatMap(({ id, generic, find }) =>
-      find(text).map((span) => ({ ...span, rule: id, rank: layer + (generic ? GENERIC_RANK : 0) }))
-    );
-    const decoded = layer < DECODING_LAYERS ? decodeParts(text) : undefined;
+    const plain = detectorsFor(text).flatMap(({ id, generic, find }) => {
+      const rank = generic ? layer + GENERIC_RANK : layer;
+      return find(text).map((span) => ({ ...span, rule: id, rank }));
+    });
+    const decoded = layer < MAX_DECODING_LAYERS ? decodeParts(text) : undefined;
     if (!decoded) return plain;
-    return plain.concat(candidatesIn(decoded.text, layer + 1).map((found) => ({ ...found, ...decoded.source(found) })));
+    const encoded = candidatesIn(decoded.text, layer + 1).map((found) => ({ ...found, ...decoded.source(found) }));
+    return plain.concat(encoded);
   }
 
   function scan(text: string, { honourAllow }: ScanOptions): SecretFind[] {
@@ -59,7 +63,7 @@ export function createScanner(detectors: Detector[]): Scanner {
     if (!candidates.length) return [];
     const lineAt = lineFinder(text);
     const kept = honourAllow && text.includes(ALLOW_MARK) ? withoutAllowed(candidates, text) : candidates;
-    return bestOfOverlaps(kept).map(({ rule, start, end }) => {
+    return groupOverlaps(kept).flatMap(bestInGroup).map(({ rule, start, end }) => {
       const line = lineAt(start);
       return { rule, line: line.number, column: Math.max(1, start - line.start + 1), start, end };
     });
@@ -70,12 +74,12 @@ export function createScanner(detectors: Detector[]): Scanner {
 
 function withoutAllowed(candidates: Candidate[], text: string): Candidate[] {
   const lineAt = lineFinder(text);
-  let judged: Line | undefined;
+  let lastLine: Line | undefined;
   let allowed = false;
   return candidates.filter(({ start }) => {
     const line = lineAt(start);
-    if (line !== judged) {
-      judged = line;
+    if (line !== lastLine) {
+      lastLine = line;
       allowed = text.slice(line.start, line.end).includes(ALLOW_MARK) ||
         ALLOW_LINE.test(text.slice(line.aboveStart, line.start));
     }
@@ -83,34 +87,44 @@ function withoutAllowed(candidates: Candidate[], text: string): Candidate[] {
   });
 }
 
+/** Candidates that overlap, directly or through others, and where the last of them ends. */
+interface OverlapGroup {
+  candidates: Candidate[];
+  end: number;
+}
+
 /** Takes candidates in order of position. */
-function bestOfOverlaps(candidates: Candidate[]): Candidate[] {
-  const kept: Candidate[] = [];
-  let group: Candidate[] = [];
-  let groupEnd = 0;
-  const closeGroup = (): void => {
-    const best = group.reduce((rank, candidate) => Math.min(rank, candidate.rank), Infinity);
-    const distinct = new Map<string, Candidate>();
-    for (const candidate of group.filter(({ rank }) => rank === best)) {
-      const key = best < GENERIC_RANK ? `${candidate.start} ${candidate.rule}` : "generic";
-      if (!distinct.has(key)) distinct.set(key, candidate);
-    }
-    for (const candidate of distinct.values()) kept.push(candidate);
-    // The last one stands for the rest of the group too, so that redacting leaves no tail of a wider match.
-    if (distinct.size) kept[kept.length - 1].end = groupEnd;
-    group = [];
-  };
+function groupOverlaps(candidates: Candidate[]): OverlapGroup[] {
+  const groups: OverlapGroup[] = [];
   for (const candidate of candidates) {
-    if (candidate.start >= groupEnd) closeGroup();
-    group.push(candidate);
-    groupEnd = Math.max(groupEnd, candidate.end);
+    const group = groups.at(-1);
+    if (group && candidate.start < group.end) {
+      group.candidates.push(candidate);
+      group.end = Math.max(group.end, candidate.end);
+    } else {
+      groups.push({ candidates: [candidate], end: candidate.end });
+    }
   }
-  closeGroup();
-  return kept;
+  return groups;
+}
+
+/** Those of the lowest rank: one for each exact rule and position, or else the first generic one. */
+function bestInGroup({ candidates, end }: OverlapGroup): Candidate[] {
+  const bestRank = candidates.reduce((lowest, { rank }) => Math.min(lowest, rank), Infinity);
+  const distinct = new Map<string, Candidate>();
+  for (const candidate of candidates) {
+    if (candidate.rank !== bestRank) continue;
+    const key = bestRank < GENERIC_RANK ? `${candidate.start} ${candidate.rule}` : "generic";
+    distinct.getOrInsert(key, candidate);
+  }
+  const best = [...distinct.values()];
+  // The last one covers the rest of the group too, so that redacting leaves no tail of a wider match.
+  best[best.length - 1].end = end;
+  return best;
 }
 
 export function decoderFor(bytes: Uint8Array): TextDecoder {
-  return new TextDecoder(ENCODING_BY_MARK[bytes.subarray(0, 2).toHex()]);
+  return new TextDecoder(ENCODING_BY_BOM[bytes.subarray(0, 2).toHex()]);
 }
 
 /** A large attachment does not fit in one string. Windows overlap, so a secret on a border is seen whole. */
@@ -120,23 +134,25 @@ function scanInWindows(bytes: Uint8Array, scan: (text: string) => SecretFind[]):
 
   const finds: SecretFind[] = [];
   let text = "";
+  /** Where `text` starts in the whole file. */
   let origin = { offset: 0, line: 1, column: 1 };
-  const place = (line: number, column: number): { line: number; column: number } => (
-    { line: origin.line + line - 1, column: line === 1 ? origin.column + column - 1 : column }
-  );
+  function positionInFile(line: number, column: number): { line: number; column: number } {
+    return { line: origin.line + line - 1, column: line === 1 ? origin.column + column - 1 : column };
+  }
   for (let at = 0; at < bytes.length; at += WINDOW_BYTES) {
-    const more = at + WINDOW_BYTES < bytes.length;
-    text += decoder.decode(bytes.subarray(at, at + WINDOW_BYTES), { stream: more });
+    const hasMore = at + WINDOW_BYTES < bytes.length;
+    text += decoder.decode(bytes.subarray(at, at + WINDOW_BYTES), { stream: hasMore });
+    // A find that starts in the margins is reported by the neighbouring window.
     const from = at === 0 ? 0 : WINDOW_OVERLAP;
-    const to = more ? text.length - WINDOW_OVERLAP : text.length;
+    const to = hasMore ? text.length - WINDOW_OVERLAP : text.length;
     for (const { rule, line, column, start, end } of scan(text)) {
       if (start < from || start >= to) continue;
-      finds.push({ rule, ...place(line, column), start: origin.offset + start, end: origin.offset + end });
+      finds.push({ rule, ...positionInFile(line, column), start: origin.offset + start, end: origin.offset + end });
     }
-    if (!more) break;
+    if (!hasMore) break;
     const cut = to - WINDOW_OVERLAP;
     const line = lineFinder(text)(cut);
-    origin = { offset: origin.offset + cut, ...place(line.number, cut - line.start + 1) };
+    origin = { offset: origin.offset + cut, ...positionInFile(line.number, cut - line.start + 1) };
     text = text.slice(cut);
   }
   return finds;

@@ -1,6 +1,6 @@
 import { errorAt, type LoadedRule, loadRules, type RuleError } from "../rules/mod.ts";
 import { compilePattern, patternFault } from "../rules/pattern.ts";
-import { type Detector, detector } from "./_detector.ts";
+import { createDetector, type Detector } from "./_detector.ts";
 import { type SecretRule, secretRuleSchema } from "./schema.ts";
 
 /** A user's rule only ever adds finds: one that is named like a built-in runs beside it. */
@@ -16,13 +16,26 @@ export function userDetectors(userFolder: string): { detectors: Detector[]; erro
 }
 
 export function userDetector({ id, rule }: LoadedRule<SecretRule>): Detector {
-  return detector(id, rule, (source) => compilePattern(source, true));
+  return createDetector(id, rule, (source) => compilePattern(source, true));
 }
 
-export function patternFaults({ pattern, allow = [] }: SecretRule): { at: (string | number)[]; failure: string }[] {
-  return [pattern, ...allow].flatMap((source, index) => {
-    const failure = patternFault(source) ??
-      (index === 0 && compilePattern(source).test("") ? "The pattern matches empty text." : undefined);
-    return failure ? [{ at: index === 0 ? ["pattern"] : ["allow", index - 1], failure }] : [];
-  });
+interface PatternFault {
+  /** Where the pattern is in the rule file. */
+  at: (string | number)[];
+  failure: string;
+}
+
+export function patternFaults({ pattern, allow = [] }: SecretRule): PatternFault[] {
+  const faults: PatternFault[] = [];
+  const mainFailure = patternFault(pattern);
+  if (mainFailure) {
+    faults.push({ at: ["pattern"], failure: mainFailure });
+  } else if (compilePattern(pattern).test("")) {
+    faults.push({ at: ["pattern"], failure: "The pattern matches empty text." });
+  }
+  for (const [index, source] of allow.entries()) {
+    const failure = patternFault(source);
+    if (failure) faults.push({ at: ["allow", index], failure });
+  }
+  return faults;
 }

@@ -18,11 +18,12 @@ export function entropy(value: string): number {
 }
 
 /** No test needs more of a value than this, and it bounds what a backtracking pattern below can cost. */
-const JUDGED_LENGTH = 200;
+const MAX_CHECKED_LENGTH = 200;
+/** A variable or a slot to fill: `<token>`, `$TOKEN`, `${token}`, `%s`, `{{token}}`. */
 const TEMPLATE =
   /^(?:[<[{].*[>\]}]$|<[a-z_-]+$|\{[a-z_]+(?:!r)?$|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+(?:[A-Z][a-z]+)*$|\$env:|%\w+%$|%(?:\(\w+\))?s$)|(?:[$#%]\{|\$\()(?:[A-Za-z_]{2}|\w?(?:[})]|$))|\{\{|<%/;
 const MASK = /x{5}|X{5}|\*{3}|\.{3}|[…•]|^[xX*#._-]+$/;
-const STAND_IN =
+const PLACEHOLDER_WORD =
   /example|exemplo|placeholder|redacted|change[-_]?(?:me|it|this)|replace[-_]?(?:me|this|with)|(?:^|[-_])(?:your|dummy|fake|sample|insert)[-_]|[-_](?:here|aqui)$/i;
 const COUNTING = /^(?:abc(?:def?)?|xyz|0?123(?:4(?:5(?:6(?:7(?:8(?:90?)?)?)?)?)?)?|456|789|[-_])+$|abc-?def|12345678/i;
 const NAME_OF_A_VALUE = /^[A-Z]+(?:_[A-Z]+)+$|^(?:[a-z]+[-_])+(?:password|secret|token|senha)$/;
@@ -35,9 +36,11 @@ const FILLER_RUN =
   /^(?:my|your|some|the|test|super|top|db|user|admin|auth|sua|minha)*(?:secret|pass(?:word|wd|phrase)?|senha|token)+$/i;
 
 function isPlaceholder(whole: string): boolean {
-  const value = whole.slice(0, JUDGED_LENGTH);
-  if ([TEMPLATE, MASK, STAND_IN, COUNTING, NAME_OF_A_VALUE].some((shape) => shape.test(value))) return true;
-  if (new Set(value).size < 3 || FILLER_RUN.test(value.replace(/^([a-z]+)123$/, "$1"))) return true;
+  const value = whole.slice(0, MAX_CHECKED_LENGTH);
+  if ([TEMPLATE, MASK, PLACEHOLDER_WORD, COUNTING, NAME_OF_A_VALUE].some((shape) => shape.test(value))) return true;
+  const distinctCharacters = new Set(value).size;
+  if (distinctCharacters < 3) return true;
+  if (FILLER_RUN.test(value.replace(/^([a-z]+)123$/, "$1"))) return true;
   return /^[A-Za-z_ -]+$/.test(value) && piecesOf(value).every((word) => FILLER_WORDS.has(word.toLowerCase()));
 }
 
@@ -49,22 +52,41 @@ function piecesOf(value: string): string[] {
 const SHORT_WORDS =
   /^(?:a[nst]|b[ey]|d[abeo]|i[dfnst]|js|my|no|o[fknr]|to|up|api|aws|cfg|ctx|dns|https?|json|jwt|npm|pwd|sql|src|ss[hl]|str|tls|url)$/i;
 
-/** Whether too little of the value can be read as words for it to be a name. */
-function looksRandom(whole: string): boolean {
-  const value = whole.slice(0, JUDGED_LENGTH);
-  if (/^[0-9a-f]{16,}$/i.test(value)) return true;
-  const pieces = piecesOf(value.replace(/[-_.]\d{1,4}(?![^-_.])/g, ""));
-  const isMixedCase = /[a-z]/.test(value) && /[A-Z]/.test(value) && (!/[_-]/.test(value) || /[^_-]{24}/.test(value));
-  const isWord = (piece: string): boolean =>
-    SHORT_WORDS.test(piece) ||
-    piece.length >= 3 && /[aeiouy]/i.test(piece) && !/[^aeiouy]{5}|q[^ul]|[jvxz][^aeiouytpc]/i.test(piece) &&
-      !(isMixedCase && /^[A-Z]+$/.test(piece));
-  const letters = pieces.join("").length;
-  const scraps = pieces.filter((piece) => !isWord(piece));
-  return letters >= 8 && scraps.join("").length > letters * (isMixedCase && scraps.length > 1 ? 0.2 : 0.3);
+const UNPRONOUNCEABLE = /[^aeiouy]{5}|q[^ul]|[jvxz][^aeiouytpc]/i;
+/** A short number between separators, such as a version or a year. */
+const NUMBER_PART = /[-_.]\d{1,4}(?![^-_.])/g;
+const MIN_RANDOM_LENGTH = 8;
+/** The share of a value that may be other than words before it counts as random. Mixed case makes it likelier. */
+const MAX_NON_WORD_SHARE = { usual: 0.3, mixedCase: 0.2 };
+
+function looksLikeWord(piece: string, inMixedCase: boolean): boolean {
+  if (SHORT_WORDS.test(piece)) return true;
+  if (piece.length < 3 || !/[aeiouy]/i.test(piece) || UNPRONOUNCEABLE.test(piece)) return false;
+  return !(inMixedCase && /^[A-Z]+$/.test(piece));
 }
 
+/** Both cases, in a value that separators do not break into short names. */
+function hasMixedCase(value: string): boolean {
+  if (!/[a-z]/.test(value) || !/[A-Z]/.test(value)) return false;
+  return !/[_-]/.test(value) || /[^_-]{24}/.test(value);
+}
+
+/** Whether too little of the value can be read as words for it to be a name. */
+function looksRandom(whole: string): boolean {
+  const value = whole.slice(0, MAX_CHECKED_LENGTH);
+  if (/^[0-9a-f]{16,}$/i.test(value)) return true;
+  const pieces = piecesOf(value.replace(NUMBER_PART, ""));
+  const length = pieces.join("").length;
+  if (length < MIN_RANDOM_LENGTH) return false;
+  const isMixedCase = hasMixedCase(value);
+  const nonWords = pieces.filter((piece) => !looksLikeWord(piece, isMixedCase));
+  const maxShare = isMixedCase && nonWords.length > 1 ? MAX_NON_WORD_SHARE.mixedCase : MAX_NON_WORD_SHARE.usual;
+  return nonWords.join("").length > length * maxShare;
+}
+
+/** A UUID or a ULID. */
 const IDENTIFIER = /^(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-7][0-9A-HJKMNP-TV-Z]{25})$/i;
+/** A URL, a path, a wikilink, an email address or a file's name. */
 const LOCATION =
   /^(?:[a-z][a-z\d+]*:\/\/|arn:|urn:|~\/|\.\.?\/|[A-Z]:\\|\[\[|\/[a-z._-]+\/)|^[\w.+-]+@[a-z\d-]+(?:\.[a-z]{2,})+$|^[\w/.-]+\.(?:json|pem|key|txt|ya?ml|md|env|[jt]s|p12|gpg|kdbx)$/;
 const HASHED = /^\$(?:2[aby]|argon2\w*|[156y]|scrypt|pbkdf2[\w-]*)\$|^(?:bcrypt|env|sha\d+|file|vault|ENC)[:[]/;
@@ -86,38 +108,58 @@ const SLUG = /^(?=.*(?:^|[-_.])[a-z]{3,}(?:[-_.]|$)|.{1,11}$)[a-z\d]{1,10}(?:[-_
 const PASSWORD_LABEL = /pass|pwd|senha|\b(?:pw|psk|pin)\b|identified by|密码/i;
 const FUNCTION_WORDS =
   /\b(?:the|an?|of|to|is|are|be|for|your|you|not|must|in|and|or|only|please|de|da|do|para|pass\w*|senha)\b/;
+const NOT_LATIN = /[^\0-\u024f\ufffd]/;
+const PASSPHRASE = /^[a-zà-ú]{3,}(?:[ -][a-zà-ú]{3,}){3,}$/;
+const UNSPACED_PASSPHRASE = /^[a-z]{18,}$/;
+const CONSTANT_NAME = /^[A-Z\d]+(?:_[A-Z\d]+)+$/;
+const LOWER_CASE_NAME = /^[a-z\d]+(?:[-_./:][a-z\d]+)+$/;
+const MIN_NUMERIC_KEY_LENGTH = 20;
 
 /** A generated key, or something that a person would choose as a password. */
 function looksLikeCredential(whole: string, label: string): boolean {
-  const value = whole.slice(0, JUDGED_LENGTH).normalize("NFC");
-  if (isPlaceholder(value) || [IDENTIFIER, LOCATION, HASHED].some((shape) => shape.test(value))) return false;
-  if (/[^\0-\u024f\ufffd]/.test(value)) return false;
+  const value = whole.slice(0, MAX_CHECKED_LENGTH).normalize("NFC");
+  if (isPlaceholder(value) || [IDENTIFIER, LOCATION, HASHED, NOT_LATIN].some((shape) => shape.test(value))) {
+    return false;
+  }
   const isPassword = PASSWORD_LABEL.test(label);
-  if (isPassword && /^[a-zà-ú]{3,}(?:[ -][a-zà-ú]{3,}){3,}$/.test(value)) return !FUNCTION_WORDS.test(value);
-  if (isPassword && /^[a-z]{18,}$/.test(value)) return true;
+  if (isPassword && PASSPHRASE.test(value)) return !FUNCTION_WORDS.test(value);
+  if (isPassword && UNSPACED_PASSPHRASE.test(value)) return true;
   if (/\s/.test(value)) return false;
-  if (/^\d+$/.test(value)) return isPassword || value.length >= 20;
+  if (/^\d+$/.test(value)) return isPassword || value.length >= MIN_NUMERIC_KEY_LENGTH;
   if (NUMBER_OR_DATE.test(value) && !looksRandom(value.replace(/^\d+/, ""))) return false;
-  if (isCode(value) || !/["'`]$/.test(label) && MINIFIED_CODE.test(value)) return false;
+  if (isCode(value)) return false;
+  const isQuoted = /["'`]$/.test(label);
+  if (!isQuoted && MINIFIED_CODE.test(value)) return false;
   if (!isPassword && (SLUG.test(value) || SHORT_HEX.test(value))) return false;
-
-  const plain = value.replace(TECHNICAL_TERM, "");
-  if (looksRandom(plain) && looksRandom(value)) return true;
-  const hasDigit = /\d/.test(plain);
-  const hasSymbol = /[!@#$%&]|\*./.test(plain.slice(1));
-  if (!/[a-z]/i.test(plain) || /^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(value)) return false;
-  if (isPassword) return hasDigit || hasSymbol;
-  return hasDigit && (hasSymbol || /\d{3}|\d\D+\d/.test(plain) && !/^[a-z\d]+(?:[-_./:][a-z\d]+)+$/.test(value));
+  return hasCredentialCharacters(value, isPassword);
 }
 
-/** A call, a member or a type, unless it has the marks of a password that happens to hold a dot or a bracket. */
+/** Random, or with digits and symbols among its letters. It takes fewer of those when the label says "password". */
+function hasCredentialCharacters(value: string, isPassword: boolean): boolean {
+  const plain = value.replace(TECHNICAL_TERM, "");
+  if (looksRandom(plain) && looksRandom(value)) return true;
+  if (!/[a-z]/i.test(plain) || CONSTANT_NAME.test(value)) return false;
+  const hasDigit = /\d/.test(plain);
+  const hasSymbol = /[!@#$%&]|\*./.test(plain.slice(1));
+  if (isPassword) return hasDigit || hasSymbol;
+  if (hasDigit && hasSymbol) return true;
+  const hasSeveralDigits = /\d{3}|\d\D+\d/.test(plain);
+  return hasSeveralDigits && !LOWER_CASE_NAME.test(value);
+}
+
+/** A call, a member or a type, unless it has the signs of a password that happens to hold a dot or a bracket. */
 function isCode(value: string): boolean {
   if (PLAIN_CODE.test(value)) return true;
   return CALL_OR_MEMBER.test(value) && !/[!@#%].|\)\w|\.\w*\d{3}/.test(value) && !looksRandom(value);
 }
 
+/** The checksum of payment card numbers. */
 function passesLuhn(value: string): boolean {
   const digits = [...value.replace(/\D/g, "")].reverse().map(Number);
-  const sum = digits.reduce((total, digit, at) => total + (at % 2 ? digit * 2 - (digit > 4 ? 9 : 0) : digit), 0);
+  let sum = 0;
+  for (const [position, digit] of digits.entries()) {
+    const weighted = position % 2 === 1 ? digit * 2 : digit;
+    sum += weighted > 9 ? weighted - 9 : weighted;
+  }
   return digits.length > 1 && sum % 10 === 0;
 }

@@ -2,7 +2,7 @@ import { runTextExamples } from "../rules/examples.ts";
 import type { ExampleResult } from "../rules/kind.ts";
 import type { LoadedRule } from "../rules/mod.ts";
 import { trustedPattern } from "../rules/trusted_pattern.ts";
-import { detector } from "./_detector.ts";
+import { createDetector } from "./_detector.ts";
 import { createScanner } from "./_scanner.ts";
 import { patternFaults, userDetector } from "./_user_rules.ts";
 import type { SecretRule } from "./schema.ts";
@@ -12,6 +12,7 @@ export function testSecretRule(loaded: LoadedRule<SecretRule>): ExampleResult[] 
   const isBuiltIn = loaded.source === "built-in";
   const faults = isBuiltIn ? [] : patternFaults(loaded.rule);
   if (faults.length) return faults;
-  const scanner = createScanner([isBuiltIn ? detector(loaded.id, loaded.rule, trustedPattern) : userDetector(loaded)]);
+  const detector = isBuiltIn ? createDetector(loaded.id, loaded.rule, trustedPattern) : userDetector(loaded);
+  const scanner = createScanner([detector]);
   return runTextExamples(loaded.rule.examples, (text) => scanner.scan(text, { honourAllow: false }).length > 0);
 }

@@ -1,6 +1,6 @@
 // Scans files where they lie, in a brain or in any other folder.
 import { parentOf, statOf } from "../../base/files.ts";
-import { Problem } from "../../base/problem.ts";
+import { errorMessage, Problem } from "../../base/problem.ts";
 import type { Scanner } from "./mod.ts";
 
 export interface ScanTarget {
@@ -44,11 +44,15 @@ export function joinShown(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name;
 }
 
-/** The folder that a target is, or is in. */
-export function folderOf({ path, shown }: ScanTarget): string {
+function statTarget({ path, shown }: ScanTarget): Deno.FileInfo {
   const entry = statOf(path);
   if (!entry) throw new Problem("not_found", `There is nothing at ${shown || path}.`, "Name a file or a folder.");
-  return entry.isDirectory ? path : parentOf(path);
+  return entry;
+}
+
+/** The folder that a target is, or is in. */
+export function folderOf(target: ScanTarget): string {
+  return statTarget(target).isDirectory ? target.path : parentOf(target.path);
 }
 
 /** Adds to `report` what is in the target's files now. */
@@ -60,7 +64,8 @@ export function scanFiles(target: ScanTarget, scanner: Scanner, report: ScanRepo
       else report.skipped.push({ path: shown, reason: entry.isSymlink ? "symbolic link" : "not a regular file" });
     } catch (error) {
       if (error instanceof Problem) throw error;
-      report.unchecked.push({ path: shown || ".", reason: (error as Error).message.replace(/ \(os error.*/s, "") });
+      const reason = errorMessage(error).replace(/ \(os error.*/s, "");
+      report.unchecked.push({ path: shown || ".", reason });
     }
   }
 
@@ -84,10 +89,5 @@ export function scanFiles(target: ScanTarget, scanner: Scanner, report: ScanRepo
     report.bytes += bytes.length;
   }
 
-  const isFolder = folderOf(target) === target.path;
-  visit(
-    target.path,
-    target.shown,
-    isFolder ? { isDirectory: true, isFile: false, isSymlink: false } : statOf(target.path)!,
-  );
+  visit(target.path, target.shown, statTarget(target));
 }

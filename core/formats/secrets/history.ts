@@ -1,4 +1,5 @@
 // Scans every version of every file that git still holds, on all branches and tags.
+import { decode } from "../../base/files.ts";
 import { Git, type GitOptions } from "../../base/git/git.ts";
 import { readBlobs } from "../../base/git/objects.ts";
 import type { HostFacts } from "../../base/host.ts";
@@ -14,10 +15,15 @@ interface Version {
 }
 
 const BATCH_BYTES = 32 * 1024 * 1024;
-const LARGEST_BLOB = 500 * 1024 * 1024;
+const MAX_BLOB_BYTES = 500 * 1024 * 1024;
 /** Each setting that could hide a change from the listing is spelled out, whatever the user's configuration says. */
-const LOG = ("-c log.diffMerges=separate -c log.follow=false log --full-history --date-order --reverse --root --raw " +
-  "-z --no-abbrev --no-renames --no-color --no-show-signature --relative --encoding=UTF-8 --format=%H%n%B").split(" ");
+const LOG = [
+  ...["-c", "log.diffMerges=separate", "-c", "log.follow=false"],
+  ...["log", "--full-history", "--date-order", "--reverse", "--root", "--raw", "-z", "--no-abbrev", "--no-renames"],
+  ...["--no-color", "--no-show-signature", "--relative", "--encoding=UTF-8", "--format=%H%n%B"],
+];
+/** A regular file, or a symbolic link: its target is a blob too, and is pushed like any other. */
+const BLOB_MODE = /^1[02]0/;
 
 /** The folder may be anywhere inside its repository, and a partial clone must not fetch what it lacks. */
 class EnclosingGit extends Git {
@@ -39,18 +45,13 @@ export async function scanHistory(
   if (/not a git repository/.test(shallow.stderr)) {
     throw new Problem("invalid_argument", `${folder} is not in a git repository.`, "Scan it without --history.");
   }
-  if (new TextDecoder().decode(shallow.stdout).startsWith("true")) {
+  if (decode(shallow.stdout).startsWith("true")) {
     const reason = "a shallow clone lacks older commits: run `git fetch --unshallow`";
     report.unchecked.push({ path: target.shown || ".", reason });
   }
   const isFolder = folder === target.path;
-  const range = [
-    "-m",
-    "--exclude=*cabecao/vectors",
-    "--all",
-    "--",
-    isFolder ? "." : target.path.slice(folder.length + 1),
-  ];
+  const pathspec = isFolder ? "." : target.path.slice(folder.length + 1);
+  const range = ["-m", "--exclude=*cabecao/vectors", "--all", "--", pathspec];
   await scanCommits(git, range, scanner, report, (path) => isFolder ? joinShown(target.shown, path) : target.shown);
 }
 
@@ -63,26 +64,32 @@ export async function scanCommits(
   show: (path: string) => string = (path) => path,
 ): Promise<Set<string>> {
   const { versions, messages } = parseLog(await git.records([...LOG, ...range]), show);
+  const shownRoot = show("").replace(/\/$/, "") || ".";
+  scanMessages(messages, shownRoot, scanner, report);
+  scanNames(versions, scanner, report);
+  return await scanContents(git, versions, scanner, report);
+}
 
+function scanMessages(messages: Map<string, string>, path: string, scanner: Scanner, report: ScanReport): void {
   for (const [commit, message] of messages) {
     for (const { line, column, rule } of scanner.scan(message, { honourAllow: true })) {
-      report.secrets.push({
-        path: show("").replace(/\/$/, "") || ".",
-        line,
-        column,
-        rule,
-        in: "commit_message",
-        commit,
-      });
+      report.secrets.push({ path, line, column, rule, in: "commit_message", commit });
     }
   }
+}
+
+function scanNames(versions: Version[], scanner: Scanner, report: ScanReport): void {
   for (const [path, [{ commit }]] of Map.groupBy(versions, ({ path }) => path)) {
     for (const { column, rule } of scanner.scan(path, { honourAllow: false })) {
       report.secrets.push({ path, line: 1, column, rule, in: "name", commit });
     }
   }
+}
+
+/** Gives the blobs that hold a secret. */
+async function scanContents(git: Git, versions: Version[], scanner: Scanner, report: ScanReport): Promise<Set<string>> {
   const reported = new Set<string>();
-  const tainted = new Set<string>();
+  const blobsWithSecrets = new Set<string>();
   for await (const [{ commit, path, blob }, bytes] of contentsOf(git, versions, report)) {
     report.files++;
     report.bytes += bytes.length;
@@ -92,10 +99,10 @@ export async function scanCommits(
       const identity = `${path}\0${rule}\0${text.slice(start, end)}`;
       if (!reported.has(identity)) report.secrets.push({ path, line, column, rule, commit });
       reported.add(identity);
-      tainted.add(blob);
+      blobsWithSecrets.add(blob);
     }
   }
-  return tainted;
+  return blobsWithSecrets;
 }
 
 /** Records are a commit (id, then message), or a change (`:modes ids status`) followed by its path. */
@@ -111,11 +118,11 @@ function parseLog(
     if (record.startsWith(":")) {
       // A merge's combined record has a mode and an id for each parent before its own.
       const fields = record.split(" ");
-      const [mode, blob] = [fields[(fields.length - 3) / 2], fields[fields.length - 2]];
-      const path = show(records[++at]);
-      const key = `${blob} ${path}`;
-      // A symbolic link's target is a blob too, and is pushed like any other.
-      if (/^1[02]0/.test(mode) && !versions.has(key)) versions.set(key, { commit, path, blob });
+      const mode = fields[(fields.length - 3) / 2];
+      const blob = fields[fields.length - 2];
+      at++;
+      const path = show(records[at]);
+      if (BLOB_MODE.test(mode)) versions.getOrInsert(`${blob} ${path}`, { commit, path, blob });
     } else if (record) {
       commit = record.split("\n", 1)[0];
       messages.set(commit, record.slice(commit.length + 1));
@@ -128,13 +135,15 @@ function parseLog(
 async function* contentsOf(git: Git, versions: Version[], report: ScanReport): AsyncGenerator<[Version, Uint8Array]> {
   if (!versions.length) return;
   const input = versions.map(({ blob }) => `${blob}\n`).join("");
-  const sizes = (await git.text(["cat-file", "--batch-check=%(objectsize)"], { input })).split("\n");
+  const listing = await git.text(["cat-file", "--batch-check=%(objectsize)"], { input });
+  // The size of a missing blob is NaN, which fails the test below.
+  const sizes = listing.split("\n").map(Number);
   let batch: Version[] = [];
   let batchBytes = 0;
   for (const [at, version] of versions.entries()) {
-    if (Number(sizes[at]) <= LARGEST_BLOB) {
+    if (sizes[at] <= MAX_BLOB_BYTES) {
       batch.push(version);
-      batchBytes += Number(sizes[at]);
+      batchBytes += sizes[at];
     } else {
       report.unchecked.push({ path: version.path, reason: `missing, or too large, in ${version.commit.slice(0, 8)}` });
     }

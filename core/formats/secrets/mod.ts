@@ -1,9 +1,10 @@
+// The secret scanner: loading it for a folder, refusing what it finds, and redacting.
 import { Problem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
 import { embeddedRules } from "../rules/embedded.ts";
 import { readRuleFiles, type RuleError, ruleProblem, USER_RULES_FOLDER } from "../rules/files.ts";
 import { trustedPattern } from "../rules/trusted_pattern.ts";
-import { type Detector, detector } from "./_detector.ts";
+import { createDetector, type Detector } from "./_detector.ts";
 import { createScanner, type Scanner, type ScanOptions, type SecretFind } from "./_scanner.ts";
 import type { SecretRule } from "./schema.ts";
 
@@ -15,18 +16,20 @@ export interface LoadedScanner {
   errors: RuleError[];
 }
 
-const MAX_LISTED = 50;
+const MAX_IN_DETAILS = 50;
+const MAX_IN_MESSAGE = 3;
 const loadedByRoot = new Map<string, LoadedScanner & { fingerprint: string }>();
 let builtIn: Scanner | undefined;
 
 /** The built-ins skip validation here, since every write would pay for it. `rules test` validates them. */
 function builtInDetectors(): Detector[] {
-  return embeddedRules("secrets").map(({ id, data }) => detector(id, data as SecretRule, trustedPattern));
+  return embeddedRules("secrets").map(({ id, data }) => createDetector(id, data as SecretRule, trustedPattern));
 }
 
 /** The built-in rules alone, for text that belongs to no folder. */
 export function builtInScanner(): Scanner {
-  return builtIn ??= createScanner(builtInDetectors());
+  builtIn ??= createScanner(builtInDetectors());
+  return builtIn;
 }
 
 /** The scanner for a brain or a folder. Throws `invalid_rule` if one of its own rules is broken. */
@@ -43,23 +46,27 @@ export async function loadScannerWithErrors(root: string): Promise<LoadedScanner
   if (!files.length) return { scanner: builtInScanner(), errors };
 
   const fingerprint = JSON.stringify([files, errors]);
-  const known = loadedByRoot.get(root);
-  if (known?.fingerprint === fingerprint) return known;
-  const own = (await import("./_user_rules.ts")).userDetectors(folder);
-  const loaded = { scanner: createScanner([...builtInDetectors(), ...own.detectors]), errors: own.errors, fingerprint };
+  const cached = loadedByRoot.get(root);
+  if (cached?.fingerprint === fingerprint) return cached;
+  // Only a folder with rules of its own pays for loading the parser and the pattern engine.
+  const { userDetectors } = await import("./_user_rules.ts");
+  const user = userDetectors(folder);
+  const scanner = createScanner([...builtInDetectors(), ...user.detectors]);
+  const loaded = { scanner, errors: user.errors, fingerprint };
   loadedByRoot.set(root, loaded);
   return loaded;
 }
 
 /** The refusal for text that holds secrets. It says where they are, never what they are. */
 export function secretProblem(finds: (SecretFind & { path: string })[]): Problem {
-  const secrets = finds.slice(0, MAX_LISTED).map(({ path, line, column, rule }) => (
-    { path: redactName(path), line, column, rule }
-  ));
-  const places = secrets.slice(0, 3).map(({ path, line, column, rule }) => `${path}:${line}:${column} (${rule})`);
+  const secrets = finds.slice(0, MAX_IN_DETAILS)
+    .map(({ path, line, column, rule }) => ({ path: redactName(path), line, column, rule }));
+  const places = secrets.slice(0, MAX_IN_MESSAGE)
+    .map(({ path, line, column, rule }) => `${path}:${line}:${column} (${rule})`);
+  const more = finds.length > MAX_IN_MESSAGE ? " and more" : "";
   return new Problem(
     "secret_detected",
-    `Found ${plural(finds.length, "possible secret")}: ${places.join(", ")}${finds.length > 3 ? " and more" : ""}.`,
+    `Found ${plural(finds.length, "possible secret")}: ${places.join(", ")}${more}.`,
     "Take the value out and say where it is kept instead, such as a password manager's entry or a variable's name. " +
       "If it is no secret, the user can write that line themselves and mark it with cabecao:allow-secret.",
     { secrets },
