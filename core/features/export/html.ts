@@ -3,7 +3,7 @@ import { encode } from "../../base/files.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Day } from "../../formats/notes/mod.ts";
 import type { Graph, OnProgress } from "./graph.ts";
-import { layOut } from "./layout.ts";
+import { type Cell, layOut } from "./layout.ts";
 import model from "./page/model.js" with { type: "text" };
 import style from "./page/page.css" with { type: "text" };
 import template from "./page/page.html" with { type: "text" };
@@ -11,28 +11,36 @@ import panels from "./page/panels.js" with { type: "text" };
 import stage from "./page/stage.js" with { type: "text" };
 import wiring from "./page/wiring.js" with { type: "text" };
 import { TYPE_COLOURS } from "./palette.ts";
-import { BLANK_SEAL } from "./save.ts";
+import { HASH_PLACEHOLDER } from "./save.ts";
 
+/** The distance between the rows of a honeycomb whose cells are 1 wide. */
 const ROW_HEIGHT = Math.sqrt(3) / 2;
 
-/** Without a `<`, no text can end the element that holds it. */
-function inertJson(value: object): string {
+/** JSON that is safe inside a script element: without a `<`, no text can end the element. */
+function escapedJson(value: object): string {
   return JSON.stringify(value).replace(/[<>&]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
 }
 
 async function hashSource(text: string): Promise<string> {
-  return `'sha256-${new Uint8Array(await crypto.subtle.digest("SHA-256", encode(text))).toBase64()}'`;
+  const hash = await crypto.subtle.digest("SHA-256", encode(text));
+  return `'sha256-${new Uint8Array(hash).toBase64()}'`;
 }
 
-export async function drawPage(
-  { notes, links }: Graph,
-  name: string,
-  day: Day,
-  onProgress: OnProgress,
-): Promise<string> {
-  const onRound = (share: number): void => onProgress("Laying out", Math.round(share * 100), 100);
-  const cells = layOut(notes.length, links, { room: 9, aspect: ROW_HEIGHT }, onRound);
-  const data = {
+/** Lets the page run its own script and style, and load nothing. */
+async function contentSecurityPolicy(script: string): Promise<string> {
+  return [
+    "default-src 'none'",
+    `script-src ${await hashSource(script)}`,
+    `style-src ${await hashSource(style)}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+    "require-trusted-types-for 'script'",
+  ].join("; ");
+}
+
+/** What page/model.js reads as `data`. */
+function pageData({ notes, links }: Graph, cells: Cell[], name: string, day: Day): object {
+  return {
     name,
     day,
     colours: TYPE_COLOURS,
@@ -50,17 +58,22 @@ export async function drawPage(
     })),
     links: links.map(({ from, to, label }) => label ? [from, to, label] : [from, to]),
   };
+}
+
+export async function drawPage(graph: Graph, name: string, day: Day, onProgress: OnProgress): Promise<string> {
+  const onRound = (share: number): void => onProgress("Laying out", Math.round(share * 100), 100);
+  const cells = layOut(graph.notes.length, graph.links, { room: 9, aspect: ROW_HEIGHT }, onRound);
+  const data = pageData(graph, cells, name, day);
   // The script's files are modules only so that they can be checked. Joined in this order, they need no imports.
   const script = [model, stage, panels, wiring].join("\n").replace(/^import [^;]+;\n/gm, "");
-  const policy = `default-src 'none'; script-src ${await hashSource(script)}; style-src ${await hashSource(style)}; ` +
-    "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
+  const policy = await contentSecurityPolicy(script);
   const parts: Record<string, string> = {
     head: [
       `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
-      `<meta name="generator" content="${BLANK_SEAL}">`,
+      `<meta name="generator" content="${HASH_PLACEHOLDER}">`,
       `<style>${style}</style>`,
     ].join("\n"),
-    scripts: `<script type="application/json" id="data">${inertJson(data)}</script>\n` +
+    scripts: `<script type="application/json" id="data">${escapedJson(data)}</script>\n` +
       `<script type="module">${script}</script>`,
   };
   return template.replace(/<!-- (head|scripts) -->/g, (_, part: string) => parts[part]);

@@ -26,7 +26,7 @@ export interface Exported extends Omit<Drawing, "text">, Pick<Graph, "withheld">
   truncated: boolean;
 }
 
-async function placeOf({ brain }: Context, { notes }: Graph, reference: string): Promise<number> {
+async function indexOfNote({ brain }: Context, { notes }: Graph, reference: string): Promise<number> {
   const path = await requireOnePath(brain, reference);
   const at = notes.findIndex((note) => note.path === path);
   if (at >= 0) return at;
@@ -41,9 +41,11 @@ async function draw(context: Context, graph: Graph, request: ExportRequest, onPr
   const { brain } = context;
   const { format, around, limit = CARDS.usual } = request;
   if (format === "canvas") {
-    return drawCanvas(graph, brain.today(), limit, around ? await placeOf(context, graph, around) : undefined);
+    const centre = around ? await indexOfNote(context, graph, around) : undefined;
+    return drawCanvas(graph, brain.today(), limit, centre);
   }
-  const text = await drawPage(graph, brain.root.split(/[\\/]/).at(-1)!, brain.today(), onProgress);
+  const brainName = brain.root.replace(/^.*[\\/]/s, "");
+  const text = await drawPage(graph, brainName, brain.today(), onProgress);
   return { text, notes: graph.notes.length, links: graph.links.length, omitted: { notes: 0, links: 0 } };
 }
 
@@ -54,5 +56,6 @@ export async function exportGraph(context: Context, request: ExportRequest, onPr
   const graph = await readGraph(brain, request, onProgress);
   const { text, ...counts } = await draw(context, graph, request, onProgress);
   const truncated = counts.omitted.notes + counts.omitted.links > 0;
-  return { path, bytes: await saveExport(path, text), ...counts, truncated, withheld: graph.withheld };
+  const bytes = await saveExport(path, text);
+  return { path, bytes, ...counts, truncated, withheld: graph.withheld };
 }

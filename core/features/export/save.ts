@@ -9,17 +9,17 @@ import { locate } from "../../store/brain/paths.ts";
 import { draftOf, type ExportFormat } from "./target.ts";
 
 /** Goes into an export before any text of the user's. Saving fills in the hash. */
-export const BLANK_SEAL = `cabecao-export-${"0".repeat(16)}`;
-const SEAL = /cabecao-export-[0-9a-f]{16}/;
+export const HASH_PLACEHOLDER = `cabecao-export-${"0".repeat(16)}`;
+const EMBEDDED_HASH = /cabecao-export-[0-9a-f]{16}/;
 
-async function sealed(text: string): Promise<string> {
-  const hash = await digest(encode(text.replace(SEAL, BLANK_SEAL)));
-  return text.replace(SEAL, `cabecao-export-${hash.slice(0, 16)}`);
+async function withOwnHash(text: string): Promise<string> {
+  const hash = await digest(encode(text.replace(EMBEDDED_HASH, HASH_PLACEHOLDER)));
+  return text.replace(EMBEDDED_HASH, `cabecao-export-${hash.slice(0, 16)}`);
 }
 
 async function isUntouchedExport(path: string): Promise<boolean> {
-  const text = withLineEnding(readText(path)!, "\n");
-  return SEAL.test(text) && await sealed(text) === text;
+  const text = withLineEnding(readText(path) ?? "", "\n");
+  return EMBEDDED_HASH.test(text) && await withOwnHash(text) === text;
 }
 
 /** Throws unless the export may go there. */
@@ -33,14 +33,12 @@ export async function checkTarget(context: Context, format: ExportFormat, path: 
     requireWritable(brain, caller);
     locate(brain.root, path.slice(brain.root.length + 1));
   }
-  const present = statOf(path);
-  if (present && !present.isFile) {
-    const [code, kind] = present.isSymlink
-      ? ["unsafe_path", "a symbolic link"] as const
-      : ["invalid_path", "no file"] as const;
-    throw new Problem(code, `${path} is ${kind}.`, `${elsewhere}.`);
-  }
-  if (!present || (force && caller.kind === "user") || await isUntouchedExport(path)) return;
+  const existing = statOf(path);
+  if (!existing) return;
+  if (existing.isSymlink) throw new Problem("unsafe_path", `${path} is a symbolic link.`, `${elsewhere}.`);
+  if (!existing.isFile) throw new Problem("invalid_path", `${path} is no file.`, `${elsewhere}.`);
+  if (force && caller.kind === "user") return;
+  if (await isUntouchedExport(path)) return;
   throw new Problem(
     force ? "human_only" : "already_exists",
     `${path} is not an earlier export, or has been edited since, so it was left alone.`,
@@ -48,21 +46,29 @@ export async function checkTarget(context: Context, format: ExportFormat, path: 
   );
 }
 
-export async function saveExport(path: string, text: string): Promise<number> {
-  const [bytes, draft] = [encode(await sealed(text)), draftOf(path)];
-  let file: Deno.FsFile;
+function createDraft(draft: string, path: string): Deno.FsFile {
   try {
-    file = Deno.openSync(draft, { write: true, createNew: true });
+    return Deno.openSync(draft, { write: true, createNew: true });
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) {
       throw new Problem("not_found", `The folder for ${path} does not exist.`, "Make it, or name another with --out.");
     }
-    if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
-    throw new Problem("already_exists", `${draft} is in the way.`, "Delete it, unless another export is running.");
+    if (error instanceof Deno.errors.AlreadyExists) {
+      throw new Problem("already_exists", `${draft} is in the way.`, "Delete it, unless another export is running.");
+    }
+    throw error;
   }
+}
+
+/** Returns the size of the file, in bytes. */
+export async function saveExport(path: string, text: string): Promise<number> {
+  const bytes = encode(await withOwnHash(text));
+  const draft = draftOf(path);
+  // Outside the `try`: a draft that was there already is not ours to remove.
+  const created = createDraft(draft, path);
   try {
-    using open = file;
-    writeAll(open, bytes);
+    using file = created;
+    writeAll(file, bytes);
     Deno.renameSync(draft, path);
   } finally {
     removeAll(draft);

@@ -28,12 +28,14 @@ export const links = data.links.map(([from, to, label]) => ({ from: all[from], t
 for (const { from, to, label } of links) {
   from.outgoing.push({ note: to, label });
   to.incoming.push({ note: from, label });
-  for (const end of [from, to]) end.degree++;
+  from.degree++;
+  to.degree++;
 }
 /** The most linked first. */
 export const notes = all.toSorted((a, b) => b.degree - a.degree);
 
-const PLAIN = "#7d8ba6";
+const NEUTRAL_COLOUR = "#7d8ba6";
+const DAY_MS = 86_400_000;
 
 /**
  * Sorts the notes into groups. Without colours of their own, the largest groups borrow the types'.
@@ -41,19 +43,21 @@ const PLAIN = "#7d8ba6";
  * @param {Record<string, string>} [colours]
  */
 function colouring(nameOf, colours) {
-  const [sizes, spare] = [new Map(), Object.values(data.colours).slice(1)];
-  for (const note of notes) sizes.set(nameOf(note), (sizes.get(nameOf(note)) ?? 0) + 1);
+  const spare = Object.values(data.colours).slice(1);
+  /** @type {Map<string, number>} */
+  const sizes = new Map();
+  for (const name of notes.map(nameOf)) sizes.set(name, (sizes.get(name) ?? 0) + 1);
   /** @type {Map<string, Group>} */
   const named = new Map();
-  const other = { name: "other", colour: PLAIN, count: 0, hidden: false };
+  const other = { name: "other", colour: NEUTRAL_COLOUR, count: 0, hidden: false };
   for (const [name, count] of [...sizes].sort((a, b) => b[1] - a[1])) {
-    const colour = colours ? colours[name] ?? PLAIN : spare.shift();
+    const colour = colours ? colours[name] ?? NEUTRAL_COLOUR : spare.shift();
     if (colour) named.set(name, { name, colour, count, hidden: false });
     else other.count += count;
   }
   return {
     groups: [...named.values(), other].filter(({ count }) => count > 0),
-    of: new Map(notes.map((note) => [note, named.get(nameOf(note)) ?? other])),
+    groupByNote: new Map(notes.map((note) => [note, named.get(nameOf(note)) ?? other])),
   };
 }
 
@@ -75,7 +79,7 @@ export const view = {
 };
 
 /** @param {Note} note */
-export const groupOf = (note) => /** @type {Group} */ (view.colouring.of.get(note));
+export const groupOf = (note) => /** @type {Group} */ (view.colouring.groupByNote.get(note));
 
 /** @param {Note} note */
 export const neighboursOf = (note) => [...note.outgoing, ...note.incoming].map(({ note }) => note);
@@ -94,15 +98,18 @@ export function search(query) {
   const wanted = fold(query).trim();
   if (!wanted) return undefined;
   const parts = wanted.split(/\s+/);
-  /** @param {Note} note */
-  const closeness = ({ words }) => Number(words.startsWith(`${wanted}\n`)) + Number(words.startsWith(wanted));
-  return notes.filter((note) => !groupOf(note).hidden && parts.every((part) => note.words.includes(part)))
-    .sort((a, b) => closeness(b) - closeness(a));
+  const matches = notes.filter((note) => !groupOf(note).hidden && parts.every((part) => note.words.includes(part)));
+  const exactTitle = matches.filter(({ words }) => words.startsWith(`${wanted}\n`));
+  const titleStart = matches.filter(({ words }) => words.startsWith(wanted));
+  return [...new Set([...exactTitle, ...titleStart, ...matches])];
 }
 
-/** The slider's steps: today, each day on which a note starts or ends, and the eve of the first. */
-export function turningDays() {
-  const days = notes.flatMap(({ from, until }) => [from ?? [], until ?? []].flat()).sort();
-  const eve = days.slice(0, 1).map((day) => new Date(Date.parse(day) - 86_400_000).toISOString().slice(0, 10));
-  return [...new Set([...eve, ...days, data.day])].sort();
+/** @param {string} day */
+const dayBefore = (day) => new Date(Date.parse(day) - DAY_MS).toISOString().slice(0, 10);
+
+/** The slider's steps: today, each day on which a note starts or ends, and the day before the first of those. */
+export function sliderDays() {
+  const days = notes.flatMap(({ from, until }) => [from, until]).filter((day) => day !== undefined).sort();
+  if (days.length > 0) days.push(dayBefore(days[0]));
+  return [...new Set([...days, data.day])].sort();
 }

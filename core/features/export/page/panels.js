@@ -4,16 +4,16 @@ import { byId, colourings, data, groupOf, links, notes, validityOf, view } from 
 
 /** @typedef {{ select(note?: Note): void, hover(note?: Note): void, refresh(): void }} Actions */
 
-const MOST_ROWS = 100;
+const MAX_ROWS = 100;
 
 /** @param {number} count @param {string} noun */
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {string} tag @param {...(string | Node)} children */
 function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
+  const created = document.createElement(tag);
+  created.append(...children);
+  return created;
 }
 
 /** @param {{ colour: string, text: string, aside: string, off: boolean }} parts */
@@ -27,16 +27,17 @@ function row({ colour, text, aside, off }) {
 
 /** @param {string} heading @param {Neighbour[]} entries @param {Actions} actions */
 function list(heading, entries, { select, hover }) {
-  const rows = entries.slice(0, MOST_ROWS).map(({ note, label }) => {
-    const [aside, off] = [label ?? String(note.degree || ""), validityOf(note) !== "current"];
-    return Object.assign(row({ colour: groupOf(note).colour, text: note.title, aside, off }), {
-      title: note.path,
-      onclick: () => select(note),
-      onpointerenter: () => hover(note),
-      onpointerleave: () => hover(),
-    });
+  const rows = entries.slice(0, MAX_ROWS).map(({ note, label }) => {
+    const aside = label ?? String(note.degree || "");
+    const off = validityOf(note) !== "current";
+    const button = row({ colour: groupOf(note).colour, text: note.title, aside, off });
+    button.title = note.path;
+    button.onclick = () => select(note);
+    button.onpointerenter = () => hover(note);
+    button.onpointerleave = () => hover();
+    return button;
   });
-  return [element("h3", entries.length > MOST_ROWS ? `${heading}, the first ${MOST_ROWS}` : heading), ...rows];
+  return [element("h3", entries.length > MAX_ROWS ? `${heading}, the first ${MAX_ROWS}` : heading), ...rows];
 }
 
 /** @param {Note} note */
@@ -50,23 +51,31 @@ function showFacts(note) {
   );
 }
 
+/** Labelled links first, then the most linked notes. @param {Neighbour} a @param {Neighbour} b */
+function compareNeighbours(a, b) {
+  if (a.label && !b.label) return -1;
+  if (b.label && !a.label) return 1;
+  return b.note.degree - a.note.degree;
+}
+
+/** @param {string} heading @param {Neighbour[]} entries @param {Actions} actions */
+function neighbourList(heading, entries, actions) {
+  if (entries.length === 0) return [];
+  return list(`${heading} ${plural(entries.length, "note")}`, entries.toSorted(compareNeighbours), actions);
+}
+
 /** @param {Actions} actions */
 function lists(actions) {
   const { selected, found } = view;
-  if (!selected) {
-    const shown = (found ?? notes.slice(0, MOST_ROWS)).filter((note) => !groupOf(note).hidden);
-    return list(
-      found ? `${counted(shown.length, "note")} found` : "Most linked",
-      shown.map((note) => ({ note })),
-      actions,
-    );
+  if (selected) {
+    return [
+      ...neighbourList("Links to", selected.outgoing, actions),
+      ...neighbourList("Linked from", selected.incoming, actions),
+    ];
   }
-  return Object.entries({ "Links to": selected.outgoing, "Linked from": selected.incoming })
-    .filter(([, entries]) => entries.length > 0)
-    .flatMap(([heading, entries]) => {
-      const sorted = entries.toSorted((a, b) => Number(!a.label) - Number(!b.label) || b.note.degree - a.note.degree);
-      return list(`${heading} ${counted(entries.length, "note")}`, sorted, actions);
-    });
+  const shown = (found ?? notes.slice(0, MAX_ROWS)).filter((note) => !groupOf(note).hidden);
+  const heading = found ? `${plural(shown.length, "note")} found` : "Most linked";
+  return list(heading, shown.map((note) => ({ note })), actions);
 }
 
 /** @param {Actions} actions */
@@ -95,8 +104,9 @@ function showLegend({ refresh }) {
 
 /** What is built once. @param {Actions} actions */
 export function buildPanels(actions) {
-  document.title = byId("name").textContent = data.name;
-  byId("totals").textContent = `${counted(notes.length, "note")}, ${counted(links.length, "link")}, on ${data.day}`;
+  document.title = data.name;
+  byId("name").textContent = data.name;
+  byId("totals").textContent = `${plural(notes.length, "note")}, ${plural(links.length, "link")}, on ${data.day}`;
   const buttons = Object.entries(colourings).map(([name, colouring]) => {
     const button = element("button", name);
     button.onclick = () => {
@@ -109,5 +119,7 @@ export function buildPanels(actions) {
   });
   byId("modes").append(...buttons);
   // A vault with few typed notes is better told apart by folder.
-  buttons[notes.filter(({ type }) => type).length >= notes.length / 10 ? 0 : 2].click();
+  const hasTypes = notes.filter(({ type }) => type).length >= notes.length / 10;
+  const firstMode = hasTypes ? "Type" : "Folder";
+  buttons.find((button) => button.textContent === firstMode)?.click();
 }

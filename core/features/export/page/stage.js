@@ -2,36 +2,66 @@
 import { byId, groupOf, links, neighboursOf, notes, validityOf, view } from "./model.js";
 /** @import { Note } from "./model.js" */
 
-const [linkPen, notePen] = ["links", "notes"].map((
-  id,
-) => /** @type {CanvasRenderingContext2D} */ (/** @type {HTMLCanvasElement} */ (document.getElementById(id)).getContext(
-  "2d",
-)));
-const MOST_LABELS = 70;
-/** Links are drawn this many at a time, between which the page answers the reader. */
-const LINKS_A_FRAME = 2_500;
-const CLOSEST = 90;
+/** @param {string} id */
+function contextOf(id) {
+  const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById(id));
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
+const linkPen = contextOf("links");
+const notePen = contextOf("notes");
+
+const MAX_LABELS = 70;
+const MAX_LABEL_CANDIDATES = 8 * MAX_LABELS;
+const MAX_LABEL_LENGTH = 36;
+/** Links are drawn this many at a time, so that the page stays responsive. */
+const LINKS_PER_FRAME = 2_500;
+/** How long the camera must rest before that many links are drawn again. */
+const LINK_DELAY_MS = 150;
+const MIN_SCALE = 0.2;
+const MAX_FIT_SCALE = 90;
+const MAX_SCALE = 2 * MAX_FIT_SCALE;
+
+// In CSS pixels.
+const LABEL_HEIGHT = 20;
+const OFFSCREEN_MARGIN = 20;
+const HIT_DISTANCE = 8;
+/** On a narrower canvas, the graph is not kept clear of the legend. */
+const NARROW_WIDTH = 700;
 
 /** A note at (x, y) is drawn at `x * scale + left`, `y * scale + top`. */
 const camera = { scale: 1, left: 0, top: 0 };
+/** The camera as it was when the links were last drawn. */
 let linkCamera = { ...camera };
-let [noteFrame, linkFrame, linkTimer] = [0, 0, 0];
+let noteFrame = 0;
+let linkFrame = 0;
+let linkTimer = 0;
 
+/** @param {number} value @param {number} min @param {number} max */
+const clamp = (value, min, max) => Math.max(min, Math.min(max, value));
 /** @param {string} name */
-const themed = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
+const themeColour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
 /** @param {Note} note */
 const xOf = (note) => note.x * camera.scale + camera.left;
 /** @param {Note} note */
 const yOf = (note) => note.y * camera.scale + camera.top;
 /** @param {Note} note */
-const radiusOf = (note) => Math.min(7, 0.8 + camera.scale * 0.16) * Math.min(3.4, 0.85 + Math.sqrt(note.degree) / 9);
-/** @param {Note} note */
 const isShown = (note) => !groupOf(note).hidden;
 
-/** @param {CanvasRenderingContext2D} pen */
-function wipe({ canvas }) {
-  [canvas.width, canvas.height] = [canvas.clientWidth * devicePixelRatio, canvas.clientHeight * devicePixelRatio];
-  canvas.getContext("2d")?.scale(devicePixelRatio, devicePixelRatio);
+/** A dot grows with the zoom and with the note's links, each up to a limit. @param {Note} note */
+function radiusOf(note) {
+  const forZoom = Math.min(7, 0.8 + camera.scale * 0.16);
+  const forLinks = Math.min(3.4, 0.85 + Math.sqrt(note.degree) / 9);
+  return forZoom * forLinks;
+}
+
+/** Setting a canvas's size clears it. @param {CanvasRenderingContext2D} pen */
+function clear(pen) {
+  const { canvas } = pen;
+  const { clientWidth, clientHeight } = canvas;
+  canvas.width = clientWidth * devicePixelRatio;
+  canvas.height = clientHeight * devicePixelRatio;
+  pen.scale(devicePixelRatio, devicePixelRatio);
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Note} from @param {Note} to */
@@ -42,38 +72,43 @@ function drawLine(pen, from, to) {
   pen.stroke();
 }
 
-/** @param {Note[]} some */
-function inSight(some) {
-  const { clientWidth: width, clientHeight: height } = notePen.canvas;
-  return some.filter((note) =>
-    isShown(note) && xOf(note) > -20 && xOf(note) < width + 20 && yOf(note) > -20 && yOf(note) < height + 20
+/** @param {Note[]} candidates */
+function onScreen(candidates) {
+  const { clientWidth, clientHeight } = notePen.canvas;
+  /** @param {number} position @param {number} size */
+  const within = (position, size) => position > -OFFSCREEN_MARGIN && position < size + OFFSCREEN_MARGIN;
+  return candidates.filter((note) =>
+    isShown(note) && within(xOf(note), clientWidth) && within(yOf(note), clientHeight)
   );
 }
 
 function drawLinks() {
-  wipe(linkPen);
+  clear(linkPen);
   linkCamera = { ...camera };
   linkPen.canvas.style.transform = "";
-  const seen = new Set(inSight(notes));
-  const live = links.filter(({ from, to }) =>
-    (seen.has(from) || seen.has(to)) && [from, to].every((end) => isShown(end) && validityOf(end) === "current")
+  const visible = new Set(onScreen(notes));
+  const pending = links.filter(({ from, to }) =>
+    (visible.has(from) || visible.has(to)) && [from, to].every((end) => isShown(end) && validityOf(end) === "current")
   );
-  linkPen.strokeStyle = themed("link");
-  linkPen.globalAlpha = Math.max(0.025, Math.min(0.4, 5 / Math.sqrt(live.length)));
-  const drawSome = () => {
-    for (const { from, to } of live.splice(-LINKS_A_FRAME)) drawLine(linkPen, from, to);
-    if (live.length > 0) linkFrame = requestAnimationFrame(drawSome);
+  linkPen.strokeStyle = themeColour("link");
+  // The more links, the fainter each.
+  linkPen.globalAlpha = clamp(5 / Math.sqrt(pending.length), 0.025, 0.4);
+  const drawBatch = () => {
+    for (const { from, to } of pending.splice(-LINKS_PER_FRAME)) drawLine(linkPen, from, to);
+    if (pending.length > 0) linkFrame = requestAnimationFrame(drawBatch);
   };
-  drawSome();
+  drawBatch();
 }
 
-/** @param {Note[]} some @param {number} alpha @param {number} [least] The smallest radius. */
-function drawDots(some, alpha, least = 0) {
-  for (const note of some.toReversed()) {
+/** @param {Note[]} dots @param {{ alpha: number, minRadius?: number }} look */
+function drawDots(dots, { alpha, minRadius = 0 }) {
+  for (const note of dots.toReversed()) {
     const isCurrent = validityOf(note) === "current";
+    const { colour } = groupOf(note);
     notePen.globalAlpha = isCurrent ? alpha : alpha * 0.6;
-    notePen.fillStyle = notePen.strokeStyle = groupOf(note).colour;
-    const radius = Math.max(least, radiusOf(note));
+    notePen.fillStyle = colour;
+    notePen.strokeStyle = colour;
+    const radius = Math.max(minRadius, radiusOf(note));
     // This small, a square looks the same as a circle and costs far less.
     if (radius < 1.5) {
       notePen.fillRect(xOf(note) - radius, yOf(note) - radius, 2 * radius, 2 * radius);
@@ -86,41 +121,61 @@ function drawDots(some, alpha, least = 0) {
   }
 }
 
-/** Labels the first notes, below or else above, where no other label is. @param {Note[]} some */
-function drawLabels(some) {
-  Object.assign(notePen, { font: "12px system-ui, sans-serif", textAlign: "center", lineJoin: "round", lineWidth: 3 });
-  Object.assign(notePen, { fillStyle: themed("ink"), strokeStyle: themed("paper") });
-  /** @type {{ x: number, y: number, half: number }[]} */
+/** @param {Note} note */
+function labelOf({ title }) {
+  return title.length > MAX_LABEL_LENGTH ? `${title.slice(0, MAX_LABEL_LENGTH - 1).toWellFormed()}…` : title;
+}
+
+/** @typedef {{ x: number, y: number, halfWidth: number }} LabelBox */
+
+/** @param {LabelBox} a @param {LabelBox} b */
+function overlaps(a, b) {
+  return Math.abs(a.y - b.y) < LABEL_HEIGHT && Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth;
+}
+
+/** Labels the first notes, below or else above, where no other label is. @param {Note[]} candidates */
+function drawLabels(candidates) {
+  notePen.font = "12px system-ui, sans-serif";
+  notePen.textAlign = "center";
+  notePen.lineJoin = "round";
+  notePen.lineWidth = 3;
+  notePen.fillStyle = themeColour("ink");
+  notePen.strokeStyle = themeColour("paper");
+  /** @type {LabelBox[]} */
   const placed = [];
-  for (const note of some.slice(0, 8 * MOST_LABELS)) {
-    const text = note.title.length > 36 ? `${note.title.slice(0, 35).toWellFormed()}…` : note.title;
-    const [x, half] = [xOf(note), notePen.measureText(text).width / 2 + 8];
-    const y = [yOf(note) + radiusOf(note) + 13, yOf(note) - radiusOf(note) - 5]
-      .find((y) => placed.every((other) => Math.abs(other.y - y) >= 20 || Math.abs(other.x - x) >= other.half + half));
-    if (y === undefined) continue;
+  for (const note of candidates.slice(0, MAX_LABEL_CANDIDATES)) {
+    const text = labelOf(note);
+    const halfWidth = notePen.measureText(text).width / 2 + 8;
+    const below = { x: xOf(note), y: yOf(note) + radiusOf(note) + 13, halfWidth };
+    const above = { x: xOf(note), y: yOf(note) - radiusOf(note) - 5, halfWidth };
+    const box = [below, above].find((choice) => !placed.some((other) => overlaps(other, choice)));
+    if (!box) continue;
     notePen.globalAlpha = validityOf(note) === "current" ? 1 : 0.45;
-    notePen.strokeText(text, x, y);
-    notePen.fillText(text, x, y);
-    if (placed.push({ x, y, half }) === MOST_LABELS) break;
+    notePen.strokeText(text, box.x, box.y);
+    notePen.fillText(text, box.x, box.y);
+    placed.push(box);
+    if (placed.length === MAX_LABELS) break;
   }
 }
 
 function drawNotes() {
   noteFrame = 0;
-  wipe(notePen);
+  clear(notePen);
   const { selected, hovered, found } = view;
-  const lit = selected ? [selected, ...neighboursOf(selected).sort((a, b) => b.degree - a.degree)] : found;
-  const [visible, marked] = [inSight(notes), [hovered ?? [], selected ?? []].flat()];
-  linkPen.canvas.style.opacity = lit ? "0.25" : "1";
-  drawDots(visible, lit ? 0.18 : 0.92);
-  notePen.strokeStyle = themed("accent");
-  for (const note of marked) {
-    notePen.globalAlpha = Math.max(0.12, Math.min(0.7, 3 / Math.sqrt(note.degree)));
+  const highlighted = selected ? [selected, ...neighboursOf(selected).sort((a, b) => b.degree - a.degree)] : found;
+  const focused = [hovered, selected].filter((note) => note !== undefined);
+  const visible = onScreen(notes);
+  linkPen.canvas.style.opacity = highlighted ? "0.25" : "1";
+  drawDots(visible, { alpha: highlighted ? 0.18 : 0.92 });
+  notePen.strokeStyle = themeColour("accent");
+  for (const note of focused) {
+    notePen.globalAlpha = clamp(3 / Math.sqrt(note.degree), 0.12, 0.7);
     for (const other of neighboursOf(note).filter(isShown)) drawLine(notePen, note, other);
   }
-  drawDots(inSight(lit ?? []), 1, 3);
-  drawDots(marked, 1, 7);
-  drawLabels([...marked, ...lit ? inSight(lit) : visible]);
+  drawDots(onScreen(highlighted ?? []), { alpha: 1, minRadius: 3 });
+  drawDots(focused, { alpha: 1, minRadius: 7 });
+  const labelled = highlighted ? onScreen(highlighted) : visible;
+  drawLabels([...focused, ...labelled]);
 }
 
 /** Draws the notes in the next frame, and the links too unless they stay as they are. */
@@ -128,11 +183,12 @@ export function redraw({ keepLinks = false } = {}) {
   noteFrame ||= requestAnimationFrame(drawNotes);
   if (keepLinks) return;
   const ratio = camera.scale / linkCamera.scale;
-  const [left, top] = [camera.left - linkCamera.left * ratio, camera.top - linkCamera.top * ratio];
+  const left = camera.left - linkCamera.left * ratio;
+  const top = camera.top - linkCamera.top * ratio;
   linkPen.canvas.style.transform = `matrix(${ratio}, 0, 0, ${ratio}, ${left}, ${top})`;
   cancelAnimationFrame(linkFrame);
   clearTimeout(linkTimer);
-  linkTimer = setTimeout(drawLinks, links.length > LINKS_A_FRAME ? 150 : 0);
+  linkTimer = setTimeout(drawLinks, links.length > LINKS_PER_FRAME ? LINK_DELAY_MS : 0);
 }
 
 /** @param {number} dx @param {number} dy */
@@ -144,21 +200,31 @@ export function pan(dx, dy) {
 
 /** Keeps the point (x, y) where it is. @param {number} factor */
 export function zoom(factor, x = notePen.canvas.clientWidth / 2, y = notePen.canvas.clientHeight / 2) {
-  const ratio = Math.max(0.2, Math.min(2 * CLOSEST, camera.scale * factor)) / camera.scale;
+  const ratio = clamp(camera.scale * factor, MIN_SCALE, MAX_SCALE) / camera.scale;
   camera.scale *= ratio;
   pan((x - camera.left) * (1 - ratio), (y - camera.top) * (1 - ratio));
 }
 
-/** Brings these notes into view, clear of the legend and the slider. @param {Note[]} some */
-export function frame(some) {
-  if (some.length === 0) return;
-  const [xs, ys] = [some.map(({ x }) => x), some.map(({ y }) => y)].map((values) => values.sort((a, b) => a - b));
+/** @param {number[]} values */
+function rangeOf(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return { min: sorted[0], max: sorted[sorted.length - 1] };
+}
+
+/** Brings these notes into view, clear of the legend and the slider. @param {Note[]} wanted */
+export function zoomToFit(wanted) {
+  if (wanted.length === 0) return;
+  const xs = rangeOf(wanted.map(({ x }) => x));
+  const ys = rangeOf(wanted.map(({ y }) => y));
   const { clientWidth } = notePen.canvas;
-  const [width, height] = [clientWidth - (clientWidth > 700 ? byId("key").offsetWidth : 0), byId("time").offsetTop];
-  const last = some.length - 1;
-  camera.scale = Math.min(CLOSEST, 0.86 * width / (xs[last] - xs[0] + 1), 0.9 * height / (ys[last] - ys[0] + 1));
-  camera.left = (width - (xs[0] + xs[last]) * camera.scale) / 2;
-  camera.top = (height - (ys[0] + ys[last]) * camera.scale) / 2;
+  const legendWidth = clientWidth > NARROW_WIDTH ? byId("key").offsetWidth : 0;
+  const width = clientWidth - legendWidth;
+  const height = byId("time").offsetTop;
+  const scaleForWidth = 0.86 * width / (xs.max - xs.min + 1);
+  const scaleForHeight = 0.9 * height / (ys.max - ys.min + 1);
+  camera.scale = Math.min(MAX_FIT_SCALE, scaleForWidth, scaleForHeight);
+  camera.left = (width - (xs.min + xs.max) * camera.scale) / 2;
+  camera.top = (height - (ys.min + ys.max) * camera.scale) / 2;
   redraw();
 }
 
@@ -166,10 +232,13 @@ export function frame(some) {
 export function noteAt(x, y) {
   /** @type {Note | undefined} */
   let nearest;
-  let least = 8;
+  let nearestGap = HIT_DISTANCE;
   for (const note of notes) {
     const gap = Math.hypot(xOf(note) - x, yOf(note) - y) - radiusOf(note);
-    if (gap < least && isShown(note)) [nearest, least] = [note, gap];
+    if (gap < nearestGap && isShown(note)) {
+      nearest = note;
+      nearestGap = gap;
+    }
   }
   return nearest;
 }

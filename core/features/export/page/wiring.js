@@ -1,10 +1,17 @@
 // Connects the controls, the pointer and the keys to the view.
-import { byId, neighboursOf, notes, search, turningDays, view } from "./model.js";
+import { byId, neighboursOf, notes, search, sliderDays, view } from "./model.js";
 import { buildPanels, showPanels } from "./panels.js";
-import { frame, noteAt, pan, redraw, zoom } from "./stage.js";
+import { noteAt, pan, redraw, zoom, zoomToFit } from "./stage.js";
 
-const [surface, searchBox, slider, dayBox] = ["notes", "search", "slider", "day"].map(byId);
-const days = turningDays();
+const ZOOM_STEP = 1.6;
+/** A pointer that travels this many pixels while it is down was dragged, not clicked. */
+const DRAG_DISTANCE = 5;
+
+const surface = byId("notes");
+const searchBox = byId("search");
+const slider = byId("slider");
+const dayBox = byId("day");
+const days = sliderDays();
 
 /** @type {import("./panels.js").Actions} */
 const actions = {
@@ -14,10 +21,11 @@ const actions = {
     redraw();
   },
   select(note) {
-    [view.selected, view.hovered] = [note, undefined];
+    view.selected = note;
+    view.hovered = undefined;
     byId("side").scrollTop = 0;
     actions.refresh();
-    if (note) frame([note, ...neighboursOf(note)]);
+    if (note) zoomToFit([note, ...neighboursOf(note)]);
   },
   hover(note) {
     if (note === view.hovered) return;
@@ -38,12 +46,18 @@ function setDay(day) {
 slider.max = String(days.length - 1);
 slider.disabled = days.length === 1;
 if (slider.disabled) slider.title = "No note has a date on which it starts or ends.";
-slider.addEventListener("input", () => setDay(dayBox.value = days[slider.valueAsNumber]));
-dayBox.addEventListener("input", () => dayBox.value && setDay(dayBox.value));
+slider.addEventListener("input", () => {
+  const day = days[slider.valueAsNumber];
+  dayBox.value = day;
+  setDay(day);
+});
+dayBox.addEventListener("input", () => {
+  if (dayBox.value) setDay(dayBox.value);
+});
 
 searchBox.addEventListener("input", () => {
   actions.select();
-  frame(view.found ?? notes);
+  zoomToFit(view.found ?? notes);
 });
 searchBox.addEventListener("keydown", ({ key, isComposing }) => {
   if (key === "Enter" && !isComposing) actions.select(view.found?.[0]);
@@ -55,9 +69,9 @@ document.addEventListener("keydown", (event) => {
   searchBox.focus();
 });
 byId("close").addEventListener("click", () => actions.select());
-byId("in").addEventListener("click", () => zoom(1.6));
-byId("out").addEventListener("click", () => zoom(1 / 1.6));
-byId("fit").addEventListener("click", () => frame(notes));
+byId("in").addEventListener("click", () => zoom(ZOOM_STEP));
+byId("out").addEventListener("click", () => zoom(1 / ZOOM_STEP));
+byId("fit").addEventListener("click", () => zoomToFit(notes));
 
 /** Where each finger or button that is down last was. @type {Map<number, { x: number, y: number }>} */
 const pointers = new Map();
@@ -65,7 +79,8 @@ let travelled = 0;
 
 surface.addEventListener("pointerdown", ({ pointerId, offsetX: x, offsetY: y }) => {
   surface.setPointerCapture(pointerId);
-  if (pointers.set(pointerId, { x, y }).size === 1) travelled = 0;
+  pointers.set(pointerId, { x, y });
+  if (pointers.size === 1) travelled = 0;
 });
 surface.addEventListener("pointermove", ({ pointerId, offsetX: x, offsetY: y }) => {
   const last = pointers.get(pointerId);
@@ -74,11 +89,16 @@ surface.addEventListener("pointermove", ({ pointerId, offsetX: x, offsetY: y }) 
   pointers.set(pointerId, { x, y });
   travelled += Math.hypot(x - last.x, y - last.y);
   if (!other) return pan(x - last.x, y - last.y);
-  zoom(Math.hypot(x - other.x, y - other.y) / (Math.hypot(last.x - other.x, last.y - other.y) || 1), other.x, other.y);
+  // Two fingers are a pinch.
+  const gapBefore = Math.hypot(last.x - other.x, last.y - other.y) || 1;
+  const gapAfter = Math.hypot(x - other.x, y - other.y);
+  zoom(gapAfter / gapBefore, other.x, other.y);
 });
 surface.addEventListener("lostpointercapture", ({ pointerId }) => pointers.delete(pointerId));
 surface.addEventListener("pointerleave", () => actions.hover());
-surface.addEventListener("click", ({ offsetX, offsetY }) => travelled < 5 && actions.select(noteAt(offsetX, offsetY)));
+surface.addEventListener("click", ({ offsetX, offsetY }) => {
+  if (travelled < DRAG_DISTANCE) actions.select(noteAt(offsetX, offsetY));
+});
 surface.addEventListener("wheel", (event) => {
   event.preventDefault();
   // A pinch on a touchpad arrives as a wheel with the control key, in smaller steps.
@@ -86,7 +106,8 @@ surface.addEventListener("wheel", (event) => {
 }, { passive: false });
 
 buildPanels(actions);
-setDay(dayBox.value = view.day);
-frame(notes);
+dayBox.value = view.day;
+setDay(view.day);
+zoomToFit(notes);
 new ResizeObserver(() => redraw()).observe(surface);
 matchMedia("(prefers-color-scheme: dark)").onchange = () => redraw();
