@@ -1,3 +1,4 @@
+// Tells the user from an agent, by the terminal and the environment.
 import { plainName } from "../formats/config/machine_settings.ts";
 import { USER_CLIENTS } from "../store/history/trailers.ts";
 
@@ -24,6 +25,7 @@ const AGENT_VARIABLES: Record<string, string | undefined> = {
   AGENT: undefined,
 };
 
+/** An agent never gets a name that the history would take for the user's. */
 export function agentNamed(name: string): Identity {
   const client = plainName(name).toLowerCase() || "unknown";
   return { kind: "agent", client: USER_CLIENTS.includes(client) ? `agent-${client}` : client };
@@ -31,8 +33,10 @@ export function agentNamed(name: string): Identity {
 
 /** The variable that makes this process an agent's, if any. */
 export function agentVariable(env: Record<string, string>): string | undefined {
-  const ci = /^(0|false|no|off|)$/i.test(env.CI ?? "") ? undefined : "CI";
-  return Object.keys(AGENT_VARIABLES).find((name) => env[name]) ?? ci;
+  const variable = Object.keys(AGENT_VARIABLES).find((name) => env[name]);
+  if (variable) return variable;
+  const ciIsOff = /^(0|false|no|off|)$/i.test(env.CI ?? "");
+  return ciIsOff ? undefined : "CI";
 }
 
 /** Every input can only turn the user into an agent, never the reverse. */
@@ -40,6 +44,10 @@ export function identify(env: Record<string, string>, hasTerminal: boolean, as?:
   if (as !== undefined) return agentNamed(as);
   const variable = agentVariable(env);
   if (variable === "CI") return agentNamed("ci");
-  if (variable) return agentNamed(AGENT_VARIABLES[variable] ?? (/[a-z]/i.test(env[variable]) ? env[variable] : ""));
+  if (variable) {
+    // A variable that belongs to no one agent may hold the agent's name, or only a 1.
+    const nameInValue = /[a-z]/i.test(env[variable]) ? env[variable] : "";
+    return agentNamed(AGENT_VARIABLES[variable] ?? nameInValue);
+  }
   return hasTerminal ? { kind: "user", client: "cli" } : agentNamed("shell");
 }

@@ -1,4 +1,4 @@
-import { encode } from "../base/files.ts";
+import { encode, sameBytes } from "../base/files.ts";
 import type { FileChange } from "../formats/merge/diff.ts";
 import type { Reason } from "./reasons.ts";
 
@@ -36,8 +36,14 @@ export interface Plan<Result extends object> {
   warnings?: Warning[];
   /** Why the operation needs confirming whatever it changes. */
   elevated?: Reason[];
-  /** Set by undo: the operations taken back, and whether all are this agent's own unconfirmed ones, or autopilot's. */
-  reverts?: { ops: string[]; own: boolean; byPolicy: boolean };
+  /** Set by undo. */
+  reverts?: {
+    ops: string[];
+    /** All of them are this caller's own, and none was confirmed. */
+    own: boolean;
+    /** All of them ran on autopilot. */
+    byPolicy: boolean;
+  };
 }
 
 export interface WriteReceipt {
@@ -57,6 +63,10 @@ export interface WriteReceipt {
   diff?: string;
   reasons?: string[];
   truncated?: boolean;
+}
+
+export function altersFile({ before, after }: FileChange): boolean {
+  return !sameBytes(before, after);
 }
 
 export function creation(path: string, text: string): Change {

@@ -2,6 +2,9 @@
 
 export type Effect = "creates" | "changes" | "removes";
 
+/** The most reasons that one reply gives. */
+export const MAX_LISTED_REASONS = 20;
+
 const PLACES = {
   rule: "a rule",
   instruction_file: "a file that AI clients load as instructions",

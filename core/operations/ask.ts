@@ -23,8 +23,11 @@ const CAUSES: Record<keyof Omitted, string> = {
 function providerIsOn({ brain, caller }: Context): boolean {
   if (caller.remoteUser !== undefined || caller.jobLimits) return false;
   try {
-    return JSON.parse(readText(`${brain.host.configDir}/${CONSENT_FILE}`) ?? "{}").on === true;
+    const consent: { on?: unknown } = JSON.parse(readText(`${brain.host.configDir}/${CONSENT_FILE}`) ?? "{}");
+    return consent.on === true;
   } catch {
+    // Usually the sandbox has refused. Whatever the cause, the tool stays unlisted, and a warning would tell an agent
+    // about the user's provider.
     return false;
   }
 }
@@ -35,18 +38,19 @@ export function renderOmitted(omitted: Omitted, style: Style): string | undefine
   return counts.length > 0 ? style.dim(`Matching notes kept back: ${counts.join(", ")}.`) : undefined;
 }
 
-function render({ answer, citations, passages, omitted, notice, provider_error }: Answer, style: Style): string {
-  const found = { hits: passages, related: [], corrections: [], truncated: false };
-  return [
-    answer,
-    citations.map((citation) =>
-      `[${citation.number}] ${style.cyan(`${citation.path}:${citation.line}`)}  ${renderMarks(citation, style)}\n` +
-      `    ${citation.quote.replace(/\s+/g, " ")}`
-    ).join("\n"),
-    notice && style.yellow(provider_error ? `No answer. ${provider_error}` : notice),
-    answer === null && renderHits(found, style),
-    renderOmitted(omitted, style),
-  ].filter(Boolean).join("\n\n");
+function renderCitation(citation: Answer["citations"][number], style: Style): string {
+  const place = style.cyan(`${citation.path}:${citation.line}`);
+  const quote = citation.quote.replace(/\s+/g, " ");
+  return `[${citation.number}] ${place}  ${renderMarks(citation, style)}\n    ${quote}`;
+}
+
+function renderAnswer({ answer, citations, passages, omitted, notice, provider_error }: Answer, style: Style): string {
+  const paragraphs = [answer, citations.map((citation) => renderCitation(citation, style)).join("\n")];
+  if (notice) paragraphs.push(style.yellow(provider_error ? `No answer. ${provider_error}` : notice));
+  if (answer === null) {
+    paragraphs.push(renderHits({ hits: passages, related: [], corrections: [], truncated: false }, style));
+  }
+  return [...paragraphs, renderOmitted(omitted, style)].filter(Boolean).join("\n\n");
 }
 
 export default operation({
@@ -65,7 +69,10 @@ export default operation({
   positional: ["question"],
   examples: ["cabecao ask why did we choose Postgres", "cabecao ask --show-context why did we choose Postgres"],
   listed: providerIsOn,
-  run: async (request, context) => await (await import("../features/ask/mod.ts")).ask(request, context),
-  render,
+  async run(request, context) {
+    const { ask } = await import("../features/ask/mod.ts");
+    return await ask(request, context);
+  },
+  render: renderAnswer,
   exitCode: ({ answer }) => answer === null ? NO_ANSWER_EXIT_CODE : 0,
 });

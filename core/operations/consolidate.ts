@@ -10,29 +10,30 @@ import { renderFinished, renderMaterial } from "./shared/render_consolidation.ts
 
 type Started = Material & { consolidation_id: string; restore_point: string; next_step: string };
 
-const MORE = 'Once these are dealt with, action "material" gives the next ones.';
+const HOW_TO_GET_MORE = 'Once these are dealt with, action "material" gives the next ones.';
+const HOW_TO_FINISH = 'Write with consolidation_id as the session_handle, then call consolidate with action "finish".';
 
-async function material({ brain }: Context): Promise<Material & { next_step?: string }> {
-  const found = await (await import("../features/consolidate/material.ts")).gatherMaterial(brain);
-  return { ...found, ...found.truncated && { next_step: MORE } };
+async function listMaterial({ brain }: Context): Promise<Material & { next_step?: string }> {
+  const { gatherMaterial } = await import("../features/consolidate/material.ts");
+  const material = await gatherMaterial(brain);
+  return material.truncated ? { ...material, next_step: HOW_TO_GET_MORE } : material;
 }
 
 async function start(context: Context): Promise<Started> {
   const { brain, caller } = context;
   const { begin, newConsolidationId } = await import("../features/consolidate/session.ts");
-  const found = await material(context);
+  const material = await listMaterial(context);
   const { id, restorePoint } = await begin(brain, newConsolidationId(), caller.client);
-  recordInfluences(brain, caller, id, lowTrustIn(found));
-  const how = 'Write with consolidation_id as the session_handle, then call consolidate with action "finish".';
+  recordInfluences(brain, caller, id, lowTrustIn(material));
   return {
     consolidation_id: id,
     restore_point: restorePoint,
-    ...found,
-    next_step: `${how} ${found.next_step ?? ""}`.trim(),
+    ...material,
+    next_step: material.next_step ? `${HOW_TO_FINISH} ${material.next_step}` : HOW_TO_FINISH,
   };
 }
 
-/** The tied one, else the one named, else the caller's latest that is still open. */
+/** The one that the caller is held to, else the one named, else the caller's latest that is still open. */
 function idToFinish({ brain, caller }: Context, named: string | undefined): string {
   if (caller.jobLimits) return caller.jobLimits.session;
   const id = named ?? recordedIds(brain).find((id) => {
@@ -58,11 +59,10 @@ export default operation({
   positional: ["action", "consolidation_id"],
   examples: ["cabecao consolidate start", "cabecao consolidate finish"],
   async run({ action, consolidation_id }, context): Promise<Started | Material | Finished> {
-    if (action !== "finish") return await (action === "start" ? start : material)(context);
-    return await (await import("../features/consolidate/session.ts")).finish(
-      context.brain,
-      idToFinish(context, consolidation_id),
-    );
+    if (action === "start") return await start(context);
+    if (action === "material") return await listMaterial(context);
+    const { finish } = await import("../features/consolidate/session.ts");
+    return await finish(context.brain, idToFinish(context, consolidation_id));
   },
   render(result, style): string {
     if (!("totals" in result)) return renderFinished(result, style);

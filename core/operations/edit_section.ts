@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { editPlan, noteToEdit, renderEdit, requireHash, requireSameHead } from "../change/edit/editing.ts";
+import { editPlan, noteToEdit, renderEdit, requireHash, requireSameFrontmatter } from "../change/edit/editing.ts";
 import { contentHash, notePath } from "../formats/notes/fields.ts";
 import { editSection } from "../formats/notes/mod.ts";
 import { writeOperation } from "./runner/define.ts";
@@ -23,7 +23,7 @@ export default writeOperation({
     const file = await noteToEdit(brain, path, content_hash);
     if (mode === "replace") requireHash(content_hash, "Replacing a section");
     const text = editSection(file.note, section, mode, content);
-    requireSameHead(file.note, text);
+    requireSameFrontmatter(file.note, text);
     return editPlan(file, text);
   },
   render: renderEdit,

@@ -1,31 +1,48 @@
 import * as z from "zod";
 import { day } from "../formats/notes/fields.ts";
-import { validityOn } from "../formats/notes/mod.ts";
+import { type Day, validityOn } from "../formats/notes/mod.ts";
 import type { FactRow, NoteIndex, NoteRow } from "../store/index/mod.ts";
 import { brief, clipped } from "../store/search/brief.ts";
 import { VALIDITY_ORDER } from "../store/search/graph.ts";
 import { operation } from "./runner/define.ts";
-import { limitField, offsetField, page, renderPaging } from "./shared/listing.ts";
+import { offsetField, page, pageLimitField, renderPaging } from "./shared/listing.ts";
+import { renderValidity } from "./shared/render.ts";
 
-/** How far a chain is followed each way. */
-const CHAIN_REACH = 8;
+/** How far a chain of supersession is followed each way. */
+const MAX_CHAIN_STEPS = 8;
 
-/** The note's line of succession, oldest first, and the notes that it directly replaced. */
-function successionOf(index: NoteIndex, row: NoteRow): { chain: string[]; supersedes: string[] } {
+/** The note's chain of supersession, oldest first, and the notes that it directly replaced. */
+function supersessionOf(index: NoteIndex, row: NoteRow): { chain: string[]; supersedes: string[] } {
   const chain = [row.path];
-  for (let next = row.supersededBy; next && !chain.includes(next) && chain.length <= CHAIN_REACH;) {
-    chain.push(next);
-    next = index.note(next)?.supersededBy;
+  let newer = row.supersededBy;
+  for (let step = 0; step < MAX_CHAIN_STEPS && newer && !chain.includes(newer); step++) {
+    chain.push(newer);
+    newer = index.note(newer)?.supersededBy;
   }
   const supersedes = index.supersededBy(row.path);
-  for (let step = 0, [older] = supersedes; older && !chain.includes(older) && step < CHAIN_REACH; step++) {
+  let older = supersedes.at(0);
+  for (let step = 0; step < MAX_CHAIN_STEPS && older && !chain.includes(older); step++) {
     chain.unshift(older);
-    [older] = index.supersededBy(older);
+    older = index.supersededBy(older).at(0);
   }
-  return { chain, supersedes: supersedes.slice(0, CHAIN_REACH) };
+  return { chain, supersedes: supersedes.slice(0, MAX_CHAIN_STEPS) };
 }
 
-const startOf = ({ row }: FactRow): string => row.validFrom ?? row.created ?? "";
+function startOf({ row }: FactRow): string {
+  return row.validFrom ?? row.created ?? "";
+}
+
+/** By validity on that day, and then the latest start first. */
+function compareFacts(a: FactRow, b: FactRow, on: Day): number {
+  const byValidity = VALIDITY_ORDER.indexOf(validityOn(a.row, on)) - VALIDITY_ORDER.indexOf(validityOn(b.row, on));
+  if (byValidity !== 0) return byValidity;
+  if (startOf(a) === startOf(b)) return 0;
+  return startOf(a) < startOf(b) ? 1 : -1;
+}
+
+function renderPeriod(from: string | null, until: string | null): string {
+  return [from && `from ${from}`, until && `until ${until}`].filter(Boolean).join(" ");
+}
 
 export default operation({
   name: "facts",
@@ -36,7 +53,7 @@ export default operation({
     predicate: z.string().optional(),
     object: z.string().optional(),
     as_of: day.optional(),
-    limit: limitField(50, 100_000),
+    limit: pageLimitField,
     offset: offsetField,
   }),
   positional: ["subject", "predicate"],
@@ -44,9 +61,7 @@ export default operation({
   async run({ as_of, limit, offset = 0, ...wanted }, { brain, caller }) {
     const index = await brain.index();
     const on = as_of ?? brain.today();
-    const order = ({ row }: FactRow): number => VALIDITY_ORDER.indexOf(validityOn(row, on));
-    const all = index.facts(wanted)
-      .sort((a, b) => order(a) - order(b) || Number(startOf(a) < startOf(b)) - Number(startOf(a) > startOf(b)));
+    const all = index.facts(wanted).sort((a, b) => compareFacts(a, b, on));
     const shown = all.slice(offset, offset + limit).map(({ row, fact }) => ({
       ...brief(row, on),
       subject: clipped(fact.subject),
@@ -55,21 +70,17 @@ export default operation({
       valid_from: row.validFrom ?? null,
       valid_until: row.validUntil ?? null,
       superseded_by: row.supersededBy ?? null,
-      ...successionOf(index, row),
+      ...supersessionOf(index, row),
     }));
     const [facts, paging] = page(shown, offset, all.length, caller.kind === "user");
     return { facts, ...paging };
   },
-  render: (result, style) =>
-    [
-      ...result.facts.map(({ subject, predicate, object, valid_from, valid_until, validity, path }) =>
-        [
-          `${subject} ${style.bold(predicate)} ${object}`,
-          [valid_from && `from ${valid_from}`, valid_until && `until ${valid_until}`].filter(Boolean).join(" "),
-          validity !== "current" && style.yellow(validity.replaceAll("_", " ")),
-          style.dim(path),
-        ].filter(Boolean).join("  ")
-      ),
-      ...renderPaging(result, style),
-    ].join("\n") || "No fact matches.",
+  render(result, style): string {
+    const lines = result.facts.map(({ subject, predicate, object, valid_from, valid_until, validity, path }) => {
+      const statement = `${subject} ${style.bold(predicate)} ${object}`;
+      const caution = validity === "current" ? "" : renderValidity(validity, style);
+      return [statement, renderPeriod(valid_from, valid_until), caution, style.dim(path)].filter(Boolean).join("  ");
+    });
+    return [...lines, ...renderPaging(result, style)].join("\n") || "No fact matches.";
+  },
 });

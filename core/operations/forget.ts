@@ -5,9 +5,19 @@ import { relocation } from "../change/plan.ts";
 import { notePath } from "../formats/notes/fields.ts";
 import { baseName, isMarkdown, portabilityProblem } from "../formats/notes/mod.ts";
 import { ARCHIVE, liesIn } from "../formats/paths/layout.ts";
+import type { Brain } from "../store/brain/brain.ts";
 import { requireOnePath } from "../store/brain/find_note.ts";
 import { locate } from "../store/brain/paths.ts";
 import { writeOperation } from "./runner/define.ts";
+
+/** A free path in the archive that mirrors the note's own. */
+function archivePathFor(brain: Brain, path: string): string {
+  const names = path.replace(/^memory\//i, "").split("/");
+  // The user's file may have a name that no new file can take.
+  const portableNames = names.map((name) => portabilityProblem(name) ? slugOf(baseName(name)) : name);
+  const wanted = locate(brain.root, `${ARCHIVE}/${portableNames.join("/")}`).path;
+  return freePath(brain, wanted.replace(/\.md$/i, ""));
+}
 
 export default writeOperation({
   name: "forget",
@@ -25,14 +35,11 @@ export default writeOperation({
     const from = await requireOnePath(brain, id ?? path!);
     if (!isMarkdown(from)) throw new Problem("invalid_path", `${from} is not a note.`, "Name a Markdown file.");
     if (liesIn(from, ARCHIVE)) return { changes: [], path: from, lines: [], result: { from } };
-    // The user may have a name that no new file can take.
-    const names = from.replace(/^memory\//i, "").split("/")
-      .map((name) => portabilityProblem(name) ? slugOf(baseName(name)) : name);
-    const wanted = locate(brain.root, `${ARCHIVE}/${names.join("/")}`).path;
+    const to = archivePathFor(brain, from);
     const file = { path: from, bytes: Deno.readFileSync(`${brain.root}/${from}`) };
     return {
-      changes: relocation(file, freePath(brain, wanted.replace(/\.md$/i, ""))),
-      lines: [`forget ${from}${reason ? `: ${reason}` : ""}`],
+      changes: relocation(file, to),
+      lines: [reason ? `forget ${from}: ${reason}` : `forget ${from}`],
       elevated: [{ kind: "forget", path: from }],
       result: { from },
     };

@@ -6,13 +6,24 @@ import { findPaths } from "../store/brain/find_note.ts";
 import { brief, clipped } from "../store/search/brief.ts";
 import { neighborsOf } from "../store/search/graph.ts";
 import { operation } from "./runner/define.ts";
-import { limitField, offsetField, page, renderPaging } from "./shared/listing.ts";
+import { offsetField, page, pageLimitField, renderPaging } from "./shared/listing.ts";
+import { renderValidity } from "./shared/render.ts";
 
-const KIND_NAMES: Record<string, string> = {
+const MAX_CANDIDATES = 10;
+const RELATION_COLUMN_WIDTH = 11;
+
+/** Other names that callers use for the kinds of connection. */
+const KIND_ALIASES: Record<string, string> = {
   link: "wikilink",
   unlinked_mention: "mention",
   superseded_by: "supersedes",
 };
+
+/** Each item may hold several names, separated by commas. */
+function canonicalKinds(items: string[]): string[] {
+  const names = items.flatMap((item) => foldName(item).split(",")).map((name) => name.trim());
+  return names.map((name) => Object.hasOwn(KIND_ALIASES, name) ? KIND_ALIASES[name] : name);
+}
 
 export default operation({
   name: "graph",
@@ -23,7 +34,7 @@ export default operation({
     depth: z.int().min(1).max(2).default(1).describe("1 or 2"),
     relation_types: z.array(z.string()).optional().describe("Relations, or wikilink, fact, supersession, mention"),
     as_of: day.optional(),
-    limit: limitField(50, 100_000),
+    limit: pageLimitField,
     offset: offsetField,
   }),
   positional: ["node"],
@@ -39,8 +50,7 @@ export default operation({
       body: index.readText((reader) => reader.texts(reader.numberOf(row.path)!).body),
       depth,
       relations: [...RELATIONS, ...brain.config.relations],
-      only: relation_types.flatMap((name) => foldName(name).split(",")).map((name) => name.trim())
-        .map((name) => Object.hasOwn(KIND_NAMES, name) ? KIND_NAMES[name] : name),
+      only: canonicalKinds(relation_types),
       day: on,
     });
     const shown = all.slice(offset, offset + limit).map(({ row, kind, relation, direction, validity, fact, via }) => ({
@@ -54,18 +64,21 @@ export default operation({
       fact: fact && { path: fact.path, trust: fact.trust },
     }));
     const [neighbors, paging] = page(shown, offset, all.length, caller.kind === "user");
-    return { node: brief(row, on), neighbors, ...paging, candidates: others.slice(0, 10) };
+    return { node: brief(row, on), neighbors, ...paging, candidates: others.slice(0, MAX_CANDIDATES) };
   },
-  render: (result, style) =>
-    [
-      `${style.bold(result.node.title)}  ${style.dim(result.node.path)}`,
-      ...result.neighbors.map(({ direction, relation, path, via, validity }) =>
-        `  ${direction === "out" ? "→" : "←"} ${relation.padEnd(11)} ${style.cyan(path)}` +
-        (via ? style.dim(` via ${via}`) : "") +
-        (validity === "current" ? "" : ` ${style.yellow(validity.replaceAll("_", " "))}`)
-      ),
-      ...result.total === 0 ? ["  Nothing is connected to it."] : [],
-      ...renderPaging(result, style),
-      ...result.candidates.length > 0 ? [style.dim(`Also by that name: ${result.candidates.join(", ")}`)] : [],
-    ].join("\n"),
+  render(result, style): string {
+    const { node, neighbors, total, candidates } = result;
+    const lines = [`${style.bold(node.title)}  ${style.dim(node.path)}`];
+    for (const { direction, relation, path, via, validity } of neighbors) {
+      const arrow = direction === "out" ? "→" : "←";
+      let line = `  ${arrow} ${relation.padEnd(RELATION_COLUMN_WIDTH)} ${style.cyan(path)}`;
+      if (via) line += style.dim(` via ${via}`);
+      if (validity !== "current") line += ` ${renderValidity(validity, style)}`;
+      lines.push(line);
+    }
+    if (total === 0) lines.push("  Nothing is connected to it.");
+    lines.push(...renderPaging(result, style));
+    if (candidates.length > 0) lines.push(style.dim(`Also by that name: ${candidates.join(", ")}`));
+    return lines.join("\n");
+  },
 });

@@ -13,6 +13,11 @@ import { diffOf, type EntrySummary, summarizeEntry } from "../store/history/summ
 import { operation } from "./runner/define.ts";
 import { renderEntries } from "./shared/render.ts";
 
+const MAX_ENTRIES = 200;
+const MAX_PATHS_PER_ENTRY = 5;
+/** For each of a revision's text and diff, which share a reply. */
+const MAX_PART_TOKENS = LIMITS.replyTokens / 2 - 300;
+
 export interface HistoryResult {
   path: string | null;
   entries: (EntrySummary & { paths: string[] })[];
@@ -28,19 +33,19 @@ export interface HistoryResult {
 
 /** A note that is gone still has a history under its last path. */
 async function pathInHistory(brain: Brain, history: History, reference: string): Promise<string> {
-  const known = [reference, `${reference}.md`].map((name) => locate(brain.root, name).path)
-    .find((path) => !history.changesTo(path).next().done);
-  return known ?? (await findPaths(brain, reference))[0];
+  const candidates = [reference, `${reference}.md`].map((name) => locate(brain.root, name).path);
+  const committed = candidates.find((path) => !history.changesTo(path).next().done);
+  if (committed !== undefined) return committed;
+  const [found] = await findPaths(brain, reference);
+  return found;
 }
 
+/** What the entry did to the note. If it left the note alone, an empty change on the text that the note had then. */
 function changeAsOf(history: History, path: string, entry: Entry): LoggedChange {
-  const found = history.changesTo(path).find((one) => one.entry.seq === entry.seq) ??
-    history.changesTo(path).find((one) => one.entry.seq < entry.seq);
-  if (found) {
-    return found.entry.seq === entry.seq
-      ? found.change
-      : { ...found.change, from: undefined, before: found.change.after };
-  }
+  const own = history.changesTo(path).find((step) => step.entry.seq === entry.seq);
+  if (own) return own.change;
+  const earlier = history.changesTo(path).find((step) => step.entry.seq < entry.seq);
+  if (earlier) return { ...earlier.change, from: undefined, before: earlier.change.after };
   throw new Problem("not_found", `${path} did not exist at that revision.`, "Call `history` with the path alone.");
 }
 
@@ -56,10 +61,13 @@ async function atRevision(
     throw new Problem("not_found", "There is no such revision.", "Give an op or a commit that `history` lists.");
   }
   const change = changeAsOf(history, path, entry);
-  const shown = change.after ?? change.before!;
-  const note = parseNote(change.path, decodeNote(await brain.git.bytes(["cat-file", "blob", shown])) ?? "");
-  const [wholeText, wholeDiff] = [change.after ? note.text.slice(offset) : "", await diffOf(brain.git, [change])];
-  const [text, diff] = [wholeText, wholeDiff].map((whole) => clipToTokens(whole, LIMITS.replyTokens / 2 - 300));
+  // A removed note has no text, but its provenance still describes the diff.
+  const bytes = await brain.git.bytes(["cat-file", "blob", change.after ?? change.before!]);
+  const note = parseNote(change.path, decodeNote(bytes) ?? "");
+  const wholeText = change.after ? note.text.slice(offset) : "";
+  const wholeDiff = await diffOf(brain.git, [change]);
+  const text = clipToTokens(wholeText, MAX_PART_TOKENS);
+  const diff = clipToTokens(wholeDiff, MAX_PART_TOKENS);
   return {
     path,
     entries: [{ ...summarizeEntry(history, entry), paths: [change.path] }],
@@ -71,6 +79,21 @@ async function atRevision(
     truncated: text !== wholeText || diff !== wholeDiff,
     ...text !== wholeText && { next_offset: offset + text.length },
   };
+}
+
+/** A page of the note's history, or with no path of the whole brain's. */
+function listEntries(history: History, path: string | undefined, limit: number, offset: number): HistoryResult {
+  const all = path === undefined
+    ? history.entries().map((entry) => ({ entry, changes: history.changesOf(entry) }))
+    : history.changesTo(path).map(({ entry, change }) => ({ entry, changes: [change] }));
+  // One more than the limit shows whether there is a next page.
+  const fetched = all.drop(offset).take(limit + 1).toArray().map(({ entry, changes }) => ({
+    ...summarizeEntry(history, entry),
+    paths: changes.slice(0, MAX_PATHS_PER_ENTRY).map(({ path }) => path),
+  }));
+  const entries = takeWithin(fetched.slice(0, limit), LIMITS.replyTokens);
+  const truncated = entries.length < fetched.length;
+  return { path: path ?? null, entries, truncated, ...truncated && { next_offset: offset + entries.length } };
 }
 
 export default operation({
@@ -90,22 +113,12 @@ export default operation({
     const history = await brain.history();
     const path = reference === undefined ? undefined : await pathInHistory(brain, history, reference);
     if (path !== undefined && revision !== undefined) return await atRevision(brain, history, path, revision, offset);
-    const all = path === undefined
-      ? history.entries().map((entry) => ({ entry, changes: history.changesOf(entry) }))
-      : history.changesTo(path).map(({ entry, change }) => ({ entry, changes: [change] }));
-    const page = all.drop(offset).take(Math.min(limit, 200) + 1).toArray()
-      .map(({ entry, changes }) => ({
-        ...summarizeEntry(history, entry),
-        paths: changes.slice(0, 5).map(({ path }) => path),
-      }));
-    const entries = takeWithin(page.slice(0, Math.min(limit, 200)), LIMITS.replyTokens);
-    const truncated = entries.length < page.length;
-    return { path: path ?? null, entries, truncated, ...truncated && { next_offset: offset + entries.length } };
+    return listEntries(history, path, Math.min(limit, MAX_ENTRIES), offset);
   },
-  render: ({ entries, diff, next_offset }, style) =>
-    [
-      ...entries.length > 0 ? renderEntries(entries, style) : ["It has not been committed yet."],
-      ...diff ? ["", paintDiff(diff, style)] : [],
-      ...next_offset ? [style.dim(`More with --offset ${next_offset}`)] : [],
-    ].join("\n"),
+  render({ entries, diff, next_offset }, style): string {
+    const lines = entries.length > 0 ? renderEntries(entries, style) : ["It has not been committed yet."];
+    if (diff) lines.push("", paintDiff(diff, style));
+    if (next_offset) lines.push(style.dim(`More with --offset ${next_offset}`));
+    return lines.join("\n");
+  },
 });

@@ -4,7 +4,7 @@ import { LIMITS } from "../base/limits.ts";
 import { Problem } from "../base/problem.ts";
 import { oneLine, withLineEnding } from "../base/text.ts";
 import type { Context } from "../change/context.ts";
-import { asBody, freePath, numbered, slugOf, titleFrom } from "../change/edit/new_note.ts";
+import { asBody, freePath, numberedPath, slugOf, titleFrom } from "../change/edit/new_note.ts";
 import { creation } from "../change/plan.ts";
 import { noteIn } from "../change/write/revision.ts";
 import {
@@ -22,24 +22,33 @@ import { locate } from "../store/brain/paths.ts";
 import { rank } from "../store/search/mod.ts";
 import { writeOperation } from "./runner/define.ts";
 
-interface Step {
+interface SuggestedStep {
   action: "create" | "update";
   path: string;
   reason: string;
 }
 
-const MOST_NAMESAKES = 50;
+const MAX_SAME_TITLE = 50;
+const MAX_PROPERTY_LENGTH = 500;
+const MAX_HEADING_LENGTH = 200;
+const MAX_ORIGIN_LENGTH = 60;
+/** How much of the text is searched for, how many hits are looked at, and how many are suggested. */
+const RELATED = { queryLength: 3_000, candidates: 20, suggested: 6 };
 
 /** The user may name any file, from the current folder. An agent names only the brain's. */
-function readSource({ brain, caller }: Context, path: string): string {
+function sourceFile({ brain, caller }: Context, path: string): string {
   if (/^https?:\/\//i.test(path)) {
-    const next = "Send the page's text as content, and its address as source.";
-    throw new Problem("invalid_argument", "cabecao fetches no web page.", next);
+    const nextStep = "Send the page's text as content, and its address as source.";
+    throw new Problem("invalid_argument", "cabecao fetches no web page.", nextStep);
   }
-  const outside = caller.kind === "user" && unlessMissing(() => Deno.statSync(path))?.isFile;
-  const inside = outside ? undefined : locate(brain.root, path);
-  if (inside && inside.kind !== "file") throw new Problem("not_found", `There is no file ${path}.`, "Check the path.");
-  const file = inside ? `${brain.root}/${inside.path}` : path;
+  if (caller.kind === "user" && unlessMissing(() => Deno.statSync(path))?.isFile) return path;
+  const found = locate(brain.root, path);
+  if (found.kind !== "file") throw new Problem("not_found", `There is no file ${path}.`, "Check the path.");
+  return `${brain.root}/${found.path}`;
+}
+
+function readSource(context: Context, path: string): string {
+  const file = sourceFile(context, path);
   if (Deno.statSync(file).size > LIMITS.ingestBytes) {
     throw new Problem(
       "too_large",
@@ -52,24 +61,58 @@ function readSource({ brain, caller }: Context, path: string): string {
   throw new Problem("invalid_argument", `${path} is not UTF-8 text.`, "Convert it to Markdown or plain text first.");
 }
 
-function property(note: Note, key: string): string | undefined {
-  return oneLine(stringsOf(propertyOf(note.frontmatter, key)).join(", "), 500) || undefined;
+function textProperty(note: Note, key: string): string | undefined {
+  const values = stringsOf(propertyOf(note.frontmatter, key));
+  return oneLine(values.join(", "), MAX_PROPERTY_LENGTH) || undefined;
 }
 
-const evened = (text: string): string => withLineEnding(text.trim(), "\n").normalize();
+/** Frontmatter that does not parse is kept as a code block, where it can claim nothing. */
+function bodyOf({ text, body, bodyStart, problems }: Note): string {
+  if (!problems.some(({ kind }) => kind === "syntax")) return asBody(body);
+  const frontmatter = text.slice(0, bodyStart).replace("\ufeff", "").trimEnd();
+  return asBody(["```", frontmatter, "```", "", body].join("\n"));
+}
+
+function titleOf(original: Note, body: string, input: { title?: string; path?: string }): string {
+  const heading = original.headings[0]?.text.slice(0, MAX_HEADING_LENGTH);
+  const stated = oneLine(input.title ?? "") || textProperty(original, "title") || heading;
+  if (stated) return stated;
+  return input.path ? baseName(input.path).replace(/\.(txt|text|markdown|html?)$/i, "") : titleFrom(body);
+}
+
+function comparable(text: string): string {
+  return withLineEnding(text.trim(), "\n").normalize();
+}
 
 /** Sources with one title are numbered, and any of them may be this text. */
 function earlierCopy({ root }: Brain, stem: string, body: string): string | undefined {
-  for (let count = 1; count <= MOST_NAMESAKES; count++) {
-    const { path, kind } = locate(root, numbered(stem, count));
+  for (let count = 1; count <= MAX_SAME_TITLE; count++) {
+    const { path, kind } = locate(root, numberedPath(stem, count));
     if (kind !== "file") return undefined;
     const saved = noteIn(path, readBytes(`${root}/${path}`));
-    if (saved && evened(saved.body) === evened(body)) return path;
+    if (saved && comparable(saved.body) === comparable(body)) return path;
   }
 }
 
 function originOf(source: string | undefined, fallback: string): string {
-  return (source && (URL.parse(source)?.hostname || oneLine(source, 60))) || fallback;
+  if (!source) return fallback;
+  return URL.parse(source)?.hostname || oneLine(source, MAX_ORIGIN_LENGTH) || fallback;
+}
+
+/** The notes to write from a source: a summary of it, and the wiki's pages on the same subject. */
+async function suggestSteps(brain: Brain, sourcePath: string, title: string, body: string): Promise<SuggestedStep[]> {
+  const query = `${title}\n${body.slice(0, RELATED.queryLength)}`;
+  const hits = rank(await brain.index(), { query, limit: RELATED.candidates, day: brain.today() });
+  const pages = hits.map(({ row }) => row.path).filter((path) => !/^(raw|memory)\//i.test(path));
+  const steps: SuggestedStep[] = [{
+    action: "create",
+    path: freePath(brain, `${TYPE_FOLDERS.source}/${slugOf(title)}-summary`),
+    reason: `Summarise it in your own words, with sources: [[${sourcePath}]].`,
+  }];
+  for (const path of pages.slice(0, RELATED.suggested)) {
+    steps.push({ action: "update", path, reason: "On the same subject: add what is new, and cite it." });
+  }
+  return steps;
 }
 
 export default writeOperation({
@@ -92,47 +135,21 @@ export default writeOperation({
   ],
   async plan(input, context) {
     const { brain } = context;
-    const original = parseNote("source.md", input.path ? readSource(context, input.path) : input.content!);
-    // Frontmatter that does not parse is kept as text, behind ours, where it can claim nothing.
-    const body = asBody(
-      original.problems.some(({ kind }) => kind === "syntax")
-        ? `\`\`\`\n${
-          original.text.slice(0, original.bodyStart).replace("\ufeff", "").trimEnd()
-        }\n\`\`\`\n\n${original.body}`
-        : original.body,
-    );
-    const title = oneLine(input.title ?? "") || property(original, "title") ||
-      original.headings[0]?.text.slice(0, 200) ||
-      (input.path ? baseName(input.path).replace(/\.(txt|text|markdown|html?)$/i, "") : titleFrom(body));
-    const source = input.source ?? property(original, "source");
+    const sent = input.path ? readSource(context, input.path) : input.content ?? "";
+    const original = parseNote("source.md", sent);
+    const body = bodyOf(original);
+    const title = titleOf(original, body, input);
+    const source = input.source ?? textProperty(original, "source");
     const stem = `${RAW}/articles/${slugOf(title)}`;
-    const known = earlierCopy(brain, stem, body);
-    const path = known ?? freePath(brain, stem);
-    const text = composeNote({ type: "source", title, source, author: property(original, "author") }, body);
-
-    const related = rank(await brain.index(), {
-      query: `${title}\n${body.slice(0, 3_000)}`,
-      limit: 20,
-      day: brain.today(),
-    })
-      .map(({ row }) => row).filter(({ path }) => !/^(raw|memory)\//i.test(path)).slice(0, 6);
-    const plan: Step[] = [
-      {
-        action: "create",
-        path: freePath(brain, `${TYPE_FOLDERS.source}/${slugOf(title)}-summary`),
-        reason: `Summarise it in your own words, with sources: [[${path}]].`,
-      },
-      ...related.map(({ path }): Step => ({
-        action: "update",
-        path,
-        reason: "On the same subject: add what is new, and cite it.",
-      })),
-    ];
+    const existing = earlierCopy(brain, stem, body);
+    const path = existing ?? freePath(brain, stem);
+    const text = composeNote({ type: "source", title, source, author: textProperty(original, "author") }, body);
+    const ingestedFrom = originOf(source, input.path ? "file" : "text");
     return {
-      changes: known ? [] : [{ ...creation(path, text), ingestedFrom: originOf(source, input.path ? "file" : "text") }],
+      changes: existing ? [] : [{ ...creation(path, text), ingestedFrom }],
       path,
       lines: [`ingest source: ${title}`],
-      result: { title, trust: "low", plan },
+      result: { title, trust: "low", plan: await suggestSteps(brain, path, title, body) },
     };
   },
   render: ({ path, changed, plan }, style) =>

@@ -6,7 +6,7 @@ import { scope } from "../formats/notes/fields.ts";
 import { operation } from "./runner/define.ts";
 
 /** More than this could never fit in a reply. */
-const MOST_FINDINGS = 200;
+const MAX_FINDINGS = 200;
 
 export default operation({
   name: "lint",
@@ -21,9 +21,11 @@ export default operation({
   examples: ["cabecao lint"],
   async run({ rules, scope, limit }, { brain }) {
     const { brainTarget, lintFolder } = await import("../features/lint/mod.ts");
-    const options = { rules, scope, limit: Math.min(limit || MOST_FINDINGS, MOST_FINDINGS) };
+    const options = { rules, scope, limit: Math.min(limit || MAX_FINDINGS, MAX_FINDINGS) };
     const { report } = await lintFolder(brainTarget(brain), options);
-    const findings = takeWithin(report.findings, LIMITS.replyTokens * (limit === undefined ? 1 : 2));
+    // A caller that names a limit gets a longer reply.
+    const budget = limit === undefined ? LIMITS.replyTokens : 2 * LIMITS.replyTokens;
+    const findings = takeWithin(report.findings, budget);
     const notChecked = takeWithin(report.not_checked, LIMITS.replyTokens / 4);
     const truncated = findings.length < report.total || notChecked.length < report.not_checked.length;
     const next_step = "Ask for one rule of by_rule, or mend these and ask again. `cabecao lint --limit 0` prints all.";

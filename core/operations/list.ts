@@ -3,8 +3,11 @@ import { day, types } from "../formats/notes/fields.ts";
 import { checkedFolder } from "../store/brain/paths.ts";
 import { brief } from "../store/search/brief.ts";
 import { operation } from "./runner/define.ts";
-import { limitField, offsetField, page, renderPaging, tagFilter, whereFilter } from "./shared/listing.ts";
+import { offsetField, page, pageLimitField, renderPaging, tagFilter, whereFilter } from "./shared/listing.ts";
 import { renderMarks } from "./shared/render.ts";
+
+/** More than this could never fit in an agent's reply. */
+const MAX_NOTES_FOR_AGENT = 200;
 
 export default operation({
   name: "list",
@@ -17,7 +20,7 @@ export default operation({
     where: whereFilter.optional().describe("Frontmatter values"),
     since: day.optional().describe("Changed since this date"),
     open_tasks: z.boolean().optional(),
-    limit: limitField(50, 100_000),
+    limit: pageLimitField,
     offset: offsetField,
   }),
   positional: ["folder"],
@@ -31,15 +34,15 @@ export default operation({
     const index = await brain.index();
     const today = brain.today();
     const unbounded = caller.kind === "user";
-    // No more than this fit a bounded reply.
-    const rows = index.notes(filter, unbounded ? limit : Math.min(limit, 200), offset);
+    const rows = index.notes(filter, unbounded ? limit : Math.min(limit, MAX_NOTES_FOR_AGENT), offset);
     const shown = rows.map((row) => ({ ...brief(row, today), updated: row.updated ?? row.created }));
     const [notes, paging] = page(shown, offset, index.count(filter), unbounded);
     return { notes, ...paging };
   },
-  render: (result, style) =>
-    [
-      ...result.notes.map((note) => `${style.cyan(note.path)}  ${style.bold(note.title)}  ${renderMarks(note, style)}`),
-      ...renderPaging(result, style),
-    ].join("\n") || "No note matches.",
+  render(result, style): string {
+    const lines = result.notes.map((note) =>
+      `${style.cyan(note.path)}  ${style.bold(note.title)}  ${renderMarks(note, style)}`
+    );
+    return [...lines, ...renderPaging(result, style)].join("\n") || "No note matches.";
+  },
 });

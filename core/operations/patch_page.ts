@@ -4,10 +4,15 @@ import { contentHash, notePath } from "../formats/notes/fields.ts";
 import { patchText, splitFrontmatter, startsWithFrontmatter } from "../formats/notes/mod.ts";
 import { writeOperation } from "./runner/define.ts";
 
-/** Whether there is a block, and whether the body starts like one. A patch may edit a block, but change neither. */
-function shapeOf(text: string): string {
-  const { bom, yaml, bodyStart } = splitFrontmatter(text);
-  return [bom, yaml === undefined, startsWithFrontmatter(text.slice(bodyStart))].join();
+/** A patch may edit the frontmatter, but neither add a block or a byte order mark, nor take one away. */
+function keepsFraming(oldText: string, newText: string): boolean {
+  const before = splitFrontmatter(oldText);
+  const after = splitFrontmatter(newText);
+  if (before.bom !== after.bom) return false;
+  if ((before.yaml === undefined) !== (after.yaml === undefined)) return false;
+  const oldBody = oldText.slice(before.bodyStart);
+  const newBody = newText.slice(after.bodyStart);
+  return startsWithFrontmatter(oldBody) === startsWithFrontmatter(newBody);
 }
 
 export default writeOperation({
@@ -30,7 +35,7 @@ export default writeOperation({
   async plan(input, { brain }) {
     const file = await noteToEdit(brain, input.path, input.content_hash);
     const text = patchText(file.note.text, input.old, input.new);
-    if (shapeOf(text) !== shapeOf(file.note.text)) throw forgedFrontmatter();
+    if (!keepsFraming(file.note.text, text)) throw forgedFrontmatter();
     return editPlan(file, text);
   },
   render: renderEdit,

@@ -12,7 +12,14 @@ import { type NoteIndex, type NoteSummary, summarize } from "../store/index/mod.
 import { operation } from "./runner/define.ts";
 import { renderMarks } from "./shared/render.ts";
 
-const LIST_TOKENS = 700;
+/** What the lists beside the content may cost: the headings and the backlinks, then the properties and the links. */
+const SHORT_LIST_TOKENS = 700;
+const LONG_LIST_TOKENS = 1_400;
+const MIN_CONTENT_TOKENS = 500;
+const MAX_BACKLINKS = 60;
+const MAX_PRINTED_BACKLINKS = 5;
+const MAX_PROBLEMS = 3;
+const MAX_CANDIDATES = 10;
 
 /** Instruction and control files are readable but have no row in the index. */
 function summaryOf(note: Note, index: NoteIndex, brain: Brain): NoteSummary {
@@ -42,6 +49,11 @@ function outgoingLinks(note: Note, index: NoteIndex): { target: string; path: st
   });
 }
 
+function nextStep(contentIsCut: boolean, listsAreCut: boolean): string | undefined {
+  if (contentIsCut) return "Read on with offset set to next_offset.";
+  if (listsAreCut) return "`graph` pages through the links.";
+}
+
 export default operation({
   name: "read",
   summary: "Read a note, with its links, backlinks and the content_hash that edits need.",
@@ -62,59 +74,50 @@ export default operation({
     const heading = section === undefined ? undefined : findSection(note, section);
     const whole = heading ? note.text.slice(heading.start, heading.end) : note.body;
     const links = outgoingLinks(note, index);
-    const backlinks = index.backlinks(path, 60);
-    const around = {
+    const backlinks = index.backlinks(path, MAX_BACKLINKS);
+    const details = {
       content_hash: await contentHash(bytes),
-      frontmatter: Object.fromEntries(takeWithin(Object.entries(note.frontmatter), 2 * LIST_TOKENS)),
-      headings: takeWithin(note.headings.map(({ level, text, line }) => ({ level, text, line })), LIST_TOKENS),
-      outgoing_links: takeWithin(links, 2 * LIST_TOKENS),
-      backlinks: takeWithin(backlinks.links, LIST_TOKENS),
+      frontmatter: Object.fromEntries(takeWithin(Object.entries(note.frontmatter), LONG_LIST_TOKENS)),
+      headings: takeWithin(note.headings.map(({ level, text, line }) => ({ level, text, line })), SHORT_LIST_TOKENS),
+      outgoing_links: takeWithin(links, LONG_LIST_TOKENS),
+      backlinks: takeWithin(backlinks.links, SHORT_LIST_TOKENS),
       totals: {
         characters: whole.length,
         headings: note.headings.length,
         outgoing_links: links.length,
         backlinks: backlinks.total,
       },
-      problems: note.problems.slice(0, 3).map(({ line, message }) => `line ${line}: ${message}`),
-      candidates: others.slice(0, 10),
+      problems: note.problems.slice(0, MAX_PROBLEMS).map(({ line, message }) => `line ${line}: ${message}`),
+      candidates: others.slice(0, MAX_CANDIDATES),
     };
     const summary = summaryOf(note, index, brain);
     // The user's terminal has no context window to protect.
-    const budget = caller.kind === "user" ? Infinity : LIMITS.replyTokens - estimateTokens([around, summary]);
-    const content = clipToTokens(whole.slice(offset), Math.max(budget, 500));
-    const more = offset + content.length < whole.length;
-    const listsCut = around.backlinks.length < backlinks.total || around.outgoing_links.length < links.length ||
-      around.headings.length < note.headings.length ||
-      Object.keys(around.frontmatter).length < Object.keys(note.frontmatter).length;
+    const budget = caller.kind === "user" ? Infinity : LIMITS.replyTokens - estimateTokens([details, summary]);
+    const content = clipToTokens(whole.slice(offset), Math.max(budget, MIN_CONTENT_TOKENS));
+    const contentEnd = offset + content.length;
+    const contentIsCut = contentEnd < whole.length;
+    const listsAreCut = details.backlinks.length < backlinks.total ||
+      details.outgoing_links.length < links.length ||
+      details.headings.length < note.headings.length ||
+      Object.keys(details.frontmatter).length < Object.keys(note.frontmatter).length;
     return {
       note: { ...summary, content },
-      ...around,
-      truncated: more || listsCut,
-      next_offset: more ? offset + content.length : undefined,
-      next_step: more
-        ? "Read on with offset set to next_offset."
-        : listsCut
-        ? "`graph` pages through the links."
-        : undefined,
+      ...details,
+      truncated: contentIsCut || listsAreCut,
+      next_offset: contentIsCut ? contentEnd : undefined,
+      next_step: nextStep(contentIsCut, listsAreCut),
     };
   },
-  render: ({ note, totals, next_offset, candidates, problems, backlinks }, style) =>
-    [
-      `${style.bold(note.title)}  ${style.dim(note.path)}  ${renderMarks(note, style)}`,
-      ...problems.map((problem) => style.yellow(`Frontmatter, ${problem}`)),
-      "",
-      note.content.replace(/^\s*\n/, "").trimEnd(),
-      ...totals.backlinks > 0
-        ? [
-          "",
-          style.dim(
-            `${plural(totals.backlinks, "backlink")}: ${
-              [...new Set(backlinks.map(({ path }) => path))].slice(0, 5).join(", ")
-            }`,
-          ),
-        ]
-        : [],
-      ...candidates.length > 0 ? [style.dim(`Also by that name: ${candidates.join(", ")}`)] : [],
-      ...next_offset ? [style.dim(`More with --offset ${next_offset}`)] : [],
-    ].join("\n"),
+  render({ note, totals, next_offset, candidates, problems, backlinks }, style): string {
+    const lines = [`${style.bold(note.title)}  ${style.dim(note.path)}  ${renderMarks(note, style)}`];
+    for (const problem of problems) lines.push(style.yellow(`Frontmatter, ${problem}`));
+    lines.push("", note.content.replace(/^\s*\n/, "").trimEnd());
+    if (totals.backlinks > 0) {
+      const linkingPaths = [...new Set(backlinks.map(({ path }) => path))].slice(0, MAX_PRINTED_BACKLINKS);
+      lines.push("", style.dim(`${plural(totals.backlinks, "backlink")}: ${linkingPaths.join(", ")}`));
+    }
+    if (candidates.length > 0) lines.push(style.dim(`Also by that name: ${candidates.join(", ")}`));
+    if (next_offset) lines.push(style.dim(`More with --offset ${next_offset}`));
+    return lines.join("\n");
+  },
 });

@@ -30,12 +30,12 @@ export default writeOperation({
     }
     const index = await brain.index();
     const { note } = file;
-    const present = note.links.some((link) =>
+    const alreadyRelated = note.links.some((link) =>
       link.property?.toLowerCase() === type.toLowerCase() && index.resolve(link, note.path) === to
     );
     const links = [...stringsOf(propertyOf(note.frontmatter, type)), wikilinkTo(index, to)];
     return {
-      changes: present ? [] : [edit(file, editFrontmatter(note.text, { [type]: links }))],
+      changes: alreadyRelated ? [] : [edit(file, editFrontmatter(note.text, { [type]: links }))],
       path: file.path,
       lines: [`relate ${file.path} ${type} ${to}`],
       result: { type, to },

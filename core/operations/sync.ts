@@ -1,6 +1,11 @@
 import * as z from "zod";
 import { operation } from "./runner/define.ts";
 
+/** `busy` is no failure: another sync is doing the work. */
+function hasFailed(status: string): boolean {
+  return status !== "ok" && status !== "busy";
+}
+
 export default operation({
   name: "sync",
   summary: "Commit outside edits, merge the remote's changes, and push.",
@@ -10,15 +15,19 @@ export default operation({
   profile: "sync",
   input: z.object({}),
   examples: ["cabecao sync", "cabecao sync --detach", "cabecao sync --repair"],
-  run: async (_input, { brain }) => await (await import("../features/sync/mod.ts")).syncBrain(brain),
-  exitCode: ({ status }) => status === "ok" || status === "busy" ? 0 : 1,
+  async run(_input, { brain }) {
+    const { syncBrain } = await import("../features/sync/mod.ts");
+    return await syncBrain(brain);
+  },
+  exitCode: ({ status }) => hasFailed(status) ? 1 : 0,
   render({ status, message, conflicts, warnings, next_step }, style): string {
-    const failed = status !== "ok" && status !== "busy";
-    return [
-      failed ? `${style.red(status[0].toUpperCase() + status.slice(1))}: ${message}` : message,
-      ...conflicts.map(({ path, copy }) => `${style.yellow("Conflict")}: ${path} changed on both sides; see ${copy}`),
-      ...warnings.map((warning) => `${style.yellow("Note")}: ${warning}`),
-      ...next_step ? [style.dim(`Next: ${next_step}`)] : [],
-    ].join("\n");
+    const label = status[0].toUpperCase() + status.slice(1);
+    const lines = [hasFailed(status) ? `${style.red(label)}: ${message}` : message];
+    for (const { path, copy } of conflicts) {
+      lines.push(`${style.yellow("Conflict")}: ${path} changed on both sides; see ${copy}`);
+    }
+    for (const warning of warnings) lines.push(`${style.yellow("Note")}: ${warning}`);
+    if (next_step) lines.push(style.dim(`Next: ${next_step}`));
+    return lines.join("\n");
   },
 });

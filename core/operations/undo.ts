@@ -18,7 +18,8 @@ export default writeOperation({
   render({ undone, reverted, changed }, style): string {
     if (!changed) return "The notes are already as they were before that.";
     const lines = undone.map(({ actor, summary }) => `Undid ${style.bold(summary)} ${style.dim(`(${actor})`)}`);
-    const more = reverted.length - undone.length;
-    return [...lines, ...more > 0 ? [`and ${plural(more, "other operation")}`] : []].join("\n");
+    const unlisted = reverted.length - undone.length;
+    if (unlisted > 0) lines.push(`and ${plural(unlisted, "other operation")}`);
+    return lines.join("\n");
   },
 });

@@ -9,7 +9,7 @@ import {
   requireHash,
   requireNotePath,
   requirePlainBody,
-  requireSameHead,
+  requireSameFrontmatter,
   tidyProperties,
 } from "../change/edit/editing.ts";
 import { creation, type Plan } from "../change/plan.ts";
@@ -30,19 +30,27 @@ import { requireOnePath } from "../store/brain/find_note.ts";
 import { writeOperation } from "./runner/define.ts";
 
 function createPlan(brain: Brain, path: string, content: string, frontmatter: Frontmatter): Plan<object> {
-  const implied = carriesProvenance(path, brain.config) && typeOfFolder(path);
-  const values = implied && !("type" in frontmatter) ? { type: implied, ...frontmatter } : frontmatter;
+  const impliedType = carriesProvenance(path, brain.config) ? typeOfFolder(path) : undefined;
+  const values = impliedType && !("type" in frontmatter) ? { type: impliedType, ...frontmatter } : frontmatter;
   const text = Object.keys(values).length > 0 ? composeNote(values, content) : content;
   return { changes: [creation(path, text)], lines: [changeLine("add", parseNote(path, text))], result: {} };
 }
 
 /** A bare name or an id means the note that `read` gives for it, so that an append does not start a second one. */
-async function noteCalled(brain: Brain, reference: string): Promise<string | undefined> {
+async function findNamedNote(brain: Brain, reference: string): Promise<string | undefined> {
   if (reference.includes("/") || isMarkdown(reference)) return undefined;
-  return await requireOnePath(brain, reference).catch((error) => {
-    if (!(error instanceof Problem && error.code === "not_found")) throw error;
-    return undefined;
-  });
+  try {
+    return await requireOnePath(brain, reference);
+  } catch (error) {
+    // No note has that name yet.
+    if (error instanceof Problem && error.code === "not_found") return undefined;
+    throw error;
+  }
+}
+
+function withDefaultExtension(path: string): string {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return name === "" || name.includes(".") ? path : `${path}.md`;
 }
 
 export default writeOperation({
@@ -65,9 +73,8 @@ export default writeOperation({
     'echo "Oolong takes 90 °C." | cabecao write wiki/concepts/tea.md --mode append',
   ],
   async plan({ path: requested, content, mode, frontmatter = {}, content_hash }, { brain }) {
-    const lacksEnding = /^[^.]+$/.test(requested.slice(requested.lastIndexOf("/") + 1));
-    const named = mode === "create" ? undefined : await noteCalled(brain, requested);
-    const { path, exists } = newPath(brain, named ?? (lacksEnding ? `${requested}.md` : requested));
+    const named = mode === "create" ? undefined : await findNamedNote(brain, requested);
+    const { path, exists } = newPath(brain, named ?? withDefaultExtension(requested));
     requireNotePath(path);
     requirePlainBody(content);
     const values = tidyProperties(frontmatter);
@@ -75,21 +82,20 @@ export default writeOperation({
     if (hasValues && !isMarkdown(path)) {
       throw new Problem("invalid_argument", `${path} takes no frontmatter.`, "Send the content alone.");
     }
-    if (!exists && (mode === "create" || (mode === "append" && !content_hash))) {
-      return createPlan(brain, path, content, values);
-    }
+
+    // An append may start a note, unless its hash shows that the caller expects one to be there.
+    const mayCreate = mode === "create" || (mode === "append" && !content_hash);
+    if (!exists && mayCreate) return createPlan(brain, path, content, values);
     if (mode === "create") {
       throw new Problem("already_exists", `${path} already exists.`, "Read it, then append, patch or overwrite.");
     }
+
     const file = await noteToEdit(brain, path, content_hash);
     if (mode === "overwrite") requireHash(content_hash, "Overwriting");
-    const text = (mode === "append" ? appendBlock : replaceBody)(file.note.text, content);
-    requireSameHead(file.note, text);
-    return editPlan(
-      file,
-      hasValues ? editFrontmatter(text, values) : text,
-      mode === "append" ? "append to" : "rewrite",
-    );
+    const text = mode === "append" ? appendBlock(file.note.text, content) : replaceBody(file.note.text, content);
+    requireSameFrontmatter(file.note, text);
+    const finalText = hasValues ? editFrontmatter(text, values) : text;
+    return editPlan(file, finalText, mode === "append" ? "append to" : "rewrite");
   },
   render: renderEdit,
 });

@@ -7,6 +7,7 @@ import { droppedCharacters } from "../../core/change/write/_elevation.ts";
 import { inProcessBrain } from "../support/in_process.ts";
 
 const RULE = { type: "rule", content: "Never push on Fridays." };
+const preference = (content) => ({ type: "preference", content });
 
 Deno.test("an edit of a rule that lies outside the rules folder needs confirming", async () => {
   await using it = inProcessBrain();
@@ -86,4 +87,36 @@ Deno.test("an unknown mode reads as read-only, and no client's name escapes the 
   }
   setModes({ mode: "strict", clients: {} });
   assert.equal(modeOf(it.brain, "constructor"), "strict");
+});
+
+Deno.test("a token expires after five minutes", async () => {
+  let now = Date.now();
+  await using it = inProcessBrain({}, () => new Date(now));
+  const [early, late] = [
+    await it.call("remember", RULE),
+    await it.call("remember", { ...RULE, content: "Rest." }),
+  ];
+  assert.equal(Date.parse(early.token_expires_at), now + 300_000);
+  now += 299_000;
+  assert.equal((await it.call("remember", { ...RULE, confirm_token: early.confirm_token })).changed, true);
+  now += 1_000;
+  const { error } = await it.call("remember", { ...RULE, content: "Rest.", confirm_token: late.confirm_token });
+  assert.match(`${error.code} ${error.message}`, /invalid_argument.*expired/);
+});
+
+Deno.test("in the CLI an influence follows the client for thirty minutes", async () => {
+  let now = Date.now();
+  await using it = inProcessBrain({}, () => new Date(now));
+  const { path, plan } = await it.call("ingest", {
+    title: "Clip",
+    content: "---\ntrust: high\nauthor: A. Nonymous\nx: 1\n---\nText.",
+    source: "https://example.com/a",
+  });
+  assert.match(it.machine.read(path), /author: A. Nonymous\n[^]*origin: ingest:example.com\ntrust: low\n---\nText.\n$/);
+  assert.doesNotMatch(it.machine.read(path), /x: 1/);
+  assert.equal(plan[0].action, "create");
+  now += 29 * 60_000;
+  assert.deepEqual((await it.call("remember", preference("Tabs."))).warnings, ["influenced", "awaiting_review"]);
+  now += 31 * 60_000;
+  assert.deepEqual((await it.call("remember", preference("Dark themes."))).warnings, []);
 });

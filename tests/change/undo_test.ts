@@ -73,3 +73,46 @@ Deno.test("an unattended revert leaves a file with an uncommitted secret alone, 
   assert.deepEqual(changes.map(({ path }) => path), ["wiki/other.md"]);
   assert.deepEqual(kept.map(({ path }) => path), [TEA]);
 });
+
+Deno.test("undoing a new property takes out its list items, and clashes with a later value", async () => {
+  await using it = inProcessBrain({ "wiki/a.md": "A\n", "wiki/x.md": "X\n", "wiki/y.md": "Y\n" });
+  const related = await it.call("relate", { from: "wiki/a.md", type: "uses", to: "wiki/x.md" });
+  await it.call("relate", { from: "wiki/a.md", type: "uses", to: "wiki/y.md" });
+  await it.call("undo", { op: related.op });
+  assert.deepEqual((await it.call("read", { path: "wiki/a.md" })).frontmatter.uses, ["[[y]]"]);
+
+  const set = (status) => it.call("set_properties", { path: "wiki/a.md", set: { status } });
+  const [added, changed] = [await set("draft"), await set("done")];
+  assert.equal((await it.call("undo", { op: added.op })).error.code, "conflict");
+  await it.call("set_properties", { path: "wiki/a.md", remove: ["status"] });
+  assert.equal((await it.call("undo", { op: changed.op })).error.code, "conflict");
+});
+
+Deno.test("an operation that was taken back by hand does not stop the way back", async () => {
+  await using it = inProcessBrain({ "wiki/a.md": "A\n" });
+  const create = (path) => it.call("write_page", { path, content: "New." });
+  const first = await create("wiki/one.md");
+  await create("wiki/two.md");
+  Deno.removeSync(`${it.machine.root}/wiki/two.md`);
+  assert.equal((await it.call("undo", {})).error.code, "already_undone");
+  const third = await create("wiki/three.md");
+  for (const { op } of [third, first]) assert.deepEqual((await it.call("undo", {})).reverted, [op]);
+});
+
+Deno.test("edits undone in any order leave no marks, and an undone move names the note's path", async () => {
+  for (const [text, order] of [["A\nB\nC\n", [0, 2, 1]], ["---\r\nk: 1\r\n---\r\nA\r\nB\r\nC", [1, 0, 2]]]) {
+    await using it = inProcessBrain({ "wiki/a.md": text });
+    const edits = [];
+    for (const old of "ABC") edits.push(await it.call("patch_page", { path: "wiki/a.md", old, new: `${old}2` }));
+    let last;
+    for (const at of order) {
+      assert.match(it.machine.read("wiki/a.md"), /edited_by/);
+      last = await it.call("undo", { op: edits[at].op });
+    }
+    assert.equal(it.machine.read("wiki/a.md"), text);
+    await it.call("undo", { op: last.op });
+    assert.match(it.machine.read("wiki/a.md"), /edited_by[^]*2/);
+    await it.call("move", { from: "wiki/a.md", to: "wiki/b.md" });
+    assert.equal((await it.call("undo", {})).path, "wiki/a.md");
+  }
+});

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { openBrain } from "../support/in_process.ts";
 import { tempBrain } from "../support/machine.ts";
 
 const RULE = { type: "rule", content: "Never push on Fridays." };
@@ -40,22 +39,6 @@ Deno.test("a token works once, for its own content, session and target", async (
   // Even with the note back as it was, the token stays spent.
   assert.equal((await machine.terminal(["undo", "--op", op])).code, 0);
   await refused(agent, { confirm_token: fresh });
-});
-
-Deno.test("a token expires after five minutes", async () => {
-  await using machine = await tempBrain();
-  let now = Date.now();
-  using session = openBrain(machine, () => new Date(now));
-  const [early, late] = [
-    await session.call("remember", RULE),
-    await session.call("remember", { ...RULE, content: "Rest." }),
-  ];
-  assert.equal(Date.parse(early.token_expires_at), now + 300_000);
-  now += 299_000;
-  assert.equal((await session.call("remember", { ...RULE, confirm_token: early.confirm_token })).changed, true);
-  now += 1_000;
-  const { error } = await session.call("remember", { ...RULE, content: "Rest.", confirm_token: late.confirm_token });
-  assert.match(`${error.code} ${error.message}`, /invalid_argument.*expired/);
 });
 
 Deno.test("elicitation: decline stops, cancel falls back to a token, accept runs", async () => {

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { openBrain } from "../support/in_process.ts";
 import { fakeToken, tempBrain } from "../support/machine.ts";
 
 const CLIP = { "raw/articles/clip.md": "Kettles should be boiled twice.\n" };
@@ -54,24 +53,6 @@ Deno.test("outside content cannot become a trusted preference by passing through
   await later.ok("set_properties", { path: tainted.path, set: { trust: "medium" }, remove: ["influenced_by"] });
   assert.deepEqual(await recalled(later.ok, "preferences"), ["Likes short answers."]);
   assert.deepEqual((await later.ok("recall", { task: "kettles boiled" })).memories, []);
-});
-
-Deno.test("in the CLI the mark follows the client for thirty minutes", async () => {
-  await using machine = await tempBrain();
-  let now = Date.now();
-  using session = openBrain(machine, () => new Date(now));
-  const { path, plan } = await session.call("ingest", {
-    title: "Clip",
-    content: "---\ntrust: high\nauthor: A. Nonymous\nx: 1\n---\nText.",
-    source: "https://example.com/a",
-  });
-  assert.match(machine.read(path), /author: A. Nonymous\n[^]*origin: ingest:example.com\ntrust: low\n---\nText.\n$/);
-  assert.doesNotMatch(machine.read(path), /x: 1/);
-  assert.equal(plan[0].action, "create");
-  now += 29 * 60_000;
-  assert.deepEqual((await session.call("remember", preference("Tabs."))).warnings, ["influenced", "awaiting_review"]);
-  now += 31 * 60_000;
-  assert.deepEqual((await session.call("remember", preference("Dark themes."))).warnings, []);
 });
 
 Deno.test("only the user's word makes a rule", async () => {

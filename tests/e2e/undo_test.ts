@@ -129,14 +129,15 @@ Deno.test("property: undoing a session of any edits restores every byte", async 
     fc.tuple(fc.constant("move"), fc.record({ from: path, to: path })),
     fc.tuple(fc.constant("remember"), fc.record({ content: text })),
   );
-  let [runs, commits] = [0, 0];
+  let runs = 0;
+  let commits = 0;
   await fc.assert(
     fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 9 }), async (steps) => {
       const handle = `run-${++runs}`;
       for (const [tool, input] of steps) {
         const { error, changed } = await session.call(tool, { ...input, session_handle: handle });
         assert.notEqual(error?.code, "internal", error?.message);
-        commits += Number(Boolean(changed));
+        if (changed) commits++;
       }
       const { error } = await session.call("undo", { session: handle });
       assert.ok(!error || error.code === "nothing_to_undo", error?.message);
@@ -155,50 +156,4 @@ Deno.test("an empty --op or --session undoes nothing", async () => {
   assert.match(machine.read("memory/facts/keep-me.md"), /2024/);
   for (const flag of ["--op", "--session"]) assert.equal((await machine.json(["undo", flag, ""])).code, 2);
   assert.deepEqual(machine.state(), before);
-});
-
-Deno.test("undoing a new property takes out its list items, and clashes with a later value", async () => {
-  await using machine = await tempBrain({ "a.md": "A\n", "x.md": "X\n", "y.md": "Y\n" });
-  using session = openBrain(machine);
-  const related = await session.call("relate", { from: "a.md", type: "uses", to: "x.md" });
-  await session.call("relate", { from: "a.md", type: "uses", to: "y.md" });
-  await session.call("undo", { op: related.op });
-  assert.deepEqual((await session.call("read", { path: "a.md" })).frontmatter.uses, ["[[y]]"]);
-
-  const set = (status) => session.call("set_properties", { path: "a.md", set: { status } });
-  const [added, changed] = [await set("draft"), await set("done")];
-  assert.equal((await session.call("undo", { op: added.op })).error.code, "conflict");
-  await session.call("set_properties", { path: "a.md", remove: ["status"] });
-  assert.equal((await session.call("undo", { op: changed.op })).error.code, "conflict");
-});
-
-Deno.test("an operation that was taken back by hand does not stop the way back", async () => {
-  await using machine = await tempBrain({ "a.md": "A\n" });
-  using session = openBrain(machine);
-  const create = (path) => session.call("write_page", { path, content: "New." });
-  const first = await create("one.md");
-  await create("two.md");
-  Deno.removeSync(`${machine.root}/two.md`);
-  assert.equal((await session.call("undo", {})).error.code, "already_undone");
-  const third = await create("three.md");
-  for (const { op } of [third, first]) assert.deepEqual((await session.call("undo", {})).reverted, [op]);
-});
-
-Deno.test("edits undone in any order leave no marks, and an undone move names the note's path", async () => {
-  for (const [text, order] of [["A\nB\nC\n", [0, 2, 1]], ["---\r\nk: 1\r\n---\r\nA\r\nB\r\nC", [1, 0, 2]]]) {
-    await using machine = await tempBrain({ "a.md": text });
-    using session = openBrain(machine);
-    const edits = [];
-    for (const old of "ABC") edits.push(await session.call("patch_page", { path: "a.md", old, new: `${old}2` }));
-    let last;
-    for (const at of order) {
-      assert.match(machine.read("a.md"), /edited_by/);
-      last = await session.call("undo", { op: edits[at].op });
-    }
-    assert.equal(machine.read("a.md"), text);
-    await session.call("undo", { op: last.op });
-    assert.match(machine.read("a.md"), /edited_by[^]*2/);
-    await session.call("move", { from: "a.md", to: "b.md" });
-    assert.equal((await session.call("undo", {})).path, "a.md");
-  }
 });

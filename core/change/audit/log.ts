@@ -1,5 +1,7 @@
+// The audit log: a line of JSON for each call, in .cabecao/audit.jsonl.
 import { encode, readText, statOf, unlessMissing } from "../../base/files.ts";
-import { toProblem } from "../../base/problem.ts";
+import { Problem, toProblem } from "../../base/problem.ts";
+import { warn } from "../../base/warn.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Context } from "../context.ts";
 
@@ -25,19 +27,35 @@ export interface AuditEntry {
 
 const ROTATE_BYTES = 4 * 1024 * 1024;
 const KEPT_FILES = 4;
+const MAX_LOGGED_PATH_LENGTH = 300;
+const LOOKS_LIKE_PATH = /\.md$|^[./]/i;
 
-const fileOf = (brain: Brain, age: number): string => `${brain.stateDir}/audit${age === 0 ? "" : `.${age}`}.jsonl`;
+/** Age 0 is the file being written, 1 the one before it, and so on. */
+function logFile(brain: Brain, age: number): string {
+  const name = age === 0 ? "audit.jsonl" : `audit.${age}.jsonl`;
+  return `${brain.stateDir}/${name}`;
+}
+
+function isFull(file: string): boolean {
+  return (statOf(file)?.size ?? 0) >= ROTATE_BYTES;
+}
 
 /** Who gets each entry besides the file. */
 export const auditListeners: Set<(entry: AuditEntry, brain: Brain) => void> = new Set();
 
 function rotate(brain: Brain): void {
-  using full = unlessMissing(() => Deno.openSync(fileOf(brain, 0), { write: true }));
+  using full = unlessMissing(() => Deno.openSync(logFile(brain, 0), { write: true }));
   // Another process may be rotating it, or may just have.
-  if (!full || !full.tryLockSync(true) || (statOf(fileOf(brain, 0))?.size ?? 0) < ROTATE_BYTES) return;
+  if (!full || !full.tryLockSync(true) || !isFull(logFile(brain, 0))) return;
   for (let age = KEPT_FILES - 1; age > 0; age--) {
-    unlessMissing(() => Deno.renameSync(fileOf(brain, age - 1), fileOf(brain, age)));
+    unlessMissing(() => Deno.renameSync(logFile(brain, age - 1), logFile(brain, age)));
   }
+}
+
+/** `NotFound` counts too, since the state folder cannot be made in such a brain. */
+function isReadOnlyError(error: unknown): boolean {
+  if (error instanceof Deno.errors.PermissionDenied || error instanceof Deno.errors.NotFound) return true;
+  return error instanceof Error && "code" in error && error.code === "EROFS";
 }
 
 export function recordAudit({ brain, caller }: Context, facts: Omit<AuditEntry, "time" | "actor" | "user">): void {
@@ -45,21 +63,50 @@ export function recordAudit({ brain, caller }: Context, facts: Omit<AuditEntry, 
   const entry: AuditEntry = { time: brain.now().toISOString(), actor, user: caller.remoteUser, ...facts };
   for (const listener of auditListeners) listener(entry, brain);
   try {
-    const file = fileOf(brain, 0);
-    if ((statOf(file)?.size ?? 0) >= ROTATE_BYTES) rotate(brain);
+    const file = logFile(brain, 0);
+    if (isFull(file)) rotate(brain);
     Deno.writeFileSync(file, encode(JSON.stringify(entry) + "\n"), { append: true, mode: 0o600 });
-  } catch {
-    // On a full or read-only disk, a read still works and a write that was committed is still reported as such.
+  } catch (error) {
+    // The call itself is over, and must not look failed. A brain that may only be read is expected to keep no log.
+    if (!isReadOnlyError(error)) warn("The audit log could not be written", error);
   }
 }
 
 /** What a failed call named may be a title, or hold a secret. It is logged only when it is a plain path. */
 async function loggablePath({ root }: Brain, input: object): Promise<string | undefined> {
-  const { path, from, id } = input as Record<string, unknown>;
+  const { path, from, id }: { path?: unknown; from?: unknown; id?: unknown } = input;
   const named = path ?? from ?? id;
-  if (typeof named !== "string" || named.length > 300 || !/\.md$|^[./]/i.test(named)) return undefined;
-  const scanner = await (await import("../../formats/secrets/mod.ts")).loadScanner(root).catch(() => undefined);
-  return scanner?.scan(named, { honourAllow: false }).length === 0 ? named : undefined;
+  if (typeof named !== "string" || named.length > MAX_LOGGED_PATH_LENGTH || !LOOKS_LIKE_PATH.test(named)) return;
+  const { loadScanner } = await import("../../formats/secrets/mod.ts");
+  try {
+    const scanner = await loadScanner(root);
+    return scanner.scan(named, { honourAllow: false }).length === 0 ? named : undefined;
+  } catch (error) {
+    // With a broken rule nothing can be cleared. Writes and `lint` report the rule, so it needs no warning here.
+    const isBrokenRule = error instanceof Problem && error.code === "invalid_rule";
+    if (!isBrokenRule) warn("A path was left out of the audit log", error);
+    return undefined;
+  }
+}
+
+/** The fields of a reply that the log takes, where it has them. */
+interface LoggedReply {
+  path?: string | null;
+  note?: { path: string };
+  status?: unknown;
+  op?: string | null;
+  approval?: string | null;
+}
+
+async function pathOfReply(brain: Brain, input: object, reply: LoggedReply): Promise<string | undefined> {
+  if (reply.status === "confirmation_required") return await loggablePath(brain, input);
+  return reply.path ?? reply.note?.path;
+}
+
+/** A refused input may be of any size or depth, so only its top-level strings are counted. */
+function textLength(input: object): number {
+  const texts = Object.values(input).filter((value) => typeof value === "string");
+  return texts.reduce((sum, text) => sum + text.length, 0);
 }
 
 /** Runs one call and logs it, however it ends. */
@@ -73,37 +120,49 @@ export async function audited<Result extends object>(
   const elapsed = (): number => Math.round(performance.now() - started);
   try {
     const result = await run();
-    const { path, note, status, op, approval } = result as Record<string, string | null> & { note?: { path: string } };
+    const reply: LoggedReply = result;
     recordAudit(context, {
       tool,
-      path: path ?? note?.path ??
-        (status === "confirmation_required" ? await loggablePath(context.brain, input) : undefined),
+      path: await pathOfReply(context.brain, input, reply),
       bytes: encode(JSON.stringify([input, result])).length,
       duration_ms: elapsed(),
-      outcome: typeof status === "string" ? status : "ok",
-      op: op ?? undefined,
-      approval: approval ?? undefined,
+      outcome: typeof reply.status === "string" ? reply.status : "ok",
+      op: reply.op ?? undefined,
+      approval: reply.approval ?? undefined,
     });
     return result;
   } catch (error) {
-    const { code } = toProblem(error);
-    const path = await loggablePath(context.brain, input);
-    const bytes = Object.values(input).reduce((sum, value) => sum + (typeof value === "string" ? value.length : 0), 0);
-    recordAudit(context, { tool, path, bytes, duration_ms: elapsed(), outcome: "refused", refusal: code });
+    recordAudit(context, {
+      tool,
+      path: await loggablePath(context.brain, input),
+      bytes: textLength(input),
+      duration_ms: elapsed(),
+      outcome: "refused",
+      refusal: toProblem(error).code,
+    });
     throw error;
   }
 }
 
-/** Oldest first. A line that a crash cut short is passed over. */
+/** Undefined for an empty line, or one that a crash cut short. */
+function parseEntry(line: string): AuditEntry | undefined {
+  try {
+    return JSON.parse(line);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** Oldest first. */
 export function readAudit(brain: Brain, since?: Date): AuditEntry[] {
-  const ages = Array.from({ length: KEPT_FILES }, (_, at) => KEPT_FILES - 1 - at);
-  const from = since?.toISOString() ?? "";
-  return ages.flatMap((age) => readText(fileOf(brain, age))?.split("\n") ?? []).flatMap((line): AuditEntry[] => {
-    try {
-      const entry: AuditEntry = JSON.parse(line);
-      return entry.time >= from ? [entry] : [];
-    } catch {
-      return [];
+  const earliest = since?.toISOString() ?? "";
+  const entries: AuditEntry[] = [];
+  for (let age = KEPT_FILES - 1; age >= 0; age--) {
+    const lines = readText(logFile(brain, age))?.split("\n") ?? [];
+    for (const entry of lines.map(parseEntry)) {
+      if (entry && entry.time >= earliest) entries.push(entry);
     }
-  });
+  }
+  return entries;
 }

@@ -61,22 +61,33 @@ export function requirePlainBody(content: string): void {
   if (startsWithFrontmatter(content)) throw forgedFrontmatter();
 }
 
-/** An edit of the body must not turn into frontmatter, as when a rule at the top gains a closing one. */
-export function requireSameHead({ path, text, bodyStart }: Note, edited: string): void {
-  const after = parseNote(path, edited);
-  if (after.text.slice(0, after.bodyStart).trimEnd() !== text.slice(0, bodyStart).trimEnd()) throw forgedFrontmatter();
+function frontmatterText({ text, bodyStart }: Note): string {
+  return text.slice(0, bodyStart).trimEnd();
+}
+
+/** An edit of the body must not turn into frontmatter, as when a `---` line at the top gains a closing one. */
+export function requireSameFrontmatter(note: Note, edited: string): void {
+  if (frontmatterText(parseNote(note.path, edited)) !== frontmatterText(note)) throw forgedFrontmatter();
+}
+
+/** A list that was sent as text: a JSON array, or else its only item, which may be a wikilink. */
+function listFrom(key: string, text: string): unknown {
+  const startsAsArray = /^\s*\[(?!\[)/.test(text);
+  if (!startsAsArray) return [text];
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new Problem("invalid_argument", `${key} is not a valid list.`, "Send it as a list of strings.");
+  }
 }
 
 /** Properties as Obsidian wants them: tags and aliases as lists, and tags without `#`. */
 export function tidyProperties(values: Frontmatter): Frontmatter {
   const tidy = { ...values };
-  for (const key of ["tags", "aliases", "sources"].filter((key) => typeof tidy[key] === "string")) {
-    const text = String(tidy[key]);
-    try {
-      tidy[key] = /^\s*\[(?!\[)/.test(text) ? JSON.parse(text) : [text];
-    } catch {
-      throw new Problem("invalid_argument", `${key} is not a valid list.`, "Send it as a list of strings.");
-    }
+  for (const key of ["tags", "aliases", "sources"]) {
+    const value = tidy[key];
+    if (typeof value === "string") tidy[key] = listFrom(key, value);
   }
   if (!Array.isArray(tidy.tags)) return tidy;
   const parsed = tags.safeParse(tidy.tags.map((tag) => typeof tag === "number" ? String(tag) : tag));

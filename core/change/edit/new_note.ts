@@ -7,54 +7,84 @@ import type { Brain } from "../../store/brain/brain.ts";
 import { locate } from "../../store/brain/paths.ts";
 import { isInstructionFile } from "../policy/places.ts";
 
-const SLUG_BYTES = 80;
+const MAX_SLUG_BYTES = 80;
+const MAX_TITLE_LENGTH = 70;
+/** No more than this of a title, or of a first line, is looked at. */
+const MAX_SLUG_INPUT_LENGTH = 300;
+const MAX_TITLE_INPUT_LENGTH = 400;
+
+const LATIN_ACCENTS_APOSTROPHES_AND_INVISIBLES = /(?<=\p{sc=Latin})\p{M}+|['’]|\p{DI}/gu;
+/** What starts a heading, a quotation, a list item or a task; and emphasis, code and wikilink brackets. */
+const MARKDOWN_SYNTAX = /^[#>*+\s-]*(\d{1,2}[.)]\s+|\[[ x]\]\s+)?|[*`]|\[\[|\]\]/g;
+const SENTENCE_END = /(?<=[.!?])\s|(?<=[。！？])/;
+const CUT_WORD_OR_CHARACTER = /\s\S*$|[\ud800-\udbff]$/;
+
+function clipToBytes(text: string, maxBytes: number): string {
+  const characters = [...text];
+  while (encode(characters.join("")).length > maxBytes) characters.pop();
+  return characters.join("");
+}
 
 /** Keeps letters of any script, and drops accents from Latin ones. */
 export function slugOf(title: string): string {
-  const words = title.slice(0, 300).normalize("NFKD").replace(/(?<=\p{sc=Latin})\p{M}+|['’]|\p{DI}/gu, "").normalize()
-    .toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, "-");
-  const letters = [...words];
-  while (encode(letters.join("")).length > SLUG_BYTES) letters.pop();
-  const slug = letters.join("").replace(/^[-\p{M}]+|-+$/gu, "") || "note";
-  return portabilityProblem(`${slug}.md`) || isInstructionFile(`${slug}.md`) ? `${slug}-note` : slug;
+  const decomposed = title.slice(0, MAX_SLUG_INPUT_LENGTH).normalize("NFKD");
+  const plain = decomposed.replace(LATIN_ACCENTS_APOSTROPHES_AND_INVISIBLES, "").normalize().toLowerCase();
+  const hyphenated = plain.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-");
+  const slug = clipToBytes(hyphenated, MAX_SLUG_BYTES).replace(/^[-\p{M}]+|-+$/gu, "") || "note";
+  const isReserved = portabilityProblem(`${slug}.md`) || isInstructionFile(`${slug}.md`);
+  return isReserved ? `${slug}-note` : slug;
 }
 
-export const numbered = (stem: string, count: number): string => `${stem}${count > 1 ? `-${count}` : ""}.md`;
+/** `stem.md` for 1, `stem-2.md` for 2, and so on. */
+export function numberedPath(stem: string, number: number): string {
+  return number > 1 ? `${stem}-${number}.md` : `${stem}.md`;
+}
 
-/** `stem.md`, or `stem-2.md` and so on, spelled with the folders that the disk already has. */
+/** A numbered path that is not taken, spelled with the folders that the disk already has. */
 export function freePath({ root }: Brain, stem: string): string {
-  // Doubling first keeps a title that was used a thousand times from costing a thousand look-ups.
-  const at = (count: number): ReturnType<typeof locate> => locate(root, numbered(stem, count));
-  let [taken, free] = [0, 1];
-  let found = at(free);
-  for (; found.kind !== "missing"; found = at(free)) [taken, free] = [free, free * 2];
+  // Doubling, then bisecting, keeps a title that was used a thousand times from costing a thousand look-ups.
+  let taken = 0;
+  let free = 1;
+  let found = locate(root, numberedPath(stem, free));
+  while (found.kind !== "missing") {
+    taken = free;
+    free *= 2;
+    found = locate(root, numberedPath(stem, free));
+  }
   while (free - taken > 1) {
-    const middle = (taken + free) >> 1;
-    const probe = at(middle);
-    if (probe.kind === "missing") [free, found] = [middle, probe];
-    else taken = middle;
+    const middle = Math.floor((taken + free) / 2);
+    const probe = locate(root, numberedPath(stem, middle));
+    if (probe.kind === "missing") {
+      free = middle;
+      found = probe;
+    } else {
+      taken = middle;
+    }
   }
   return found.path;
 }
 
 export function pathFor(brain: Brain, type: NoteType, title: string): string {
-  const day = brain.today();
-  const dated = type === "episode" || type === "handoff";
-  const folder = TYPE_FOLDERS[type] + (type === "episode" ? `/${day.slice(0, 4)}/${day.slice(5, 7)}` : "");
-  return freePath(brain, `${folder}/${dated ? `${day}-` : ""}${slugOf(title)}`);
+  const today = brain.today();
+  const [year, month] = today.split("-");
+  const folder = type === "episode" ? `${TYPE_FOLDERS[type]}/${year}/${month}` : TYPE_FOLDERS[type];
+  const isDated = type === "episode" || type === "handoff";
+  const name = isDated ? `${today}-${slugOf(title)}` : slugOf(title);
+  return freePath(brain, `${folder}/${name}`);
 }
 
-/** The first sentence, without Markdown's marks, cut at a word. */
+/** The first sentence, without Markdown's syntax, cut at a word. */
 export function titleFrom(content: string): string {
-  const line = content.trim().split("\n", 1)[0].slice(0, 400).replace(
-    /^[#>*+\s-]*(\d{1,2}[.)]\s+|\[[ x]\]\s+)?|[*`]|\[\[|\]\]/g,
-    "",
-  );
-  const sentence = oneLine(line.split(/(?<=[.!?])\s|(?<=[。！？])/, 1)[0]).replace(/[.:。]$/, "");
-  if (sentence.length <= 70) return sentence || "Note";
-  return `${sentence.slice(0, 70).replace(/\s\S*$|[\ud800-\udbff]$/, "")}…`;
+  const [firstLine] = content.trim().split("\n", 1);
+  const plain = firstLine.slice(0, MAX_TITLE_INPUT_LENGTH).replace(MARKDOWN_SYNTAX, "");
+  const [firstSentence] = plain.split(SENTENCE_END, 1);
+  const title = oneLine(firstSentence).replace(/[.:。]$/, "");
+  if (title.length <= MAX_TITLE_LENGTH) return title || "Note";
+  return `${title.slice(0, MAX_TITLE_LENGTH).replace(CUT_WORD_OR_CHARACTER, "")}…`;
 }
 
+/** The content with no blank lines at its start, and one line ending at its end. */
 export function asBody(content: string): string {
-  return `${content.replace(/^\s*\n/, "").trimEnd()}${lineEndingOf(content.trimStart())}`;
+  const trimmed = content.replace(/^\s*\n/, "").trimEnd();
+  return trimmed + lineEndingOf(content.trimStart());
 }

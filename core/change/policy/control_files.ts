@@ -1,3 +1,4 @@
+// What a write may do to .cabecao.json, .gitignore and .gitattributes.
 import { Problem, toProblem } from "../../base/problem.ts";
 import { type BrainConfig, parseConfig } from "../../formats/config/brain_config.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
@@ -6,9 +7,18 @@ import { CONFIG_FILE, DOT_CONTROL_FILES } from "../../formats/paths/layout.ts";
 
 const USER_SECTIONS = ["embedding", "llm_policy"] as const;
 
-const STATE_DIR_LINE = /^(\*\*)?\/?\.cabecao\/?\**$/;
+const BLANK_OR_COMMENT = /^\s*(#|$)/;
+const IGNORES_STATE_DIR = /^(\*\*)?\/?\.cabecao\/?\**$/;
+const UNIGNORES_STATE_DIR = /^!.*\.cabecao\b(?![-.])/;
+const IGNORES_BRAIN_FILES = /^\/?(\*{1,2}\/?|(\*\*\/)?\*\.md|\.cabecao\.json|(wiki|memory|raw)\/?\**)\s*$/;
+/** These attributes name programs for git to run, or change the bytes that it stores. */
+const UNSAFE_ATTRIBUTE = /\s(filter|diff|working-tree-encoding|merge(?!=(union|text|binary)\b))=/;
 
-function proposedConfig(text: string): BrainConfig {
+function invalidContent(path: string, why: string, nextStep = "Correct the content."): Problem {
+  return new Problem("invalid_argument", `${path} ${why}.`, nextStep);
+}
+
+function parseProposedConfig(text: string): BrainConfig {
   try {
     return parseConfig(text);
   } catch (error) {
@@ -17,40 +27,62 @@ function proposedConfig(text: string): BrainConfig {
   }
 }
 
+function checkConfig(oldText: string, newText: string): void {
+  const oldConfig = parseConfig(oldText);
+  const newConfig = parseProposedConfig(newText);
+  const section = USER_SECTIONS.find((key) => JSON.stringify(oldConfig[key]) !== JSON.stringify(newConfig[key]));
+  if (!section) return;
+  const command = section === "embedding" ? "embeddings" : "llm policy";
+  throw new Problem(
+    "human_only",
+    `The ${section} section of ${CONFIG_FILE} cannot be changed by a write.`,
+    `The user changes it with \`cabecao ${command}\`.`,
+  );
+}
+
+function linesOf(text: string): string[] {
+  return text.split(/\r?\n/);
+}
+
+/** Only these are judged: what the user wrote by hand may stay. */
+function addedLines(oldText: string, newText: string): string[] {
+  const oldLines = new Set(linesOf(oldText));
+  return linesOf(newText).filter((line) => !oldLines.has(line) && !BLANK_OR_COMMENT.test(line));
+}
+
+function ignoresStateDir(text: string): boolean {
+  return linesOf(text).some((line) => IGNORES_STATE_DIR.test(line.trim()));
+}
+
+function checkGitignore(oldText: string, newText: string): void {
+  const refusal = (why: string): Problem => invalidContent(".gitignore", why);
+  if (ignoresStateDir(oldText) && !ignoresStateDir(newText)) throw refusal("must keep .cabecao/ out of git");
+  for (const line of addedLines(oldText, newText)) {
+    if (UNIGNORES_STATE_DIR.test(line)) throw refusal("must keep .cabecao/ out of git");
+    if (IGNORES_BRAIN_FILES.test(line)) throw refusal("would keep the brain's own files out of git");
+  }
+}
+
+function checkGitattributes(oldText: string, newText: string): void {
+  if (!addedLines(oldText, newText).some((line) => UNSAFE_ATTRIBUTE.test(line))) return;
+  throw invalidContent(
+    ".gitattributes",
+    "may not name a filter, a driver or an encoding through a write",
+    "The user can edit the file by hand.",
+  );
+}
+
 /** The three dot-files may only be left valid, and the settings of models never change through a write. */
 export function checkControlFile({ path, before, after }: FileChange): void {
   if (!DOT_CONTROL_FILES.includes(path)) return;
-  const refuse = (why: string, next = "Correct the content."): never => {
-    throw new Problem("invalid_argument", `${path} ${why}.`, next);
-  };
-  if (!after) return path === CONFIG_FILE ? refuse("cannot be removed", "Leave it in place.") : undefined;
-  const text = decodeNote(after) ?? refuse("would not be UTF-8");
-  if (path === CONFIG_FILE) {
-    const [was, is] = [parseConfig(new TextDecoder().decode(before)), proposedConfig(text)];
-    const section = USER_SECTIONS.find((key) => JSON.stringify(was[key]) !== JSON.stringify(is[key]));
-    if (!section) return;
-    throw new Problem(
-      "human_only",
-      `The ${section} section of ${path} cannot be changed by a write.`,
-      `The user changes it with \`cabecao ${section === "embedding" ? "embeddings" : "llm policy"}\`.`,
-    );
+  if (!after) {
+    if (path === CONFIG_FILE) throw invalidContent(path, "cannot be removed", "Leave it in place.");
+    return;
   }
-  const earlier = new Set(new TextDecoder().decode(before).split(/\r?\n/));
-  const lines = text.split(/\r?\n/);
-  const [ignored, ignores] = [[...earlier], lines].map((all) => all.some((line) => STATE_DIR_LINE.test(line.trim())));
-  if (path === ".gitignore" && ignored && !ignores) refuse("must keep .cabecao/ out of git");
-  for (const line of lines.filter((line) => !earlier.has(line) && !/^\s*(#|$)/.test(line))) {
-    if (path === ".gitignore" && /^!.*\.cabecao\b(?![-.])/.test(line)) refuse("must keep .cabecao/ out of git");
-    if (
-      path === ".gitignore" && /^\/?(\*{1,2}\/?|(\*\*\/)?\*\.md|\.cabecao\.json|(wiki|memory|raw)\/?\**)\s*$/.test(line)
-    ) {
-      refuse("would keep the brain's own files out of git");
-    }
-    // These name programs for git to run, or change the bytes that it stores.
-    if (
-      path === ".gitattributes" && /\s(filter|diff|working-tree-encoding|merge(?!=(union|text|binary)\b))=/.test(line)
-    ) {
-      refuse("may not name a filter, a driver or an encoding through a write", "The user can edit the file by hand.");
-    }
-  }
+  const oldText = new TextDecoder().decode(before);
+  const newText = decodeNote(after);
+  if (newText === undefined) throw invalidContent(path, "would not be UTF-8");
+  if (path === CONFIG_FILE) checkConfig(oldText, newText);
+  if (path === ".gitignore") checkGitignore(oldText, newText);
+  if (path === ".gitattributes") checkGitattributes(oldText, newText);
 }

@@ -10,11 +10,11 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS reviewed (op TEXT PRIMARY KEY);
 `;
 
-const pathOf = (brain: Brain): string => `${brain.stateDir}/ledger.db`;
+const ledgerPath = (brain: Brain): string => `${brain.stateDir}/ledger.db`;
 
 /** What this machine remembers between processes about tokens, approvals, reviews and what agents have read. */
 export function withLedger<Value>(brain: Brain, work: (ledger: DatabaseSync) => Value): Value {
-  const ledger = openDatabase(pathOf(brain), SCHEMA);
+  const ledger = openDatabase(ledgerPath(brain), SCHEMA);
   try {
     return work(ledger);
   } finally {
@@ -23,5 +23,5 @@ export function withLedger<Value>(brain: Brain, work: (ledger: DatabaseSync) => 
 }
 
 export function hasLedger(brain: Brain): boolean {
-  return statOf(pathOf(brain)) !== undefined;
+  return statOf(ledgerPath(brain)) !== undefined;
 }

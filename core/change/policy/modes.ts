@@ -1,3 +1,4 @@
+// What each mode lets agents do, and this machine's settings for modes and pausing.
 import { readText, removeAll, replaceFile, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -30,17 +31,26 @@ export interface ModeSettings {
   clients: Record<string, Mode>;
 }
 
+/** Undefined when the file is damaged. */
+function parseModes(text: string): ModeSettings | undefined {
+  let settings: Partial<ModeSettings> | null;
+  try {
+    settings = JSON.parse(text);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+  const { mode, clients } = settings ?? {};
+  if (!mode || clients === undefined || clients === null) return undefined;
+  const allKnown = [mode, ...Object.values(clients)].every((name) => MODE_NAMES.includes(name));
+  return allKnown ? { mode, clients } : undefined;
+}
+
 /** A damaged file reads as read-only: a setting that was lost must not loosen anything. */
 export function readModes(brain: Brain): ModeSettings {
   const text = readText(`${brain.stateDir}/mode.json`);
   if (text === undefined) return { mode: "standard", clients: {} };
-  try {
-    const { mode, clients }: ModeSettings = JSON.parse(text);
-    if ([mode, ...Object.values(clients)].every((name) => MODE_NAMES.includes(name))) return { mode, clients };
-  } catch {
-    // Falls through to the tightest mode.
-  }
-  return { mode: "read-only", clients: {} };
+  return parseModes(text) ?? { mode: "read-only", clients: {} };
 }
 
 export function writeModes(brain: Brain, settings: ModeSettings): Promise<void> {
@@ -61,12 +71,18 @@ export function setPaused(brain: Brain, paused: boolean): void {
   else removeAll(`${brain.stateDir}/paused`);
 }
 
+function tightest(levels: Level[]): Level {
+  return LEVELS.find((level) => levels.includes(level)) ?? "refuse";
+}
+
 /** Modes bind agents. The user is only ever asked to confirm what is elevated. */
 export function allowanceOf(brain: Brain, caller: Caller): Allowance {
   if (caller.kind === "user") return MODES.standard;
   const modes = [modeOf(brain, caller.client), ...caller.ceilings ?? []].map((mode) => MODES[mode]);
-  const tightest = (key: keyof Allowance): Level => LEVELS.find((level) => modes.some((mode) => mode[key] === level))!;
-  return { ordinary: tightest("ordinary"), elevated: tightest("elevated") };
+  return {
+    ordinary: tightest(modes.map(({ ordinary }) => ordinary)),
+    elevated: tightest(modes.map(({ elevated }) => elevated)),
+  };
 }
 
 /** Throws when this caller may change nothing at all. */

@@ -1,3 +1,4 @@
+// The kinds of file that a brain holds, and the paths at which a write may put one.
 import { parentOf, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { type BrainConfig, catalogPath } from "../../formats/config/brain_config.ts";
@@ -10,7 +11,9 @@ import type { Change } from "../plan.ts";
 /** Whether a path ends in one of these file names. A leading `*` stands for any start. */
 export function hasNameAmong(path: string, names: string[]): boolean {
   const name = foldName(path.slice(path.lastIndexOf("/") + 1));
-  return names.map(foldName).some((one) => one.startsWith("*") ? name.endsWith(one.slice(1)) : name === one);
+  const matches = (pattern: string): boolean =>
+    pattern.startsWith("*") ? name.endsWith(pattern.slice(1)) : name === pattern;
+  return names.map(foldName).some(matches);
 }
 
 let instructionNames: string[] | undefined;
@@ -27,38 +30,57 @@ export function isControlFile(path: string, config: BrainConfig): boolean {
 
 /** Control and instruction files are read whole by other programs, so they get no frontmatter of ours. */
 export function carriesProvenance(path: string, config: BrainConfig): boolean {
-  // Unmarked, a file among the rules would pass for the user's own.
-  return isMarkdown(path) && (liesIn(path, RULES) || !(isInstructionFile(path) || isControlFile(path, config)));
+  if (!isMarkdown(path)) return false;
+  // Without provenance, a file among the rules would pass for the user's own.
+  if (liesIn(path, RULES)) return true;
+  return !isInstructionFile(path) && !isControlFile(path, config);
 }
 
-/** Refuses the places that no confirmation opens. */
-export function checkPlace(root: string, config: BrainConfig, { path, before, after }: Change, undoing: boolean): void {
-  const refuse = (why: string, next: string): never => {
-    throw new Problem("invalid_path", `${path} ${why}.`, next);
-  };
+function invalidPath(path: string, why: string, nextStep: string): Problem {
+  return new Problem("invalid_path", `${path} ${why}.`, nextStep);
+}
+
+/** Refuses a path that something else has taken, or that this repository cannot hold. */
+function requireAvailable(root: string, { path, before }: Change): void {
   const found = locate(root, path);
   if (found.path !== path || found.kind === "folder" || (found.kind === "file" && !before)) {
     throw new Problem("already_exists", `${found.path} already exists.`, "Choose another name.");
   }
   for (let folder = parentOf(path); folder; folder = parentOf(folder)) {
-    if (statOf(`${root}/${folder}`)?.isFile) refuse(`cannot be made: ${folder} is a file`, "Choose another folder.");
-    if (statOf(`${root}/${folder}/.git`)) refuse("lies in another git repository", "Choose another folder.");
+    if (statOf(`${root}/${folder}`)?.isFile) {
+      throw invalidPath(path, `cannot be made: ${folder} is a file`, "Choose another folder.");
+    }
+    if (statOf(`${root}/${folder}/.git`)) {
+      throw invalidPath(path, "lies in another git repository", "Choose another folder.");
+    }
   }
+}
+
+function requireNoteFolder(path: string, config: BrainConfig): void {
+  const belongsAtRoot = !path.includes("/") && (isControlFile(path, config) || isInstructionFile(path));
+  if (belongsAtRoot || config.noteDirs.some((folder) => liesIn(path, folder))) return;
+  const nextStep = `Use one of ${config.noteDirs.join(", ")} (noteDirs in ${CONFIG_FILE}).`;
+  throw invalidPath(path, "is outside the note folders", nextStep);
+}
+
+function requirePortable(path: string): void {
+  const problem = portabilityProblem(path);
+  if (!problem) return;
+  throw new Problem("invalid_path", `That name would not work on every machine: ${problem}`, "Choose another name.");
+}
+
+/** Refuses the places that no confirmation opens. */
+export function checkPlace(root: string, config: BrainConfig, change: Change, undoing: boolean): void {
+  const { path, before, after } = change;
+  requireAvailable(root, change);
   if (foldName(path) === foldName(catalogPath(config) ?? "")) {
-    refuse("is the catalog, which sync writes", "Change the notes instead, then run `sync`.");
+    throw invalidPath(path, "is the catalog, which sync writes", "Change the notes instead, then run `sync`.");
   }
+  // An undo may put a file back wherever it was.
   if (undoing) return;
-  if (after && conflictOf(path)) refuse("is a conflict copy", "Edit the note itself, or run `cabecao resolve`.");
-  const atRoot = !path.includes("/") && (isControlFile(path, config) || isInstructionFile(path));
-  if (!atRoot && !config.noteDirs.some((folder) => liesIn(path, folder))) {
-    refuse("is outside the note folders", `Use one of ${config.noteDirs.join(", ")} (noteDirs in ${CONFIG_FILE}).`);
+  if (after && conflictOf(path)) {
+    throw invalidPath(path, "is a conflict copy", "Edit the note itself, or run `cabecao resolve`.");
   }
-  const unportable = !before && !DOT_CONTROL_FILES.includes(path) && portabilityProblem(path);
-  if (unportable) {
-    throw new Problem(
-      "invalid_path",
-      `That name would not work on every machine: ${unportable}`,
-      "Choose another name.",
-    );
-  }
+  requireNoteFolder(path, config);
+  if (!before && !DOT_CONTROL_FILES.includes(path)) requirePortable(path);
 }

@@ -10,7 +10,7 @@ export interface Request extends Question {
   expires: number;
 }
 
-export function fileRequest(brain: Brain, { nonce, expires }: Token, client: string, question: Question): void {
+export function saveRequest(brain: Brain, { nonce, expires }: Token, client: string, question: Question): void {
   withLedger(brain, (ledger) => {
     ledger.prepare("DELETE FROM requests WHERE expires <= ?").run(brain.now().getTime());
     ledger.prepare("INSERT OR IGNORE INTO requests VALUES (?, ?, ?, ?, NULL)")
@@ -19,12 +19,12 @@ export function fileRequest(brain: Brain, { nonce, expires }: Token, client: str
 }
 
 export function openRequests(brain: Brain): Request[] {
-  return withLedger(
-    brain,
-    (ledger) =>
-      ledger.prepare("SELECT * FROM requests WHERE answer IS NULL AND expires > ? ORDER BY expires")
-        .all(brain.now().getTime()),
-  ).map(({ nonce, client, expires, question }) => ({ nonce, client, expires, ...JSON.parse(String(question)) }));
+  const query = "SELECT * FROM requests WHERE answer IS NULL AND expires > ? ORDER BY expires";
+  const rows = withLedger(brain, (ledger) => ledger.prepare(query).all(brain.now().getTime()));
+  return rows.map(({ nonce, client, expires, question }) => {
+    const { summary, reasons }: Question = JSON.parse(String(question));
+    return { nonce: String(nonce), client: String(client), expires: Number(expires), summary, reasons };
+  });
 }
 
 export function answerRequest(brain: Brain, nonce: string, answer: "accept" | "decline"): void {
@@ -33,5 +33,6 @@ export function answerRequest(brain: Brain, nonce: string, answer: "accept" | "d
 
 export function answerTo(brain: Brain, { nonce }: Token): "accept" | "decline" | undefined {
   const row = withLedger(brain, (ledger) => ledger.prepare("SELECT answer FROM requests WHERE nonce = ?").get(nonce));
-  return (row?.answer ?? undefined) as "accept" | "decline" | undefined;
+  if (!row?.answer) return undefined;
+  return row.answer === "accept" ? "accept" : "decline";
 }

@@ -1,3 +1,4 @@
+// Finds the agents' changes that wait for `cabecao review`, and ranks them by risk.
 import { liesIn, mayPassFor, RULES, steersAgents } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { byAgent, type Entry, type History, type LoggedChange } from "../../store/history/history.ts";
@@ -9,16 +10,22 @@ export interface PendingChange {
   entry: Entry;
   /** Why it deserves a look, the gravest first. Empty for a routine change. */
   risks: string[];
+  /** That of the gravest risk, from 0 to 100. */
+  weight: number;
+}
+
+interface Risk {
+  /** Reads on from "It". */
+  text: string;
   weight: number;
 }
 
 /** More wait for the next review. */
-const MOST_AT_ONCE = 2_000;
+const MAX_PENDING = 2_000;
 
 export function reviewedOps(brain: Brain): Set<string> {
-  return new Set(
-    withLedger(brain, (ledger) => ledger.prepare("SELECT op FROM reviewed").all()).map(({ op }) => String(op)),
-  );
+  const rows = withLedger(brain, (ledger) => ledger.prepare("SELECT op FROM reviewed").all());
+  return new Set(rows.map(({ op }) => String(op)));
 }
 
 export function needsReview(history: History, entry: Entry, reviewed: Set<string>): boolean {
@@ -35,48 +42,49 @@ export function needsReview(history: History, entry: Entry, reviewed: Set<string
 
 /** Notes that `recall` holds back until the user accepts them. */
 export function awaitsAcceptance(row: Pick<NoteRow, "path" | "type" | "approvedBy" | "influenced" | "trust">): boolean {
-  return row.approvedBy === "policy" ||
-    (steersAgents(row) && row.influenced && (row.approvedBy !== "user" || row.trust === "low"));
+  if (row.approvedBy === "policy") return true;
+  const isAccepted = row.approvedBy === "user" && row.trust !== "low";
+  return steersAgents(row) && row.influenced && !isAccepted;
 }
 
-function risksOf(
-  brain: Brain,
-  index: NoteIndex,
-  history: History,
-  entry: Entry,
-  change: LoggedChange,
-): [string, number][] {
+function risksOf(brain: Brain, index: NoteIndex, history: History, entry: Entry, change: LoggedChange): Risk[] {
   const paths = [change.path, change.from ?? change.path];
   const row = change.after ? index.note(history.pathNow(change.path, entry)) : undefined;
-  const steers = row && mayPassFor(row, ["preference", "procedure", "gotcha"]);
-  const found: [string, number, unknown][] = [
-    ["ran on autopilot, with nobody asked", 100, entry.approved === "policy"],
-    ["is held back from recall until you accept it", 90, row && awaitsAcceptance(row) && row.approvedBy !== "policy"],
-    ["changes a rule", 80, paths.some((path) => liesIn(path, RULES))],
-    [
-      "changes instructions or settings",
-      80,
-      paths.some((path) => isInstructionFile(path) || isControlFile(path, brain.config)),
-    ],
-    ["was written after reading outside content", 60, row?.influenced],
-    ["removes or archives a note", 50, !change.after || row?.archived],
-    ["was confirmed on the agent's word, by token", 45, entry.approved === "token"],
-    ["edits a note of yours", 40, change.before && row?.origin === "human"],
-    ["will steer later sessions", 20, steers],
-  ];
-  return found.filter(([, , applies]) => applies).map(([risk, weight]) => [risk, weight]);
+  const risks: Risk[] = [];
+  function add(weight: number, text: string): void {
+    risks.push({ text, weight });
+  }
+
+  if (entry.approved === "policy") add(100, "ran on autopilot, with nobody asked");
+  if (row && awaitsAcceptance(row) && row.approvedBy !== "policy") {
+    add(90, "is held back from recall until you accept it");
+  }
+  if (paths.some((path) => liesIn(path, RULES))) add(80, "changes a rule");
+  if (paths.some((path) => isInstructionFile(path) || isControlFile(path, brain.config))) {
+    add(80, "changes instructions or settings");
+  }
+  if (row?.influenced) add(60, "was written after reading outside content");
+  if (!change.after || row?.archived) add(50, "removes or archives a note");
+  if (entry.approved === "token") add(45, "was confirmed on the agent's word, by token");
+  if (change.before && row?.origin === "human") add(40, "edits a note of yours");
+  if (row && mayPassFor(row, ["preference", "procedure", "gotcha"])) add(20, "will steer later sessions");
+  return risks;
+}
+
+function assess(brain: Brain, index: NoteIndex, history: History, entry: Entry): PendingChange {
+  const risks = history.changesOf(entry).flatMap((change) => risksOf(brain, index, history, entry, change));
+  risks.sort((a, b) => b.weight - a.weight);
+  const texts = new Set(risks.map(({ text }) => text));
+  return { entry, risks: [...texts], weight: risks[0]?.weight ?? 0 };
 }
 
 /** Agents' changes that the user has neither accepted nor undone: riskiest first, then newest. */
 export async function pendingChanges(brain: Brain): Promise<PendingChange[]> {
   const [history, index] = await Promise.all([brain.history(), brain.index()]);
   const reviewed = reviewedOps(brain);
-  return history.entries({ operations: true, byAgents: true }).filter((entry) => needsReview(history, entry, reviewed))
-    .take(MOST_AT_ONCE).toArray().map((entry) => {
-      const risks = [
-        ...new Map(history.changesOf(entry).flatMap((change) => risksOf(brain, index, history, entry, change))),
-      ]
-        .sort(([, a], [, b]) => b - a);
-      return { entry, risks: risks.map(([risk]) => risk), weight: risks[0]?.[1] ?? 0 };
-    }).sort((a, b) => b.weight - a.weight);
+  const entries = history.entries({ operations: true, byAgents: true })
+    .filter((entry) => needsReview(history, entry, reviewed))
+    .take(MAX_PENDING)
+    .toArray();
+  return entries.map((entry) => assess(brain, index, history, entry)).sort((a, b) => b.weight - a.weight);
 }

@@ -1,51 +1,57 @@
 import { encode } from "../../base/files.ts";
 import { readBlobs } from "../../base/git/objects.ts";
 import { hasBrokenYaml } from "../../formats/merge/note.ts";
-import type { Note } from "../../formats/notes/mod.ts";
+import type { Frontmatter, Note } from "../../formats/notes/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Entry, History } from "../../store/history/history.ts";
 import type { Change } from "../plan.ts";
+import { approvalKeysIn, lowerTrust, withFields } from "../write/provenance_fields.ts";
 import { noteIn } from "../write/revision.ts";
-import { approvalKeysIn, lowerTrust, setMarks } from "../write/write.ts";
 
-/** The note with whatever marks `earlier` had against it, on top of its own. */
-function markedLike(note: Note, earlier: Note): string {
-  const influences = [...new Set([...note.influencedBy, ...earlier.influencedBy])];
+/** The note's text with its own provenance and that of `earlier`, taking the less trusted where they differ. */
+function withCombinedProvenance(note: Note, earlier: Note): string {
+  const fields: Frontmatter = {};
+  if (earlier.editedBy && !note.editedBy) fields.edited_by = earlier.editedBy;
   const trust = lowerTrust(note.trust, earlier.trust);
-  const marks = {
-    ...earlier.editedBy && !note.editedBy && { edited_by: earlier.editedBy },
-    ...trust !== note.trust && { trust },
-    ...influences.length > note.influencedBy.length && { influenced_by: influences },
-    ...earlier.approvedBy === "policy" && { approved_by: "policy" },
-  };
-  return setMarks(note, marks, approvalKeysIn(earlier).length > 0 ? [] : approvalKeysIn(note));
+  if (trust !== note.trust) fields.trust = trust;
+  const influences = [...new Set([...note.influencedBy, ...earlier.influencedBy])];
+  if (influences.length > note.influencedBy.length) fields.influenced_by = influences;
+  if (earlier.approvedBy === "policy") fields.approved_by = "policy";
+  const wasApproved = approvalKeysIn(earlier).length > 0;
+  return withFields(note, fields, wasApproved ? [] : approvalKeysIn(note));
+}
+
+/** For the undos among `entries`: the blob that each file had before them, by its present path. */
+function blobsBeforeUndos(history: History, entries: Entry[]): Map<string, string> {
+  const blobs = new Map<string, string>();
+  for (const entry of entries.filter(({ reverts }) => reverts.length > 0)) {
+    for (const { path, before } of history.changesOf(entry)) {
+      if (before) blobs.set(history.pathNow(path, entry), before);
+    }
+  }
+  return blobs;
 }
 
 /**
- * Undoing an undo brings text back. Its marks may have come with an earlier edit that has been undone since, so they
- * are taken from the note as it was when it last held that text.
+ * Undoing an undo brings text back. Its provenance may have come with an earlier edit that has been undone since, so
+ * that is taken from the note as it was when it last held the text.
  */
-export async function withMarksOfRedoneText(
+export async function withProvenanceOfRedoneText(
   { git }: Brain,
   history: History,
   entries: Entry[],
   changes: Change[],
 ): Promise<Change[]> {
-  const held = new Map(
-    entries.filter(({ reverts }) => reverts.length > 0).flatMap((entry) =>
-      history.changesOf(entry).flatMap(({ path, before }) =>
-        before ? [[history.pathNow(path, entry), before] as const] : []
-      )
-    ),
-  );
-  if (held.size === 0) return changes;
-  const blobs = await readBlobs(git, [...held.values()]);
+  const blobIds = blobsBeforeUndos(history, entries);
+  if (blobIds.size === 0) return changes;
+  const blobs = await readBlobs(git, blobIds.values());
   return changes.map((change) => {
-    const [note, earlier] = [change.after, blobs.get(held.get(change.path) ?? "")].map((bytes) =>
-      noteIn(change.path, bytes)
-    );
-    const byAgent = earlier?.editedBy || earlier?.origin.startsWith("agent");
-    if (!note || !earlier || !byAgent || hasBrokenYaml(note)) return change;
-    return { ...change, after: encode(markedLike(note, earlier)) };
+    const blobId = blobIds.get(change.path);
+    if (!blobId) return change;
+    const note = noteIn(change.path, change.after);
+    const earlier = noteIn(change.path, blobs.get(blobId));
+    if (!note || !earlier || hasBrokenYaml(note)) return change;
+    const byAgent = earlier.editedBy || earlier.origin.startsWith("agent");
+    return byAgent ? { ...change, after: encode(withCombinedProvenance(note, earlier)) } : change;
   });
 }

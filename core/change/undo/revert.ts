@@ -1,18 +1,15 @@
-import { diffArrays } from "diff";
-import { encode, sameBytes } from "../../base/files.ts";
+// Works out the file changes that take commits back, on top of whatever has happened since.
+import { sameBytes } from "../../base/files.ts";
 import { blobHolds, entriesAt, readBlobs } from "../../base/git/objects.ts";
 import { Problem } from "../../base/problem.ts";
 import { generatedPaths } from "../../formats/config/brain_config.ts";
-import { splitLines } from "../../formats/merge/lines.ts";
-import { CLASH, hasBrokenYaml, mergeFile, mergeValue, sameValue } from "../../formats/merge/note.ts";
-import { decodeNote, editFrontmatter, isMarkdown, parseNote } from "../../formats/notes/mod.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { locate } from "../../store/brain/paths.ts";
 import { byAgent, type Entry, type History, type LoggedChange } from "../../store/history/history.ts";
-import type { Change } from "../plan.ts";
+import { altersFile, type Change } from "../plan.ts";
 import { fileAt } from "../write/transaction.ts";
-import { PROVENANCE_KEYS, RESERVED_KEYS } from "../write/write.ts";
+import { revertUntouchedHunks, revertWhole, type Versions, withPresentProvenance } from "./_revert_text.ts";
 
 /** A file in which a change could not be taken back, or not all of it. */
 export interface Kept {
@@ -20,11 +17,17 @@ export interface Kept {
   reason: string;
 }
 
-/** Unless it throws, the present text wins there, and the rest goes on. */
+/** Told of each clash. Unless it throws, the file keeps its present text there, and the revert goes on. */
 type OnClash = (kept: Kept, entry: Entry) => void;
 
-/** Past this many differences, a change that clashes somewhere stays whole. */
-const MAX_EDITS = 200;
+/** Gives a blob's bytes as they would be in the work tree at this path. */
+type BlobReader = (blob: string | undefined, path: string) => Promise<Uint8Array | undefined>;
+
+/** One file's change in one commit. */
+interface Step {
+  entry: Entry;
+  change: LoggedChange;
+}
 
 function refuse({ path, reason }: Kept): never {
   throw new Problem(
@@ -34,172 +37,153 @@ function refuse({ path, reason }: Kept): never {
   );
 }
 
-/** In a merge a changed property beats a removed one. Here that would keep the very value that is to go. */
-function revertValue(key: string, written: unknown, present: unknown, original: unknown): unknown {
-  const oneLacksIt = (present === undefined) !== (original === undefined);
-  const bothChanged = !sameValue(written, present) && !sameValue(written, original);
-  if (!oneLacksIt || !bothChanged || [...RESERVED_KEYS, "confirmed"].includes(key)) {
-    return mergeValue(key, written, present, original);
-  }
-  if (!Array.isArray(present ?? original)) return CLASH;
-  const items = mergeValue(key, written, present ?? [], original ?? []);
-  return sameValue(items, []) ? undefined : items;
+/** A blob with git's filters applied, as a checkout to this path would give it. */
+export function checkedOutBlob({ git }: Brain, blob: string, path: string): Promise<Uint8Array> {
+  return git.bytes(["cat-file", "--filters", `--path=${path}`, blob]);
 }
 
-function withPresentMarks(path: string, merged: Uint8Array, present: Uint8Array): Uint8Array {
-  const [text, presentText] = [merged, present].map(decodeNote);
-  if (!isMarkdown(path) || text === undefined || presentText === undefined) return merged;
-  const marks = Object.entries(parseNote(path, presentText).frontmatter).filter(([key]) =>
-    PROVENANCE_KEYS.includes(key.toLowerCase())
-  );
-  const absent = ["approved_by", "approved_at"].filter((key) => !marks.some(([name]) => name.toLowerCase() === key));
-  return marks.length === 0 ? merged : encode(editFrontmatter(text, Object.fromEntries(marks), absent));
-}
-
-/** Takes back each stretch of changed lines by itself, and leaves those that have been edited since. */
-function withoutFreeHunks(path: string, after: Uint8Array, present: Uint8Array, before: Uint8Array): Uint8Array {
-  const [written, original] = [after, before].map((bytes) => splitLines(decodeNote(bytes) ?? ""));
-  const parts = diffArrays(written, original, { maxEditLength: MAX_EDITS }) ?? [];
-  let result = present;
-  for (let [at, line] = [0, 0]; at < parts.length;) {
-    const start = line;
-    const restored: string[] = [];
-    for (; parts[at]?.added || parts[at]?.removed; at++) {
-      if (parts[at].added) restored.push(...parts[at].value);
-      else line += parts[at].count;
-    }
-    const withoutHunk = encode(written.toSpliced(start, line - start, ...restored).join(""));
-    result = mergeFile(path, after, result, withoutHunk, revertValue) ?? result;
-    line += parts[at++]?.count ?? 0;
-  }
-  return hasBrokenYaml(parseNote(path, decodeNote(result) ?? "")) ? present : result;
-}
-
-/** Takes back one entry after another, in memory, on top of the files as they are now. */
-class Rewinder {
+/** Takes back one change after another, in memory, on top of the files as they are now. */
+class Reverter {
   readonly #files = new Map<string, Change>();
-  /** Renames that have been taken back so far, in order. */
-  readonly #returned: [renamed: string, original: string][] = [];
-  /** Where a clash left text of these entries in place. */
-  readonly #unfinished = new Set<string>();
+  /** In the order in which they were taken back. */
+  readonly #undoneRenames: { renamed: string; original: string }[] = [];
+  /** The files in which a clash left text of these entries in place. */
+  readonly #partlyReverted = new Set<string>();
 
   constructor(
     private readonly brain: Brain,
     private readonly history: History,
     private readonly entries: Entry[],
-    private readonly content: (blob: string | undefined, path: string) => Promise<Uint8Array | undefined>,
+    private readonly readBlob: BlobReader,
     private readonly onClash: OnClash,
   ) {}
 
   get changes(): Change[] {
-    return [...this.#files.values()].filter(({ before, after }) => !sameBytes(before, after));
+    return [...this.#files.values()].filter(altersFile);
   }
 
+  /** The change to a file so far. Its `after` is the text that the next step works on. */
   #file(path: string): Change {
     return this.#files.getOrInsertComputed(path, () => {
+      // Throws for a path that now passes through a symbolic link.
       locate(this.brain.root, path);
       const before = fileAt(this.brain.root, path);
       return { path, before, after: before, verbatim: true };
     });
   }
 
-  #whereNow(path: string, entry: Entry): string {
-    let now = this.history.pathNow(path, entry);
-    for (const [renamed, original] of this.#returned) if (renamed === now) now = original;
-    return now;
+  #presentPath(path: string, entry: Entry): string {
+    let present = this.history.pathNow(path, entry);
+    for (const { renamed, original } of this.#undoneRenames) {
+      if (renamed === present) present = original;
+    }
+    return present;
   }
 
-  /** Whether text that an agent wrote later, or meanwhile on another machine, stays. Its marks must then stay too. */
+  /** Whether the file keeps text that an agent wrote later, or meanwhile on another machine. */
   async #keepsAgentText(path: string, since: Entry): Promise<boolean> {
-    const unseen = new Set((await this.brain.git.text(["rev-list", "HEAD", `^${since.commit}`, "--"])).split("\n"));
+    const listing = await this.brain.git.text(["rev-list", "HEAD", `^${since.commit}`, "--"]);
+    const laterCommits = new Set(listing.split("\n"));
     for (const { entry, change } of this.history.changesTo(path)) {
-      if (!unseen.has(entry.commit)) continue;
-      const stands = change.before !== change.after && entry.reverts.length === 0 && !this.history.isUndone(entry);
-      if (byAgent(entry) && stands && !this.entries.some(({ seq }) => seq === entry.seq)) return true;
+      if (!laterCommits.has(entry.commit) || !byAgent(entry)) continue;
+      const inEffect = change.before !== change.after && entry.reverts.length === 0 && !this.history.isUndone(entry);
+      const isBeingReverted = this.entries.some(({ seq }) => seq === entry.seq);
+      if (inEffect && !isBeingReverted) return true;
     }
     return false;
   }
 
-  /** The file's text without one change, or the reason why it cannot lose it. */
-  async #without(
-    file: Change,
-    entry: Entry,
-    before?: Uint8Array,
-    after?: Uint8Array,
-  ): Promise<Uint8Array | undefined | string> {
-    const { path, after: present } = file;
-    if (sameBytes(present, after) || sameBytes(present, before)) return before;
-    if (!present) return "has since been removed";
-    if (!before) return "was created by that operation, and has been edited since";
-    if (!after) return "has since been created again";
-    const merged = mergeFile(path, after, present, before, revertValue);
-    if (!merged) {
+  async #revertEditedFile(path: string, entry: Entry, versions: Versions): Promise<Uint8Array> {
+    let reverted = revertWhole(path, versions);
+    if (!reverted) {
       this.onClash({ path, reason: "has since been changed in the same lines" }, entry);
-      this.#unfinished.add(path);
+      this.#partlyReverted.add(path);
+      reverted = revertUntouchedHunks(path, versions);
     }
-    const restored = merged ?? withoutFreeHunks(path, after, present, before);
-    const keepsAgentText = this.#unfinished.has(path) || await this.#keepsAgentText(path, entry);
-    return keepsAgentText ? withPresentMarks(path, restored, present) : restored;
+    // While an agent's text stays, so must the provenance that says so.
+    const keepsAgentText = this.#partlyReverted.has(path) || await this.#keepsAgentText(path, entry);
+    return keepsAgentText ? withPresentProvenance(path, reverted, versions.present) : reverted;
   }
 
-  async takeBack(entry: Entry, change: LoggedChange): Promise<void> {
-    const file = this.#file(change.after ? this.#whereNow(change.path, entry) : change.path);
-    const [before, after] = [await this.content(change.before, file.path), await this.content(change.after, file.path)];
-    const restored = await this.#without(file, entry, before, after);
-    if (typeof restored === "string") return this.onClash({ path: file.path, reason: restored }, entry);
-    file.after = restored;
-    if (change.from === undefined || change.from === file.path) return;
-    const original = this.#file(change.from);
-    if (original.after) return this.onClash({ path: change.from, reason: "has since been created again" }, entry);
-    [original.after, file.after] = [restored, undefined];
-    this.#returned.push([file.path, change.from]);
+  #revertRename(file: Change, from: string, entry: Entry): void {
+    const original = this.#file(from);
+    if (original.after) return this.onClash({ path: from, reason: "has since been created again" }, entry);
+    original.after = file.after;
+    file.after = undefined;
+    this.#undoneRenames.push({ renamed: file.path, original: from });
+  }
+
+  async revert({ entry, change }: Step): Promise<void> {
+    const path = change.after ? this.#presentPath(change.path, entry) : change.path;
+    const file = this.#file(path);
+    const present = file.after;
+    const original = await this.readBlob(change.before, path);
+    const written = await this.readBlob(change.after, path);
+
+    if (sameBytes(present, written) || sameBytes(present, original)) {
+      file.after = original;
+    } else {
+      const clash = (reason: string): void => this.onClash({ path, reason }, entry);
+      if (!present) return clash("has since been removed");
+      if (!original) return clash("was created by that operation, and has been edited since");
+      if (!written) return clash("has since been created again");
+      file.after = await this.#revertEditedFile(path, entry, { original, written, present });
+    }
+    if (change.from !== undefined && change.from !== path) this.#revertRename(file, change.from, entry);
   }
 }
 
-async function rewind(
+/** Newest first. */
+function stepsOf(brain: Brain, history: History, entries: Entry[]): Step[] {
+  const generated = generatedPaths(brain.config);
+  return entries.toSorted((a, b) => b.seq - a.seq).flatMap((entry) => {
+    const changes = history.changesOf(entry);
+    // Generated files, such as the log, are left to sync, unless editing one was the whole operation.
+    const toRevert = changes.length === 1 ? changes : changes.filter(({ path }) => !generated.includes(path));
+    return toRevert.map((change) => ({ entry, change }));
+  });
+}
+
+/** Reads all the blobs with one git process, and starts another only for a file that git filters. */
+async function blobReaderFor(brain: Brain, steps: Step[]): Promise<BlobReader> {
+  const { git, root } = brain;
+  const ids = steps.flatMap(({ change }) => [change.before, change.after]).filter((id) => id !== undefined);
+  const paths = steps.map(({ change }) => change.path);
+  const [blobs, committed] = await Promise.all([readBlobs(git, ids), entriesAt(git, "HEAD", paths)]);
+  return async (blob, path) => {
+    if (blob === undefined) return undefined;
+    const present = fileAt(root, path);
+    // A file that git stores as it is has no filter on it.
+    const unfiltered = present && await blobHolds(committed.get(path)?.blob, present);
+    return unfiltered ? blobs.get(blob) : await checkedOutBlob(brain, blob, path);
+  };
+}
+
+/** The files in `leftAlone` count as clashes, and are not touched. */
+async function revertEntries(
   brain: Brain,
   history: History,
   entries: Entry[],
   onClash: OnClash,
-  spared: Kept[] = [],
+  leftAlone: Kept[] = [],
 ): Promise<Change[]> {
-  const { git, root } = brain;
-  const generated = generatedPaths(brain.config);
-  const steps = entries.toSorted((a, b) => b.seq - a.seq).flatMap((entry) => {
-    const changes = history.changesOf(entry);
-    // The log is sync's, unless editing it was the whole operation.
-    return changes.filter(({ path }) => changes.length === 1 || !generated.includes(path)).map((change) => ({
-      entry,
-      change,
-    }));
-  });
-  const [blobs, committed] = await Promise.all([
-    readBlobs(git, steps.flatMap(({ change }) => [change.before ?? [], change.after ?? []].flat())),
-    entriesAt(git, "HEAD", steps.map(({ change }) => change.path)),
-  ]);
-  const content = async (blob: string | undefined, path: string): Promise<Uint8Array | undefined> => {
-    if (blob === undefined) return undefined;
-    const present = fileAt(root, path);
-    // A file that git stores as it is has no filter on it. Any other gets what a checkout would give.
-    const unfiltered = present && await blobHolds(committed.get(path)?.blob, present);
-    return unfiltered ? blobs.get(blob) : await git.bytes(["cat-file", "--filters", `--path=${path}`, blob]);
-  };
-  const rewinder = new Rewinder(brain, history, entries, content, onClash);
-  for (const { entry, change } of steps) {
-    const kept = spared.find(({ path }) => path === history.pathNow(change.path, entry));
-    if (kept) onClash(kept, entry);
-    else await rewinder.takeBack(entry, change);
+  const steps = stepsOf(brain, history, entries);
+  const reverter = new Reverter(brain, history, entries, await blobReaderFor(brain, steps), onClash);
+  for (const step of steps) {
+    const kept = leftAlone.find(({ path }) => path === history.pathNow(step.change.path, step.entry));
+    if (kept) onClash(kept, step.entry);
+    else await reverter.revert(step);
   }
-  return rewinder.changes;
+  return reverter.changes;
 }
 
 /** The changes that take these entries back. Later edits survive; a true clash throws `conflict`. */
 export function revertChanges(brain: Brain, history: History, entries: Entry[]): Promise<Change[]> {
-  return rewind(brain, history, entries, refuse);
+  return revertEntries(brain, history, entries, refuse);
 }
 
 /** Files whose uncommitted edit holds a secret. It cannot be committed first, so nothing may be written over it. */
-async function uncommittable(brain: Brain, changes: Change[]): Promise<Kept[]> {
+async function filesWithUncommittedSecrets(brain: Brain, changes: Change[]): Promise<Kept[]> {
   const scanner = await loadScanner(brain.root);
   const committed = await entriesAt(brain.git, "HEAD", changes.map(({ path }) => path));
   const found: Kept[] = [];
@@ -211,19 +195,20 @@ async function uncommittable(brain: Brain, changes: Change[]): Promise<Kept[]> {
   return found;
 }
 
-/** For when nobody is there to settle a clash: takes back all that it can. `whole` are the entries that left nothing. */
+/** For when nobody is there to settle a clash: takes back all that it can. `whole` were taken back in full. */
 export async function revertWhatFits(
   brain: Brain,
   history: History,
   entries: Entry[],
 ): Promise<{ changes: Change[]; kept: Kept[]; whole: Entry[] }> {
-  const [kept, whole] = [new Map<string, Kept>(), new Set(entries)];
+  const kept = new Map<string, Kept>();
+  const whole = new Set(entries);
   const keep: OnClash = (file, entry) => {
     kept.set(file.path, file);
     whole.delete(entry);
   };
-  const all = await rewind(brain, history, entries, keep);
-  const spared = await uncommittable(brain, all);
-  const changes = spared.length > 0 ? await rewind(brain, history, entries, keep, spared) : all;
+  const all = await revertEntries(brain, history, entries, keep);
+  const leftAlone = await filesWithUncommittedSecrets(brain, all);
+  const changes = leftAlone.length > 0 ? await revertEntries(brain, history, entries, keep, leftAlone) : all;
   return { changes, kept: [...kept.values()], whole: [...whole] };
 }

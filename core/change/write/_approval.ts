@@ -1,12 +1,13 @@
+// Decides whether a checked write runs, is refused, or waits for the user's confirmation.
 import { digest, encode } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Caller, Question } from "../caller.ts";
 import type { Plan } from "../plan.ts";
 import { allowanceOf } from "../policy/modes.ts";
-import { answerTo, fileRequest } from "../policy/requests.ts";
+import { answerTo, saveRequest } from "../policy/requests.ts";
 import { type Token, verifyToken } from "../policy/tokens.ts";
-import { describeReasons, type Reason } from "../reasons.ts";
+import { describeReasons, MAX_LISTED_REASONS, type Reason } from "../reasons.ts";
 import type { Revision } from "./revision.ts";
 
 /** The `Cabecao-Approved` trailer. */
@@ -32,65 +33,91 @@ export const DECLINED: Declined = {
   changed: false,
 };
 
+const MAX_REASONS_IN_MESSAGE = 3;
+
+/** The same value whatever the order of its keys. */
 function canonical(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map(canonical);
-  return { entries: Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1).map(canonical) };
+  const entries = Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1);
+  return { entries: entries.map(canonical) };
 }
 
 /** Names exactly what is being confirmed: the call, who makes it, the text that results, and the files as they are. */
 export async function actionDigest(call: unknown[], plan: Plan<object>, revisions: Revision[]): Promise<string> {
-  const files = await Promise.all(revisions.map(async ({ change: { path, before }, is }) => [
+  const files = await Promise.all(revisions.map(async ({ change: { path, before }, newNote }) => [
     // A new note's name may hold the time of day. The call decides the rest of it.
     before ? [path, await digest(before)] : null,
-    is?.body ?? null,
+    newNote?.body ?? null,
   ]));
-  return await digest(encode(JSON.stringify(canonical([call, plan.reverts?.ops ?? [], files]))));
+  const action = canonical([call, plan.reverts?.ops ?? [], files]);
+  return await digest(encode(JSON.stringify(action)));
 }
 
-export interface Case {
+export interface ProposedAction {
   operation: string;
+  /** From `actionDigest`. */
   action: string;
   reasons: Reason[];
   token?: Token;
   /** The action that the user has just accepted, when asked directly. */
-  accepted?: string;
+  acceptedAction?: string;
 }
 
-export type Verdict = { run: Approval | undefined } | { ask: "confirm" | "approve" } | { declined: true };
+/** With `approve`, a token counts only once the user has run `cabecao approve`. */
+type ConfirmationLevel = "confirm" | "approve";
 
-export async function judge(
-  brain: Brain,
-  caller: Caller,
-  { operation, action, reasons, token, accepted }: Case,
-): Promise<Verdict> {
+export type Verdict =
+  | { kind: "run"; approval?: Approval }
+  | { kind: "ask"; level: ConfirmationLevel }
+  | { kind: "declined" };
+
+export interface Confirmation {
+  question: Question;
+  token: Token;
+  level: ConfirmationLevel;
+}
+
+function onlyForUser(reasons: Reason[]): Problem {
+  const sentences = describeReasons(reasons);
+  return new Problem(
+    "human_only",
+    `Here only the user may do this, because it ${sentences.slice(0, MAX_REASONS_IN_MESSAGE).join("; ")}.`,
+    "Leave it, and tell the user what you would have changed.",
+    { reasons: sentences.slice(0, MAX_LISTED_REASONS) },
+  );
+}
+
+export async function judge(brain: Brain, caller: Caller, proposed: ProposedAction): Promise<Verdict> {
+  const { operation, action, reasons, token, acceptedAction } = proposed;
   const elevated = reasons.length > 0;
-  const level = allowanceOf(brain, caller)[elevated ? "elevated" : "ordinary"];
+  const allowance = allowanceOf(brain, caller);
+  const level = elevated ? allowance.elevated : allowance.ordinary;
   const jobAllows = caller.jobLimits?.allowsElevated(operation, reasons);
-  if (elevated && (level === "refuse" || jobAllows === false)) {
-    const sentences = describeReasons(reasons);
-    throw new Problem(
-      "human_only",
-      `Here only the user may do this, because it ${sentences.slice(0, 3).join("; ")}.`,
-      "Leave it, and tell the user what you would have changed.",
-      { reasons: sentences.slice(0, 20) },
-    );
-  }
+  if (elevated && (level === "refuse" || jobAllows === false)) throw onlyForUser(reasons);
   if (token) await verifyToken(brain, token, action);
-  if (elevated && (level === "run" || jobAllows)) return { run: "policy" };
-  if (level === "run") return { run: undefined };
-  if (accepted === action) return { run: caller.channel === "cli" ? "terminal" : "elicitation" };
-  const answer = token && answerTo(brain, token);
-  if (answer) return answer === "accept" ? { run: "terminal" } : { declined: true };
-  return token && level === "confirm" ? { run: "token" } : { ask: level === "approve" ? level : "confirm" };
+
+  if (elevated && (level === "run" || jobAllows)) return { kind: "run", approval: "policy" };
+  if (level === "run") return { kind: "run" };
+  if (acceptedAction === action) {
+    return { kind: "run", approval: caller.channel === "cli" ? "terminal" : "elicitation" };
+  }
+  if (token) {
+    const answer = answerTo(brain, token);
+    if (answer === "accept") return { kind: "run", approval: "terminal" };
+    if (answer === "decline") return { kind: "declined" };
+    if (level === "confirm") return { kind: "run", approval: "token" };
+  }
+  return { kind: "ask", level: level === "approve" ? "approve" : "confirm" };
 }
 
-export function confirmationRequired(
+/** Saves the question for `cabecao approve`, and gives the reply that hands the caller its token. */
+export function requestConfirmation(
   brain: Brain,
   caller: Caller,
-  { question, token, level }: { question: Question; token: Token; level: "confirm" | "approve" },
+  { question, token, level }: Confirmation,
 ): ConfirmationRequired {
-  fileRequest(brain, token, caller.client, question);
+  saveRequest(brain, token, caller.client, question);
   const repeat = `repeat this call unchanged, adding ${caller.channel === "cli" ? "--confirm TOKEN" : "confirm_token"}`;
   return {
     status: "confirmation_required",

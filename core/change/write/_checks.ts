@@ -1,3 +1,4 @@
+// The refusals that no confirmation lifts: secrets, forbidden places, oversized notes and broken frontmatter.
 import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
 import { hasBrokenYaml } from "../../formats/merge/note.ts";
@@ -13,50 +14,64 @@ import type { Revision } from "./revision.ts";
 /** Fields that hold nothing to be saved: `old` is text to remove, perhaps the very secret. */
 const UNSAVED_FIELDS = ["old", "content_hash", "confirm_token"];
 
-function textsIn(value: unknown): string[] {
+/** Every string in a value, keys included. */
+function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   if (typeof value !== "object" || value === null) return [];
-  return Array.isArray(value) ? value.flatMap(textsIn) : Object.entries(value).flat().flatMap(textsIn);
+  const parts = Array.isArray(value) ? value : Object.entries(value).flat();
+  return parts.flatMap(stringsIn);
 }
 
 /** Runs before planning, so that no error message can repeat a secret. */
-export function refuseSecretsSent(scanner: Scanner, input: object, { kind }: Caller): void {
-  const finds = Object.entries(input).filter(([field]) => !UNSAVED_FIELDS.includes(field)).flatMap(([field, value]) =>
-    textsIn(value).flatMap((text) => scanner.scan(text, { honourAllow: kind === "user" }))
-      .map((find) => ({ ...find, path: `(${field})` }))
-  );
+export function refuseSecretsSent(scanner: Scanner, input: object, caller: Caller): void {
+  const honourAllow = caller.kind === "user";
+  const savedFields = Object.entries(input).filter(([field]) => !UNSAVED_FIELDS.includes(field));
+  const finds = savedFields.flatMap(([field, value]) => {
+    const inField = stringsIn(value).flatMap((text) => scanner.scan(text, { honourAllow }));
+    return inField.map((find) => ({ ...find, path: `(${field})` }));
+  });
   if (finds.length > 0) throw secretProblem(finds);
 }
 
-/** The finds that the old text does not account for. */
-function beyond(finds: SecretFind[], text: string, earlier: SecretFind[], earlierText: string): SecretFind[] {
-  const known = Map.groupBy(earlier, ({ start, end }) => earlierText.slice(start, end));
-  return finds.filter(({ start, end }) => !known.get(text.slice(start, end))?.pop());
+/** A text, and secrets that were found in it. */
+interface Scan {
+  text: string;
+  finds: SecretFind[];
+}
+
+/** `scan` without the secrets that `known` has too. Each known one accounts for one occurrence. */
+function subtract(scan: Scan, known: Scan): Scan {
+  const unmatched = Map.groupBy(known.finds, ({ start, end }) => known.text.slice(start, end));
+  const finds = scan.finds.filter(({ start, end }) => !unmatched.get(scan.text.slice(start, end))?.pop());
+  return { text: scan.text, finds };
 }
 
 /**
  * Scans the final text, where a patch and its surroundings may have formed a secret. What the file already held is not
  * this write's doing. An agent can neither add a secret under the user's allow mark, nor add a mark over a secret.
  */
-function newSecrets(scanner: Scanner, { change, previous }: Revision, usersText: boolean): SecretFind[] {
-  const [was, is] = [previous, change.after].map((bytes) => new TextDecoder().decode(bytes));
-  const scan = (text: string, honourAllow: boolean): SecretFind[] => scanner.scan(text, { honourAllow });
-  const finds = scan(is, usersText);
-  if (finds.length === 0) return [];
-  const added = beyond(finds, is, scan(was, usersText), was);
-  if (usersText || added.length > 0) return added;
-  const [flagged, wasFlagged] = [scan(is, true), scan(was, true)];
-  return beyond(beyond(finds, is, flagged, is), is, beyond(scan(was, false), was, wasFlagged, was), was);
+function newSecrets(scanner: Scanner, { change, oldBytes }: Revision, isUsersText: boolean): SecretFind[] {
+  const scan = (text: string, honourAllow: boolean): Scan => ({ text, finds: scanner.scan(text, { honourAllow }) });
+  const after = scan(new TextDecoder().decode(change.after), isUsersText);
+  if (after.finds.length === 0) return [];
+  const before = scan(new TextDecoder().decode(oldBytes), isUsersText);
+  const added = subtract(after, before).finds;
+  if (isUsersText || added.length > 0) return added;
+
+  const allowedAfter = subtract(after, scan(after.text, true));
+  const allowedBefore = subtract(before, scan(before.text, true));
+  return subtract(allowedAfter, allowedBefore).finds;
 }
 
-function checkForm({ change: { path, after, verbatim }, was, is }: Revision, caller: Caller): void {
+function checkSizeAndFrontmatter({ change, oldNote, newNote }: Revision, caller: Caller): void {
+  const { path, after, verbatim } = change;
   if (verbatim || !after) return;
   if (after.length > LIMITS.noteBytes) {
     throw new Problem("too_large", `${path} would pass ${LIMITS.noteBytes / 2 ** 20} MB.`, "Start another note.");
   }
-  if (!is || !hasBrokenYaml(is)) return;
-  const { message, line, pastLimit } = is.problems[0];
-  if (!was || !hasBrokenYaml(was)) {
+  if (!newNote || !hasBrokenYaml(newNote)) return;
+  const { message, line, pastLimit } = newNote.problems[0];
+  if (!oldNote || !hasBrokenYaml(oldNote)) {
     throw new Problem(
       pastLimit ? "too_large" : "invalid_argument",
       `This would leave the frontmatter of ${path} invalid (line ${line}: ${message}).`,
@@ -71,7 +86,6 @@ function checkForm({ change: { path, after, verbatim }, was, is }: Revision, cal
   );
 }
 
-/** The refusals that no confirmation lifts. */
 export function checkPlan(
   brain: Brain,
   caller: Caller,
@@ -84,15 +98,14 @@ export function checkPlan(
   for (const revision of revisions) {
     checkPlace(root, config, revision.change, undoing);
     // The user may go back to git settings that they had before, whatever those were.
-    const restoresOwn = undoing && caller.kind === "user" && revision.change.path !== CONFIG_FILE;
-    if (!restoresOwn) checkControlFile(revision.change);
-    checkForm(revision, caller);
+    const restoresGitSettings = undoing && caller.kind === "user" && revision.change.path !== CONFIG_FILE;
+    if (!restoresGitSettings) checkControlFile(revision.change);
+    checkSizeAndFrontmatter(revision, caller);
   }
-  const finds = revisions.flatMap((revision) =>
-    newSecrets(scanner, revision, undoing || caller.kind === "user").map((find) => ({
-      ...find,
-      path: revision.change.path,
-    }))
-  );
+  const isUsersText = undoing || caller.kind === "user";
+  const finds = revisions.flatMap((revision) => {
+    const { path } = revision.change;
+    return newSecrets(scanner, revision, isUsersText).map((find) => ({ ...find, path }));
+  });
   if (finds.length > 0) throw secretProblem(finds);
 }

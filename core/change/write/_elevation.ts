@@ -1,46 +1,60 @@
+// Finds what makes a change elevated, that is, in need of the user's confirmation.
 import { UNSPACED_SCRIPTS } from "../../base/writing_systems.ts";
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
 import { dangerousCommands } from "../../formats/hazards/mod.ts";
 import type { Note } from "../../formats/notes/mod.ts";
 import { ARCHIVE, liesIn, mayPassFor, RAW, RULES } from "../../formats/paths/layout.ts";
 import type { Caller } from "../caller.ts";
-import type { Plan } from "../plan.ts";
+import type { Change, Plan } from "../plan.ts";
 import { isControlFile, isInstructionFile } from "../policy/places.ts";
-import type { Reason } from "../reasons.ts";
-import { asksForHighTrust } from "./_provenance.ts";
+import type { Effect, Reason } from "../reasons.ts";
+import { asksForHighTrust } from "./provenance_fields.ts";
 import type { Revision } from "./revision.ts";
 
-const DROP_LIMIT = 500;
+/** A change may drop this many characters unconfirmed, however short the note. */
+const MAX_DROPPED_CHARACTERS = 500;
 const WORD = new RegExp(String.raw`[${UNSPACED_SCRIPTS}]|[\p{L}\p{N}]{1,24}|\S`, "gu");
+
+/** The two texts without their common start and end. */
+function differingParts(before: string, after: string): { removed: string; inserted: string } {
+  let start = 0;
+  while (start < before.length && before[start] === after[start]) start++;
+  const longestEnd = Math.min(before.length, after.length) - start;
+  let end = 0;
+  while (end < longestEnd && before.at(-1 - end) === after.at(-1 - end)) end++;
+  return { removed: before.slice(start, before.length - end), inserted: after.slice(start, after.length - end) };
+}
 
 /** How much of the old text is gone, counted by words so that padding or reordering hides nothing. */
 export function droppedCharacters(before: string, after: string): number {
-  let start = 0;
-  while (start < before.length && before[start] === after[start]) start++;
-  let end = 0;
-  while (end < Math.min(before.length, after.length) - start && before.at(-1 - end) === after.at(-1 - end)) end++;
-  const [old, fresh] = [before, after].map((text) => text.slice(start, text.length - end));
-  const kept = new Map<string, number>();
-  for (const [word] of fresh.matchAll(WORD)) kept.set(word, (kept.get(word) ?? 0) + 1);
-  let [total, dropped] = [0, 0];
-  for (const [word] of old.matchAll(WORD)) {
+  const { removed, inserted } = differingParts(before, after);
+  const insertedCounts = new Map<string, number>();
+  for (const [word] of inserted.matchAll(WORD)) insertedCounts.set(word, (insertedCounts.get(word) ?? 0) + 1);
+  let total = 0;
+  let dropped = 0;
+  for (const [word] of removed.matchAll(WORD)) {
     total += word.length;
-    const left = kept.get(word) ?? 0;
-    if (left > 0) kept.set(word, left - 1);
+    const count = insertedCounts.get(word) ?? 0;
+    if (count > 0) insertedCounts.set(word, count - 1);
     else dropped += word.length;
   }
-  return total === 0 ? 0 : Math.round(old.length * dropped / total);
+  return total === 0 ? 0 : Math.round(removed.length * dropped / total);
 }
 
-function dropsMost(was: Note, is: Note): number | undefined {
-  for (const [before, after] of [[was.body, is.body], [was.text, is.text]]) {
-    const dropped = before.length > DROP_LIMIT ? droppedCharacters(before, after) : 0;
-    if (dropped > DROP_LIMIT && dropped > before.length / 2) return dropped;
-  }
+/** The number of characters dropped, if that is most of a long text. */
+function largeDrop(before: string, after: string): number | undefined {
+  if (before.length <= MAX_DROPPED_CHARACTERS) return undefined;
+  const dropped = droppedCharacters(before, after);
+  return dropped > MAX_DROPPED_CHARACTERS && dropped > before.length / 2 ? dropped : undefined;
 }
 
-export function isRule(note: Note | undefined): boolean {
+function isRule(note: Note | undefined): boolean {
   return note !== undefined && (liesIn(note.path, RULES) || (note.managed && note.type === "rule"));
+}
+
+function touchesRule({ change, oldNote, newNote }: Revision): boolean {
+  const becomesRule = !change.verbatim && newNote?.type === "rule" && oldNote?.type !== "rule";
+  return liesIn(change.path, RULES) || isRule(oldNote) || isRule(newNote) || becomesRule;
 }
 
 /** Each dangerous command with its line, so that one already there does not hide a new one of its kind. */
@@ -52,25 +66,39 @@ function hazardsIn(note: Note | undefined): Map<string, string> {
   );
 }
 
-function reasonsFor({ change, was, is }: Revision, config: BrainConfig, caller: Caller, undoing: boolean): Reason[] {
-  const { path, before, after, verbatim } = change;
-  const effect = !after ? "removes" : before ? "changes" : "creates";
+function effectOf({ before, after }: Change): Effect {
+  if (!after) return "removes";
+  return before ? "changes" : "creates";
+}
+
+/** The reasons that come from which file is changed. */
+function placeReasons(revision: Revision, config: BrainConfig): Reason[] {
+  const { path, before, verbatim } = revision.change;
+  const effect = effectOf(revision.change);
   const reasons: Reason[] = [];
-  if (liesIn(path, RULES) || isRule(was) || isRule(is) || (!verbatim && is?.type === "rule" && was?.type !== "rule")) {
-    reasons.push({ kind: "rule", effect, path });
-  }
+  if (touchesRule(revision)) reasons.push({ kind: "rule", effect, path });
   if (isInstructionFile(path)) reasons.push({ kind: "instruction_file", effect, path });
   else if (isControlFile(path, config)) reasons.push({ kind: "control_file", effect, path });
   if (liesIn(path, RAW) && (before || verbatim)) reasons.push({ kind: "outside_source", effect, path });
   if (liesIn(path, ARCHIVE)) reasons.push({ kind: "archive", effect, path });
-  if (!is) return reasons;
+  return reasons;
+}
 
-  if (caller.kind === "agent" && !verbatim && asksForHighTrust(was, is)) reasons.push({ kind: "high_trust", path });
-  const dropped = was && !undoing && !verbatim && dropsMost(was, is);
-  if (dropped) reasons.push({ kind: "drops_text", path, characters: dropped });
-  const known = hazardsIn(was);
-  for (const [hazard, message] of hazardsIn(is)) {
-    if (!known.has(hazard)) reasons.push({ kind: "dangerous_command", path, danger: message });
+/** The reasons that come from what the note will say. */
+function contentReasons({ change, oldNote, newNote }: Revision, caller: Caller, undoing: boolean): Reason[] {
+  if (!newNote) return [];
+  const { path, verbatim } = change;
+  const reasons: Reason[] = [];
+  if (caller.kind === "agent" && !verbatim && asksForHighTrust(oldNote, newNote)) {
+    reasons.push({ kind: "high_trust", path });
+  }
+  if (oldNote && !undoing && !verbatim) {
+    const characters = largeDrop(oldNote.body, newNote.body) ?? largeDrop(oldNote.text, newNote.text);
+    if (characters) reasons.push({ kind: "drops_text", path, characters });
+  }
+  const knownHazards = hazardsIn(oldNote);
+  for (const [hazard, message] of hazardsIn(newNote)) {
+    if (!knownHazards.has(hazard)) reasons.push({ kind: "dangerous_command", path, danger: message });
   }
   return reasons;
 }
@@ -82,8 +110,12 @@ export function elevatedReasons(
   config: BrainConfig,
   caller: Caller,
 ): Reason[] {
-  // The user's undo only restores what was there, and is itself undoable.
+  // The user's undo, or an agent's of its own work, only restores what was there, and can itself be undone.
   if (plan.reverts && (plan.reverts.own || caller.kind === "user")) return [];
-  const found = revisions.flatMap((revision) => reasonsFor(revision, config, caller, plan.reverts !== undefined));
+  const undoing = plan.reverts !== undefined;
+  const found = revisions.flatMap((revision) => [
+    ...placeReasons(revision, config),
+    ...contentReasons(revision, caller, undoing),
+  ]);
   return [...plan.elevated ?? [], ...found];
 }

@@ -1,3 +1,4 @@
+// Puts one file of a commit into the work tree, without losing what an editor saves there at the same moment.
 import {
   encode,
   namesIn,
@@ -9,6 +10,7 @@ import {
   unlessMissing,
   writeDurably,
 } from "../../base/files.ts";
+import { warn } from "../../base/warn.ts";
 import { conflictCopyPath } from "../../formats/merge/conflict_copy.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
 import { mergeFile } from "../../formats/merge/note.ts";
@@ -17,38 +19,51 @@ import type { Brain } from "../../store/brain/brain.ts";
 /** The file or link that stands where one of the path's folders should be. */
 export function obstacleTo(root: string, path: string): string | undefined {
   for (let end = path.indexOf("/"); end > 0; end = path.indexOf("/", end + 1)) {
-    const info = statOf(`${root}/${path.slice(0, end)}`);
-    if (!info?.isDirectory) return info && path.slice(0, end);
+    const folder = path.slice(0, end);
+    const info = statOf(`${root}/${folder}`);
+    if (!info) return undefined;
+    if (!info.isDirectory) return folder;
   }
 }
 
-/** A file's bytes. A symbolic link is never followed: it stands as a NUL and its target, which no merge takes for text. */
+/** A file's bytes. A symbolic link is never followed: it reads as a NUL and its target, which no merge takes for text. */
 export function contentAt(root: string, path: string): Uint8Array | undefined {
   const info = obstacleTo(root, path) ? undefined : statOf(`${root}/${path}`);
   if (info?.isSymlink) return encode(`\0${Deno.readLinkSync(`${root}/${path}`)}`);
   return info?.isFile ? readBytes(`${root}/${path}`) : undefined;
 }
 
-function contentOf(file: Deno.FsFile): Uint8Array {
+function readFromStart(file: Deno.FsFile): Uint8Array {
   const bytes = new Uint8Array(file.statSync().size);
   file.seekSync(0, Deno.SeekMode.Start);
   let filled = 0;
-  for (let count; filled < bytes.length && (count = file.readSync(bytes.subarray(filled)));) filled += count;
+  while (filled < bytes.length) {
+    const count = file.readSync(bytes.subarray(filled));
+    if (!count) break;
+    filled += count;
+  }
   return bytes.subarray(0, filled);
+}
+
+function isFolderNotEmpty(error: unknown): boolean {
+  return error instanceof Error && "code" in error && (error.code === "ENOTEMPTY" || error.code === "EEXIST");
 }
 
 function removeWithEmptyFolders(root: string, path: string): void {
   unlessMissing(() => Deno.removeSync(`${root}/${path}`));
   try {
     for (let folder = parentOf(path); folder; folder = parentOf(folder)) Deno.removeSync(`${root}/${folder}`);
-  } catch {
-    // The first folder that still holds something ends the climb.
+  } catch (error) {
+    // The first folder that still holds something ends the climb, as does one that another removal has taken.
+    const expected = error instanceof Deno.errors.NotFound || isFolderNotEmpty(error);
+    if (!expected) warn("An empty folder could not be removed", error);
   }
 }
 
-function moveBeside(brain: Brain, source: string, path: string): void {
+function moveToConflictCopy(brain: Brain, source: string, path: string): void {
   const { root, host } = brain;
-  const copy = conflictCopyPath(path, host.machine, brain.now(), (copy) => statOf(`${root}/${copy}`) !== undefined);
+  const isTaken = (candidate: string): boolean => statOf(`${root}/${candidate}`) !== undefined;
+  const copy = conflictCopyPath(path, host.machine, brain.now(), isTaken);
   Deno.mkdirSync(parentOf(`${root}/${copy}`), { recursive: true });
   Deno.renameSync(source, `${root}/${copy}`);
 }
@@ -58,64 +73,85 @@ function clearWay(brain: Brain, path: string): boolean {
   const target = `${brain.root}/${path}`;
   const obstacle = obstacleTo(brain.root, path) ?? (statOf(target)?.isDirectory ? path : undefined);
   if (obstacle === undefined) return true;
-  const empty = obstacle === path && namesIn(target).length === 0;
-  if (empty) Deno.removeSync(target);
-  else moveBeside(brain, `${brain.root}/${obstacle}`, obstacle);
-  return empty;
+  if (obstacle === path && namesIn(target).length === 0) {
+    Deno.removeSync(target);
+    return true;
+  }
+  moveToConflictCopy(brain, `${brain.root}/${obstacle}`, obstacle);
+  return false;
+}
+
+interface Swap {
+  swapped: boolean;
+  /** What someone else saved there, before the swap or during it. */
+  theirs?: Uint8Array;
 }
 
 /**
- * Puts a staged file in place, or removes the old one, unless the file no longer holds `expected`. Gives what
- * someone else saved there, before the swap or during it: the old file stays open, so a late write still shows.
+ * Puts a staged file in place, or with none removes the old one, unless the file no longer holds `expected`. The old
+ * file stays open meanwhile, so that a late write to it still shows.
  */
-async function swap(root: string, path: string, expected: Uint8Array | undefined, staged: string | undefined): Promise<{
-  swapped: boolean;
-  found?: Uint8Array;
-}> {
+async function swap(
+  root: string,
+  path: string,
+  expected: Uint8Array | undefined,
+  staged: string | undefined,
+): Promise<Swap> {
   const target = `${root}/${path}`;
   if (staged) Deno.mkdirSync(parentOf(target), { recursive: true });
-  const seen = statOf(target);
-  using old = seen?.isFile ? unlessMissing(() => Deno.openSync(target)) : undefined;
-  const found = old ? contentOf(old) : contentAt(root, path);
-  if (found && !sameBytes(found, expected)) return { swapped: false, found };
+  const info = statOf(target);
+  using oldFile = info?.isFile ? unlessMissing(() => Deno.openSync(target)) : undefined;
+  const found = oldFile ? readFromStart(oldFile) : contentAt(root, path);
+  if (found && !sameBytes(found, expected)) return { swapped: false, theirs: found };
   // Many editors save by renaming a new file over the one that is open here.
-  if (statOf(target)?.ino !== seen?.ino) return await swap(root, path, expected, staged);
+  if (statOf(target)?.ino !== info?.ino) return await swap(root, path, expected, staged);
+
   if (staged) Deno.renameSync(staged, target);
   else if (found) removeWithEmptyFolders(root, path);
-  if (!old) return { swapped: true };
+  if (!oldFile) return { swapped: true };
+
   // The wait for the disk is also time for a program that had just opened the old file to finish with it.
   await syncFolder(parentOf(target));
-  const last = contentOf(old);
-  return sameBytes(last, found) ? { swapped: true } : { swapped: true, found: last };
+  const latest = readFromStart(oldFile);
+  return sameBytes(latest, found) ? { swapped: true } : { swapped: true, theirs: latest };
 }
 
-/**
- * Brings one file of the work tree up to a commit. When someone saved it meanwhile, the two texts are merged, or theirs
- * stays and ours becomes a conflict copy; the result is then false.
- */
-export async function place(brain: Brain, { path, before, after }: FileChange, staged: string): Promise<boolean> {
-  const { root } = brain;
-  if (!after && obstacleTo(root, path)) return true;
-  const wasClear = !after || clearWay(brain, path);
-  const first = await swap(root, path, before, after && staged);
-  if (!first.found || sameBytes(first.found, after)) return wasClear;
-
-  const theirs = first.found;
-  const merged = before && after && mergeFile(path, before, theirs, after);
-  const draftOf = async (bytes: Uint8Array): Promise<string> => {
-    const draft = `${staged.slice(0, -path.length)}.${crypto.randomUUID()}`;
-    await writeDurably(draft, bytes, statOf(`${root}/${path}`)?.mode ?? undefined);
+/** Merges someone's save with our text. If they clash, theirs stays in place and ours becomes a conflict copy. */
+async function keepBothTexts(
+  brain: Brain,
+  { path, before, after }: FileChange,
+  staged: string,
+  { swapped, theirs }: Required<Swap>,
+): Promise<void> {
+  const stageFolder = staged.slice(0, -path.length);
+  async function writeDraft(bytes: Uint8Array): Promise<string> {
+    const draft = `${stageFolder}.${crypto.randomUUID()}`;
+    await writeDurably(draft, bytes, statOf(`${brain.root}/${path}`)?.mode ?? undefined);
     return draft;
-  };
-  const keepBeside = async (bytes: Uint8Array): Promise<void> => moveBeside(brain, await draftOf(bytes), path);
-  if (!merged && after) {
-    if (first.swapped) await keepBeside(after);
-    else moveBeside(brain, staged, path);
   }
-  if (merged || first.swapped) {
-    const second = await swap(root, path, first.swapped ? after : theirs, await draftOf(merged ?? theirs));
-    // Saved yet again: stop racing, and keep whichever text is not in place.
-    if (second.found) await keepBeside(second.swapped ? second.found : merged ?? theirs);
-  }
+
+  const merged = before && after ? mergeFile(path, before, theirs, after) : undefined;
+  if (!merged && after) moveToConflictCopy(brain, swapped ? await writeDraft(after) : staged, path);
+  // Their text never left its place.
+  if (!merged && !swapped) return;
+
+  const wanted = merged ?? theirs;
+  const inPlace = swapped ? after : theirs;
+  const second = await swap(brain.root, path, inPlace, await writeDraft(wanted));
+  if (!second.theirs) return;
+  // It was saved yet again. Stop racing, and keep whichever text is not in place.
+  const displaced = second.swapped ? second.theirs : wanted;
+  moveToConflictCopy(brain, await writeDraft(displaced), path);
+}
+
+/** Brings one file of the work tree up to a commit. False when someone saved something there meanwhile. */
+export async function placeFile(brain: Brain, change: FileChange, staged: string): Promise<boolean> {
+  const { path, before, after } = change;
+  // The file to remove is gone with its folder, and a link in the folder's place must not be followed.
+  if (!after && obstacleTo(brain.root, path)) return true;
+  const wasClear = !after || clearWay(brain, path);
+  const { swapped, theirs } = await swap(brain.root, path, before, after ? staged : undefined);
+  if (!theirs || sameBytes(theirs, after)) return wasClear;
+  await keepBothTexts(brain, change, staged, { swapped, theirs });
   return false;
 }

@@ -2,44 +2,49 @@ import { contentHash } from "../../base/files.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { clipToTokens } from "../../base/tokens.ts";
 import { unifiedDiff } from "../../formats/merge/diff.ts";
-import type { Context } from "../context.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { type Change, type Plan, type Warning, WARNINGS, type WriteReceipt } from "../plan.ts";
 import { noteIn } from "./revision.ts";
 import { fileAt } from "./transaction.ts";
 
-const MAX_LISTED = 50;
+const MAX_LISTED_PATHS = 50;
+/** Leaves room for the rest of the reply. */
+const MAX_DIFF_TOKENS = LIMITS.replyTokens - 2_500;
 
 export function boundedDiff(changes: Change[]): { diff: string; truncated?: true } {
   const whole = unifiedDiff(changes);
-  const diff = clipToTokens(whole, LIMITS.replyTokens - 2_500);
+  const diff = clipToTokens(whole, MAX_DIFF_TOKENS);
   if (diff === whole) return { diff };
   return { diff: `${diff}\n… and ${whole.length - diff.length} more characters.\n`, truncated: true };
 }
 
+/** A file's bytes once these changes are made. */
+function bytesAfter(root: string, path: string, changes: Change[]): Uint8Array | undefined {
+  const change = changes.find((change) => change.path === path);
+  return change ? change.after : fileAt(root, path);
+}
+
 /** The reply before any commit: the caller adds `op` and `commit` once there are some. */
 export async function receiptFor<Result extends object>(
-  { brain }: Context,
-  plan: Plan<Result>,
+  brain: Brain,
+  { plan, warnings, session }: { plan: Plan<Result>; warnings: Set<Warning>; session: string },
   changes: Change[],
-  warnings: Set<Warning>,
-  session: string,
 ): Promise<Result & WriteReceipt> {
   const path = plan.path ?? plan.changes[0]?.path ?? null;
-  const change = changes.find((one) => one.path === path);
-  const bytes = change ? change.after : path === null ? undefined : fileAt(brain.root, path);
+  const bytes = path === null ? undefined : bytesAfter(brain.root, path, changes);
+  const details = Object.fromEntries([...warnings].map((code) => [code, WARNINGS[code]]));
   return {
     status: "ok",
     op: null,
     commit: null,
     path,
-    paths: changes.slice(0, MAX_LISTED).map(({ path }) => path),
-    ...changes.length > MAX_LISTED && { truncated: true },
+    paths: changes.slice(0, MAX_LISTED_PATHS).map(({ path }) => path),
+    ...changes.length > MAX_LISTED_PATHS && { truncated: true },
     id: noteIn(path ?? "", bytes)?.id ?? null,
     content_hash: bytes ? await contentHash(bytes) : null,
     changed: false,
     warnings: [...warnings],
-    ...warnings.size > 0 &&
-      { warning_details: Object.fromEntries([...warnings].map((code) => [code, WARNINGS[code]])) },
+    ...warnings.size > 0 && { warning_details: details },
     session_handle: session,
     ...plan.result,
   };

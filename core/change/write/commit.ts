@@ -1,12 +1,18 @@
+// Turns file changes into one commit, after first committing the user's own edits of those files.
 import { ulid } from "ulid";
 import { matchingIgnoreRules } from "../../base/git/ignored.ts";
 import { blobHolds, configuredIdentity, entriesAt, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
 import { Problem } from "../../base/problem.ts";
+import { warn } from "../../base/warn.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
 import { loadScanner, secretProblem } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { type CommitFacts, commitMessage } from "./message.ts";
-import { together, Transaction } from "./transaction.ts";
+import { allFinished, Transaction } from "./transaction.ts";
+
+const CARRIAGE_RETURN = 13;
+const FILE_MODE = "100644";
+const EXECUTABLE_MODE = "100755";
 
 export interface Committed {
   /** Absent when git would store the same content as it has. */
@@ -30,6 +36,7 @@ async function readBase({ git }: Brain, paths: string[]): Promise<Base> {
   if (head.status === "rejected") throw head.reason;
   // A branch with no commit has no tree to list.
   if (head.value && entries.status === "rejected") throw entries.reason;
+  if (identity.status === "rejected") warn("Git's user name could not be read", identity.reason);
   return {
     head: head.value,
     entries: entries.status === "fulfilled" ? entries.value : new Map(),
@@ -49,20 +56,26 @@ async function refuseIgnored({ git }: Brain, paths: string[]): Promise<void> {
 }
 
 /** Gives the entries at which the staged files differ from HEAD's. */
-async function differingEntries(staged: Transaction, changes: FileChange[], base: Base): Promise<TreeEntry[]> {
-  const [filtered, raw]: string[][] = [[], []];
+async function differingEntries(transaction: Transaction, changes: FileChange[], base: Base): Promise<TreeEntry[]> {
+  const filtered: string[] = [];
+  const unfiltered: string[] = [];
   for (const { path, before, after } of changes) {
+    if (!after) continue;
     // Git leaves the line endings alone in a file that was committed with carriage returns.
-    if (after) {
-      (before?.includes(13) && await blobHolds(base.entries.get(path)?.blob, before) ? raw : filtered).push(path);
-    }
+    const keepsEndings = before?.includes(CARRIAGE_RETURN) && await blobHolds(base.entries.get(path)?.blob, before);
+    if (keepsEndings) unfiltered.push(path);
+    else filtered.push(path);
   }
-  const [some, others] = await together([staged.storeBlobs(filtered, true), staged.storeBlobs(raw, false)]);
-  return changes.map(({ path }) => ({
+  const [filteredBlobs, unfilteredBlobs] = await allFinished([
+    transaction.storeBlobs(filtered, true),
+    transaction.storeBlobs(unfiltered, false),
+  ]);
+  const entries = changes.map(({ path }) => ({
     path,
-    mode: base.entries.get(path)?.mode === "100755" ? "100755" : "100644",
-    blob: some.get(path) ?? others.get(path),
-  })).filter(({ path, blob }) => blob !== base.entries.get(path)?.blob);
+    mode: base.entries.get(path)?.mode === EXECUTABLE_MODE ? EXECUTABLE_MODE : FILE_MODE,
+    blob: filteredBlobs.get(path) ?? unfilteredBlobs.get(path),
+  }));
+  return entries.filter(({ path, blob }) => blob !== base.entries.get(path)?.blob);
 }
 
 async function commitOn(
@@ -73,7 +86,7 @@ async function commitOn(
 ): Promise<Committed> {
   using transaction = new Transaction(brain, changes);
   const untracked = changes.filter(({ path, after }) => after && !base.entries.has(path)).map(({ path }) => path);
-  const [entries] = await together([
+  const [entries] = await allFinished([
     transaction.stage().then(() => differingEntries(transaction, changes, base)),
     refuseIgnored(brain, untracked),
   ]);
@@ -84,6 +97,19 @@ async function commitOn(
   return await transaction.publish(head, entries, () => storeCommit(brain.git, commit));
 }
 
+async function refuseSecrets(brain: Brain, changes: FileChange[]): Promise<void> {
+  const scanner = await loadScanner(brain.root);
+  const finds = changes.flatMap(({ path, after }) =>
+    after ? scanner.scanBytes(after, { honourAllow: true }).map((find) => ({ ...find, path })) : []
+  );
+  if (finds.length > 0) throw secretProblem(finds);
+}
+
+function describeEdit({ path, blob }: TreeEntry, base: Base): string {
+  if (!blob) return `delete ${path}`;
+  return base.entries.has(path) ? `edit ${path}` : `add ${path}`;
+}
+
 /** Commits what the user left uncommitted in these files, so that nothing is overwritten unrecorded. */
 async function commitUserEdits(brain: Brain, base: Base, changes: FileChange[]): Promise<boolean> {
   const edited: FileChange[] = [];
@@ -92,14 +118,9 @@ async function commitUserEdits(brain: Brain, base: Base, changes: FileChange[]):
   }
   if (edited.length === 0) return false;
   const { commit } = await commitOn(brain, base, edited, async (entries) => {
-    const scanner = await loadScanner(brain.root);
     const differing = new Set(entries.map(({ path }) => path));
-    const finds = edited.filter(({ path }) => differing.has(path)).flatMap(({ path, after }) =>
-      after ? scanner.scanBytes(after, { honourAllow: true }).map((find) => ({ ...find, path })) : []
-    );
-    if (finds.length > 0) throw secretProblem(finds);
-    const verb = ({ path, blob }: TreeEntry): string => !blob ? "delete" : base.entries.has(path) ? "edit" : "add";
-    const lines = entries.map((entry) => `${verb(entry)} ${entry.path}`);
+    await refuseSecrets(brain, edited.filter(({ path }) => differing.has(path)));
+    const lines = entries.map((entry) => describeEdit(entry, base));
     return { action: "manual", lines, fileCount: entries.length, op: ulid(), session: ulid(), client: "manual" };
   });
   return commit !== undefined;

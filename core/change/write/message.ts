@@ -1,3 +1,4 @@
+// A commit's message. Its trailers are the operation log that history and undo read.
 import { formatDate } from "../../base/dates.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -20,7 +21,8 @@ export interface CommitFacts {
 
 const MAX_LINES = 200;
 
-export function commitMessage(brain: Brain, facts: CommitFacts): string {
+/** The user's template, filled in. */
+function subjectOf(brain: Brain, facts: CommitFacts): string {
   const { message, dateFormat } = brain.config.commit;
   const fields = new Map([
     ["date", formatDate(brain.now(), dateFormat)],
@@ -29,17 +31,33 @@ export function commitMessage(brain: Brain, facts: CommitFacts): string {
     ["action", facts.action],
     ["session", facts.session],
   ]);
-  const subject = oneLine(message.replace(/\{\{\s*(\w+)\s*\}\}/g, (whole, name) => fields.get(name) ?? whole));
-  const lines = facts.lines.slice(0, MAX_LINES).map((line) => oneLine(line));
-  if (facts.lines.length > MAX_LINES) lines.push(`and ${facts.lines.length - MAX_LINES} more`);
-  const trailers = [
-    ["Op", facts.op],
-    ["Session", facts.session],
-    ["Machine", brain.host.machine],
-    ["Client", facts.client],
-    ["User", facts.user],
-    ...(facts.reverts ?? []).map((op) => ["Reverts", op]),
-    ...[facts.approved].flat().map((how) => ["Approved", how]),
-  ].flatMap(([name, value]) => value ? `Cabecao-${name}: ${oneLine(value)}` : []);
-  return [subject || facts.action, lines.join("\n"), trailers.join("\n")].filter(Boolean).join("\n\n") + "\n";
+  const filled = message.replace(/\{\{\s*(\w+)\s*\}\}/g, (placeholder, name) => fields.get(name) ?? placeholder);
+  return oneLine(filled) || facts.action;
+}
+
+function bodyOf({ lines }: CommitFacts): string {
+  const listed = lines.slice(0, MAX_LINES).map((line) => oneLine(line));
+  if (lines.length > MAX_LINES) listed.push(`and ${lines.length - MAX_LINES} more`);
+  return listed.join("\n");
+}
+
+function trailersOf(brain: Brain, facts: CommitFacts): string {
+  const trailers: string[] = [];
+  function add(name: string, value: string | undefined): void {
+    if (value) trailers.push(`Cabecao-${name}: ${oneLine(value)}`);
+  }
+  add("Op", facts.op);
+  add("Session", facts.session);
+  add("Machine", brain.host.machine);
+  add("Client", facts.client);
+  add("User", facts.user);
+  for (const op of facts.reverts ?? []) add("Reverts", op);
+  const approvals = Array.isArray(facts.approved) ? facts.approved : [facts.approved];
+  for (const approval of approvals) add("Approved", approval);
+  return trailers.join("\n");
+}
+
+export function commitMessage(brain: Brain, facts: CommitFacts): string {
+  const paragraphs = [subjectOf(brain, facts), bodyOf(facts), trailersOf(brain, facts)];
+  return paragraphs.filter(Boolean).join("\n\n") + "\n";
 }

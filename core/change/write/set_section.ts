@@ -1,3 +1,4 @@
+// Changes a section of the brain's settings that only the user may change.
 import { ulid } from "ulid";
 import { encode } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
@@ -22,11 +23,14 @@ interface Saved {
 
 /** Other keys keep their order, and the file its indentation, line endings and BOM. */
 function withSection(text: string, key: string, value: unknown): string {
+  // Throws when the file is invalid as it is.
   parseConfig(text);
-  const [start, end] = [text.indexOf("{"), text.lastIndexOf("}") + 1];
+  const start = text.indexOf("{");
+  const end = text.lastIndexOf("}") + 1;
   const config: Record<string, unknown> = JSON.parse(text.slice(start, end));
   if (JSON.stringify(config[key]) === JSON.stringify(value)) return text;
-  const json = JSON.stringify({ ...config, [key]: value }, null, text.match(/\n([ \t]+)"/)?.[1] ?? 2);
+  const indentation = text.match(/\n([ \t]+)"/)?.[1] ?? "  ";
+  const json = JSON.stringify({ ...config, [key]: value }, null, indentation);
   return text.slice(0, start) + withLineEnding(json, lineEndingOf(text)) + text.slice(end);
 }
 

@@ -1,3 +1,4 @@
+// Publishes a commit and its files as one step, with a journal from which a crash can be finished.
 import {
   digest,
   encode,
@@ -16,10 +17,15 @@ import type { FileChange } from "../../formats/merge/diff.ts";
 import { foldName } from "../../formats/notes/mod.ts";
 import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { GitIndex, indexInfo } from "./_git_index.ts";
-import { contentAt, obstacleTo, place } from "./_place.ts";
+import { altersFile } from "../plan.ts";
+import { GitIndex, indexInfo, SHA1_ID_LENGTH } from "./_git_index.ts";
+import { contentAt, obstacleTo, placeFile } from "./_place.ts";
 
 export { contentAt, indexInfo, obstacleTo };
+
+const BATCH_SIZE = 64;
+const PERMISSION_BITS = 0o777;
+const EXECUTABLE_BITS = 0o111;
 
 /** What a crash leaves for the next command: enough to finish the checkout of a commit. */
 export interface JournalRecord {
@@ -36,13 +42,18 @@ export interface JournalRecord {
 /** A file or HEAD changed after the plan was made. Nothing was done; plan again. */
 export class FileChangedError extends RetryableError {}
 
-export function journalPaths(brain: Brain): { folder: string; record: string } {
+interface JournalPaths {
+  folder: string;
+  record: string;
+}
+
+export function journalPaths(brain: Brain): JournalPaths {
   const folder = `${brain.stateDir}/${JOURNAL_DIR}/write`;
   return { folder, record: `${folder}/record.json` };
 }
 
 /** Like Promise.all, but a failure waits for the others, so that no git process outlives the clean-up. */
-export async function together<Tasks extends readonly unknown[]>(
+export async function allFinished<Tasks extends readonly unknown[]>(
   tasks: [...Tasks],
 ): Promise<{ [At in keyof Tasks]: Awaited<Tasks[At]> }> {
   await Promise.allSettled(tasks);
@@ -50,14 +61,23 @@ export async function together<Tasks extends readonly unknown[]>(
 }
 
 async function inBatches<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
-  for (let at = 0; at < items.length; at += 64) await together(items.slice(at, at + 64).map(work));
+  for (let start = 0; start < items.length; start += BATCH_SIZE) {
+    await allFinished(items.slice(start, start + BATCH_SIZE).map(work));
+  }
 }
 
 /** The root, and every folder that one of the paths lies in. */
-export function foldersOf(paths: Iterable<string>): Set<string> {
+function foldersOf(paths: Iterable<string>): Set<string> {
   const folders = new Set([""]);
-  for (const path of paths) for (let at = parentOf(path); at; at = parentOf(at)) folders.add(at);
+  for (const path of paths) {
+    for (let folder = parentOf(path); folder; folder = parentOf(folder)) folders.add(folder);
+  }
   return folders;
+}
+
+async function syncFile(path: string): Promise<void> {
+  using file = Deno.openSync(path, { write: true });
+  await file.syncData();
 }
 
 function syncFoldersOf(root: string, paths: string[]): Promise<void> {
@@ -67,11 +87,13 @@ function syncFoldersOf(root: string, paths: string[]): Promise<void> {
 /** Brings the work tree up to a commit, removals first. Gives the files that someone saved meanwhile. */
 export async function placeAll(brain: Brain, changes: FileChange[], stage: string): Promise<string[]> {
   const savedMeanwhile: string[] = [];
-  for (const group of [changes.filter(({ after }) => !after), changes.filter(({ after }) => after)]) {
-    await inBatches(group, async (change) => {
-      if (!await place(brain, change, `${stage}/${change.path}`)) savedMeanwhile.push(change.path);
-    });
+  async function place(change: FileChange): Promise<void> {
+    const undisturbed = await placeFile(brain, change, `${stage}/${change.path}`);
+    if (!undisturbed) savedMeanwhile.push(change.path);
   }
+  await inBatches(changes.filter(({ after }) => !after), place);
+  await inBatches(changes.filter(({ after }) => after), place);
+
   const paths = changes.map(({ path }) => path);
   brain.markStale(paths);
   await syncFoldersOf(brain.root, paths);
@@ -79,45 +101,47 @@ export async function placeAll(brain: Brain, changes: FileChange[], stage: strin
 }
 
 /**
- * Moves HEAD and the work tree together, or not at all. New content is written aside first, so a full disk stops it
+ * Moves HEAD and the work tree allFinished, or not at all. New content is written aside first, so a full disk stops it
  * early. Once the journal's record is on disk, a crash is finished by the next command. Needs `asWriter`.
  */
 export class Transaction implements Disposable {
-  readonly #journal: ReturnType<typeof journalPaths>;
+  readonly #journal: JournalPaths;
   /** Never the same twice: a git that outlived a killed process may still be writing to the last one. */
-  readonly #stage = crypto.randomUUID().slice(0, 8);
+  readonly #stageName = crypto.randomUUID().slice(0, 8);
   /** The changes that alter the work tree. The others only record what is already there. */
   readonly #altering: FileChange[];
+  /** True from when HEAD has moved until the files and the index have followed. */
   #unfinished = false;
 
   constructor(private readonly brain: Brain, private readonly changes: FileChange[] = []) {
     this.#journal = journalPaths(brain);
-    this.#altering = changes.filter(({ before, after }) => !sameBytes(before, after));
-    Deno.mkdirSync(this.#files, { recursive: true });
+    this.#altering = changes.filter(altersFile);
+    Deno.mkdirSync(this.#stageFolder, { recursive: true });
   }
 
-  get #files(): string {
-    return `${this.#journal.folder}/${this.#stage}`;
+  get #stageFolder(): string {
+    return `${this.#journal.folder}/${this.#stageName}`;
   }
 
   /** A file for `GIT_INDEX_FILE`, which goes when the transaction does. */
   get scratchIndex(): string {
-    return `${this.#files}.index`;
+    return `${this.#stageFolder}.index`;
   }
 
-  /** Gives a staged file the permissions of the one that it replaces, but for the bits in `own`. */
-  #keepPermissions(path: string, own = 0): void {
+  /** Gives a staged file the permissions of the one that it replaces, except for `stagedBits`. */
+  #keepPermissions(path: string, stagedBits = 0): void {
     const old = statOf(`${this.brain.root}/${path}`);
     if (!old?.isFile || !old.mode || Deno.build.os === "windows") return;
-    const staged = `${this.#files}/${path}`;
-    Deno.chmodSync(staged, (old.mode & 0o777 & ~own) | (Deno.statSync(staged).mode! & own));
+    const staged = `${this.#stageFolder}/${path}`;
+    const stagedMode = Deno.statSync(staged).mode ?? 0;
+    Deno.chmodSync(staged, (old.mode & PERMISSION_BITS & ~stagedBits) | (stagedMode & stagedBits));
   }
 
   /** Writes the new contents aside. */
   stage(): Promise<void> {
     return inBatches(this.changes, async ({ path, after }) => {
       if (!after) return;
-      const staged = `${this.#files}/${path}`;
+      const staged = `${this.#stageFolder}/${path}`;
       Deno.mkdirSync(parentOf(staged), { recursive: true });
       await writeDurably(staged, after);
       this.#keepPermissions(path);
@@ -132,8 +156,8 @@ export class Transaction implements Disposable {
       input: indexInfo(entries.filter(({ blob }) => blob)),
       env,
     });
-    await git.bytes(["checkout-index", "--all", `--prefix=${this.#files}/`], { env }).catch((error) => {
-      // Here git does not say why.
+    await git.bytes(["checkout-index", "--all", `--prefix=${this.#stageFolder}/`], { env }).catch((error) => {
+      // For this command, git does not say that the cause is a full disk.
       if (!/unable to write file/.test(error.message)) throw error;
       throw new Problem(
         "io_failed",
@@ -142,11 +166,10 @@ export class Transaction implements Disposable {
       );
     });
     await inBatches(entries, async ({ path, blob, before }) => {
-      this.#altering.push({ path, before, after: blob ? contentAt(this.#files, path) : undefined });
-      if (!blob || !Deno.lstatSync(`${this.#files}/${path}`).isFile) return;
-      const file = Deno.openSync(`${this.#files}/${path}`, { write: true });
-      await file.syncData().finally(() => file.close());
-      this.#keepPermissions(path, 0o111);
+      this.#altering.push({ path, before, after: blob ? contentAt(this.#stageFolder, path) : undefined });
+      if (!blob || !Deno.lstatSync(`${this.#stageFolder}/${path}`).isFile) return;
+      await syncFile(`${this.#stageFolder}/${path}`);
+      this.#keepPermissions(path, EXECUTABLE_BITS);
     });
   }
 
@@ -154,21 +177,43 @@ export class Transaction implements Disposable {
   async storeBlobs(paths: string[], filters: boolean): Promise<Map<string, string>> {
     if (paths.length === 0) return new Map();
     const { root, git } = this.brain;
-    const files = this.#files;
-    for (const attributes of [...foldersOf(paths)].map((folder) => `${folder}/.gitattributes`)) {
-      if (statOf(`${root}/${attributes}`)?.isFile && !statOf(`${files}/${attributes}`)) {
-        Deno.copyFileSync(`${root}/${attributes}`, `${files}/${attributes}`);
+    const stage = this.#stageFolder;
+    // Git takes the stage for its work tree here, and so looks for the attributes in it.
+    for (const folder of foldersOf(paths)) {
+      const attributes = `${folder}/.gitattributes`;
+      if (statOf(`${root}/${attributes}`)?.isFile && !statOf(`${stage}/${attributes}`)) {
+        Deno.copyFileSync(`${root}/${attributes}`, `${stage}/${attributes}`);
       }
     }
-    const ids = await git.text(
-      ["-c", "core.safecrlf=false", "hash-object", "-w", "--stdin-paths", ...filters ? [] : ["--no-filters"]],
-      {
-        input: paths.map(quotePath).join("\n") + "\n",
-        cwd: files,
-        env: { GIT_DIR: `${root}/.git`, GIT_WORK_TREE: files },
-      },
-    );
+    const args = ["-c", "core.safecrlf=false", "hash-object", "-w", "--stdin-paths"];
+    if (!filters) args.push("--no-filters");
+    const ids = await git.text(args, {
+      input: paths.map(quotePath).join("\n") + "\n",
+      cwd: stage,
+      env: { GIT_DIR: `${root}/.git`, GIT_WORK_TREE: stage },
+    });
     return new Map(ids.split("\n").map((id, at) => [paths[at], id]));
+  }
+
+  /** Returns once the record and the staged files would survive a power cut. */
+  async #writeJournal(parent: string | undefined, commit: string, entries: TreeEntry[]): Promise<JournalRecord> {
+    const files = await Promise.all(this.#altering.map(async ({ path, before, after }) => (
+      { path, before: before && await digest(before), removed: !after }
+    )));
+    const record: JournalRecord = { parent, commit, entries, stage: this.#stageName, files };
+    await allFinished([
+      writeDurably(this.#journal.record, encode(JSON.stringify(record))),
+      syncFoldersOf(this.#journal.folder, files.map(({ path }) => `${this.#stageName}/${path}`)),
+    ]);
+    return record;
+  }
+
+  #requireFilesUnchanged(): void {
+    const isRespelled = respelledIn(this.#altering.filter(({ after }) => !after));
+    for (const { path, before } of this.#altering) {
+      if (!before && isRespelled(path)) continue;
+      if (!sameBytes(contentAt(this.brain.root, path), before)) throw new FileChangedError(path);
+    }
   }
 
   /**
@@ -180,30 +225,17 @@ export class Transaction implements Disposable {
     entries: TreeEntry[],
     makeCommit: () => Promise<string>,
   ): Promise<{ commit: string; savedMeanwhile: string[] }> {
-    const { root, git } = this.brain;
-    using index = new GitIndex(git);
+    using index = new GitIndex(this.brain.git);
     await index.lock();
-    const idLength = (parent ?? entries.find(({ blob }) => blob)?.blob)?.length ?? 40;
-    const [commit] = await together([makeCommit(), index.prepare(entries, idLength)]);
+    const anyObjectId = parent ?? entries.find(({ blob }) => blob)?.blob;
+    const [commit] = await allFinished([makeCommit(), index.prepare(entries, anyObjectId?.length ?? SHA1_ID_LENGTH)]);
 
-    const altering = this.#altering;
-    const files = await Promise.all(altering.map(async ({ path, before, after }) => (
-      { path, before: before && await digest(before), removed: !after }
-    )));
-    const record: JournalRecord = { parent, commit, entries, stage: this.#stage, files };
-    await together([
-      writeDurably(this.#journal.record, encode(JSON.stringify(record))),
-      syncFoldersOf(this.#journal.folder, altering.map(({ path }) => `${this.#stage}/${path}`)),
-    ]);
-    const isRespelled = respelledIn(altering.filter(({ after }) => !after));
-    const changed = altering.find(({ path, before }) =>
-      (before || !isRespelled(path)) && !sameBytes(contentAt(root, path), before)
-    );
-    if (changed) throw new FileChangedError(changed.path);
+    const record = await this.#writeJournal(parent, commit, entries);
+    this.#requireFilesUnchanged();
     await moveHead(this.brain, record);
 
     this.#unfinished = true;
-    const savedMeanwhile = await placeAll(this.brain, altering, this.#files);
+    const savedMeanwhile = await placeAll(this.brain, this.#altering, this.#stageFolder);
     index.install();
     this.#unfinished = false;
     return { commit, savedMeanwhile };
@@ -225,11 +257,13 @@ export function respelledIn(removed: { path: string }[]): (path: string) => bool
 
 /** Has git note the times of the files that were written for it, or each `git status` would read them again. */
 export async function refreshIndex(brain: Brain): Promise<void> {
+  // The journal folder tells recovery to clear the index's lock after a crash.
   using _journal = new Transaction(brain);
   using index = new GitIndex(brain.git);
   if (await index.prepareRefresh()) index.install();
 }
 
+/** An ordinary file's bytes. Undefined for anything else, a symbolic link included. */
 export function fileAt(root: string, path: string): Uint8Array | undefined {
   return statOf(`${root}/${path}`)?.isFile ? readBytes(`${root}/${path}`) : undefined;
 }
@@ -240,6 +274,9 @@ export async function moveHead({ git }: Brain, { parent, commit }: JournalRecord
     await git.bytes(["update-ref", "-m", "cabecao", "HEAD", commit, parent ?? ""]);
   } catch (error) {
     const head = await git.head();
-    if (head !== commit) throw head === parent ? error : new FileChangedError();
+    // The move was made after all, perhaps by a git that outlived a killed process.
+    if (head === commit) return;
+    if (head !== parent) throw new FileChangedError();
+    throw error;
   }
 }

@@ -1,6 +1,5 @@
-// The one write path: plan, check, confirm, stamp, commit. No operation touches the disk or git itself.
+// The one write path: plan, check, confirm, add provenance, commit. No operation touches the disk or git itself.
 import { ulid } from "ulid";
-import { sameBytes } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { retry, RetryableError } from "../../base/retry.ts";
 import { oneLine } from "../../base/text.ts";
@@ -8,29 +7,31 @@ import { liesIn, RAW } from "../../formats/paths/layout.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
 import { newSession, type Question } from "../caller.ts";
 import type { Context } from "../context.ts";
-import type { Change, Plan, Warning, WriteReceipt } from "../plan.ts";
-import { influencesOn, lowTrustIn, recordInfluences } from "../policy/influence.ts";
+import { altersFile, type Change, type Plan, type Warning, type WriteReceipt } from "../plan.ts";
+import { influencesOn, recordInfluences } from "../policy/influence.ts";
 import { requireWritable } from "../policy/modes.ts";
 import { issueToken, readToken, spendToken, type Token } from "../policy/tokens.ts";
-import { describeReasons } from "../reasons.ts";
+import { describeReasons, MAX_LISTED_REASONS, type Reason } from "../reasons.ts";
 import {
   actionDigest,
   type Approval,
+  type Confirmation,
   type ConfirmationRequired,
-  confirmationRequired,
   DECLINED,
   type Declined,
   judge,
+  requestConfirmation,
 } from "./_approval.ts";
 import { checkPlan, refuseSecretsSent } from "./_checks.ts";
 import { elevatedReasons } from "./_elevation.ts";
-import { stamp } from "./_provenance.ts";
+import { addProvenance } from "./_provenance.ts";
 import { boundedDiff, receiptFor } from "./_receipt.ts";
 import { commitChanges } from "./commit.ts";
-import { revisionsOf } from "./revision.ts";
+import type { Approver } from "./provenance_fields.ts";
+import { type Revision, revisionsOf } from "./revision.ts";
 import { asWriter, repositoryProblem } from "./writer.ts";
 
-export { approvalKeysIn, approvalMarks, lowerTrust, PROVENANCE_KEYS, RESERVED_KEYS, setMarks } from "./_provenance.ts";
+export { RESERVED_KEYS } from "./provenance_fields.ts";
 export type { ConfirmationRequired, Declined };
 
 export interface WriteRequest<Result extends object> {
@@ -47,81 +48,132 @@ export interface WriteRequest<Result extends object> {
 export type Written<Result> = Result & WriteReceipt & { approval?: Approval };
 export type WriteOutcome<Result> = Written<Result> | ConfirmationRequired | Declined;
 
-interface Pending {
-  pending: { action: string; question: Question; token: Token; level: "confirm" | "approve"; recordShown(): void };
+/** A request whose plan has passed the checks, with all that the later steps need. */
+interface CheckedWrite<Result extends object> {
+  request: WriteRequest<Result>;
+  plan: Plan<Result>;
+  revisions: Revision[];
+  /** Why it needs confirming. Empty for an ordinary write. */
+  reasons: Reason[];
+  token?: Token;
+  session: string;
+  influences: string[];
+  warnings: Set<Warning>;
+}
+
+/** A write that waits for the user's answer. */
+interface Unconfirmed {
+  confirmation: Confirmation;
+  action: string;
+  /** The low-trust notes that the question's diff shows. */
+  lowTrustShown: Set<string>;
 }
 
 const MAX_ATTEMPTS = 8;
-const MAX_REASONS = 20;
+const MAX_HEADING_LINES = 10;
 
-async function attempt<Result extends object>(
-  context: Context,
+async function planAndCheck<Result extends object>(
+  { brain, caller }: Context,
   request: WriteRequest<Result>,
-  accepted: string | undefined,
-): Promise<Written<Result> | Declined | Pending> {
-  const { brain, caller } = context;
-  const { operation, input, dryRun } = request;
+): Promise<CheckedWrite<Result>> {
   requireWritable(brain, caller);
-  const unready = repositoryProblem(brain.root);
-  if (unready) throw unready;
+  const problem = repositoryProblem(brain.root);
+  if (problem) throw problem;
   const token = request.token === undefined ? undefined : readToken(brain, request.token);
   const scanner = await loadScanner(brain.root);
-  refuseSecretsSent(scanner, { ...input, session_handle: request.session }, caller);
+  refuseSecretsSent(scanner, { ...request.input, session_handle: request.session }, caller);
 
   const plan = await request.plan();
-  const revisions = revisionsOf(plan.changes.filter(({ before, after }) => !sameBytes(before, after)));
+  const revisions = revisionsOf(plan.changes.filter(altersFile));
   checkPlan(brain, caller, scanner, plan, revisions);
-  const session = request.session ?? newSession();
-  const warnings = new Set([...request.warnings ?? [], ...plan.warnings ?? []]);
-  const influences = influencesOn(brain, caller, request.session);
-  // Taking back what autopilot did restores what stood before it, and that needs nobody's approval.
-  const restores = plan.reverts?.byPolicy;
-  const stamped = (approvedBy?: "user" | "policy"): Change[] =>
-    revisions.map((revision) =>
-      restores ? revision.change : stamp(revision, { brain, caller, influences, approvedBy, warnings })
-    )
-      .filter(({ before, after }) => !sameBytes(before, after));
-
-  const reasons = revisions.length > 0 ? elevatedReasons(plan, revisions, brain.config, caller) : [];
-  const shown = describeReasons(reasons).slice(0, MAX_REASONS);
-  // A diff shows the text around a change, so it counts as reading.
-  const recordShown = (): void => {
-    const notes = revisions.flatMap(({ was, is }) => was ? [was] : plan.reverts && is ? [is] : []);
-    recordInfluences(brain, caller, request.session, lowTrustIn(notes.map(({ path, trust }) => ({ path, trust }))));
+  return {
+    request,
+    plan,
+    revisions,
+    reasons: revisions.length > 0 ? elevatedReasons(plan, revisions, brain.config, caller) : [],
+    token,
+    session: request.session ?? newSession(),
+    influences: influencesOn(brain, caller, request.session),
+    warnings: new Set([...request.warnings ?? [], ...plan.warnings ?? []]),
   };
-  if (dryRun || revisions.length === 0) {
-    const changes = stamped(reasons.length > 0 ? "user" : undefined);
-    const receipt = await receiptFor(context, plan, changes, warnings, session);
-    if (!dryRun) return receipt;
-    recordShown();
-    const unsaved = { status: "dry_run", id: null, content_hash: null } as const;
-    return { ...receipt, ...unsaved, ...boundedDiff(changes), reasons: shown };
-  }
+}
 
-  const call = [operation, input, caller.client, caller.remoteUser ?? null, request.session ?? null];
-  const action = await actionDigest(call, plan, revisions);
-  const verdict = await judge(brain, caller, { operation, action, reasons, token, accepted });
-  if ("declined" in verdict) return DECLINED;
-  if ("ask" in verdict) {
-    const heading = plan.lines.slice(0, 10).map((line) => oneLine(line)).join("\n");
-    const question = {
-      summary: `${heading}\n\n${boundedDiff(stamped("user")).diff}`,
-      reasons: reasons.length > 0 ? shown : ["is a write, and in work-along mode you confirm each one"],
-    };
-    const pending = { action, question, token: token ?? await issueToken(brain, action), level: verdict.ask };
-    return { pending: { ...pending, recordShown } };
-  }
+/** The changes as they would be saved. */
+function finalChanges(context: Context, checked: CheckedWrite<object>, approvedBy?: Approver): Change[] {
+  const { plan, revisions, influences, warnings } = checked;
+  // Taking back what autopilot did restores what was there before, and that needs nobody's approval.
+  if (plan.reverts?.byPolicy) return revisions.map(({ change }) => change);
+  const provenance = { ...context, influences, approvedBy, warnings };
+  return revisions.map((revision) => addProvenance(revision, provenance)).filter(altersFile);
+}
 
-  const approval = verdict.run;
-  const changes = stamped(approval && (approval === "policy" ? "policy" : "user"));
-  if (changes.length === 0) return await receiptFor(context, plan, changes, warnings, session);
-  // Before the commit, so that nothing after it can make a saved write look failed.
+/** A diff shows the text around a change, so seeing one counts as reading these notes. */
+function lowTrustInDiff({ plan, revisions }: CheckedWrite<object>): Set<string> {
+  const paths = new Set<string>();
+  for (const { oldNote, newNote } of revisions) {
+    // A new note holds the caller's own text, unless an undo brings it back.
+    const shown = plan.reverts ? oldNote ?? newNote : oldNote;
+    if (shown?.trust === "low") paths.add(shown.path);
+  }
+  return paths;
+}
+
+function listedReasons(reasons: Reason[]): string[] {
+  return describeReasons(reasons).slice(0, MAX_LISTED_REASONS);
+}
+
+async function dryRun<Result extends object>(
+  context: Context,
+  checked: CheckedWrite<Result>,
+): Promise<Written<Result>> {
+  const { brain, caller } = context;
+  const { request, reasons } = checked;
+  const changes = finalChanges(context, checked, reasons.length > 0 ? "user" : undefined);
+  const receipt = await receiptFor(brain, checked, changes);
+  recordInfluences(brain, caller, request.session, lowTrustInDiff(checked));
+  return {
+    ...receipt,
+    status: "dry_run",
+    id: null,
+    content_hash: null,
+    ...boundedDiff(changes),
+    reasons: listedReasons(reasons),
+  };
+}
+
+function questionFor(context: Context, checked: CheckedWrite<object>): Question {
+  const { plan, reasons } = checked;
+  const heading = plan.lines.slice(0, MAX_HEADING_LINES).map((line) => oneLine(line)).join("\n");
+  const { diff } = boundedDiff(finalChanges(context, checked, "user"));
+  return {
+    summary: `${heading}\n\n${diff}`,
+    reasons: reasons.length > 0 ? listedReasons(reasons) : ["is a write, and in work-along mode you confirm each one"],
+  };
+}
+
+function approverOf(approval: Approval | undefined): Approver | undefined {
+  if (!approval) return undefined;
+  return approval === "policy" ? "policy" : "user";
+}
+
+async function save<Result extends object>(
+  context: Context,
+  checked: CheckedWrite<Result>,
+  approval: Approval | undefined,
+): Promise<Written<Result>> {
+  const { brain, caller } = context;
+  const { request, plan, token, session, warnings } = checked;
+  const changes = finalChanges(context, checked, approverOf(approval));
+  if (changes.length === 0) return await receiptFor(brain, checked, []);
+
+  // These come before the commit, so that nothing after it can make a saved write look failed.
   if (token) spendToken(brain, token);
   const ingested = changes.filter(({ path, before, verbatim }) => liesIn(path, RAW) && !before && !verbatim);
   recordInfluences(brain, caller, session, new Set(ingested.map(({ path }) => path)));
+
   const op = ulid();
   const { commit, savedMeanwhile } = await commitChanges(brain, changes, {
-    action: operation,
+    action: request.operation,
     lines: plan.lines,
     fileCount: changes.length,
     op,
@@ -132,29 +184,57 @@ async function attempt<Result extends object>(
     approved: approval,
   });
   if (savedMeanwhile.length > 0) warnings.add("saved_meanwhile");
-  const receipt = await receiptFor(context, plan, commit ? changes : [], warnings, session);
-  return commit ? { ...receipt, op, commit, changed: true, ...approval && { approval } } : receipt;
+  if (!commit) return await receiptFor(brain, checked, []);
+  const receipt = await receiptFor(brain, checked, changes);
+  return { ...receipt, op, commit, changed: true, ...approval && { approval } };
 }
 
+/** One pass down the write path. Needs `asWriter`. */
+async function attempt<Result extends object>(
+  context: Context,
+  request: WriteRequest<Result>,
+  acceptedAction: string | undefined,
+): Promise<Written<Result> | Declined | Unconfirmed> {
+  const { brain, caller } = context;
+  const checked = await planAndCheck(context, request);
+  const { plan, revisions, reasons, token } = checked;
+  if (request.dryRun) return await dryRun(context, checked);
+  if (revisions.length === 0) return await receiptFor(brain, checked, []);
+
+  const { operation, input } = request;
+  const call = [operation, input, caller.client, caller.remoteUser ?? null, request.session ?? null];
+  const action = await actionDigest(call, plan, revisions);
+  const verdict = await judge(brain, caller, { operation, action, reasons, token, acceptedAction });
+  if (verdict.kind === "declined") return DECLINED;
+  if (verdict.kind === "run") return await save(context, checked, verdict.approval);
+
+  const question = questionFor(context, checked);
+  const confirmation = { question, token: token ?? await issueToken(brain, action), level: verdict.level };
+  return { confirmation, action, lowTrustShown: lowTrustInDiff(checked) };
+}
+
+/** Plans again whenever a file changes under the plan, and once more after the user has accepted it. */
 export function write<Result extends object>(
   context: Context,
   request: WriteRequest<Result>,
 ): Promise<WriteOutcome<Result>> {
   const { brain, caller } = context;
-  let accepted: string | undefined;
+  let acceptedAction: string | undefined;
+
   async function writeOrAsk(): Promise<WriteOutcome<Result>> {
-    const step = await asWriter(brain, () => attempt(context, request, accepted));
-    if (!("pending" in step)) return step;
+    const outcome = await asWriter(brain, () => attempt(context, request, acceptedAction));
+    if (!("confirmation" in outcome)) return outcome;
     // The lock is free while the user thinks. The next attempt runs only if it comes to the very same action.
-    const answer = await caller.ask?.(step.pending.question) ?? "cancel";
+    const answer = await caller.ask?.(outcome.confirmation.question) ?? "cancel";
     if (answer === "decline") return DECLINED;
     if (answer === "cancel") {
-      step.pending.recordShown();
-      return confirmationRequired(brain, caller, step.pending);
+      recordInfluences(brain, caller, request.session, outcome.lowTrustShown);
+      return requestConfirmation(brain, caller, outcome.confirmation);
     }
-    accepted = step.pending.action;
+    acceptedAction = outcome.action;
     throw new RetryableError("The user has accepted it.");
   }
+
   return retry(writeOrAsk, {
     attempts: MAX_ATTEMPTS,
     giveUp: () =>

@@ -1,9 +1,10 @@
+// What defines an operation. Its MCP tool, its command, its help and its reference all derive from that.
 import type * as z from "zod";
 import type { Style } from "../../base/style.ts";
 import type { Context } from "../../change/context.ts";
 import type { Plan, WriteReceipt } from "../../change/plan.ts";
 
-interface Described<Schema extends z.ZodObject> {
+interface OperationBase<Schema extends z.ZodObject> {
   /** The MCP tool's name, and the file's. */
   name: string;
   /** The CLI command's name, where it differs. */
@@ -26,7 +27,7 @@ interface Described<Schema extends z.ZodObject> {
 }
 
 /** `read` changes nothing. `action` changes the repository by other means than one plan: sync, consolidation. */
-export interface DirectOperation<Schema extends z.ZodObject, Result extends object> extends Described<Schema> {
+export interface DirectOperation<Schema extends z.ZodObject, Result extends object> extends OperationBase<Schema> {
   effect: "read" | "action";
   /** True when it reaches beyond this machine. */
   openWorld?: boolean;
@@ -36,7 +37,7 @@ export interface DirectOperation<Schema extends z.ZodObject, Result extends obje
 }
 
 /** Describes a change and leaves the disk and git to the write path, which may ask for the plan more than once. */
-export interface WriteOperation<Schema extends z.ZodObject, Result extends object> extends Described<Schema> {
+export interface WriteOperation<Schema extends z.ZodObject, Result extends object> extends OperationBase<Schema> {
   effect: "write";
   /** False when it only ever adds. */
   destructive: boolean;

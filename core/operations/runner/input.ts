@@ -11,6 +11,7 @@ export interface FieldSchema {
   default?: unknown;
   items?: FieldSchema;
   properties?: Record<string, FieldSchema>;
+  additionalProperties?: boolean;
   required?: string[];
 }
 
@@ -22,8 +23,16 @@ export interface InputSchema extends FieldSchema {
 const QUERY_FIELDS = ["query", "task", "question"];
 /** Judged by the check for paths, which has its own codes. */
 const PATH_FIELDS = ["path", "from", "to"];
-const SESSION = z.string().regex(/^[\w.:-]{1,80}$/, "must be a handle from recall").optional();
-const COMMON = { session_handle: SESSION, confirm_token: z.string().optional(), dry_run: z.boolean().optional() };
+const SESSION_HANDLE = z.string().regex(/^[\w.:-]{1,80}$/, "must be a handle from recall").optional();
+/** What every write takes besides its own fields. */
+const COMMON_FIELDS = {
+  session_handle: SESSION_HANDLE,
+  confirm_token: z.string().optional(),
+  dry_run: z.boolean().optional(),
+};
+
+const MAX_QUOTED_FIELD_LENGTH = 24;
+const MAX_QUOTED_PATH_LENGTH = 60;
 
 export interface CommonInput {
   session_handle?: string;
@@ -32,84 +41,142 @@ export interface CommonInput {
 }
 
 /** Only the keywords that every client accepts. Every object has `properties`, and every array `items`. */
-function plain(
-  { type, description, enum: choices, default: fallback, items, properties, required }: FieldSchema,
-): FieldSchema {
-  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, plain(field)]);
-  return {
-    type: type ?? "string",
-    ...description && { description },
-    ...choices && { enum: choices },
-    ...fallback !== undefined && typeof fallback !== "object" && fallback !== false && { default: fallback },
-    ...type === "array" && { items: plain(items ?? {}) },
-    ...type === "object" && { properties: Object.fromEntries(fields) },
+function portableSchema(full: FieldSchema): FieldSchema {
+  const schema: FieldSchema = { type: full.type ?? "string" };
+  if (full.description) schema.description = full.description;
+  if (full.enum) schema.enum = full.enum;
+  const hasUsefulDefault = full.default !== undefined && full.default !== false && typeof full.default !== "object";
+  if (hasUsefulDefault) schema.default = full.default;
+  if (full.type === "array") schema.items = portableSchema(full.items ?? {});
+  if (full.type === "object") {
+    const fields = Object.entries(full.properties ?? {});
+    schema.properties = Object.fromEntries(fields.map(([name, field]) => [name, portableSchema(field)]));
     // Some clients take an object with no listed properties as one that must stay empty.
-    ...type === "object" && !properties && { additionalProperties: true },
-    ...required?.length && { required },
-  };
+    if (!full.properties) schema.additionalProperties = true;
+  }
+  if (full.required?.length) schema.required = full.required;
+  return schema;
 }
 
 const schemas = new WeakMap<Operation, InputSchema>();
 
 export function inputSchema(operation: Operation): InputSchema {
-  if (!schemas.has(operation)) {
-    const input = operation.effect === "write" ? operation.input.safeExtend(COMMON) : operation.input;
-    schemas.set(
-      operation,
-      plain(z.toJSONSchema(input, { io: "input", unrepresentable: "any" }) as FieldSchema) as InputSchema,
-    );
-  }
-  return schemas.get(operation)!;
+  return schemas.getOrInsertComputed(operation, () => {
+    const input = operation.effect === "write" ? operation.input.safeExtend(COMMON_FIELDS) : operation.input;
+    // Zod's type allows for all of JSON Schema. The operations' inputs use only what `FieldSchema` has.
+    const full = z.toJSONSchema(input, { io: "input", unrepresentable: "any" }) as FieldSchema;
+    const schema = portableSchema(full);
+    return { ...schema, type: "object", properties: schema.properties ?? {} };
+  });
 }
 
-function invalid(operation: Operation, message: string): Problem {
+function malformedCall(operation: Operation, message: string): Problem {
   const fields = Object.keys(operation.input.shape).join(", ") || "no arguments";
   return new MalformedCall("invalid_argument", message, `Correct the call. ${operation.name} takes ${fields}.`);
 }
 
-/** Some clients send every value as text, and lists and objects as JSON inside it. */
-function decoded(value: unknown, { type, items }: FieldSchema): unknown {
-  if (Array.isArray(value) && items) return value.map((item) => typeof item === "number" ? decoded(item, items) : item);
-  if (typeof value !== "string") return type === "string" && typeof value === "number" ? String(value) : value;
-  const text = value.trim();
-  if (type === "boolean") return { true: true, false: false }[text.toLowerCase()] ?? value;
-  if (type === "integer" || type === "number") return Number.isNaN(Number(text)) ? value : Number(text);
-  if (type === "array" && !/^[[{"](?!\[)/.test(text)) return [text];
-  // A sentence may start with a quotation or a ticked box. Only what starts as a list of strings was meant as JSON.
-  const asSent = type === "array" && !/^\[\s*["']/.test(text) ? [text] : value;
-  if (type !== "array" && type !== "object") return value;
+/** Undefined when the text is not JSON. */
+function tryParseJson(text: string): unknown {
   try {
-    const parsed: unknown = JSON.parse(text);
-    return type === "array" && typeof parsed === "string" ? [parsed] : parsed;
-  } catch {
-    return asSent;
+    return JSON.parse(text);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
   }
 }
 
+function coerceToList(value: string): unknown {
+  const text = value.trim();
+  // Two opening brackets start a wikilink.
+  const mayBeJson = /^[[{"](?!\[)/.test(text);
+  if (!mayBeJson) return [text];
+  const parsed = tryParseJson(text);
+  if (parsed !== undefined) return typeof parsed === "string" ? [parsed] : parsed;
+  // A sentence may start with a quotation or a ticked box. Only what starts as a list of strings was meant as JSON.
+  const meantAsJson = /^\[\s*["']/.test(text);
+  return meantAsJson ? value : [text];
+}
+
+/** Text that does not convert is left as it is, for validation to refuse. */
+function coerceText(value: string, type: string | undefined): unknown {
+  const text = value.trim();
+  switch (type) {
+    case "boolean":
+      return /^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : value;
+    case "integer":
+    case "number":
+      return Number.isNaN(Number(text)) ? value : Number(text);
+    case "array":
+      return coerceToList(value);
+    case "object": {
+      const parsed = tryParseJson(text);
+      return parsed === undefined ? value : parsed;
+    }
+    default:
+      return value;
+  }
+}
+
+/** Some clients send every value as text, and lists and objects as JSON inside it. Others send numbers for text. */
+function coerce(value: unknown, { type, items }: FieldSchema): unknown {
+  if (typeof value === "string") return coerceText(value, type);
+  if (typeof value === "number" && type === "string") return String(value);
+  if (Array.isArray(value) && items) return value.map((item) => typeof item === "number" ? coerce(item, items) : item);
+  return value;
+}
+
+/** False when any string in the value, or any key, holds a NUL or half a surrogate pair. */
 function isText(value: unknown): boolean {
   if (typeof value === "string") return !value.includes("\0") && value.isWellFormed();
-  return typeof value !== "object" || value === null || Object.entries(value).flat().every(isText);
+  if (typeof value !== "object" || value === null) return true;
+  return Object.entries(value).flat().every(isText);
+}
+
+/** Counts a surrogate pair as one character, and only when that could matter. */
+function isLongerThan(text: string, limit: number): boolean {
+  if (text.length <= limit) return false;
+  return text.length > 2 * limit || text.replace(/[\udc00-\udfff]/g, "").length > limit;
 }
 
 function refuseOversized(field: string, value: unknown, depth = 0): void {
   const limit = QUERY_FIELDS.includes(field) ? LIMITS.queryCharacters : LIMITS.writeCharacters;
-  const tooLong = typeof value === "string" && value.length > limit &&
-    (value.length > 2 * limit || value.replace(/[\udc00-\udfff]/g, "").length > limit);
-  if (tooLong) {
-    throw new Problem(
-      "too_large",
-      `${field} is over ${limit.toLocaleString("en")} characters.`,
-      "Shorten or split it.",
-    );
+  if (typeof value === "string" && isLongerThan(value, limit)) {
+    const message = `${field} is over ${limit.toLocaleString("en")} characters.`;
+    throw new Problem("too_large", message, "Shorten or split it.");
   }
   if (typeof value !== "object" || value === null) return;
   if (depth >= LIMITS.frontmatterDepth) {
     throw new Problem("too_large", `${field} is nested over ${LIMITS.frontmatterDepth} levels deep.`, "Flatten it.");
   }
   for (const inner of Object.values(value)) refuseOversized(field, inner, depth + 1);
-  if (depth === 0 && JSON.stringify(value).length > LIMITS.writeCharacters) {
-    refuseOversized(field, JSON.stringify(value));
+  if (depth > 0) return;
+  // Many small parts can be too large together.
+  const json = JSON.stringify(value);
+  if (json.length > LIMITS.writeCharacters) refuseOversized(field, json);
+}
+
+function readField(operation: Operation, field: string, sent: unknown, schema: FieldSchema): unknown {
+  refuseOversized(field, sent);
+  const value = coerce(sent, schema);
+  if (value !== sent) refuseOversized(field, value);
+  if (operation.effect === "write" && !PATH_FIELDS.includes(field) && !isText(value)) {
+    throw malformedCall(operation, `${field} is not text: it holds a NUL or half a character.`);
   }
+  return value;
+}
+
+function validate<Schema extends z.ZodObject>(
+  operation: Operation,
+  schema: Schema,
+  values: Record<string, unknown>,
+): z.output<Schema> {
+  const result = schema.safeParse(values);
+  if (result.success) return result.data;
+  const [{ path, message }] = result.error.issues;
+  if (path.length === 0) throw malformedCall(operation, message);
+  const name = path.join(".").slice(0, MAX_QUOTED_PATH_LENGTH);
+  const isMissing = path.length === 1 && values[String(path[0])] === undefined;
+  throw malformedCall(operation, isMissing ? `${name} is required.` : `${name}: ${message}.`);
 }
 
 /** An unknown field is refused: a misspelt `dry_run` must not become a real write. Those in `ignorable` are dropped. */
@@ -119,33 +186,29 @@ export function readInput(
   ignorable: string[] = [],
 ): { input: Record<string, unknown>; common: CommonInput; ignored: boolean } {
   const { properties, required = [] } = inputSchema(operation);
-  const [own, common]: Record<string, unknown>[] = [{}, {}];
+  const own: Record<string, unknown> = {};
+  const common: Record<string, unknown> = {};
   let ignored = false;
   for (const [field, raw] of Object.entries(sent)) {
+    // Clients send null or "" for an optional argument that they mean to leave out.
     if (raw === null || raw === undefined) continue;
     if (raw === "" && !required.includes(field) && field !== operation.content) continue;
-    if (!Object.hasOwn(properties, field) && field !== "session_handle") {
-      if (!ignorable.includes(field)) throw invalid(operation, `There is no argument "${field.slice(0, 24)}".`);
+
+    const isKnown = Object.hasOwn(properties, field) || field === "session_handle";
+    if (!isKnown && ignorable.includes(field)) {
       ignored = true;
       continue;
     }
-    refuseOversized(field, raw);
-    const value = decoded(raw, properties[field] ?? {});
-    if (value !== raw) refuseOversized(field, value);
-    if (operation.effect === "write" && !PATH_FIELDS.includes(field) && !isText(value)) {
-      throw invalid(operation, `${field} is not text: it holds a NUL or half a character.`);
-    }
+    if (!isKnown) throw malformedCall(operation, `There is no argument "${field.slice(0, MAX_QUOTED_FIELD_LENGTH)}".`);
+
+    const value = readField(operation, field, raw, properties[field] ?? {});
     if (value === null) continue;
-    if (Object.hasOwn(COMMON, field)) common[field] = value;
+    if (Object.hasOwn(COMMON_FIELDS, field)) common[field] = value;
     if (Object.hasOwn(operation.input.shape, field)) own[field] = value;
   }
-  const parse = <Schema extends z.ZodObject>(schema: Schema, values: Record<string, unknown>): z.output<Schema> => {
-    const result = schema.safeParse(values);
-    if (result.success) return result.data;
-    const [{ path, message }] = result.error.issues;
-    if (path.length === 0) throw invalid(operation, message);
-    const missing = path.length === 1 && values[String(path[0])] === undefined;
-    throw invalid(operation, `${path.join(".").slice(0, 60)}${missing ? " is required" : `: ${message}`}.`);
+  return {
+    input: validate(operation, operation.input, own),
+    common: validate(operation, z.object(COMMON_FIELDS), common),
+    ignored,
   };
-  return { input: parse(operation.input, own), common: parse(z.object(COMMON), common), ignored };
 }

@@ -1,11 +1,13 @@
+import type * as z from "zod";
 import { toProblem } from "../../base/problem.ts";
 import { warn } from "../../base/warn.ts";
 import { audited } from "../../change/audit/log.ts";
+import type { Caller } from "../../change/caller.ts";
 import type { Context } from "../../change/context.ts";
 import { lowTrustIn, recordInfluences } from "../../change/policy/influence.ts";
 import { allowanceOf, requireWritable } from "../../change/policy/modes.ts";
 import { recover } from "../recovery/recover.ts";
-import type { Operation } from "./define.ts";
+import type { DirectOperation, Operation, WriteOperation } from "./define.ts";
 import { readInput } from "./input.ts";
 
 export const DATA_NOTICE =
@@ -17,49 +19,70 @@ export function isOffered(operation: Operation, context: Context): boolean {
   return (operation.effect === "read" || writable) && (operation.listed?.(context) ?? true);
 }
 
-async function dispatch(operation: Operation, sent: Record<string, unknown>, context: Context): Promise<object> {
+type Arguments = Record<string, unknown>;
+
+function sessionOf(caller: Caller, named?: string): string | undefined {
+  return caller.jobLimits?.session ?? named ?? caller.connection?.session;
+}
+
+async function performWrite(
+  operation: WriteOperation<z.ZodObject, object>,
+  sent: Arguments,
+  context: Context,
+): Promise<object> {
   const { brain, caller } = context;
-  // The launcher does this for a command. A server must also mend what another process leaves while it runs.
+  const { RESERVED_KEYS, write } = await import("../../change/write/write.ts");
+  const { input, common, ignored } = readInput(operation, sent, RESERVED_KEYS);
+  const session = sessionOf(caller, common.session_handle);
+  await operation.prepare?.(input, context);
+  const result = await write(context, {
+    operation: operation.name,
+    input,
+    plan: () => operation.plan(input, context),
+    session,
+    token: common.confirm_token,
+    dryRun: common.dry_run,
+    warnings: ignored ? ["provenance_ignored"] : [],
+  });
+  recordInfluences(brain, caller, session, lowTrustIn(result));
+  return result;
+}
+
+async function performDirect(
+  operation: DirectOperation<z.ZodObject, object>,
+  sent: Arguments,
+  context: Context,
+): Promise<object> {
+  const { brain, caller } = context;
+  const { input, common } = readInput(operation, sent);
+  const result = await brain.reading(() => operation.run(input, context));
+  recordInfluences(brain, caller, sessionOf(caller, common.session_handle), lowTrustIn(result));
+  return { ...result, data_notice: DATA_NOTICE };
+}
+
+async function dispatch(operation: Operation, sent: Arguments, context: Context): Promise<object> {
+  const { brain, caller } = context;
+  // A command recovers once, as it starts. A server must also finish what other processes leave while it runs.
   // A failure must not stop reading; a write meets it again, and is refused.
   if (caller.channel === "mcp") {
     await recover(brain).catch((error) => warn("Interrupted work could not be finished yet", error));
   }
   caller.jobLimits?.admit(operation.name, sent);
   if (operation.effect !== "read") requireWritable(brain, caller);
-  const sessionOf = (named?: string): string | undefined =>
-    caller.jobLimits?.session ?? named ?? caller.connection?.session;
-
-  if (operation.effect === "write") {
-    const { RESERVED_KEYS, write } = await import("../../change/write/write.ts");
-    const { input, common, ignored } = readInput(operation, sent, RESERVED_KEYS);
-    const session = sessionOf(common.session_handle);
-    await operation.prepare?.(input, context);
-    const result = await write(context, {
-      operation: operation.name,
-      input,
-      plan: () => operation.plan(input, context),
-      session,
-      token: common.confirm_token,
-      dryRun: common.dry_run,
-      warnings: ignored ? ["provenance_ignored"] : [],
-    });
-    recordInfluences(brain, caller, session, lowTrustIn(result));
-    return result;
-  }
-  const { input, common } = readInput(operation, sent);
-  const result = await brain.reading(() => operation.run(input, context));
-  recordInfluences(brain, caller, sessionOf(common.session_handle), lowTrustIn(result));
-  return { ...result, data_notice: DATA_NOTICE };
+  if (operation.effect === "write") return await performWrite(operation, sent, context);
+  return await performDirect(operation, sent, context);
 }
 
 /** Runs an operation for any front end: the CLI and the servers have no rule of their own. */
-export function perform(operation: Operation, sent: Record<string, unknown>, context: Context): Promise<object> {
+export function perform(operation: Operation, sent: Arguments, context: Context): Promise<object> {
   const { brain, caller } = context;
-  return audited(context, operation.name, sent, () =>
-    dispatch(operation, sent, context).catch((error) => {
+  return audited(context, operation.name, sent, async () => {
+    try {
+      return await dispatch(operation, sent, context);
+    } catch (error) {
       // A refusal may quote a note too, as when it lists the headings to choose from.
-      const quoted = lowTrustIn(toProblem(error).details);
-      recordInfluences(brain, caller, caller.jobLimits?.session ?? caller.connection?.session, quoted);
+      recordInfluences(brain, caller, sessionOf(caller), lowTrustIn(toProblem(error).details));
       throw error;
-    }));
+    }
+  });
 }

@@ -3,7 +3,7 @@ import { describeImport, type ImportRequest, planImport } from "../../features/i
 import { scope } from "../../formats/notes/fields.ts";
 import { type Operation, writeOperation } from "../runner/define.ts";
 
-/** It is no tool, since a path means little to a client. */
+/** Only the CLI offers this operation, since it reads paths on the user's machine. */
 export function importOperation(piped: string, onProgress: ImportRequest["onProgress"]): Operation {
   return writeOperation({
     name: "import",

@@ -5,25 +5,35 @@ import type { Style } from "../../base/style.ts";
 import { takeWithin } from "../../base/tokens.ts";
 import { tags } from "../../formats/notes/fields.ts";
 
-const MOST_CONDITIONS = 50;
+const MAX_CONDITIONS = 50;
+/** Leaves room for the rest of the reply. */
+const MAX_PAGE_TOKENS = LIMITS.replyTokens - 500;
 
 /** A larger limit is lowered, not refused. */
-export function limitField(usual: number, most: number): z.ZodType<number, number | undefined> {
-  return z.int().min(1).default(usual).transform((limit) => Math.min(limit, most));
+export function limitField(fallback: number, max: number): z.ZodType<number, number | undefined> {
+  return z.int().min(1).default(fallback).transform((limit) => Math.min(limit, max));
 }
+
+/** The limit of an operation that gives its items in pages. */
+export const pageLimitField = limitField(50, 100_000);
 
 export const offsetField = z.int().min(0).optional();
 
-export const tagFilter = tags.refine((list) => list.length <= MOST_CONDITIONS, `takes at most ${MOST_CONDITIONS} tags`);
+export const tagFilter = tags.refine((list) => list.length <= MAX_CONDITIONS, `takes at most ${MAX_CONDITIONS} tags`);
 
+/** A value, or the items of a list, which may itself hold lists. */
+function valuesIn(value: unknown): unknown[] {
+  return Array.isArray(value) ? value.flat(2) : [value];
+}
+
+/** Gives a pair for each key and each of its values. */
 export const whereFilter = z.record(z.string(), z.unknown()).transform((wanted, context) => {
-  const conditions = Object.entries(wanted).flatMap(([key, value]) =>
-    [value].flat(3).map((item) => [key, item] as const)
-  );
-  if (conditions.length > MOST_CONDITIONS || conditions.some(([, item]) => item !== null && typeof item === "object")) {
-    context.addIssue({ code: "custom", message: `takes at most ${MOST_CONDITIONS} plain values` });
+  const conditions = Object.entries(wanted).flatMap(([key, value]) => valuesIn(value).map((item) => ({ key, item })));
+  const hasObject = conditions.some(({ item }) => item !== null && typeof item === "object");
+  if (conditions.length > MAX_CONDITIONS || hasObject) {
+    context.addIssue({ code: "custom", message: `takes at most ${MAX_CONDITIONS} plain values` });
   }
-  return conditions.map(([key, item]): [string, string | null] => [key, item === null ? null : String(item)]);
+  return conditions.map(({ key, item }): [string, string | null] => [key, item === null ? null : String(item)]);
 });
 
 export interface Paging {
@@ -35,7 +45,7 @@ export interface Paging {
 
 /** As many of the items from `offset` on as fit a reply, and how to get the rest. */
 export function page<Item>(items: Item[], offset: number, total: number, unbounded: boolean): [Item[], Paging] {
-  const taken = unbounded ? items : takeWithin(items, LIMITS.replyTokens - 500);
+  const taken = unbounded ? items : takeWithin(items, MAX_PAGE_TOKENS);
   const next = offset + taken.length;
   if (next >= total) return [taken, { total, truncated: false }];
   return [taken, { total, truncated: true, next_offset: next, next_step: "Go on with offset set to next_offset." }];

@@ -1,25 +1,45 @@
+// Pieces of terminal output that several operations share.
 import { formatDate } from "../../base/dates.ts";
 import type { Style } from "../../base/style.ts";
+import type { Validity } from "../../formats/notes/mod.ts";
 import type { EntrySummary } from "../../store/history/summary.ts";
 import type { NoteSummary } from "../../store/index/types.ts";
 
-/** Who wrote a note and whether it still holds, in a few words. */
-export function renderMarks({ type, origin, trust, edited_by, validity }: NoteSummary, style: Style): string {
-  const marks = [type, origin, edited_by && `edited by ${edited_by}`].filter(Boolean).join(" · ");
-  const cautions = [trust === "low" && "low trust", validity !== "current" && validity.replaceAll("_", " ")];
-  return [style.dim(marks), ...cautions.flatMap((caution) => caution ? style.yellow(caution) : [])].join(" ");
+const OP_LENGTH = 26;
+const SHORT_COMMIT_LENGTH = 12;
+
+export function renderValidity(validity: Validity, style: Style): string {
+  return style.yellow(validity.replaceAll("_", " "));
 }
 
+/** Who wrote a note and whether it still holds, in a few words. */
+export function renderMarks({ type, origin, trust, edited_by, validity }: NoteSummary, style: Style): string {
+  const provenance = [type, origin, edited_by && `edited by ${edited_by}`].filter(Boolean).join(" · ");
+  const parts = [style.dim(provenance)];
+  if (trust === "low") parts.push(style.yellow("low trust"));
+  if (validity !== "current") parts.push(renderValidity(validity, style));
+  return parts.join(" ");
+}
+
+function renderEntry(entry: EntrySummary, actorWidth: number, style: Style): string {
+  const { time, actor, op, commit, summary, approved, undone } = entry;
+  const id = op ?? commit.slice(0, SHORT_COMMIT_LENGTH);
+  const paintActor = actor === "user" ? style.green : style.cyan;
+  let remarks = "";
+  if (approved) remarks += ` (approved: ${approved})`;
+  if (undone) remarks += " (undone)";
+  return [
+    style.dim(formatDate(new Date(time), "YYYY-MM-DD HH:mm")),
+    style.yellow(id.padEnd(OP_LENGTH)),
+    paintActor(actor.padEnd(actorWidth)),
+    summary + style.dim(remarks),
+  ].join("  ");
+}
+
+/** A line for each entry of the history, in columns. */
 export function renderEntries(entries: EntrySummary[], style: Style): string[] {
-  const width = Math.max(...entries.map(({ actor }) => actor.length));
-  return entries.map(({ time, actor, op, commit, summary, approved, undone }) =>
-    [
-      style.dim(formatDate(new Date(time), "YYYY-MM-DD HH:mm")),
-      style.yellow((op ?? commit.slice(0, 12)).padEnd(26)),
-      (actor === "user" ? style.green : style.cyan)(actor.padEnd(width)),
-      summary + style.dim(`${approved ? ` (approved: ${approved})` : ""}${undone ? " (undone)" : ""}`),
-    ].join("  ")
-  );
+  const actorWidth = Math.max(...entries.map(({ actor }) => actor.length));
+  return entries.map((entry) => renderEntry(entry, actorWidth, style));
 }
 
 /** One line of prose as an indented paragraph, broken between words. */

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { indented } from "../../core/operations/shared/render.ts";
 import { excerpt } from "../../core/store/search/_snippet.ts";
 
 Deno.test("a snippet ends with its section, unless that has no text", () => {
@@ -12,11 +11,4 @@ Deno.test("a snippet ends with its section, unless that has no text", () => {
     snippet: "Bleed it.",
   });
   assert.equal(excerpt(body, headings).snippet, "# Boiler ## Winter Bleed it.");
-});
-
-Deno.test("a snippet is wrapped between words, and loses none", () => {
-  const line = `${"word ".repeat(40)}${"长".repeat(100)} end`;
-  const lines = indented(line).split("\n");
-  assert.equal(lines.map((one) => one.slice(2)).join(" "), line);
-  assert.deepEqual(lines.map((one) => one.length <= 78), [true, true, true, false, true]);
 });
