@@ -93,7 +93,7 @@ Deno.test("annotations and SARIF have repository paths, and notes cannot forge e
 
 Deno.test("the manual's rule works as written", async () => {
   const [, path, rule] = /save this as `(.*?)`:\s+```yaml\n(.*?)```/s.exec(
-    Deno.readTextFileSync(inProject("docs/lint-rules.md")),
+    Deno.readTextFileSync(inProject("docs/lint.md")),
   )!;
   await using machine = withVault({ [path]: rule, "a.md": "---\ntype: decision\n---\n", "b.md": "" });
   assert.deepEqual(places((await machine.json(["lint", "vault"])).data), ["decision_cites_source a.md"]);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { fillPlaceholders } from "../../core/formats/rules/examples.ts";
 import { fakeToken, Machine, snapshot, tempBrain } from "../support/machine.ts";
 
-const MANUAL_RULE = Deno.readTextFileSync(new URL("../../docs/rules.md", import.meta.url))
+const MANUAL_RULE = Deno.readTextFileSync(new URL("../../docs/secrets.md", import.meta.url))
   .match(/```yaml\n(message: Acme[^`]+)```/)[1];
 const RULE_FILE = ".cabecao-rules/secrets/acme-token.yaml";
 const acmeToken = fillPlaceholders("acme_{{random:32}}", 3);

@@ -48,7 +48,7 @@ Deno.test("the engine names no rule, and the manual names every rule and field",
   }
   for (const [name, { fields }] of Object.entries(ROW_KINDS)) {
     for (const word of [name, ...fields.filter((field) => !field.includes("."))]) {
-      assert.ok(read("docs/lint-rules.md").includes(`\`${word}\``), word);
+      assert.ok(read("docs/lint.md").includes(`\`${word}\``), word);
     }
   }
 });
