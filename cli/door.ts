@@ -10,7 +10,7 @@ import type { ClientChange } from "../core/setup/clients/mod.ts";
 import type { ClientService } from "../core/setup/clients/places.ts";
 import type { InitTarget } from "../core/setup/init/mod.ts";
 import type { SchedulerService } from "../core/setup/schedule/places.ts";
-import type { Listing } from "../core/store/index/survey.ts";
+import type { Listing } from "../core/store/index/directory_scan.ts";
 import type { ServeConfig } from "../mcp/http/service/config.ts";
 import type { Job } from "./launcher/agent/job.ts";
 import type { Launch } from "./launcher/launch.ts";

@@ -1,7 +1,7 @@
 // The sandboxed side of the door: runs one task, and turns calls on `host.launcher` into messages.
 import { Problem } from "../core/base/problem.ts";
 import { warningListeners } from "../core/base/warn.ts";
-import type { Listing } from "../core/store/index/survey.ts";
+import type { Listing } from "../core/store/index/directory_scan.ts";
 import type { FromWorker, LauncherServices, ServiceReply, Task, TaskResults, ToWorker, WorkerHost } from "./door.ts";
 import type { Launch } from "./launcher/launch.ts";
 import { printLine } from "./output.ts";

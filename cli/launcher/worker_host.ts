@@ -1,6 +1,6 @@
 // The launcher's side of the door: starts a worker, and answers its calls until it is done.
 import { Problem, toProblem } from "../../core/base/problem.ts";
-import { survey } from "../../core/store/index/survey.ts";
+import { survey } from "../../core/store/index/directory_scan.ts";
 import type { FromWorker, ServiceCall, Task, TaskResults, ToWorker } from "../door.ts";
 import { serviceModules } from "./_services.ts";
 import type { Launch } from "./launch.ts";

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { day } from "../formats/notes/fields.ts";
 import { type Day, validityOn } from "../formats/notes/mod.ts";
 import type { FactRow, NoteIndex, NoteRow } from "../store/index/mod.ts";
-import { brief, clipped } from "../store/search/brief.ts";
+import { brief, clipped } from "../store/search/clipped_summary.ts";
 import { VALIDITY_ORDER } from "../store/search/graph.ts";
 import { operation } from "./runner/define.ts";
 import { offsetField, page, pageLimitField, renderPaging } from "./shared/listing.ts";

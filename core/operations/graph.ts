@@ -3,7 +3,7 @@ import { Problem } from "../base/problem.ts";
 import { day } from "../formats/notes/fields.ts";
 import { foldName, RELATIONS } from "../formats/notes/mod.ts";
 import { findPaths } from "../store/brain/find_note.ts";
-import { brief, clipped } from "../store/search/brief.ts";
+import { brief, clipped } from "../store/search/clipped_summary.ts";
 import { neighborsOf } from "../store/search/graph.ts";
 import { operation } from "./runner/define.ts";
 import { offsetField, page, pageLimitField, renderPaging } from "./shared/listing.ts";

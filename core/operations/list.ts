@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { day, types } from "../formats/notes/fields.ts";
 import { checkedFolder } from "../store/brain/paths.ts";
-import { brief } from "../store/search/brief.ts";
+import { brief } from "../store/search/clipped_summary.ts";
 import { operation } from "./runner/define.ts";
 import { offsetField, page, pageLimitField, renderPaging, tagFilter, whereFilter } from "./shared/listing.ts";
 import { renderMarks } from "./shared/render.ts";

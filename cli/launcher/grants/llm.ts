@@ -1,6 +1,6 @@
 import { CONSENT_FILE, USAGE_FOLDER } from "../../../core/features/ask/layout.ts";
 import type { Launch } from "../launch.ts";
-import { consentStoreFor } from "../llm_folder.ts";
+import { consentStoreFor } from "../consent_store.ts";
 import type { Access } from "../profile.ts";
 
 /** Nothing, unless a provider is on for this caller. `llm:FLAG` also waits for that flag. */

@@ -3,7 +3,7 @@ import type { Gate } from "../../../core/formats/providers/consent.ts";
 import type { Values } from "../../../core/formats/providers/provider.ts";
 import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
-import { consentStoreFor } from "../llm_folder.ts";
+import { consentStoreFor } from "../consent_store.ts";
 
 /** Made again for each call, so that `llm off` also stops a server that is running. */
 async function gateFor(launch: Launch): Promise<Gate> {

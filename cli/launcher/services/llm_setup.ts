@@ -7,7 +7,7 @@ import { UsageCount } from "../../../core/features/ask/usage.ts";
 import type { Consent, Program } from "../../../core/formats/providers/consent.ts";
 import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
-import { isAccountFolder } from "../llm_folder.ts";
+import { isAccountFolder } from "../consent_store.ts";
 import { findProgram } from "../machine.ts";
 
 function storeOf({ identity, host }: Launch): ConsentStore {

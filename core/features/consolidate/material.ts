@@ -6,7 +6,7 @@ import { estimateTokens, takeWithin } from "../../base/tokens.ts";
 import { RAW } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteSummary, TextReader } from "../../store/index/mod.ts";
-import { brief } from "../../store/search/brief.ts";
+import { brief } from "../../store/search/clipped_summary.ts";
 import { brainTarget, type Finding, lintFolder, type NotChecked } from "../lint/mod.ts";
 import { type Likeness, likeness } from "../memory/likeness.ts";
 import type { Group } from "./_similar.ts";

@@ -5,7 +5,7 @@ import { estimateTokens, takeWithin } from "../../base/tokens.ts";
 import type { Context } from "../../change/context.ts";
 import { checkedFolder } from "../../store/brain/paths.ts";
 import type { NoteIndex, NoteSummary } from "../../store/index/mod.ts";
-import { brief } from "../../store/search/brief.ts";
+import { brief } from "../../store/search/clipped_summary.ts";
 import { type Hit, search, type SearchResult } from "../../store/search/mod.ts";
 import { meaningOf } from "../embeddings/mod.ts";
 

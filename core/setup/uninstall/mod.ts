@@ -8,7 +8,7 @@ import { removeIfEmpty } from "../clients/foreign_file.ts";
 import { type FileChange, knownClients, removeClients } from "../clients/mod.ts";
 import type { ClientService } from "../clients/places.ts";
 import { removeSkills } from "../clients/skills.ts";
-import { findAllJobs } from "../schedule/every_job.ts";
+import { findAllJobs } from "../schedule/all_jobs.ts";
 import type { SchedulerService } from "../schedule/places.ts";
 
 export interface Removal extends FileChange {

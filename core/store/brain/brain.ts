@@ -11,7 +11,7 @@ import type { Gate } from "../../formats/providers/consent.ts";
 import type { History } from "../history/history.ts";
 import { isFileSystemError } from "../index/file_stats.ts";
 import type { NoteIndex } from "../index/mod.ts";
-import type { Listing } from "../index/survey.ts";
+import type { Listing } from "../index/directory_scan.ts";
 
 export type BrainHost = Host<{ thread: ThreadService; llm: Gate }>;
 

@@ -1,7 +1,7 @@
 // Finds the files whose rows may be out of date, by comparing their stats with those that the index holds.
 import type { Database } from "./_database.ts";
 import { rangeUnder } from "./_paths.ts";
-import { type Listing, survey } from "./survey.ts";
+import { type Listing, survey } from "./directory_scan.ts";
 
 /** Paths whose rows may be out of date, each with whether a folder listing has just shown it under this spelling. */
 export type StalePaths = Map<string, boolean>;

@@ -9,7 +9,7 @@ import { addIndexedPathsUnder, findStalePaths, type StalePaths } from "./_stale_
 import { Watcher } from "./_watcher.ts";
 import { WordCounter } from "./_word_counter.ts";
 import { isFileSystemError, tryStat } from "./file_stats.ts";
-import type { Listing } from "./survey.ts";
+import type { Listing } from "./directory_scan.ts";
 import type { IndexOptions } from "./types.ts";
 
 /** How long one transaction keeps other processes, and this one's event loop, waiting. */

@@ -6,7 +6,7 @@ import { comparePaths } from "./_paths.ts";
 import { conditionFor, selectRows } from "./_rows.ts";
 import { pathsWithSimilarNames } from "./_similar_names.ts";
 import { IndexStore } from "./_store.ts";
-import type { Listing } from "./survey.ts";
+import type { Listing } from "./directory_scan.ts";
 import { TextReader } from "./text_reader.ts";
 import type { Backlink, FactRow, FileProblem, IndexCounts, IndexOptions, NoteFilter, NoteRow } from "./types.ts";
 

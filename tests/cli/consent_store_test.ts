@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { consentStoreFor } from "../../cli/launcher/llm_folder.ts";
+import { consentStoreFor } from "../../cli/launcher/consent_store.ts";
 import { osFolder } from "../../cli/launcher/machine.ts";
 import { ConsentStore } from "../../core/features/ask/consent.ts";
 import { askingBrain } from "../support/ask.ts";
