@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { locateCode } from "../cli/launcher/code.ts";
 import { describeHost } from "../cli/launcher/machine.ts";
 import { runThread } from "../cli/launcher/sandbox.ts";
-import { gateTo } from "../core/features/ask/gate.ts";
+import { createGate } from "../core/features/ask/gate.ts";
 import { embedBacklog } from "../core/features/embeddings/backlog.ts";
 import { hubOf } from "../core/features/embeddings/hub.ts";
 import { install } from "../core/features/embeddings/install.ts";
@@ -67,7 +67,7 @@ try {
   await run([BIN, "init", "--dir", root, "--no-clients"], place);
   const code = locateCode(pathToFileURL(`${DIST}/lib/main.js`).href);
   const permissions = { read: [scratch], write: [scratch], run: [], net: [] };
-  const launcher = { thread: { run: runThread.bind(null, code, permissions) }, llm: gateTo(undefined) };
+  const launcher = { thread: { run: runThread.bind(null, code, permissions) }, llm: createGate(undefined) };
   const host = { ...describeHost(code.executable), cacheDir, env: place.env, launcher };
   const brain = new Brain(root, host);
   const quiet = { onStart: () => Promise.resolve(), onRequest: () => {}, onBytes: () => {} };

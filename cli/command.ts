@@ -40,7 +40,7 @@ export interface CommandSpec {
   /** Adds a line to the audit log, as operations and user-only commands do anyway. */
   audited?: boolean;
   /** True when it always reads the index: the launcher then lists the brain's files while the worker starts. */
-  surveyed?: boolean;
+  scansAhead?: boolean;
   hidden?: boolean;
   arguments?: ArgumentSpec[];
   options?: OptionSpec[];

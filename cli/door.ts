@@ -2,7 +2,7 @@
 import type { Host } from "../core/base/host.ts";
 import type { ProblemJson } from "../core/base/problem.ts";
 import type { ThreadService } from "../core/base/thread.ts";
-import type { Choice, Standing } from "../core/features/ask/setup.ts";
+import type { ProviderChoice, ProviderStatus } from "../core/features/ask/setup.ts";
 import type { AgentExit } from "../core/features/consolidate/run.ts";
 import type { Consent, Gate, Program } from "../core/formats/providers/consent.ts";
 import type { ScanTarget } from "../core/formats/secrets/folder.ts";
@@ -10,7 +10,7 @@ import type { ClientChange } from "../core/setup/clients/mod.ts";
 import type { ClientService } from "../core/setup/clients/places.ts";
 import type { InitTarget } from "../core/setup/init/mod.ts";
 import type { SchedulerService } from "../core/setup/schedule/places.ts";
-import type { Listing } from "../core/store/index/directory_scan.ts";
+import type { FolderListing } from "../core/store/index/directory_scan.ts";
 import type { ServeConfig } from "../mcp/http/service/config.ts";
 import type { Job } from "./launcher/agent/job.ts";
 import type { Launch } from "./launcher/launch.ts";
@@ -44,10 +44,10 @@ export interface LauncherServices {
   llm: Gate;
   llm_setup: {
     program(name: string, keptVariables?: string[]): Promise<Program | undefined>;
-    standing(): Promise<Standing>;
+    status(): Promise<ProviderStatus>;
     /** Whether this settings folder is the one that agents use. */
     servesAgents(): Promise<boolean>;
-    choose(provider: string): Promise<Choice>;
+    choose(provider: string): Promise<ProviderChoice>;
     savedKeys(): Promise<string[]>;
     turnOn(consent: Consent, keys: string[]): Promise<void>;
     turnOff(): Promise<void>;
@@ -119,4 +119,4 @@ export interface ServiceCall {
 
 export type ServiceReply = { id: number; value: unknown } | { id: number; problem: ProblemJson };
 export type FromWorker<Result = TaskResults[Task]> = { call: ServiceCall } | { done: Result };
-export type ToWorker = { task: Task; launch: Launch } | { survey: Listing[] } | ServiceReply;
+export type ToWorker = { task: Task; launch: Launch } | { directoryScan: FolderListing[] } | ServiceReply;

@@ -145,7 +145,7 @@ export function operationCommand(operation: Operation): Command {
     details: operation.guidance,
     group: reads ? "Read" : "Write",
     profile: operation.profile ?? (reads ? "search" : "write"),
-    surveyed: reads && !operation.profile,
+    scansAhead: reads && !operation.profile,
     examples: operation.examples,
     arguments: argumentsOf(operation, properties),
     options: optionsOf(operation, properties),

@@ -74,10 +74,14 @@ function runAndAudit(command: Command, args: Args, cli: Cli): Promise<Outcome> {
 }
 
 /** Runs one command, prints its outcome, and gives the exit code. */
-export async function runCommand(launch: Launch, host: WorkerHost, survey?: BrainOptions["survey"]): Promise<number> {
+export async function runCommand(
+  launch: Launch,
+  host: WorkerHost,
+  directoryScan?: BrainOptions["directoryScan"],
+): Promise<number> {
   using progress = new Progress(showsProgress(launch));
   const onProgress = (done: number, total: number): void => progress.show("Indexing", done, total);
-  const brain = launch.brain === undefined ? undefined : new Brain(launch.brain, host, { onProgress, survey });
+  const brain = launch.brain === undefined ? undefined : new Brain(launch.brain, host, { onProgress, directoryScan });
   try {
     const command = await loadCommand(launch);
     const outcome = await runAndAudit(command, new Args(launch.args), newCli(launch, host, brain, progress));

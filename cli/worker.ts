@@ -1,7 +1,7 @@
 // The sandboxed side of the door: runs one task, and turns calls on `host.launcher` into messages.
 import { Problem } from "../core/base/problem.ts";
 import { warningListeners } from "../core/base/warn.ts";
-import type { Listing } from "../core/store/index/directory_scan.ts";
+import type { FolderListing } from "../core/store/index/directory_scan.ts";
 import type { FromWorker, LauncherServices, ServiceReply, Task, TaskResults, ToWorker, WorkerHost } from "./door.ts";
 import type { Launch } from "./launcher/launch.ts";
 import { printLine } from "./output.ts";
@@ -10,7 +10,7 @@ import { recoverBrain, runCommand } from "./run.ts";
 declare const self: Pick<Worker, "postMessage" | "onmessage">;
 
 const waiting = new Map<number, PromiseWithResolvers<unknown>>();
-const survey = Promise.withResolvers<Listing[]>();
+const directoryScan = Promise.withResolvers<FolderListing[]>();
 let lastCallId = 0;
 
 function send(message: FromWorker, ports: MessagePort[] = []): void {
@@ -47,7 +47,7 @@ const launcher = onDemand<LauncherServices>((service) =>
 );
 
 const TASKS: { [Name in Task]: (launch: Launch, host: WorkerHost) => Promise<TaskResults[Name]> } = {
-  command: (launch, host) => runCommand(launch, host, launch.surveyed ? survey.promise : undefined),
+  command: (launch, host) => runCommand(launch, host, launch.scansAhead ? directoryScan.promise : undefined),
   recover: recoverBrain,
   async probe(launch) {
     const { probe } = await import("./probes.ts");
@@ -66,8 +66,8 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     const host = { ...data.launch.host, launcher };
     const result = await TASKS[data.task](data.launch, host);
     send({ done: result });
-  } else if ("survey" in data) {
-    survey.resolve(data.survey);
+  } else if ("directoryScan" in data) {
+    directoryScan.resolve(data.directoryScan);
   } else {
     settleCall(data);
   }

@@ -1,7 +1,7 @@
 // What the server tells a model: its instructions, and the prompts that a user can pick.
 // @ts-types="@modelcontextprotocol/sdk/types"
 import type { Prompt } from "@modelcontextprotocol/sdk/types.js";
-import { METHOD } from "../core/features/consolidate/instructions.ts";
+import { CONSOLIDATION_METHOD } from "../core/features/consolidate/instructions.ts";
 
 export const INSTRUCTIONS = `This is the user's second brain: Markdown notes in their git repository.
 Start with recall, and search before you write. Save what will matter later with remember, one thing at a time, and end \
@@ -37,7 +37,7 @@ To accept changes I run \`cabecao review\` myself.`,
     text: () =>
       `Consolidate my brain. Call consolidate with action "start", and give the consolidation_id that comes back as \
 the session_handle of every write. Work through the material:
-${METHOD}
+${CONSOLIDATION_METHOD}
 Then call consolidate with action "finish", and tell me what changed and how to undo it.`,
   },
 ];

@@ -3,8 +3,8 @@ import { plural, type Style } from "../../core/base/style.ts";
 import { audited } from "../../core/change/audit/log.ts";
 import { unattendedPrompt } from "../../core/features/consolidate/instructions.ts";
 import type { Material } from "../../core/features/consolidate/material.ts";
-import type { Allowed } from "../../core/features/consolidate/record.ts";
-import { requireUnhindered, type RunResult, runUnattended } from "../../core/features/consolidate/run.ts";
+import type { RunPermissions } from "../../core/features/consolidate/record.ts";
+import { requireCanWriteUnattended, type RunResult, runUnattended } from "../../core/features/consolidate/run.ts";
 import { newConsolidationId, requireNoOtherRun } from "../../core/features/consolidate/session.ts";
 import operation from "../../core/operations/consolidate.ts";
 import { perform } from "../../core/operations/runner/perform.ts";
@@ -92,7 +92,7 @@ function renderRun(result: RunResult, style: Style): string {
   return joinLines([style.red(`The consolidation failed: ${result.message}.`), renderRevert(result, style), log]);
 }
 
-async function runAgent(args: Args, cli: Cli, allowed: Allowed): Promise<Outcome> {
+async function runAgent(args: Args, cli: Cli, allowed: RunPermissions): Promise<Outcome> {
   const { brain, caller, host, style, terminal } = cli;
   const timeoutMinutes = args.number("timeout", { min: 0.001, max: MAX_MINUTES }) ?? DEFAULT_MINUTES;
   const launcher = host.launcher.agent;
@@ -102,8 +102,8 @@ async function runAgent(args: Args, cli: Cli, allowed: Allowed): Promise<Outcome
 
   const { agent } = job;
   const result = await audited(cli, "consolidate", {}, () => {
-    if (caller.kind === "agent") requireUnhindered(brain, caller.client);
-    requireUnhindered(brain, agent.id);
+    if (caller.kind === "agent") requireCanWriteUnattended(brain, caller.client);
+    requireCanWriteUnattended(brain, agent.id);
     requireNoOtherRun(brain);
     if (!job.installed) {
       const next = `Install it with \`npm install -g ${agent.package}\`, or choose another with --agent.`;

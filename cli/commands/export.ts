@@ -27,7 +27,7 @@ function renderExport({ path, notes, links, omitted, truncated, withheld }: Expo
 async function run(format: ExportFormat, args: Args, { brain, caller, paths, progress, style }: Cli): Promise<Outcome> {
   const scope = scopeField.optional().safeParse(args.text("scope"));
   if (scope.error) throw new Problem("usage", `--scope ${scope.error.issues[0].message}.`, "Correct the value.");
-  const limit = args.number("limit", { min: 1, max: CARDS.most });
+  const limit = args.number("limit", { min: 1, max: CARDS.max });
   if (limit !== undefined && !Number.isInteger(limit)) {
     throw new Problem("usage", "--limit takes a whole number.", "Correct the value.");
   }
@@ -77,7 +77,7 @@ export default [
     options: [
       { name: "out", value: "file", description: "Where to write it (default: cabecao-graph.canvas in the brain)" },
       { name: "around", value: "note", description: "Only this note and those within two links of it" },
-      { name: "limit", value: "n", description: `How many cards (default: ${CARDS.usual}; at most ${CARDS.most})` },
+      { name: "limit", value: "n", description: `How many cards (default: ${CARDS.default}; at most ${CARDS.max})` },
       ...COMMON_OPTIONS,
     ],
     examples: ["cabecao export canvas", "cabecao export canvas --around wiki/concepts/tea.md --limit 30"],

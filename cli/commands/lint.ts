@@ -5,7 +5,7 @@ import { audited } from "../../core/change/audit/log.ts";
 import { formatBaseline, parseBaseline } from "../../core/features/lint/baseline.ts";
 import {
   brainTarget,
-  fails,
+  failsThreshold,
   lintFolder,
   type LintOptions,
   type LintResult,
@@ -84,7 +84,7 @@ interface Run {
 function renderOutcome(result: LintResult, { root, format, wroteBaseline }: Run, args: Args, cli: Cli): Outcome {
   const { report } = result;
   const data = wroteBaseline ? { ...report, baseline_written: true } : report;
-  const exitCode = fails(report, args.choice("fail-on", SEVERITIES) ?? "error") ? EXIT.failed : EXIT.done;
+  const exitCode = failsThreshold(report, args.choice("fail-on", SEVERITIES) ?? "error") ? EXIT.failed : EXIT.done;
   const written = wroteBaseline
     ? `Wrote the baseline ${args.text("baseline")} with ${plural(report.baselined, "finding")}.\n`
     : "";

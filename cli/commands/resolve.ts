@@ -2,8 +2,8 @@ import { encode } from "../../core/base/files.ts";
 import { Problem, toProblem } from "../../core/base/problem.ts";
 import { paintDiff, plural } from "../../core/base/style.ts";
 import { newSession } from "../../core/change/caller.ts";
-import { conflictCopies, type ConflictTexts, readConflict, settleConflict } from "../../core/features/sync/resolve.ts";
-import { type Difference, joinTexts, type Pick } from "../../core/formats/merge/by_hand.ts";
+import { conflictCopies, type ConflictTexts, readConflict, resolveConflict } from "../../core/features/sync/resolve.ts";
+import { type Choice, type Difference, joinTexts } from "../../core/formats/merge/by_hand.ts";
 import { unifiedDiff } from "../../core/formats/merge/diff.ts";
 import { decodeNote } from "../../core/formats/notes/mod.ts";
 import type { Cli, Command } from "../command.ts";
@@ -16,7 +16,7 @@ const DIFF_HEADER_LINES = 2;
 /** The user left in the middle of a merge. */
 class MergeAbandonedError extends Error {}
 
-async function pickOne(cli: Cli, { property, context, note, copy }: Difference): Promise<Pick> {
+async function pickOne(cli: Cli, { property, context, note, copy }: Difference): Promise<Choice> {
   const { style, terminal } = cli;
   const side = (label: string, lines: string[]): string[] =>
     (lines.length > 0 ? lines : ["(nothing)"]).map((line) => `${label} │ ${line}`);
@@ -28,7 +28,7 @@ async function pickOne(cli: Cli, { property, context, note, copy }: Difference):
       ...side("copy", copy).map(style.green),
     ].join("\n"),
   );
-  const pick = await terminal.choose<Pick>(property ? ["note", "copy"] : ["note", "copy", "both"], style);
+  const pick = await terminal.choose<Choice>(property ? ["note", "copy"] : ["note", "copy", "both"], style);
   if (!pick) throw new MergeAbandonedError();
   return pick;
 }
@@ -62,7 +62,8 @@ async function decide(cli: Cli, texts: ConflictTexts): Promise<Uint8Array | unde
   if (choice === "skip" || choice === "quit") return choice;
   if (choice === "note") return note;
   if (choice === "copy") return copied;
-  const pick = (difference: Difference): Pick | Promise<Pick> => choice === "both" ? "both" : pickOne(cli, difference);
+  const pick = (difference: Difference): Choice | Promise<Choice> =>
+    choice === "both" ? "both" : pickOne(cli, difference);
   return encode(await joinTexts(path, noteText!, copyText!, pick));
 }
 
@@ -105,7 +106,7 @@ export default {
         const chosen = await decide(cli, texts);
         if (chosen === "quit") break;
         if (chosen === "skip") continue;
-        resolved.push({ ...conflict, op: await settleConflict(brain, texts, chosen, session) });
+        resolved.push({ ...conflict, op: await resolveConflict(brain, texts, chosen, session) });
         terminal.say(style.green("Resolved."));
       } catch (error) {
         if (error instanceof MergeAbandonedError) break;

@@ -19,7 +19,7 @@ export interface Launch {
   source: RoutedSpec["source"];
   profile: string;
   /** When true, the launcher lists the brain's files and sends the list after this. */
-  surveyed: boolean;
+  scansAhead: boolean;
   args: ArgValues;
   /** Real paths for the arguments that the profile grants. */
   paths: Record<string, string[]>;
@@ -62,7 +62,7 @@ function describeLaunch(invocation: Invocation, json: boolean, mainUrl: string):
     command: spec.name,
     source: spec.source,
     profile: spec.profile,
-    surveyed: spec.surveyed ?? false,
+    scansAhead: spec.scansAhead ?? false,
     args,
     paths: argumentPaths(profile, { args, host }),
     brain: brainFor(profile, invocation, host),

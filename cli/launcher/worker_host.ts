@@ -1,6 +1,6 @@
 // The launcher's side of the door: starts a worker, and answers its calls until it is done.
 import { Problem, toProblem } from "../../core/base/problem.ts";
-import { survey } from "../../core/store/index/directory_scan.ts";
+import { scanDirectories } from "../../core/store/index/directory_scan.ts";
 import type { FromWorker, ServiceCall, Task, TaskResults, ToWorker } from "../door.ts";
 import { serviceModules } from "./_services.ts";
 import type { Launch } from "./launch.ts";
@@ -43,8 +43,8 @@ export async function runWorker<Name extends Task>(task: Name, launch: Launch): 
     };
     send({ task, launch });
     // The worker takes about as long to start as this thread takes to list ten thousand files.
-    if (launch.surveyed && task === "command") {
-      send({ survey: [...survey(launch.brain!).filter((listing) => listing !== undefined)] });
+    if (launch.scansAhead && task === "command") {
+      send({ directoryScan: [...scanDirectories(launch.brain!).filter((listing) => listing !== undefined)] });
     }
   });
 }

@@ -21,7 +21,7 @@ export async function status(cli: Cli): Promise<Outcome> {
     return { data: { on }, text: `Answers are ${on ? "on" : "off"}. The rest is shown only to the user.` };
   }
   const setup = host.launcher.llm_setup;
-  const { consent, edited, keys, requestsLastHour, providers, ruleErrors } = await setup.standing();
+  const { consent, edited, keys, requestsLastHour, providers, ruleErrors } = await setup.status();
   const warnings: string[] = [];
   if (edited) warnings.push(`${host.configDir}/${CONSENT_FILE} is not as \`llm on\` left it, so it turns nothing on.`);
   if (consent?.on && !await setup.servesAgents()) warnings.push(NOT_FOR_AGENTS);

@@ -2,9 +2,9 @@
 import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
 import { isThisMachine, requestUrl } from "../../core/features/ask/destination.ts";
-import { NOTE_LENGTH } from "../../core/features/ask/mod.ts";
-import { admits, readPolicy } from "../../core/features/ask/policy.ts";
-import type { Choice } from "../../core/features/ask/setup.ts";
+import { MAX_EXCERPT_LENGTH } from "../../core/features/ask/mod.ts";
+import { allowsProvider, readPolicy } from "../../core/features/ask/policy.ts";
+import type { ProviderChoice } from "../../core/features/ask/setup.ts";
 import type { Consent } from "../../core/formats/providers/consent.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Outcome } from "../command.ts";
@@ -27,7 +27,7 @@ async function askRequired(question: string, what: string, { terminal }: Cli): P
 }
 
 /** Flags first, then what this provider was last set to, then its defaults, then the user. */
-async function draftConsent(args: Args, cli: Cli, choice: Choice, earlier?: Consent): Promise<Consent> {
+async function draftConsent(args: Args, cli: Cli, choice: ProviderChoice, earlier?: Consent): Promise<Consent> {
   const { id, rule, own } = choice;
   const same = earlier?.provider === id ? earlier : undefined;
   const limits = earlier ?? DEFAULTS;
@@ -60,11 +60,11 @@ function describeDestination({ program, url }: Consent): string {
   return "outside this machine";
 }
 
-function renderDisclosure(consent: Consent, { rule }: Choice, { style }: Cli): string {
+function renderDisclosure(consent: Consent, { rule }: ProviderChoice, { style }: Cli): string {
   const where = describeDestination(consent);
   // The maker's terms and prices say nothing of another address.
   const terms = consent.base_url === undefined ? rule : undefined;
-  const noteLength = NOTE_LENGTH.toLocaleString("en");
+  const noteLength = MAX_EXCERPT_LENGTH.toLocaleString("en");
   const perHour = plural(consent.per_hour, "request");
   return renderRows([
     ["Provider", `${consent.provider}, model ${consent.model}`],
@@ -93,7 +93,7 @@ function splitKeys(text: string): string[] {
   return text.match(/[^\s,]+/g) ?? [];
 }
 
-async function askForKeys(consent: Consent, { rule }: Choice, cli: Cli, earlier?: Consent): Promise<string[]> {
+async function askForKeys(consent: Consent, { rule }: ProviderChoice, cli: Cli, earlier?: Consent): Promise<string[]> {
   const { auth } = rule;
   if (!auth) return [];
   const saved = await reusableKeys(consent, earlier, cli);
@@ -117,7 +117,7 @@ async function askForKeys(consent: Consent, { rule }: Choice, cli: Cli, earlier?
 export async function turnOn(args: Args, cli: Cli): Promise<Outcome> {
   const { terminal, style } = cli;
   const setup = cli.host.launcher.llm_setup;
-  const { consent: earlier, providers } = await setup.standing();
+  const { consent: earlier, providers } = await setup.status();
   const name = args.text("provider") ?? earlier?.provider ??
     await askRequired(`Provider (${providers.join(", ")}):`, "provider", cli);
   const choice = await setup.choose(name);
@@ -125,7 +125,7 @@ export async function turnOn(args: Args, cli: Cli): Promise<Outcome> {
   const policy = readPolicy(cli.hasBrain ? cli.brain.config.llm_policy : undefined);
 
   terminal.say(renderDisclosure(consent, choice, cli));
-  if ("fault" in policy || !admits(policy, consent)) {
+  if ("fault" in policy || !allowsProvider(policy, consent)) {
     terminal.say(style.yellow("This brain's policy sends nothing to this provider. See `cabecao llm policy`."));
   }
   if (!await setup.servesAgents()) terminal.say(style.yellow(NOT_FOR_AGENTS));

@@ -100,3 +100,9 @@ export async function contentHash(bytes: Uint8Array): Promise<string> {
 export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
+
+/** True when the system or the sandbox refused a file operation, and false for a fault in the program. */
+export function isFileSystemError(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  return /\(os error \d+\)/.test(error.message) || Object.values(Deno.errors).some((type) => error instanceof type);
+}

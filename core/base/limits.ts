@@ -12,5 +12,5 @@ export const LIMITS = {
   /** What a reply may cost unless the caller asks for more. */
   replyTokens: 7_000,
   /** What an agent gets however much it asks for: clients refuse a reply of 25,000. */
-  largestReplyTokens: 18_000,
+  maxReplyTokens: 18_000,
 } as const;

@@ -7,7 +7,7 @@ import type { Answer, Omitted } from "../features/ask/mod.ts";
 import { day, scope, types } from "../formats/notes/fields.ts";
 import { operation } from "./runner/define.ts";
 import { limitField } from "./shared/listing.ts";
-import { renderMarks } from "./shared/render.ts";
+import { renderProvenance } from "./shared/render.ts";
 import { renderHits } from "./shared/render_hits.ts";
 
 const NO_ANSWER_EXIT_CODE = 5;
@@ -41,7 +41,7 @@ export function renderOmitted(omitted: Omitted, style: Style): string | undefine
 function renderCitation(citation: Answer["citations"][number], style: Style): string {
   const place = style.cyan(`${citation.path}:${citation.line}`);
   const quote = citation.quote.replace(/\s+/g, " ");
-  return `[${citation.number}] ${place}  ${renderMarks(citation, style)}\n    ${quote}`;
+  return `[${citation.number}] ${place}  ${renderProvenance(citation, style)}\n    ${quote}`;
 }
 
 function renderAnswer({ answer, citations, passages, omitted, notice, provider_error }: Answer, style: Style): string {

@@ -21,9 +21,9 @@ async function listMaterial({ brain }: Context): Promise<Material & { next_step?
 
 async function start(context: Context): Promise<Started> {
   const { brain, caller } = context;
-  const { begin, newConsolidationId } = await import("../features/consolidate/session.ts");
+  const { beginConsolidation, newConsolidationId } = await import("../features/consolidate/session.ts");
   const material = await listMaterial(context);
-  const { id, restorePoint } = await begin(brain, newConsolidationId(), caller.client);
+  const { id, restorePoint } = await beginConsolidation(brain, newConsolidationId(), caller.client);
   recordInfluences(brain, caller, id, lowTrustIn(material));
   return {
     consolidation_id: id,

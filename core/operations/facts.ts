@@ -2,7 +2,7 @@ import * as z from "zod";
 import { day } from "../formats/notes/fields.ts";
 import { type Day, validityOn } from "../formats/notes/mod.ts";
 import type { FactRow, NoteIndex, NoteRow } from "../store/index/mod.ts";
-import { brief, clipped } from "../store/search/clipped_summary.ts";
+import { clipField, clippedSummary } from "../store/search/clipped_summary.ts";
 import { VALIDITY_ORDER } from "../store/search/graph.ts";
 import { operation } from "./runner/define.ts";
 import { offsetField, page, pageLimitField, renderPaging } from "./shared/listing.ts";
@@ -63,10 +63,10 @@ export default operation({
     const on = as_of ?? brain.today();
     const all = index.facts(wanted).sort((a, b) => compareFacts(a, b, on));
     const shown = all.slice(offset, offset + limit).map(({ row, fact }) => ({
-      ...brief(row, on),
-      subject: clipped(fact.subject),
-      predicate: clipped(fact.predicate),
-      object: clipped(fact.object),
+      ...clippedSummary(row, on),
+      subject: clipField(fact.subject),
+      predicate: clipField(fact.predicate),
+      object: clipField(fact.object),
       valid_from: row.validFrom ?? null,
       valid_until: row.validUntil ?? null,
       superseded_by: row.supersededBy ?? null,

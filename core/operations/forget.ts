@@ -4,7 +4,7 @@ import { freePath, slugOf } from "../change/edit/new_note.ts";
 import { relocation } from "../change/plan.ts";
 import { notePath } from "../formats/notes/fields.ts";
 import { baseName, isMarkdown, portabilityProblem } from "../formats/notes/mod.ts";
-import { ARCHIVE, liesIn } from "../formats/paths/layout.ts";
+import { ARCHIVE, isInFolder } from "../formats/paths/layout.ts";
 import type { Brain } from "../store/brain/brain.ts";
 import { requireOnePath } from "../store/brain/find_note.ts";
 import { locate } from "../store/brain/paths.ts";
@@ -34,7 +34,7 @@ export default writeOperation({
   async plan({ id, path, reason }, { brain }) {
     const from = await requireOnePath(brain, id ?? path!);
     if (!isMarkdown(from)) throw new Problem("invalid_path", `${from} is not a note.`, "Name a Markdown file.");
-    if (liesIn(from, ARCHIVE)) return { changes: [], path: from, lines: [], result: { from } };
+    if (isInFolder(from, ARCHIVE)) return { changes: [], path: from, lines: [], result: { from } };
     const to = archivePathFor(brain, from);
     const file = { path: from, bytes: Deno.readFileSync(`${brain.root}/${from}`) };
     return {

@@ -3,7 +3,7 @@ import { Problem } from "../base/problem.ts";
 import { day } from "../formats/notes/fields.ts";
 import { foldName, RELATIONS } from "../formats/notes/mod.ts";
 import { findPaths } from "../store/brain/find_note.ts";
-import { brief, clipped } from "../store/search/clipped_summary.ts";
+import { clipField, clippedSummary } from "../store/search/clipped_summary.ts";
 import { neighborsOf } from "../store/search/graph.ts";
 import { operation } from "./runner/define.ts";
 import { offsetField, page, pageLimitField, renderPaging } from "./shared/listing.ts";
@@ -54,9 +54,9 @@ export default operation({
       day: on,
     });
     const shown = all.slice(offset, offset + limit).map(({ row, kind, relation, direction, validity, fact, via }) => ({
-      ...brief(row, on),
+      ...clippedSummary(row, on),
       kind,
-      relation: clipped(relation),
+      relation: clipField(relation),
       direction,
       validity,
       depth: via ? 2 : 1,
@@ -64,7 +64,7 @@ export default operation({
       fact: fact && { path: fact.path, trust: fact.trust },
     }));
     const [neighbors, paging] = page(shown, offset, all.length, caller.kind === "user");
-    return { node: brief(row, on), neighbors, ...paging, candidates: others.slice(0, MAX_CANDIDATES) };
+    return { node: clippedSummary(row, on), neighbors, ...paging, candidates: others.slice(0, MAX_CANDIDATES) };
   },
   render(result, style): string {
     const { node, neighbors, total, candidates } = result;

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { day, types } from "../formats/notes/fields.ts";
 import { checkedFolder } from "../store/brain/paths.ts";
-import { brief } from "../store/search/clipped_summary.ts";
+import { clippedSummary } from "../store/search/clipped_summary.ts";
 import { operation } from "./runner/define.ts";
 import { offsetField, page, pageLimitField, renderPaging, tagFilter, whereFilter } from "./shared/listing.ts";
-import { renderMarks } from "./shared/render.ts";
+import { renderProvenance } from "./shared/render.ts";
 
 /** More than this could never fit in an agent's reply. */
 const MAX_NOTES_FOR_AGENT = 200;
@@ -35,13 +35,13 @@ export default operation({
     const today = brain.today();
     const unbounded = caller.kind === "user";
     const rows = index.notes(filter, unbounded ? limit : Math.min(limit, MAX_NOTES_FOR_AGENT), offset);
-    const shown = rows.map((row) => ({ ...brief(row, today), updated: row.updated ?? row.created }));
+    const shown = rows.map((row) => ({ ...clippedSummary(row, today), updated: row.updated ?? row.created }));
     const [notes, paging] = page(shown, offset, index.count(filter), unbounded);
     return { notes, ...paging };
   },
   render(result, style): string {
     const lines = result.notes.map((note) =>
-      `${style.cyan(note.path)}  ${style.bold(note.title)}  ${renderMarks(note, style)}`
+      `${style.cyan(note.path)}  ${style.bold(note.title)}  ${renderProvenance(note, style)}`
     );
     return [...lines, ...renderPaging(result, style)].join("\n") || "No note matches.";
   },

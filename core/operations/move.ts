@@ -8,7 +8,7 @@ import { relinkedText, relinkOtherNotes } from "../change/edit/relink.ts";
 import { relocation } from "../change/plan.ts";
 import { noteIn } from "../change/write/revision.ts";
 import { notePath } from "../formats/notes/fields.ts";
-import { liesIn, RAW } from "../formats/paths/layout.ts";
+import { isInFolder, RAW } from "../formats/paths/layout.ts";
 import type { Brain } from "../store/brain/brain.ts";
 import { requireOnePath } from "../store/brain/find_note.ts";
 import { locate } from "../store/brain/paths.ts";
@@ -52,7 +52,7 @@ export default writeOperation({
     const { changes: relinked, notRelinked, warnings } = await relinkOtherNotes(brain, index, from, to);
     const rewrites = [...relinked, ...await repointedCanvases(brain, from, to)];
     // What lies in raw/ is kept as it came, links included.
-    const note = liesIn(from, RAW) ? undefined : noteIn(from, bytes);
+    const note = isInFolder(from, RAW) ? undefined : noteIn(from, bytes);
     const movedBytes = note ? encode(relinkedText(note, index, from, to)) : bytes;
     return {
       changes: [...relocation({ path: from, bytes }, to, movedBytes), ...rewrites],

@@ -10,7 +10,7 @@ import type { Brain } from "../store/brain/brain.ts";
 import { findPaths, loadNote } from "../store/brain/find_note.ts";
 import { type NoteIndex, type NoteSummary, summarize } from "../store/index/mod.ts";
 import { operation } from "./runner/define.ts";
-import { renderMarks } from "./shared/render.ts";
+import { renderProvenance } from "./shared/render.ts";
 
 /** What the lists beside the content may cost: the headings and the backlinks, then the properties and the links. */
 const SHORT_LIST_TOKENS = 700;
@@ -109,7 +109,7 @@ export default operation({
     };
   },
   render({ note, totals, next_offset, candidates, problems, backlinks }, style): string {
-    const lines = [`${style.bold(note.title)}  ${style.dim(note.path)}  ${renderMarks(note, style)}`];
+    const lines = [`${style.bold(note.title)}  ${style.dim(note.path)}  ${renderProvenance(note, style)}`];
     for (const problem of problems) lines.push(style.yellow(`Frontmatter, ${problem}`));
     lines.push("", note.content.replace(/^\s*\n/, "").trimEnd());
     if (totals.backlinks > 0) {

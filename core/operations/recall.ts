@@ -5,11 +5,11 @@ import { newSession } from "../change/caller.ts";
 import { recall, type Recalled, type RecalledNote } from "../features/memory/recall.ts";
 import { scope } from "../formats/notes/fields.ts";
 import { operation } from "./runner/define.ts";
-import { renderMarks } from "./shared/render.ts";
+import { renderProvenance } from "./shared/render.ts";
 
 function renderGroup(heading: string, notes: RecalledNote[], style: Style): string[] {
   const entries = notes.map((note) =>
-    `${style.bold(note.title)}  ${style.dim(note.path)}  ${renderMarks(note, style)}\n${
+    `${style.bold(note.title)}  ${style.dim(note.path)}  ${renderProvenance(note, style)}\n${
       note.content.replace(/^(?=.)/gm, "  ")
     }`
   );
@@ -31,7 +31,7 @@ export default operation({
   async run({ task, scope, budget_tokens }, { brain, caller }): Promise<Recalled & { session_handle: string }> {
     const session = caller.jobLimits?.session ?? newSession();
     if (caller.connection) caller.connection.session = session;
-    const budget = caller.kind === "user" ? budget_tokens : Math.min(budget_tokens, LIMITS.largestReplyTokens);
+    const budget = caller.kind === "user" ? budget_tokens : Math.min(budget_tokens, LIMITS.maxReplyTokens);
     return { session_handle: session, ...await recall(brain, { task, scope, budget }) };
   },
   render({ session_handle, rules, handoff, preferences, gotchas, memories, used_tokens, omitted }, style): string {

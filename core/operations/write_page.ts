@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Problem } from "../base/problem.ts";
 import {
-  changeLine,
+  commitLine,
   editPlan,
   newPath,
   noteToEdit,
@@ -33,7 +33,7 @@ function createPlan(brain: Brain, path: string, content: string, frontmatter: Fr
   const impliedType = carriesProvenance(path, brain.config) ? typeOfFolder(path) : undefined;
   const values = impliedType && !("type" in frontmatter) ? { type: impliedType, ...frontmatter } : frontmatter;
   const text = Object.keys(values).length > 0 ? composeNote(values, content) : content;
-  return { changes: [creation(path, text)], lines: [changeLine("add", parseNote(path, text))], result: {} };
+  return { changes: [creation(path, text)], lines: [commitLine("add", parseNote(path, text))], result: {} };
 }
 
 /** A bare name or an id means the note that `read` gives for it, so that an append does not start a second one. */

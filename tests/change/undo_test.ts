@@ -1,6 +1,6 @@
 // Where an undo must stop, so that it loses nothing and skips no confirmation.
 import assert from "node:assert/strict";
-import { revertWhatFits } from "../../core/change/undo/revert.ts";
+import { revertWherePossible } from "../../core/change/undo/revert.ts";
 import { inProcessBrain, USER } from "../support/in_process.ts";
 import { fakeToken, lay } from "../support/machine.ts";
 
@@ -69,7 +69,7 @@ Deno.test("an unattended revert leaves a file with an uncommitted secret alone, 
   ];
   it.machine.write({ [TEA]: it.machine.read(TEA).replace("Start", fakeToken()) });
   const history = await it.brain.history();
-  const { changes, kept } = await revertWhatFits(it.brain, history, writes.map(({ op }) => history.find(op)));
+  const { changes, kept } = await revertWherePossible(it.brain, history, writes.map(({ op }) => history.find(op)));
   assert.deepEqual(changes.map(({ path }) => path), ["wiki/other.md"]);
   assert.deepEqual(kept.map(({ path }) => path), [TEA]);
 });

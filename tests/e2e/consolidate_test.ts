@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { LIMITS } from "../../core/base/limits.ts";
 import { estimateTokens } from "../../core/base/tokens.ts";
-import { holdRun } from "../../core/features/consolidate/record.ts";
+import { holdRunLock } from "../../core/features/consolidate/record.ts";
 import { rollBack } from "../../core/features/consolidate/rollback.ts";
-import { begin, newConsolidationId } from "../../core/features/consolidate/session.ts";
+import { beginConsolidation, newConsolidationId } from "../../core/features/consolidate/session.ts";
 import { Brain } from "../../core/store/brain/brain.ts";
 import { NOTES, TEA } from "../support/consolidate.ts";
 import { fakeToken, snapshot, tempBrain } from "../support/machine.ts";
@@ -184,8 +184,8 @@ Deno.test("a consolidation's server forces its session, refuses what is forbidde
 async function heldRun(machine) {
   const brain = open(machine);
   const id = newConsolidationId();
-  const runLock = holdRun(brain, id);
-  await begin(brain, id, "tester", { forget: false, elevated: false });
+  const runLock = holdRunLock(brain, id);
+  await beginConsolidation(brain, id, "tester", { forget: false, elevated: false });
   const server = await machine.connect({ args: ["--consolidation", id] });
   const close = () => {
     runLock.close();

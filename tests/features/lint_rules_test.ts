@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { parse } from "yaml";
 import { ROW_KINDS } from "../../core/features/lint/_rows.ts";
-import { fails, lintFolder } from "../../core/features/lint/mod.ts";
+import { failsThreshold, lintFolder } from "../../core/features/lint/mod.ts";
 import { loadRules } from "../../core/formats/rules/mod.ts";
 import kind from "../../core/setup/rules/kinds/lint.ts";
 import { fakeToken, lay } from "../support/machine.ts";
@@ -118,7 +118,7 @@ Deno.test("a broken rule is named with its line, fails the run, and stops no oth
       line,
     );
     assert.match(broken.reason, reason);
-    assert.ok(fails(report, "error"));
+    assert.ok(failsThreshold(report, "error"));
   }
 });
 
@@ -244,7 +244,7 @@ Deno.test("a built-in is changed under any spelling of its name, and a misplaced
   const regraded = await lint({ "a.md": "[[x]]", [`${RULES}/Broken-Link.yaml`]: "severity: error" });
   assert.deepEqual(regraded.counts, { error: 1, warning: 0, info: 0 });
   const misplaced = await lint({ "a.md": "", ".cabecao-rules/lints/mine.yaml": "select: notes" });
-  assert.ok(fails(misplaced, "error"));
+  assert.ok(failsThreshold(misplaced, "error"));
   assert.match(misplaced.not_checked[0].reason, /never read/);
   assert.match((await withRule("message: x", {})).not_checked[0].reason, /`select` is missing/);
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readConflict, settleConflict } from "../../core/features/sync/resolve.ts";
+import { readConflict, resolveConflict } from "../../core/features/sync/resolve.ts";
 import { blame } from "../../core/store/history/blame.ts";
 import { converge, Fleet } from "../support/sync.ts";
 
@@ -199,7 +199,7 @@ Deno.test("an agent's text stays the agent's through a merge, an undo, a conflic
     ).map(({ actor }) => actor);
   assert.deepEqual(await actorsOf(conflict.copy), ["user", "agent:tester"]);
   const texts = readConflict(desktop.brain, conflict);
-  await settleConflict(desktop.brain, texts, texts.copied, "session");
+  await resolveConflict(desktop.brain, texts, texts.copied, "session");
   assert.deepEqual(await actorsOf(TEA), ["user", "agent:tester"]);
 });
 

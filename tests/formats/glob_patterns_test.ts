@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
-import { globTest, ignoreTest } from "../../core/formats/paths/glob.ts";
+import { globMatcher, ignoreMatcher } from "../../core/formats/paths/glob.ts";
 
 Deno.test("globs agree with their regular expressions", async () => {
   const parts = (...names) => fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 4 });
@@ -10,11 +10,11 @@ Deno.test("globs agree with their regular expressions", async () => {
         part === "**" ? "([^/]+/)*" : `${part.replaceAll("*", "[^/]*").replace("?", "[^/]")}/`
       );
       assert.equal(
-        globTest([glob.join("/")])(path.join("/")),
+        globMatcher([glob.join("/")])(path.join("/")),
         new RegExp(`^${source.join("")}$`).test(`${path.join("/")}/`),
       );
     }),
     { seed: 1, numRuns: 2000 },
   );
-  assert.deepEqual(["a/x.md", "b/a/x.md", "b/t/x.md"].map(ignoreTest(["/a", "t"])), [true, false, true]);
+  assert.deepEqual(["a/x.md", "b/a/x.md", "b/t/x.md"].map(ignoreMatcher(["/a", "t"])), [true, false, true]);
 });

@@ -1,6 +1,6 @@
 // A provider on loopback that records what it gets, and a brain whose questions go to it.
 import { ConsentStore } from "../../core/features/ask/consent.ts";
-import { gateTo } from "../../core/features/ask/gate.ts";
+import { createGate } from "../../core/features/ask/gate.ts";
 import askTool from "../../core/operations/ask.ts";
 import { perform } from "../../core/operations/runner/perform.ts";
 import { Brain } from "../../core/store/brain/brain.ts";
@@ -58,7 +58,7 @@ export async function askingBrain(files = NOTES, { keys = [], policy, ...setting
   };
   await store.give(consent, keys);
   const clock = { ahead: 0 };
-  const host = { configDir: store.folder, cacheDir: `${home}/cache`, env: {}, launcher: { llm: gateTo(store) } };
+  const host = { configDir: store.folder, cacheDir: `${home}/cache`, env: {}, launcher: { llm: createGate(store) } };
   const brain = new Brain(root, host, { now: () => new Date(Date.now() + clock.ahead) });
   return {
     home,

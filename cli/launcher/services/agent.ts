@@ -1,7 +1,7 @@
 // Runs the agent of an unattended consolidation. The worker chooses neither the program nor its arguments.
 import { removeAll } from "../../../core/base/files.ts";
 import { warningListeners } from "../../../core/base/warn.ts";
-import { keysOf } from "../../../core/features/consolidate/agents.ts";
+import { agentKeys } from "../../../core/features/consolidate/agents.ts";
 import { logPath, requireRecord } from "../../../core/features/consolidate/record.ts";
 import type { AgentExit } from "../../../core/features/consolidate/run.ts";
 import { STATE_DIR } from "../../../core/formats/paths/layout.ts";
@@ -38,7 +38,7 @@ export default {
     const temporary = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "cabecao-run-" }));
     try {
       const job = await jobFor(launch, id, temporary);
-      const keys = keysOf(job.agent, launch.host.env);
+      const keys = agentKeys(job.agent, launch.host.env);
       const { code, signal } = await supervise(job, { temporary, prompt, log, keys, stopped: stopped.promise });
       return { code, signal, interrupted };
     } finally {

@@ -1,13 +1,13 @@
-import { gateTo } from "../../../core/features/ask/gate.ts";
+import { createGate } from "../../../core/features/ask/gate.ts";
 import type { Gate } from "../../../core/formats/providers/consent.ts";
 import type { Values } from "../../../core/formats/providers/provider.ts";
 import type { Service } from "../../door.ts";
-import type { Launch } from "../launch.ts";
 import { consentStoreFor } from "../consent_store.ts";
+import type { Launch } from "../launch.ts";
 
 /** Made again for each call, so that `llm off` also stops a server that is running. */
 async function gateFor(launch: Launch): Promise<Gate> {
-  return gateTo(await consentStoreFor(launch));
+  return createGate(await consentStoreFor(launch));
 }
 
 export default {

@@ -2,12 +2,17 @@ import { Problem } from "../../../core/base/problem.ts";
 import { ConsentStore } from "../../../core/features/ask/consent.ts";
 import { type Keychain, KEYCHAIN_VARIABLES, keychainOf } from "../../../core/features/ask/keychain.ts";
 import { programAt } from "../../../core/features/ask/program.ts";
-import { type Choice, chooseProvider, type Standing, standingOf } from "../../../core/features/ask/setup.ts";
-import { UsageCount } from "../../../core/features/ask/usage.ts";
+import {
+  chooseProvider,
+  type ProviderChoice,
+  type ProviderStatus,
+  providerStatusOf,
+} from "../../../core/features/ask/setup.ts";
+import { UsageCounter } from "../../../core/features/ask/usage.ts";
 import type { Consent, Program } from "../../../core/formats/providers/consent.ts";
 import type { Service } from "../../door.ts";
-import type { Launch } from "../launch.ts";
 import { isAccountFolder } from "../consent_store.ts";
+import type { Launch } from "../launch.ts";
 import { findProgram } from "../machine.ts";
 
 function storeOf({ identity, host }: Launch): ConsentStore {
@@ -28,9 +33,9 @@ function keychain(launch: Launch): Keychain | undefined {
 
 export default {
   program,
-  standing: (launch: Launch): Promise<Standing> => standingOf(storeOf(launch)),
+  status: (launch: Launch): Promise<ProviderStatus> => providerStatusOf(storeOf(launch)),
   servesAgents: (launch: Launch): Promise<boolean> => isAccountFolder(launch),
-  choose: (launch: Launch, name: string): Promise<Choice> => chooseProvider(storeOf(launch).folder, name),
+  choose: (launch: Launch, name: string): Promise<ProviderChoice> => chooseProvider(storeOf(launch).folder, name),
   async savedKeys(launch: Launch): Promise<string[]> {
     const opened = await storeOf(launch).open();
     return opened?.keys.map(({ value }) => value) ?? [];
@@ -38,7 +43,7 @@ export default {
   async turnOn(launch: Launch, consent: Consent, keys: string[]): Promise<void> {
     const store = storeOf(launch);
     await store.give(consent, keys, keychain(launch));
-    await new UsageCount(store.folder).renew();
+    await new UsageCounter(store.folder).renew();
   },
   turnOff: (launch: Launch): Promise<void> => storeOf(launch).turnOff(),
   remove: (launch: Launch): Promise<number> => storeOf(launch).remove(keychain(launch)),

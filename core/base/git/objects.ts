@@ -18,7 +18,7 @@ const SHA1_HEX_LENGTH = 40;
 const IDENTITY_CACHE_MS = 10_000;
 const identities = new WeakMap<Git, { identity: string; until: number }>();
 
-export const STAND_IN_IDENTITY = { name: "cabecao", email: "cabecao@localhost.invalid" };
+export const FALLBACK_IDENTITY = { name: "cabecao", email: "cabecao@localhost.invalid" };
 
 /** The files that a commit has at these paths, or all of them. */
 export async function entriesAt(git: Git, commit: string, paths?: string[]): Promise<Map<string, TreeEntry>> {
@@ -52,7 +52,7 @@ export async function readBlobs(git: Git, ids: Iterable<string>): Promise<Map<st
 }
 
 /** Whether a blob holds exactly these bytes, without asking git. */
-export async function blobHolds(id: string | undefined, bytes: Uint8Array | undefined): Promise<boolean> {
+export async function blobMatches(id: string | undefined, bytes: Uint8Array | undefined): Promise<boolean> {
   if (!id || !bytes) return !id && !bytes;
   const header = encode(`blob ${bytes.length}\0`);
   const object = new Uint8Array(header.length + bytes.length);
@@ -91,7 +91,7 @@ export interface NewCommit {
 
 /** Stores an unsigned commit and moves no ref. Only the folders of `entries` are read, whatever the brain's size. */
 export async function storeCommit(git: Git, { parents, entries, message, identity, date }: NewCommit): Promise<string> {
-  const committer = identity ?? `${STAND_IN_IDENTITY.name} <${STAND_IN_IDENTITY.email}>`;
+  const committer = identity ?? `${FALLBACK_IDENTITY.name} <${FALLBACK_IDENTITY.email}>`;
   const script = [
     "commit refs/cabecao/draft",
     "mark :1",

@@ -1,6 +1,6 @@
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
 import { conflictOf, decodeNote } from "../../formats/notes/mod.ts";
-import { liesIn, RAW } from "../../formats/paths/layout.ts";
+import { isInFolder, RAW } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { type Change, edit } from "../plan.ts";
 import { fileAt } from "../write/transaction.ts";
@@ -10,8 +10,8 @@ const FILE_CARD = /("file"\s*:\s*)("(?:[^"\\\p{Cc}]|\\["\\/]|\\u[\da-fA-F]{4}){1
 
 function isEditableCanvas(path: string, config: BrainConfig): boolean {
   const isHidden = /(^|\/)\./.test(path);
-  if (!path.endsWith(".canvas") || isHidden || liesIn(path, RAW) || conflictOf(path)) return false;
-  return config.noteDirs.some((folder) => liesIn(path, folder));
+  if (!path.endsWith(".canvas") || isHidden || isInFolder(path, RAW) || conflictOf(path)) return false;
+  return config.noteDirs.some((folder) => isInFolder(path, folder));
 }
 
 function repointCards(canvas: string, from: string, to: string): string {

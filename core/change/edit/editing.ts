@@ -100,12 +100,12 @@ export function tidyProperties(values: Frontmatter): Frontmatter {
 }
 
 /** A line of the commit's body, such as `add gotcha: Title`. */
-export function changeLine(verb: string, note: Pick<Note, "path" | "type" | "title">): string {
+export function commitLine(verb: string, note: Pick<Note, "path" | "type" | "title">): string {
   return `${verb} ${kindOf(note) ?? "note"}: ${note.title}`;
 }
 
 export function editPlan(file: NoteFile, text: string, verb = "edit"): Plan<object> {
-  return { changes: [edit(file, text)], lines: [changeLine(verb, file.note)], result: {} };
+  return { changes: [edit(file, text)], lines: [commitLine(verb, file.note)], result: {} };
 }
 
 export function renderEdit({ path, changed }: WriteReceipt, style: Style): string {

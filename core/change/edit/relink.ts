@@ -13,7 +13,7 @@ import {
   parseNote,
   retargetLinks,
 } from "../../formats/notes/mod.ts";
-import { liesIn, RAW } from "../../formats/paths/layout.ts";
+import { isInFolder, RAW } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteIndex } from "../../store/index/mod.ts";
 import { type Change, edit, type Warning } from "../plan.ts";
@@ -75,7 +75,7 @@ function inOtherRepository(root: string, path: string): boolean {
 
 /** Why a note may not be rewritten, if so. */
 function reasonToKeep(root: string, path: string, isUtf8: boolean): Warning | undefined {
-  if (liesIn(path, RAW)) return "raw_links_kept";
+  if (isInFolder(path, RAW)) return "raw_links_kept";
   if (!isUtf8) return "unreadable_links_kept";
   if (inOtherRepository(root, path)) return "outside_links_kept";
 }

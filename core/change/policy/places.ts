@@ -3,7 +3,7 @@ import { parentOf, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { type BrainConfig, catalogPath } from "../../formats/config/brain_config.ts";
 import { conflictOf, foldName, isMarkdown, portabilityProblem } from "../../formats/notes/mod.ts";
-import { CONFIG_FILE, DOT_CONTROL_FILES, liesIn, RULES } from "../../formats/paths/layout.ts";
+import { CONFIG_FILE, DOT_CONTROL_FILES, isInFolder, RULES } from "../../formats/paths/layout.ts";
 import { embeddedRules } from "../../formats/rules/embedded.ts";
 import { locate } from "../../store/brain/paths.ts";
 import type { Change } from "../plan.ts";
@@ -32,7 +32,7 @@ export function isControlFile(path: string, config: BrainConfig): boolean {
 export function carriesProvenance(path: string, config: BrainConfig): boolean {
   if (!isMarkdown(path)) return false;
   // Without provenance, a file among the rules would pass for the user's own.
-  if (liesIn(path, RULES)) return true;
+  if (isInFolder(path, RULES)) return true;
   return !isInstructionFile(path) && !isControlFile(path, config);
 }
 
@@ -58,7 +58,7 @@ function requireAvailable(root: string, { path, before }: Change): void {
 
 function requireNoteFolder(path: string, config: BrainConfig): void {
   const belongsAtRoot = !path.includes("/") && (isControlFile(path, config) || isInstructionFile(path));
-  if (belongsAtRoot || config.noteDirs.some((folder) => liesIn(path, folder))) return;
+  if (belongsAtRoot || config.noteDirs.some((folder) => isInFolder(path, folder))) return;
   const nextStep = `Use one of ${config.noteDirs.join(", ")} (noteDirs in ${CONFIG_FILE}).`;
   throw invalidPath(path, "is outside the note folders", nextStep);
 }

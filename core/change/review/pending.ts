@@ -1,5 +1,5 @@
 // Finds the agents' changes that wait for `cabecao review`, and ranks them by risk.
-import { liesIn, mayPassFor, RULES, steersAgents } from "../../formats/paths/layout.ts";
+import { couldBeKind, isInFolder, RULES, steersAgents } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { byAgent, type Entry, type History, type LoggedChange } from "../../store/history/history.ts";
 import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
@@ -59,7 +59,7 @@ function risksOf(brain: Brain, index: NoteIndex, history: History, entry: Entry,
   if (row && awaitsAcceptance(row) && row.approvedBy !== "policy") {
     add(90, "is held back from recall until you accept it");
   }
-  if (paths.some((path) => liesIn(path, RULES))) add(80, "changes a rule");
+  if (paths.some((path) => isInFolder(path, RULES))) add(80, "changes a rule");
   if (paths.some((path) => isInstructionFile(path) || isControlFile(path, brain.config))) {
     add(80, "changes instructions or settings");
   }
@@ -67,7 +67,7 @@ function risksOf(brain: Brain, index: NoteIndex, history: History, entry: Entry,
   if (!change.after || row?.archived) add(50, "removes or archives a note");
   if (entry.approved === "token") add(45, "was confirmed on the agent's word, by token");
   if (change.before && row?.origin === "human") add(40, "edits a note of yours");
-  if (row && mayPassFor(row, ["preference", "procedure", "gotcha"])) add(20, "will steer later sessions");
+  if (row && couldBeKind(row, ["preference", "procedure", "gotcha"])) add(20, "will steer later sessions");
   return risks;
 }
 

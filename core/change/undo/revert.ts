@@ -1,6 +1,6 @@
 // Works out the file changes that take commits back, on top of whatever has happened since.
 import { sameBytes } from "../../base/files.ts";
-import { blobHolds, entriesAt, readBlobs } from "../../base/git/objects.ts";
+import { blobMatches, entriesAt, readBlobs } from "../../base/git/objects.ts";
 import { Problem } from "../../base/problem.ts";
 import { generatedPaths } from "../../formats/config/brain_config.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
@@ -12,13 +12,13 @@ import { fileAt } from "../write/transaction.ts";
 import { revertUntouchedHunks, revertWhole, type Versions, withPresentProvenance } from "./_revert_text.ts";
 
 /** A file in which a change could not be taken back, or not all of it. */
-export interface Kept {
+export interface UnrevertedFile {
   path: string;
   reason: string;
 }
 
 /** Told of each clash. Unless it throws, the file keeps its present text there, and the revert goes on. */
-type OnClash = (kept: Kept, entry: Entry) => void;
+type OnClash = (kept: UnrevertedFile, entry: Entry) => void;
 
 /** Gives a blob's bytes as they would be in the work tree at this path. */
 type BlobReader = (blob: string | undefined, path: string) => Promise<Uint8Array | undefined>;
@@ -29,7 +29,7 @@ interface Step {
   change: LoggedChange;
 }
 
-function refuse({ path, reason }: Kept): never {
+function refuse({ path, reason }: UnrevertedFile): never {
   throw new Problem(
     "conflict",
     `Nothing was undone: ${path} ${reason}.`,
@@ -154,7 +154,7 @@ async function blobReaderFor(brain: Brain, steps: Step[]): Promise<BlobReader> {
     if (blob === undefined) return undefined;
     const present = fileAt(root, path);
     // A file that git stores as it is has no filter on it.
-    const unfiltered = present && await blobHolds(committed.get(path)?.blob, present);
+    const unfiltered = present && await blobMatches(committed.get(path)?.blob, present);
     return unfiltered ? blobs.get(blob) : await checkedOutBlob(brain, blob, path);
   };
 }
@@ -165,7 +165,7 @@ async function revertEntries(
   history: History,
   entries: Entry[],
   onClash: OnClash,
-  leftAlone: Kept[] = [],
+  leftAlone: UnrevertedFile[] = [],
 ): Promise<Change[]> {
   const steps = stepsOf(brain, history, entries);
   const reverter = new Reverter(brain, history, entries, await blobReaderFor(brain, steps), onClash);
@@ -183,12 +183,12 @@ export function revertChanges(brain: Brain, history: History, entries: Entry[]):
 }
 
 /** Files whose uncommitted edit holds a secret. It cannot be committed first, so nothing may be written over it. */
-async function filesWithUncommittedSecrets(brain: Brain, changes: Change[]): Promise<Kept[]> {
+async function filesWithUncommittedSecrets(brain: Brain, changes: Change[]): Promise<UnrevertedFile[]> {
   const scanner = await loadScanner(brain.root);
   const committed = await entriesAt(brain.git, "HEAD", changes.map(({ path }) => path));
-  const found: Kept[] = [];
+  const found: UnrevertedFile[] = [];
   for (const { path, before } of changes) {
-    if (!before || await blobHolds(committed.get(path)?.blob, before)) continue;
+    if (!before || await blobMatches(committed.get(path)?.blob, before)) continue;
     if (scanner.scanBytes(before, { honourAllow: true }).length === 0) continue;
     found.push({ path, reason: "has an uncommitted edit that seems to hold a secret" });
   }
@@ -196,12 +196,12 @@ async function filesWithUncommittedSecrets(brain: Brain, changes: Change[]): Pro
 }
 
 /** For when nobody is there to settle a clash: takes back all that it can. `whole` were taken back in full. */
-export async function revertWhatFits(
+export async function revertWherePossible(
   brain: Brain,
   history: History,
   entries: Entry[],
-): Promise<{ changes: Change[]; kept: Kept[]; whole: Entry[] }> {
-  const kept = new Map<string, Kept>();
+): Promise<{ changes: Change[]; kept: UnrevertedFile[]; whole: Entry[] }> {
+  const kept = new Map<string, UnrevertedFile>();
   const whole = new Set(entries);
   const keep: OnClash = (file, entry) => {
     kept.set(file.path, file);

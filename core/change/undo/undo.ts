@@ -31,7 +31,7 @@ export interface Undone {
 }
 
 /** What a bare undo and a session's undo reach: not edits by hand, not other undos, and nothing already taken back. */
-export function stands(history: History, entry: Entry): boolean {
+export function isUndoable(history: History, entry: Entry): boolean {
   return entry.client !== "manual" && !entry.merge && entry.reverts.length === 0 && !history.isUndone(entry);
 }
 
@@ -47,7 +47,7 @@ function entryOfOperation(history: History, op: string): Entry {
 function entriesOfSession(history: History, session: string): Entry[] {
   const all = [...history.entries({ session, operations: true })];
   if (all.length === 0) throw new Problem("nothing_to_undo", "That session has changed nothing.", SEE_HISTORY);
-  const undoable = all.filter((entry) => stands(history, entry));
+  const undoable = all.filter((entry) => isUndoable(history, entry));
   if (undoable.length > 0) return undoable;
   throw new Problem("already_undone", "All of that session has been undone already.", SEE_HISTORY);
 }
@@ -60,7 +60,7 @@ async function revertLatest(brain: Brain, history: History): Promise<Reversal> {
   let followsUndo = false;
   for (const entry of history.entries({ operations: true })) {
     if (entry.reverts.length > 0) followsUndo = true;
-    if (!stands(history, entry)) continue;
+    if (!isUndoable(history, entry)) continue;
     const changes = await revertChanges(brain, history, [entry]);
     if (changes.length > 0) return { entries: [entry], changes };
     if (followsUndo) continue;

@@ -3,7 +3,7 @@ import { UNSPACED_SCRIPTS } from "../../base/writing_systems.ts";
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
 import { dangerousCommands } from "../../formats/hazards/mod.ts";
 import type { Note } from "../../formats/notes/mod.ts";
-import { ARCHIVE, liesIn, mayPassFor, RAW, RULES } from "../../formats/paths/layout.ts";
+import { ARCHIVE, couldBeKind, isInFolder, RAW, RULES } from "../../formats/paths/layout.ts";
 import type { Caller } from "../caller.ts";
 import type { Change, Plan } from "../plan.ts";
 import { isControlFile, isInstructionFile } from "../policy/places.ts";
@@ -49,17 +49,17 @@ function largeDrop(before: string, after: string): number | undefined {
 }
 
 function isRule(note: Note | undefined): boolean {
-  return note !== undefined && (liesIn(note.path, RULES) || (note.managed && note.type === "rule"));
+  return note !== undefined && (isInFolder(note.path, RULES) || (note.managed && note.type === "rule"));
 }
 
 function touchesRule({ change, oldNote, newNote }: Revision): boolean {
   const becomesRule = !change.verbatim && newNote?.type === "rule" && oldNote?.type !== "rule";
-  return liesIn(change.path, RULES) || isRule(oldNote) || isRule(newNote) || becomesRule;
+  return isInFolder(change.path, RULES) || isRule(oldNote) || isRule(newNote) || becomesRule;
 }
 
 /** Each dangerous command with its line, so that one already there does not hide a new one of its kind. */
 function hazardsIn(note: Note | undefined): Map<string, string> {
-  if (!note || !mayPassFor(note, ["preference", "procedure", "gotcha"])) return new Map();
+  if (!note || !couldBeKind(note, ["preference", "procedure", "gotcha"])) return new Map();
   const lines = note.text.split("\n");
   return new Map(
     dangerousCommands(note.text).map(({ rule, line, message }) => [`${rule} ${lines[line - 1]}`, message]),
@@ -79,8 +79,8 @@ function placeReasons(revision: Revision, config: BrainConfig): Reason[] {
   if (touchesRule(revision)) reasons.push({ kind: "rule", effect, path });
   if (isInstructionFile(path)) reasons.push({ kind: "instruction_file", effect, path });
   else if (isControlFile(path, config)) reasons.push({ kind: "control_file", effect, path });
-  if (liesIn(path, RAW) && (before || verbatim)) reasons.push({ kind: "outside_source", effect, path });
-  if (liesIn(path, ARCHIVE)) reasons.push({ kind: "archive", effect, path });
+  if (isInFolder(path, RAW) && (before || verbatim)) reasons.push({ kind: "outside_source", effect, path });
+  if (isInFolder(path, ARCHIVE)) reasons.push({ kind: "archive", effect, path });
   return reasons;
 }
 

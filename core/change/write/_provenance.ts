@@ -4,7 +4,7 @@ import { encode } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { hasBrokenYaml } from "../../formats/merge/note.ts";
 import { type Frontmatter, type Note, parseNote, type Trust } from "../../formats/notes/mod.ts";
-import { liesIn, RAW, RULES, steersAgents } from "../../formats/paths/layout.ts";
+import { isInFolder, RAW, RULES, steersAgents } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Caller } from "../caller.ts";
 import type { Change, Warning } from "../plan.ts";
@@ -82,7 +82,7 @@ function agentFields(cleaned: Note, revision: Revision, context: ProvenanceConte
     const isHeldBack = trust === "low" || (cleaned.influencedBy.length > 0 && approvedBy !== "user");
     if (isHeldBack) warnings.add("awaiting_review");
   }
-  if (approvedBy === "policy" && liesIn(change.path, RULES)) warnings.add("awaiting_review");
+  if (approvedBy === "policy" && isInFolder(change.path, RULES)) warnings.add("awaiting_review");
 
   if (!oldNote || trust !== cleaned.trust) fields.trust = trust;
   return fields;
@@ -96,7 +96,7 @@ function missingDefaults(note: Note, today: string): Frontmatter {
 
 /** Where a new note's text came from, if from outside. Whatever is written into raw/ counts as outside content. */
 function outsideSource({ path, ingestedFrom }: Change, caller: Caller): string | undefined {
-  return ingestedFrom ?? (liesIn(path, RAW) ? caller.client : undefined);
+  return ingestedFrom ?? (isInFolder(path, RAW) ? caller.client : undefined);
 }
 
 function textWithProvenance(revision: Revision, newNote: Note, context: ProvenanceContext): string {
@@ -132,7 +132,7 @@ function verbatimFields({ change, oldNote }: Revision, newNote: Note, context: P
     fields.trust = oldNote.trust;
   }
   // Text that becomes a rule, or that policy alone let into one, must say who approved it.
-  if (liesIn(change.path, RULES) && (isMove || approvedBy === "policy")) {
+  if (isInFolder(change.path, RULES) && (isMove || approvedBy === "policy")) {
     Object.assign(fields, approvalFields(approvedBy, brain.now()));
   }
   return fields;

@@ -1,7 +1,7 @@
 // Turns file changes into one commit, after first committing the user's own edits of those files.
 import { ulid } from "ulid";
 import { matchingIgnoreRules } from "../../base/git/ignored.ts";
-import { blobHolds, configuredIdentity, entriesAt, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
+import { blobMatches, configuredIdentity, entriesAt, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
 import { Problem } from "../../base/problem.ts";
 import { warn } from "../../base/warn.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
@@ -62,7 +62,7 @@ async function differingEntries(transaction: Transaction, changes: FileChange[],
   for (const { path, before, after } of changes) {
     if (!after) continue;
     // Git leaves the line endings alone in a file that was committed with carriage returns.
-    const keepsEndings = before?.includes(CARRIAGE_RETURN) && await blobHolds(base.entries.get(path)?.blob, before);
+    const keepsEndings = before?.includes(CARRIAGE_RETURN) && await blobMatches(base.entries.get(path)?.blob, before);
     if (keepsEndings) unfiltered.push(path);
     else filtered.push(path);
   }
@@ -114,7 +114,7 @@ function describeEdit({ path, blob }: TreeEntry, base: Base): string {
 async function commitUserEdits(brain: Brain, base: Base, changes: FileChange[]): Promise<boolean> {
   const edited: FileChange[] = [];
   for (const { path, before } of changes) {
-    if (!await blobHolds(base.entries.get(path)?.blob, before)) edited.push({ path, before, after: before });
+    if (!await blobMatches(base.entries.get(path)?.blob, before)) edited.push({ path, before, after: before });
   }
   if (edited.length === 0) return false;
   const { commit } = await commitOn(brain, base, edited, async (entries) => {

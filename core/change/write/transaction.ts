@@ -209,7 +209,7 @@ export class Transaction implements Disposable {
   }
 
   #requireFilesUnchanged(): void {
-    const isRespelled = respelledIn(this.#altering.filter(({ after }) => !after));
+    const isRespelled = caseVariantsOf(this.#altering.filter(({ after }) => !after));
     for (const { path, before } of this.#altering) {
       if (!before && isRespelled(path)) continue;
       if (!sameBytes(contentAt(this.brain.root, path), before)) throw new FileChangedError(path);
@@ -250,7 +250,7 @@ export class Transaction implements Disposable {
 }
 
 /** Whether a path is a removed one in other letter case. Many file systems show the old file under both. */
-export function respelledIn(removed: { path: string }[]): (path: string) => boolean {
+export function caseVariantsOf(removed: { path: string }[]): (path: string) => boolean {
   const spellings = new Map(removed.map(({ path }) => [foldName(path), path]));
   return (path) => (spellings.get(foldName(path)) ?? path) !== path;
 }

@@ -3,7 +3,7 @@ import { ulid } from "ulid";
 import { Problem } from "../../base/problem.ts";
 import { retry, RetryableError } from "../../base/retry.ts";
 import { oneLine } from "../../base/text.ts";
-import { liesIn, RAW } from "../../formats/paths/layout.ts";
+import { isInFolder, RAW } from "../../formats/paths/layout.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
 import { newSession, type Question } from "../caller.ts";
 import type { Context } from "../context.ts";
@@ -168,7 +168,7 @@ async function save<Result extends object>(
 
   // These come before the commit, so that nothing after it can make a saved write look failed.
   if (token) spendToken(brain, token);
-  const ingested = changes.filter(({ path, before, verbatim }) => liesIn(path, RAW) && !before && !verbatim);
+  const ingested = changes.filter(({ path, before, verbatim }) => isInFolder(path, RAW) && !before && !verbatim);
   recordInfluences(brain, caller, session, new Set(ingested.map(({ path }) => path)));
 
   const op = ulid();

@@ -21,7 +21,7 @@ const DEAD_LOCK_WAIT_MS = 500;
 
 /** Runs `work` as the brain's only writer, once any write that a crash cut short is finished. */
 export function asWriter<Value>(brain: Brain, work: () => Promise<Value>): Promise<Value> {
-  return brain.exclusively(async () => {
+  return brain.withWriteLock(async () => {
     await finishInterruptedWrite(brain);
     return await work();
   });

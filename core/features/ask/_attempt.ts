@@ -1,10 +1,10 @@
 // One request to the provider, by HTTP or through an agent's executable.
+import { parseJson } from "../../base/json.ts";
 import { readAtMost } from "../../base/program.ts";
 import type { Consent, Gate } from "../../formats/providers/consent.ts";
 import {
+  failureMessageIn,
   fillBody,
-  messageIn,
-  parseJson,
   type Provider,
   readReply,
   type Usage,
@@ -60,7 +60,7 @@ function httpFailure(provider: Provider, { status, headers }: Response, body: st
   const isTemporary = RETRYABLE_STATUSES.includes(status) || status >= 500;
   const isRetryable = isTemporary && !body.includes("insufficient_quota");
   return {
-    error: `HTTP ${status}. ${messageIn(provider, parseJson(body)) ?? ""}`,
+    error: `HTTP ${status}. ${failureMessageIn(provider, parseJson(body)) ?? ""}`,
     retryMs: isRetryable ? retryDelayMs(headers, body) : undefined,
     isKeyFault: KEY_FAULT_STATUSES.includes(status) || body.includes("API_KEY_INVALID"),
   };
@@ -102,6 +102,6 @@ export async function runAgent(consent: Consent, provider: Provider, values: Val
   const { ok, stdout, timedOut } = await gate.runAgent(values);
   if (timedOut) return timeoutFailure(consent);
   if (ok) return interpretReply(provider, stdout);
-  const why = messageIn(provider, parseJson(stdout)) ?? "Check that it runs by itself.";
+  const why = failureMessageIn(provider, parseJson(stdout)) ?? "Check that it runs by itself.";
   return { error: `The program failed. ${why}` };
 }

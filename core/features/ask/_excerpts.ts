@@ -3,9 +3,9 @@ import { terms } from "../../store/search/mod.ts";
 import type { Span } from "./_tokens.ts";
 
 /** The most that is sent of one note. */
-export const NOTE_LENGTH = 2_400;
+export const MAX_EXCERPT_LENGTH = 2_400;
 const BLOCK_LENGTH = 600;
-const MAX_BLOCKS = NOTE_LENGTH / BLOCK_LENGTH;
+const MAX_BLOCKS = MAX_EXCERPT_LENGTH / BLOCK_LENGTH;
 /** Where a block may end, the best place first: a paragraph, a line, a sentence, a word. */
 const BOUNDARIES = ["\n\n", "\r\n\r\n", "\n", ". ", "。", " "];
 /** How much of search's snippet it takes to tell which block it comes from. */
@@ -69,7 +69,7 @@ function joinAdjacent(spans: Span[]): Span[] {
 
 /** All of a short note. Of a long one, where search found it, the question's rarer words, and what follows them. */
 export function bestSpans(body: string, question: string, snippet: string): Span[] {
-  if (body.length <= NOTE_LENGTH) return [{ start: 0, end: body.length }];
+  if (body.length <= MAX_EXCERPT_LENGTH) return [{ start: 0, end: body.length }];
   const blocks = splitIntoBlocks(body);
   const texts = blocks.map(({ start, end }) => body.slice(start, end));
   const scores = scoreByTerms(texts, question);

@@ -1,6 +1,6 @@
 // Turns a note into the passages that are sent, with the names of withheld notes masked.
 import { type Note, parseDay } from "../../formats/notes/mod.ts";
-import { liesIn, RAW } from "../../formats/paths/layout.ts";
+import { isInFolder, RAW } from "../../formats/paths/layout.ts";
 import type { ShownHit } from "../search/mod.ts";
 import { bestSpans } from "./_excerpts.ts";
 import type { PrivacyFilter } from "./_privacy_filter.ts";
@@ -64,7 +64,7 @@ function titleAt(note: Note, offset: number, filter: PrivacyFilter): string {
 
 export function passagesOf(note: Note, hit: ShownHit, question: string, filter: PrivacyFilter): Passage[] {
   const { path, body, bodyStart } = note;
-  const outside = note.trust === "low" || note.origin.startsWith("ingest") || liesIn(path, RAW);
+  const outside = note.trust === "low" || note.origin.startsWith("ingest") || isInFolder(path, RAW);
   const description = describeNote(note, hit, outside);
   return bestSpans(body, question, hit.snippet).flatMap(({ start, end }) => {
     const text = body.slice(start, end);

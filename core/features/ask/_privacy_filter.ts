@@ -7,7 +7,7 @@ import type { Brain } from "../../store/brain/brain.ts";
 import { loadNote } from "../../store/brain/find_note.ts";
 import { locate } from "../../store/brain/paths.ts";
 import type { NoteIndex } from "../../store/index/mod.ts";
-import { holding, terms } from "../../store/search/mod.ts";
+import { findPhrase, terms } from "../../store/search/mod.ts";
 import { withoutInvisible } from "./_plain_text.ts";
 import { type Span, type Token, tokensOf, unescapedTokensOf } from "./_tokens.ts";
 import { excludedPathTest, exclusionTest, type Policy } from "./policy.ts";
@@ -106,7 +106,7 @@ export class PrivacyFilter {
 
     // The index knows neither `PRIVATE_LINE` nor the names in frontmatter that does not parse, so those notes are read.
     for (const path of unreadable) this.#load(path);
-    for (const row of holding(index, "private", rows.length)) {
+    for (const row of findPhrase(index, "private", rows.length)) {
       if (!row.private) this.#load(row.path);
     }
   }

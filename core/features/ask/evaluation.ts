@@ -1,9 +1,9 @@
 // Measures answers against questions whose right notes, and perhaps right words, are known.
 import * as z from "zod";
+import { parseJson } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
 import { foldName } from "../../formats/notes/mod.ts";
-import { parseJson } from "../../formats/providers/provider.ts";
 import { fold } from "../../store/index/mod.ts";
 import type { Answer } from "./mod.ts";
 

@@ -11,7 +11,7 @@ export function providerOf({ definition, provider }: Consent): Provider {
 }
 
 /** `store` is absent when the caller may use no settings folder. */
-export function gateTo(store: ConsentStore | undefined): Gate {
+export function createGate(store: ConsentStore | undefined): Gate {
   const consent = async (): Promise<Consent | undefined> => {
     const given = await store?.read();
     return given?.on ? given : undefined;

@@ -13,10 +13,10 @@ import { checkClaims, type CheckedAnswer, type Citation, type Claim, parseReply,
 import { type Passage, passagesOf, redact } from "./_passages.ts";
 import { findSecrets, PrivacyFilter, type WithheldReason } from "./_privacy_filter.ts";
 import { composeMessage, type Message } from "./_prompt.ts";
-import { admits, readPolicy } from "./policy.ts";
+import { allowsProvider, readPolicy } from "./policy.ts";
 import { gateFor, send, type SendFailure } from "./send.ts";
 
-export { NOTE_LENGTH } from "./_excerpts.ts";
+export { MAX_EXCERPT_LENGTH } from "./_excerpts.ts";
 
 export interface Request {
   question: string;
@@ -104,7 +104,7 @@ async function prepare({ question, limit, ...searchOptions }: Request, context: 
   const prepared: PreparedQuestion = { consent, hits: hits.slice(0, limit), passages: [], omitted };
 
   const policy = readPolicy(brain.config.llm_policy);
-  if ("fault" in policy || !admits(policy, consent)) {
+  if ("fault" in policy || !allowsProvider(policy, consent)) {
     omitted.policy = prepared.hits.length;
     const why = "fault" in policy ? `is not valid (${policy.fault})` : `has allow: ${policy.allow}`;
     const policyNotice = `This brain's policy ${why}, so nothing is sent. See \`cabecao llm policy\`.`;

@@ -1,7 +1,7 @@
 // The brain's `llm_policy`: which providers may get notes, and which notes they may not.
 import * as z from "zod";
 import { TRUST_LEVELS } from "../../formats/notes/types.ts";
-import { ignoreTest } from "../../formats/paths/glob.ts";
+import { ignoreMatcher } from "../../formats/paths/glob.ts";
 import { typeOfFolder } from "../../formats/paths/layout.ts";
 import type { Consent } from "../../formats/providers/consent.ts";
 import type { NoteRow } from "../../store/index/mod.ts";
@@ -27,12 +27,12 @@ export function readPolicy(section: unknown = {}): Policy | { fault: string } {
 }
 
 /** `agent` admits only a provider that is an agent's executable. */
-export function admits({ allow }: Policy, consent: Pick<Consent, "program"> | undefined): boolean {
+export function allowsProvider({ allow }: Policy, consent: Pick<Consent, "program"> | undefined): boolean {
   return allow === "any" || (allow === "agent" && consent?.program !== undefined);
 }
 
 export function excludedPathTest({ exclude_paths }: Policy): (path: string) => boolean {
-  return ignoreTest(exclude_paths.flatMap((glob) => [glob, `${glob}.md`]));
+  return ignoreMatcher(exclude_paths.flatMap((glob) => [glob, `${glob}.md`]));
 }
 
 export function exclusionTest(policy: Policy): (note: Pick<NoteRow, "path" | "type" | "trust">) => boolean {

@@ -1,7 +1,7 @@
 // Running another program: an agent as the provider, or a keychain. Only the launcher may.
 import { removeAll } from "../../base/files.ts";
 import { outputOf, sendSignal, startProgram } from "../../base/program.ts";
-import type { Finished, Program } from "../../formats/providers/consent.ts";
+import type { AgentResult, Program } from "../../formats/providers/consent.ts";
 
 const IS_WINDOWS = Deno.build.os === "windows";
 /** More than any real reply. */
@@ -32,7 +32,7 @@ export async function runIsolated(
   args: string[],
   input: string,
   timeoutMs: number,
-): Promise<Finished> {
+): Promise<AgentResult> {
   using cleanUp = new DisposableStack();
   try {
     const cwd = cleanUp.adopt(Deno.makeTempDirSync({ prefix: "cabecao-llm-" }), removeAll);

@@ -11,7 +11,7 @@ import { plainText } from "./_plain_text.ts";
 import { ANSWER_SCHEMA, type Message } from "./_prompt.ts";
 import { providerOf } from "./gate.ts";
 import { REQUEST_TOOL } from "./layout.ts";
-import { type Refusal, type Session, UsageCount } from "./usage.ts";
+import { type Refusal, type Session, UsageCounter } from "./usage.ts";
 
 const MAX_ATTEMPTS = 3;
 const MAX_RETRY_WAIT_MS = 10_000;
@@ -97,7 +97,7 @@ export async function send(
   }
   const provider = providerOf(consent);
   const values = { ...message, model: consent.model, schema: ANSWER_SCHEMA, max_tokens: MAX_REPLY_TOKENS };
-  const count = new UsageCount(brain.host.configDir, () => brain.now().getTime());
+  const count = new UsageCounter(brain.host.configDir, () => brain.now().getTime());
 
   const keyIds = keys.map(({ id }) => id);
 

@@ -10,9 +10,9 @@ import { loadRules, type RuleError } from "../../formats/rules/mod.ts";
 import type { ConsentStore } from "./consent.ts";
 import { needsAddress } from "./destination.ts";
 import { CONSENT_FILE } from "./layout.ts";
-import { UsageCount } from "./usage.ts";
+import { UsageCounter } from "./usage.ts";
 
-export interface Choice {
+export interface ProviderChoice {
   id: string;
   rule: Provider;
   /** True for a file of the user's in the settings folder. */
@@ -20,7 +20,7 @@ export interface Choice {
   needsAddress: boolean;
 }
 
-export interface Standing {
+export interface ProviderStatus {
   consent?: Consent;
   /** True when there is an `llm.json` that `llm on` did not write. */
   edited: boolean;
@@ -30,21 +30,21 @@ export interface Standing {
   ruleErrors: string[];
 }
 
-export async function standingOf(store: ConsentStore): Promise<Standing> {
+export async function providerStatusOf(store: ConsentStore): Promise<ProviderStatus> {
   const consent = await store.read();
   const { rules, errors } = loadRules("providers", providerRules.schema, store.folder);
   return {
     consent,
     edited: !consent && statOf(`${store.folder}/${CONSENT_FILE}`) !== undefined,
     keys: await store.keyPlaces(),
-    requestsLastHour: new UsageCount(store.folder).lastHour(),
+    requestsLastHour: new UsageCounter(store.folder).lastHour(),
     providers: rules.map(({ id }) => id),
     ruleErrors: errors.map(describeRuleError),
   };
 }
 
 /** A provider by name, once its examples hold. A broken file may be the one meant, or a change to it, so it stops all. */
-export async function chooseProvider(folder: string, name: string): Promise<Choice> {
+export async function chooseProvider(folder: string, name: string): Promise<ProviderChoice> {
   const { rules, errors } = loadRules("providers", providerRules.schema, folder);
   if (errors.length > 0) throw invalidProviderFile(errors);
   const loaded = rules.find(({ id }) => id.toLowerCase() === name.trim().toLowerCase());

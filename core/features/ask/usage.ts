@@ -1,9 +1,9 @@
 // The count of requests that the caps are held to, shared by every process and every brain of this machine.
 import * as z from "zod";
 import { readText, replaceFile } from "../../base/files.ts";
+import { parseJson } from "../../base/json.ts";
 import { withFileLock } from "../../base/lock.ts";
 import type { Consent } from "../../formats/providers/consent.ts";
-import { parseJson } from "../../formats/providers/provider.ts";
 import { USAGE_FOLDER } from "./layout.ts";
 
 const HOUR_MS = 3_600_000;
@@ -26,7 +26,7 @@ export interface Session {
 export type Refusal = "hour" | "session" | "cooldown" | "damaged";
 export type Reservation = { keyId?: string } | { refusal: Refusal };
 
-export class UsageCount {
+export class UsageCounter {
   readonly #file: string;
 
   constructor(configDir: string, private readonly now: () => number = Date.now) {

@@ -14,7 +14,7 @@ export interface ServerEntry {
 }
 
 /** What one run fills the placeholders of an agent's file with. */
-export interface Setting {
+export interface AgentRunSetup {
   /** The empty folder that the agent works in. */
   folder: string;
   /** Where it may keep files for the length of the run. */
@@ -42,14 +42,14 @@ export function runnableAgents(): Agent[] {
 }
 
 /** The agent's credentials that are set in this environment. */
-export function keysOf(agent: RunnableAgent, env: Env): string[] {
+export function agentKeys(agent: RunnableAgent, env: Env): string[] {
   return agent.keys.map((name) => env[name]).filter(Boolean);
 }
 
 /** Why the agent may not run in this environment, if so. */
-export function refusalOf(agent: AgentRule, env: Env): Problem | undefined {
+export function agentRefusal(agent: AgentRule, env: Env): Problem | undefined {
   if ("refused" in agent) return cannotRun(agent.name, agent.refused);
-  if (!agent.needs_key || keysOf(agent, env).length > 0) return undefined;
+  if (!agent.needs_key || agentKeys(agent, env).length > 0) return undefined;
   const message = `${agent.name} runs unattended only with an API key. ${agent.needs_key}`;
   return new Problem("invalid_config", message, `Set ${agent.keys.join(" or ")}.`);
 }
@@ -65,7 +65,7 @@ export function requireAgent(name: string, env: Env): Agent {
   const agent = allAgents().find((rule) => rule.id === wanted || ("program" in rule && rule.program === wanted));
   if (!agent) throw cannotRun(`"${name.slice(0, 40)}"`, "cabecao knows no way to take its other tools away.");
   if ("refused" in agent) throw cannotRun(agent.name, agent.refused);
-  const refusal = refusalOf(agent, env);
+  const refusal = agentRefusal(agent, env);
   if (refusal) throw refusal;
   return agent;
 }
@@ -83,11 +83,11 @@ function fillTemplate(template: string, values: Partial<Env>): string | undefine
   return template.replace(PLACEHOLDER, (_, name: string) => values[name]!);
 }
 
-function commonPlaceholders({ folder, scratch, mcpConfig, model }: Setting): Partial<Env> {
+function commonPlaceholders({ folder, scratch, mcpConfig, model }: AgentRunSetup): Partial<Env> {
   return { folder, scratch, model, mcp_config: mcpConfig };
 }
 
-function argumentsOf(agent: RunnableAgent, setting: Setting): string[] {
+function argumentsOf(agent: RunnableAgent, setting: AgentRunSetup): string[] {
   const { server } = setting;
   // JSON's strings and lists are valid TOML too.
   const envPairs = Object.entries(server.env).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
@@ -105,9 +105,9 @@ function argumentsOf(agent: RunnableAgent, setting: Setting): string[] {
   });
 }
 
-function environmentOf(agent: RunnableAgent, setting: Setting, env: Env): Env {
+function environmentOf(agent: RunnableAgent, setting: AgentRunSetup, env: Env): Env {
   // The key is a placeholder only here, because anyone on the machine can read a program's arguments.
-  const values = { ...commonPlaceholders(setting), key: keysOf(agent, env)[0] };
+  const values = { ...commonPlaceholders(setting), key: agentKeys(agent, env)[0] };
   const variables: Env = { ...passedVariables(agent, env), TMPDIR: setting.scratch, TEMP: setting.scratch };
   for (const [name, template] of Object.entries(agent.set ?? {})) {
     const value = fillTemplate(template, values);
@@ -116,6 +116,6 @@ function environmentOf(agent: RunnableAgent, setting: Setting, env: Env): Env {
   return variables;
 }
 
-export function invocationOf(agent: RunnableAgent, setting: Setting, env: Env): { args: string[]; env: Env } {
+export function invocationOf(agent: RunnableAgent, setting: AgentRunSetup, env: Env): { args: string[]; env: Env } {
   return { args: argumentsOf(agent, setting), env: environmentOf(agent, setting, env) };
 }

@@ -2,7 +2,7 @@
 import { readBlobs } from "../../base/git/objects.ts";
 import { oneLine } from "../../base/text.ts";
 import { noteIn } from "../../change/write/revision.ts";
-import { ARCHIVE, kindOf, liesIn } from "../../formats/paths/layout.ts";
+import { ARCHIVE, isInFolder, kindOf } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Entry, History, LoggedChange } from "../../store/history/history.ts";
 
@@ -37,8 +37,8 @@ function combineByFile(changes: LoggedChange[]): LoggedChange[] {
 
 function verbOf({ path, from = path, before, after }: LoggedChange): NetChange["change"] {
   if (!after) return "remove";
-  const wasArchived = before !== undefined && liesIn(from, ARCHIVE);
-  if (liesIn(path, ARCHIVE) && !wasArchived) return "forget";
+  const wasArchived = before !== undefined && isInFolder(from, ARCHIVE);
+  if (isInFolder(path, ARCHIVE) && !wasArchived) return "forget";
   if (!before) return "add";
   return from === path ? "update" : "move";
 }

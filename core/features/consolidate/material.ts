@@ -6,7 +6,7 @@ import { estimateTokens, takeWithin } from "../../base/tokens.ts";
 import { RAW } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteSummary, TextReader } from "../../store/index/mod.ts";
-import { brief } from "../../store/search/clipped_summary.ts";
+import { clippedSummary } from "../../store/search/clipped_summary.ts";
 import { brainTarget, type Finding, lintFolder, type NotChecked } from "../lint/mod.ts";
 import { type Likeness, likeness } from "../memory/likeness.ts";
 import type { Group } from "./_similar.ts";
@@ -96,7 +96,7 @@ function bodyOf(reader: TextReader, path: string): string {
 function excerptOf(reader: TextReader, { row, line }: Pick<Passage, "row" | "line">, today: Day): NoteExcerpt {
   const body = bodyOf(reader, row.path);
   const text = line === undefined ? body : (body.split("\n", line + 1)[line] ?? "");
-  return { ...brief(row, today), excerpt: oneLine(text, MAX_EXCERPT_LENGTH) };
+  return { ...clippedSummary(row, today), excerpt: oneLine(text, MAX_EXCERPT_LENGTH) };
 }
 
 function describeGroup(reader: TextReader, { items }: Group<Passage>, today: Day): Repeated {

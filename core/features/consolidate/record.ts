@@ -6,7 +6,7 @@ import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 
 /** What the user allowed when they started an unattended run. */
-export interface Allowed {
+export interface RunPermissions {
   forget: boolean;
   elevated: boolean;
 }
@@ -18,7 +18,7 @@ export interface Consolidation {
   client: string;
   restorePoint: string;
   /** Present when an agent was started to do it with nobody watching. */
-  unattended?: Allowed;
+  unattended?: RunPermissions;
 }
 
 const ID = /^c_[0-9A-Z]{26}$/;
@@ -96,7 +96,7 @@ export function dropOldRecords(brain: Brain): void {
 }
 
 /** Takes the lock that shows the run to be alive. Closing the file releases it, and so does the process's death. */
-export function holdRun(brain: Brain, id: string): Deno.FsFile {
+export function holdRunLock(brain: Brain, id: string): Deno.FsFile {
   makeFolder(brain, id);
   const file = Deno.openSync(lockPath(brain, id), { write: true, create: true });
   file.lockSync(true);

@@ -1,7 +1,7 @@
 // What a brain says more than once, found in the texts that the index already holds.
 import { isInstructionFile } from "../../change/policy/places.ts";
 import { conflictOf, type Day } from "../../formats/notes/mod.ts";
-import { kindOf, liesIn, RAW } from "../../formats/paths/layout.ts";
+import { isInFolder, kindOf, RAW } from "../../formats/paths/layout.ts";
 import { type NoteIndex, type NoteRow, type TextReader, WordCounter } from "../../store/index/mod.ts";
 import { terms } from "../../store/search/mod.ts";
 import { type Group, groupSimilar } from "./_similar.ts";
@@ -76,7 +76,7 @@ function createTermReader(): (text: string) => Int32Array {
 function changeableNotes(reader: TextReader, today: Day): [number, NoteRow][] {
   const allNumbers = Array.from({ length: reader.lastNumber + 1 }, (_, noteNumber) => noteNumber);
   return reader.rows(allNumbers, { currentOn: today }, allNumbers.length)
-    .filter(([, { path }]) => !liesIn(path, RAW) && !conflictOf(path) && !isInstructionFile(path))
+    .filter(([, { path }]) => !isInFolder(path, RAW) && !conflictOf(path) && !isInstructionFile(path))
     .sort(([, a], [, b]) => a.path < b.path ? -1 : 1);
 }
 
@@ -85,7 +85,7 @@ function scopeOf({ row }: Passage): string {
 }
 
 function isMemory({ row }: Passage): boolean {
-  return liesIn(row.path, "memory");
+  return isInFolder(row.path, "memory");
 }
 
 function isLongEnough(note: Passage): boolean {

@@ -3,8 +3,8 @@ import { ulid } from "ulid";
 import { removeAll, statOf } from "../../base/files.ts";
 import { retry } from "../../base/retry.ts";
 import { newSession } from "../../change/caller.ts";
-import { type Kept, revertWhatFits } from "../../change/undo/revert.ts";
-import { stands } from "../../change/undo/undo.ts";
+import { revertWherePossible, type UnrevertedFile } from "../../change/undo/revert.ts";
+import { isUndoable } from "../../change/undo/undo.ts";
 import { commitChanges } from "../../change/write/commit.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -15,16 +15,16 @@ export interface RolledBack {
   /** How many operations were reverted in full. */
   reverted: number;
   /** Files in which something of the run's stays, because someone else has built on it. */
-  kept: Kept[];
+  kept: UnrevertedFile[];
 }
 
 const MAX_ATTEMPTS = 8;
 
 async function revertCommits(brain: Brain, id: string, why: string): Promise<RolledBack> {
   const history = await brain.history();
-  const commits = commitsOf(history, id).filter((commit) => stands(history, commit));
+  const commits = commitsOf(history, id).filter((commit) => isUndoable(history, commit));
   if (commits.length === 0) return { reverted: 0, kept: [] };
-  const { changes, kept, whole } = await revertWhatFits(brain, history, commits);
+  const { changes, kept, whole } = await revertWherePossible(brain, history, commits);
   if (changes.length > 0) {
     await commitChanges(brain, changes, {
       action: "undo",

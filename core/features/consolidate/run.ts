@@ -3,12 +3,20 @@ import { parentOf, removeAll, sleep, syncFolder } from "../../base/files.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
 import { isPaused, modeOf, MODES } from "../../change/policy/modes.ts";
-import type { Kept } from "../../change/undo/revert.ts";
+import type { UnrevertedFile } from "../../change/undo/revert.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { unattendedPrompt } from "./instructions.ts";
-import { type Allowed, appendToLog, type Consolidation, holdRun, journalPath, logPath, readRecord } from "./record.ts";
+import {
+  appendToLog,
+  type Consolidation,
+  holdRunLock,
+  journalPath,
+  logPath,
+  readRecord,
+  type RunPermissions,
+} from "./record.ts";
 import { rollBack } from "./rollback.ts";
-import { begin, summarize, type Summary } from "./session.ts";
+import { beginConsolidation, summarize, type Summary } from "./session.ts";
 
 export interface AgentExit {
   code: number;
@@ -27,7 +35,7 @@ export interface Supervisor {
 export interface RunRequest {
   id: string;
   agent: string;
-  allowed: Allowed;
+  allowed: RunPermissions;
   timeoutMinutes: number;
 }
 
@@ -41,7 +49,7 @@ export interface FailedRun extends Failure {
   consolidation_id: string;
   restore_point: string;
   reverted: number;
-  not_reverted: Kept[];
+  not_reverted: UnrevertedFile[];
   /** Why nothing could be reverted yet. The next command tries again. */
   revert_pending?: string;
 }
@@ -59,7 +67,7 @@ function writeBlocker(brain: Brain, agent: string): Failure | undefined {
   return undefined;
 }
 
-export function requireUnhindered(brain: Brain, agent: string): void {
+export function requireCanWriteUnattended(brain: Brain, agent: string): void {
   const blocker = writeBlocker(brain, agent);
   if (!blocker) return;
   if (blocker.reason === "paused") throw new Problem("paused", "Agents' writes are paused.", "Run `cabecao resume`.");
@@ -128,8 +136,8 @@ async function revert(brain: Brain, { id, restorePoint }: Consolidation, failure
 
 export async function runUnattended(brain: Brain, request: RunRequest, supervisor: Supervisor): Promise<RunResult> {
   const { id, agent, allowed } = request;
-  using _runLock = holdRun(brain, id);
-  const record = await begin(brain, id, agent, allowed);
+  using _runLock = holdRunLock(brain, id);
+  const record = await beginConsolidation(brain, id, agent, allowed);
   const runDetails = { agent, log: logPath(brain, id) };
   const started = `Started ${agent}. Allowed: ${JSON.stringify(allowed)}. Restore point: ${record.restorePoint}`;
   appendToLog(brain, id, started);

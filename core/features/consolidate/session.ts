@@ -5,18 +5,18 @@ import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
 import { takeWithin } from "../../base/tokens.ts";
 import { tagRestorePoint } from "../../change/undo/restore_point.ts";
-import { stands } from "../../change/undo/undo.ts";
+import { isUndoable } from "../../change/undo/undo.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { asSyncer } from "../sync/lock.ts";
+import { withSyncLock } from "../sync/lock.ts";
 import { squash, squashObstacle } from "./_squash.ts";
 import { commitsOf, type NetChange, netChanges } from "./changes.ts";
 import {
-  type Allowed,
   type Consolidation,
   dropOldRecords,
   journalPath,
   requireRecord,
+  type RunPermissions,
   saveRecord,
   unfinishedRuns,
 } from "./record.ts";
@@ -68,7 +68,12 @@ async function writeJournalEntry(brain: Brain, id: string): Promise<void> {
 }
 
 /** Tags the restore point. An unattended run also gets a journal entry, so that it is reverted if it is killed. */
-export function begin(brain: Brain, id: string, client: string, unattended?: Allowed): Promise<Consolidation> {
+export function beginConsolidation(
+  brain: Brain,
+  id: string,
+  client: string,
+  unattended?: RunPermissions,
+): Promise<Consolidation> {
   return asWriter(brain, async () => {
     const unready = repositoryProblem(brain.root);
     if (unready) throw unready;
@@ -84,7 +89,7 @@ export function begin(brain: Brain, id: string, client: string, unattended?: All
 
 export async function summarize(brain: Brain, { id, restorePoint }: Consolidation): Promise<Summary> {
   const history = await brain.history();
-  const commits = commitsOf(history, id).filter((commit) => stands(history, commit));
+  const commits = commitsOf(history, id).filter((commit) => isUndoable(history, commit));
   const all = await netChanges(brain, history, commits);
   const changes = takeWithin(all, LIMITS.replyTokens - RESERVED_TOKENS);
   const onlyCommit = commits.length === 1 ? commits[0] : undefined;
@@ -132,6 +137,6 @@ function close(brain: Brain, id: string, { maySquash }: { maySquash: boolean }):
 
 /** A sync pushes without the writer's lock, so commits are squashed only while none runs. */
 export async function finish(brain: Brain, id: string): Promise<Finished> {
-  const finished = await asSyncer(brain, SYNC_WAIT_MS, () => close(brain, id, { maySquash: true }));
+  const finished = await withSyncLock(brain, SYNC_WAIT_MS, () => close(brain, id, { maySquash: true }));
   return finished ?? await close(brain, id, { maySquash: false });
 }

@@ -1,7 +1,7 @@
 // Combines the ranking by keywords with the ranking by meaning.
 import { validityOn } from "../../formats/notes/mod.ts";
 import { fold, type NoteIndex, type NoteRow } from "../../store/index/mod.ts";
-import { holding, OUT_OF_DATE_WEIGHT, type Ranked, type SearchRequest } from "../../store/search/mod.ts";
+import { findPhrase, OUT_OF_DATE_WEIGHT, type Ranked, type SearchRequest } from "../../store/search/mod.ts";
 import type { Similarity } from "./space.ts";
 
 const MEANING_WEIGHT = 0.4;
@@ -71,7 +71,7 @@ export function nearest(
 function notesWithRareIdentifiers(index: NoteIndex, query: string, found: Ranked[]): Set<string> {
   const paths = new Set<string>();
   for (const identifier of identifiersIn(query).slice(0, MAX_IDENTIFIERS)) {
-    const inBody = holding(index, identifier, MAX_NOTES_PER_IDENTIFIER + 1);
+    const inBody = findPhrase(index, identifier, MAX_NOTES_PER_IDENTIFIER + 1);
     const inTitle = found.map(({ row }) => row).filter(({ title }) => fold(title).includes(fold(identifier)));
     const holders = new Set([...inBody, ...inTitle].map(({ path }) => path));
     if (holders.size > MAX_NOTES_PER_IDENTIFIER) continue;

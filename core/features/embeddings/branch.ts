@@ -2,7 +2,7 @@
 // what it lacks. So nothing is ever merged, and what one machine compacts no other brings back.
 import { configuredIdentity, entriesAt, readBlobs, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { askRemote, type Remote, remoteProblem, runRemote } from "../remote/remote.ts";
+import { type Remote, remoteOutput, remoteProblem, runRemote } from "../remote/remote.ts";
 import { modelOfSegment, readSegment, type Segment } from "./segments.ts";
 import type { VectorStore } from "./store.ts";
 
@@ -82,7 +82,7 @@ export class VectorBranch {
     const lease = `--force-with-lease=${REF}:${base.commit ?? ""}`;
     const flags = ["--progress", "--no-follow-tags", "--no-signed", lease];
     try {
-      await askRemote(this.brain, ["push", ...flags, "--", this.remote.name, `${commit}:${REF}`]);
+      await remoteOutput(this.brain, ["push", ...flags, "--", this.remote.name, `${commit}:${REF}`]);
       return true;
     } catch (error) {
       // A push that lost a race is expected. Any other failure leaves the remote's branch where it was.

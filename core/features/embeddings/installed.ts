@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { readText } from "../../base/files.ts";
-import { isFileSystemError } from "../../store/index/file_stats.ts";
+import { isFileSystemError, readText } from "../../base/files.ts";
 import { recipeSchema } from "./schema.ts";
 
 export const MANIFEST = "manifest.json";

@@ -4,7 +4,7 @@ import { Problem } from "../../base/problem.ts";
 import { retry, RetryableError } from "../../base/retry.ts";
 import { plural } from "../../base/style.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { askRemote, readGitSettings, type Remote, remoteIn } from "../remote/remote.ts";
+import { chooseRemote, readGitSettings, type Remote, remoteOutput } from "../remote/remote.ts";
 import { backlogLock, embedBacklog } from "./backlog.ts";
 import { type Tip, VectorBranch } from "./branch.ts";
 import { installedModel } from "./installed.ts";
@@ -32,7 +32,7 @@ function currentBranch({ git }: Brain): Promise<string | undefined> {
 
 export async function remoteOf(brain: Brain): Promise<Remote | undefined> {
   const settings = await readGitSettings(brain.git);
-  return remoteIn(settings, await currentBranch(brain));
+  return chooseRemote(settings, await currentBranch(brain));
 }
 
 function countVectors(segments: Segment[]): number {
@@ -132,7 +132,7 @@ async function requireCaughtUp(brain: Brain, remote: Remote): Promise<void> {
   const branch = await currentBranch(brain);
   const settings = await readGitSettings(git);
   const upstream = settings.get(`branch.${branch}.merge`) ?? "HEAD";
-  const listing = await askRemote(brain, ["ls-remote", "--", remote.name, upstream]);
+  const listing = await remoteOutput(brain, ["ls-remote", "--", remote.name, upstream]);
   const [tip] = listing.split("\t");
   if (!tip || await git.contains("HEAD", tip)) return;
   const message = "The remote has changes that this machine lacks, so nothing was pruned.";

@@ -1,8 +1,7 @@
 // Where a model comes from: a rule in rules/models/, or a folder of the user's.
-import { digest, encode, readBytes, readText } from "../../base/files.ts";
+import { digest, encode, isFileSystemError, readBytes, readText } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { embeddedRules } from "../../formats/rules/embedded.ts";
-import { isFileSystemError } from "../../store/index/file_stats.ts";
 import { type Download, download } from "./hub.ts";
 import { type ModelRule, modelRuleSchema, type Recipe, recipeSchema } from "./schema.ts";
 

@@ -6,7 +6,7 @@ import { type Cell, layOut } from "./layout.ts";
 import { TYPE_COLOURS } from "./palette.ts";
 import { HASH_PLACEHOLDER } from "./save.ts";
 
-export const CARDS = { usual: 100, most: 1_000 };
+export const CARDS = { default: 100, max: 1_000 };
 const CARD = { width: 320, height: 200 };
 const CELL = { width: 460, height: 320 };
 const CAPTION = { width: CARD.width * 2, height: 60 };

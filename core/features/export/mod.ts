@@ -39,7 +39,7 @@ async function indexOfNote({ brain }: Context, { notes }: Graph, reference: stri
 
 async function draw(context: Context, graph: Graph, request: ExportRequest, onProgress: OnProgress): Promise<Drawing> {
   const { brain } = context;
-  const { format, around, limit = CARDS.usual } = request;
+  const { format, around, limit = CARDS.default } = request;
   if (format === "canvas") {
     const centre = around ? await indexOfNote(context, graph, around) : undefined;
     return drawCanvas(graph, brain.today(), limit, centre);

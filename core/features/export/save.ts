@@ -4,7 +4,7 @@ import { Problem } from "../../base/problem.ts";
 import { withLineEnding } from "../../base/text.ts";
 import type { Context } from "../../change/context.ts";
 import { requireWritable } from "../../change/policy/modes.ts";
-import { liesIn } from "../../formats/paths/layout.ts";
+import { isInFolder } from "../../formats/paths/layout.ts";
 import { locate } from "../../store/brain/paths.ts";
 import { draftOf, type ExportFormat } from "./target.ts";
 
@@ -29,7 +29,7 @@ export async function checkTarget(context: Context, format: ExportFormat, path: 
   if (!path.toLowerCase().endsWith(`.${format}`)) {
     throw new Problem("invalid_path", `${path} does not end in .${format}.`, `${elsewhere}.`);
   }
-  if (liesIn(path, brain.root)) {
+  if (isInFolder(path, brain.root)) {
     requireWritable(brain, caller);
     locate(brain.root, path.slice(brain.root.length + 1));
   }

@@ -1,8 +1,8 @@
 // The reference MCP memory server keeps one JSON object a line: an entity with observations, or a relation.
 import * as z from "zod";
+import { parseJson } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
 import { oneLine } from "../../base/text.ts";
-import { parseJson } from "../../formats/providers/provider.ts";
 import type { Item, Omission, SourceContents } from "./_item.ts";
 
 const MAX_NAME_LENGTH = 1_000;

@@ -1,7 +1,7 @@
 // Decides what each item becomes: a new note, more text in an earlier one, or nothing.
 import { LIMITS } from "../../base/limits.ts";
 import type { Context } from "../../change/context.ts";
-import { changeLine } from "../../change/edit/editing.ts";
+import { commitLine } from "../../change/edit/editing.ts";
 import { wikilinkTo } from "../../change/edit/linking.ts";
 import { asBody, slugOf } from "../../change/edit/new_note.ts";
 import { type Change, creation, edit } from "../../change/plan.ts";
@@ -13,7 +13,7 @@ import {
   linkKey,
   wikilinkTarget,
 } from "../../formats/notes/mod.ts";
-import { ARCHIVE, kindOf, liesIn, RAW, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
+import { ARCHIVE, isInFolder, kindOf, RAW, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
 import { loadScanner, type Scanner } from "../../formats/secrets/mod.ts";
 import type { NoteFile } from "../../store/brain/find_note.ts";
 import { locate } from "../../store/brain/paths.ts";
@@ -87,7 +87,7 @@ function pathAllocator({ brain }: Context, index: NoteIndex): (item: Item) => st
 /** Agents' text may join a note only while that note is still an agent's, with nobody vouching for it. */
 function canExtend({ path, note }: NoteFile, { outside }: Item): boolean {
   if (note.origin === "human" || note.approvedBy || kindOf(note) !== "entity") return false;
-  if ([ARCHIVE, RAW, TYPE_FOLDERS.rule].some((folder) => liesIn(path, folder))) return false;
+  if ([ARCHIVE, RAW, TYPE_FOLDERS.rule].some((folder) => isInFolder(path, folder))) return false;
   return outside ? note.trust === "low" : note.trust !== "high";
 }
 
@@ -165,7 +165,7 @@ export async function planItems(context: Context, items: Item[], onProgress: OnP
       plan.unchanged++;
     } else if (decision.action === "extend") {
       plan.changes.push(extendNote(decision.file, decision.parts, fingerprint));
-      plan.lines.push(changeLine("update", decision.file.note));
+      plan.lines.push(commitLine("update", decision.file.note));
     } else {
       newNotes.push({ item: { ...item, parts: decision.parts }, fingerprint, path, replaces: decision.replaces });
     }
@@ -184,7 +184,7 @@ export async function planItems(context: Context, items: Item[], onProgress: OnP
     }
     const change = creation(path, text);
     plan.changes.push(item.outside ? { ...change, ingestedFrom: item.format } : change);
-    plan.lines.push(changeLine("import", { ...item, path }));
+    plan.lines.push(commitLine("import", { ...item, path }));
   }
   return plan;
 }

@@ -4,7 +4,7 @@ import { LIMITS } from "../../base/limits.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import type { Context } from "../../change/context.ts";
 import { isMarkdown } from "../../formats/notes/mod.ts";
-import { liesIn, RAW } from "../../formats/paths/layout.ts";
+import { isInFolder, RAW } from "../../formats/paths/layout.ts";
 import { locate } from "../../store/brain/paths.ts";
 import { type MemoryFile, readMemoryFolder, scopeOfProject } from "./_claude_code.ts";
 import type { SourceContents } from "./_item.ts";
@@ -123,6 +123,6 @@ export function readSource({ brain: { root, host }, caller }: Context, shown: st
   const isAbsolute = /^([a-z]:)?[\\/]/i.test(path);
   const absolute = isAbsolute ? path : `${base}/${path}`;
   const contents = read({ path: absolute, shown }, host.home);
-  const outside = liesIn(`${absolute}/`, `${root}/${RAW}`);
+  const outside = isInFolder(`${absolute}/`, `${root}/${RAW}`);
   return { ...contents, items: contents.items.map((item) => ({ ...item, outside })) };
 }

@@ -1,9 +1,10 @@
 // Compiles a rule's `where` or `assert` into a function that tests rows.
 import { addDays } from "../../base/dates.ts";
+import { isMapping } from "../../base/json.ts";
 import { type Day, foldName, parseDay, stringsOf } from "../../formats/notes/mod.ts";
-import { globTest } from "../../formats/paths/glob.ts";
+import { globMatcher } from "../../formats/paths/glob.ts";
 import { compilePattern, patternFault } from "../../formats/rules/pattern.ts";
-import { fieldReader, isMapping, isPresent } from "./_fields.ts";
+import { fieldReader, isPresent } from "./_fields.ts";
 
 export type RowTest = (row: object) => boolean;
 type ValueTest = (value: unknown) => boolean;
@@ -62,7 +63,7 @@ function compilePresent(operand: unknown): TestOrError {
 
 function compileGlobs(globs: string[]): TestOrError {
   if (globs.some((glob) => /\{.*,.*\}/.test(glob))) return "Globs have no braces. Use a list";
-  return anyText(globTest(globs));
+  return anyText(globMatcher(globs));
 }
 
 function compilePatterns(sources: string[]): TestOrError {

@@ -1,6 +1,6 @@
 // Runs one rule: select rows, keep those that `where` admits, group them, and return those that fail `assert`.
 import { type Day, foldName, stringsOf } from "../../formats/notes/mod.ts";
-import { ignoreTest } from "../../formats/paths/glob.ts";
+import { ignoreMatcher } from "../../formats/paths/glob.ts";
 import { compileCondition, type RowTest } from "./_condition.ts";
 import { fieldReader, pathOf, setField } from "./_fields.ts";
 import type { Row, RowKind, RowRequest } from "./_row.ts";
@@ -80,7 +80,7 @@ export function evaluate(
   isIgnored: (path: string) => boolean = () => false,
   skip: RowRequest["skip"] = () => {},
 ): GroupRow[] {
-  const ruleIgnores = ignoreTest(listOf(rule.ignore));
+  const ruleIgnores = ignoreMatcher(listOf(rule.ignore));
   const isChecked = (path: string): boolean => !isIgnored(path) && !ruleIgnores(path);
   const skipIfChecked = (path: string, reason: string): void => {
     if (isChecked(path)) skip(path, reason);

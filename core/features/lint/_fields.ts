@@ -1,14 +1,11 @@
 // Reads the fields that rules name, such as `from.fm.status`, from rows.
-import { type Frontmatter, propertyOf } from "../../formats/notes/mod.ts";
+import { isMapping } from "../../base/json.ts";
+import { propertyOf } from "../../formats/notes/mod.ts";
 
 export type FieldReader = (row: object) => unknown;
 
 /** Splits after `fm.`: what follows is one frontmatter key, whatever dots it holds. */
 const FIELD_AND_PROPERTY = /^(.*?)(?:(?<=^fm|\.fm)\.(.*))?$/s;
-
-export function isMapping(value: unknown): value is Frontmatter {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** False for a missing value, and for a text, list or mapping with nothing in it. */
 export function isPresent(value: unknown): boolean {

@@ -1,5 +1,5 @@
 import {
-  anchorTest,
+  anchorMatcher,
   baseName,
   conflictOf,
   type Day,
@@ -8,7 +8,7 @@ import {
   type Validity,
   validityOn,
 } from "../../formats/notes/mod.ts";
-import { ARCHIVE, liesIn, RAW, typeOfFolder } from "../../formats/paths/layout.ts";
+import { ARCHIVE, isInFolder, RAW, typeOfFolder } from "../../formats/paths/layout.ts";
 import type { Vault } from "./_vault.ts";
 
 /** A note as rules see it. Its public names are those of rule files. */
@@ -22,12 +22,12 @@ export class NoteRow {
   constructor(readonly parsed: Note, private readonly vault: Vault) {
     this.path = parsed.path;
     this.conflict_of = conflictOf(this.path);
-    this.archived = liesIn(this.path, ARCHIVE);
-    this.live = !this.archived && !this.conflict_of && !liesIn(this.path, RAW);
+    this.archived = isInFolder(this.path, ARCHIVE);
+    this.live = !this.archived && !this.conflict_of && !isInFolder(this.path, RAW);
   }
 
   hasAnchor(anchor: string): boolean {
-    this.#hasAnchor ??= anchorTest(this.parsed);
+    this.#hasAnchor ??= anchorMatcher(this.parsed);
     return this.#hasAnchor(anchor);
   }
 

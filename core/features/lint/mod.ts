@@ -3,8 +3,8 @@ import { Problem, toProblem } from "../../base/problem.ts";
 import type { ThreadService } from "../../base/thread.ts";
 import { type BrainConfig, generatedPaths } from "../../formats/config/brain_config.ts";
 import { type Day, foldName } from "../../formats/notes/mod.ts";
-import { ignoreTest } from "../../formats/paths/glob.ts";
-import { liesIn } from "../../formats/paths/layout.ts";
+import { ignoreMatcher } from "../../formats/paths/glob.ts";
+import { isInFolder } from "../../formats/paths/layout.ts";
 import { ruleKey, strayRuleFiles } from "../../formats/rules/files.ts";
 import type { LoadedRule, RuleError } from "../../formats/rules/mod.ts";
 import { loadScannerWithErrors, type Scanner } from "../../formats/secrets/mod.ts";
@@ -120,7 +120,8 @@ function readVault({ root, today, config }: LintTarget, scanner: Scanner): Vault
     today,
     scanner,
     isGenerated: (path) => generated.includes(path),
-    isNote: config && ((path) => !config.scaffold.includes(path) && config.noteDirs.some((dir) => liesIn(path, dir))),
+    isNote: config &&
+      ((path) => !config.scaffold.includes(path) && config.noteDirs.some((dir) => isInFolder(path, dir))),
     exists: (path) => existsInFolder(root, path),
   });
 }
@@ -133,8 +134,8 @@ async function runRules(
   describer: Describer,
   ignore: string[],
 ): Promise<{ hits: Hit[]; notChecked: NotChecked[] }> {
-  const isIgnoredByCaller = ignoreTest(ignore);
-  const isIgnored = ignoreTest([...ignore, ...readIgnoreFile(target.root)]);
+  const isIgnoredByCaller = ignoreMatcher(ignore);
+  const isIgnored = ignoreMatcher([...ignore, ...readIgnoreFile(target.root)]);
   // Rules about mentions run last, so that a second thread can search for names while the others run.
   const mentionRules = rules.filter(({ rule }) => rule.select === "mentions");
   const otherRules = rules.filter(({ rule }) => rule.select !== "mentions");
@@ -222,7 +223,7 @@ export async function lintFolder(target: LintTarget, options: LintOptions = {}):
 }
 
 /** Whether a finding, or a check that could not run, is at least this severe. */
-export function fails({ counts, not_checked }: LintReport, threshold: Severity): boolean {
+export function failsThreshold({ counts, not_checked }: LintReport, threshold: Severity): boolean {
   const failingLevels = SEVERITIES.slice(0, SEVERITIES.indexOf(threshold) + 1);
   return failingLevels.some((level) => counts[level] > 0 || not_checked.some(({ severity }) => severity === level));
 }

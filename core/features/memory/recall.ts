@@ -1,7 +1,7 @@
 import { LIMITS } from "../../base/limits.ts";
 import { clipToTokens, estimateTokens } from "../../base/tokens.ts";
 import { conflictOf, type NoteType, splitFrontmatter } from "../../formats/notes/mod.ts";
-import { kindOf, liesIn, RULES, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
+import { isInFolder, kindOf, RULES, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
 import { countsAsRule } from "../../formats/paths/supersession.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { type NoteFilter, type NoteIndex, type NoteRow, type NoteSummary, summarize } from "../../store/index/mod.ts";
@@ -48,7 +48,9 @@ function ofKind(index: NoteIndex, kind: NoteType, filter: NoteFilter): NoteRow[]
     ...index.notes({ ...filter, folder: TYPE_FOLDERS[kind] }, MOST_OF_A_KIND),
   ];
   const distinct = new Map(rows.map((row) => [row.path, row]));
-  return [...distinct.values()].filter((row) => kindOf(row) === kind && !liesIn(row.path, RULES) && mayBeRecalled(row));
+  return [...distinct.values()].filter((row) =>
+    kindOf(row) === kind && !isInFolder(row.path, RULES) && mayBeRecalled(row)
+  );
 }
 
 async function matching(brain: Brain, index: NoteIndex, request: SearchRequest): Promise<NoteRow[]> {
@@ -71,7 +73,7 @@ function candidates(
   const early = ranked ? gotchas.filter(({ path }) => place.has(path)).length + UNMATCHED_GOTCHAS : gotchas.length;
   const memories = (ranked ?? index.notes({ ...filter, types: ["fact", "procedure", "decision"] }, MOST_MEMORIES))
     .filter((row) => !["rule", "handoff", "preference", "gotcha"].includes(kindOf(row) ?? ""))
-    .filter((row) => !liesIn(row.path, RULES) && mayBeRecalled(row)).slice(0, MOST_MEMORIES);
+    .filter((row) => !isInFolder(row.path, RULES) && mayBeRecalled(row)).slice(0, MOST_MEMORIES);
   const rules = index.notes({ ...filter, folder: RULES }).filter((row) => countsAsRule(row) && !conflictOf(row.path));
   const tagged = (group: Group, rows: NoteRow[]): [Group, NoteRow][] => rows.map((row) => [group, row]);
   return [
@@ -119,7 +121,7 @@ export async function recall(
     [left, count, cut] = [left - estimateTokens(note), count + 1, cut || content !== whole];
   }
   const omitted = all.length - count;
-  const raise = budget < LIMITS.largestReplyTokens ? "raise budget_tokens, or " : "";
+  const raise = budget < LIMITS.maxReplyTokens ? "raise budget_tokens, or " : "";
   const truncated = cut || omitted > 0;
   return {
     ...taken,

@@ -2,7 +2,7 @@ import { Problem } from "../../base/problem.ts";
 import { oneLine } from "../../base/text.ts";
 import { clipToTokens } from "../../base/tokens.ts";
 import type { Context } from "../../change/context.ts";
-import { changeLine, requirePlainBody } from "../../change/edit/editing.ts";
+import { commitLine, requirePlainBody } from "../../change/edit/editing.ts";
 import { requireRelation, wikilinkTo } from "../../change/edit/linking.ts";
 import { asBody, pathFor, titleFrom } from "../../change/edit/new_note.ts";
 import { creation, edit, type Plan } from "../../change/plan.ts";
@@ -20,7 +20,7 @@ import {
   validityOn,
   wikilinkTarget,
 } from "../../formats/notes/mod.ts";
-import { kindOf, liesIn, RAW } from "../../formats/paths/layout.ts";
+import { isInFolder, kindOf, RAW } from "../../formats/paths/layout.ts";
 import { countsAsRule } from "../../formats/paths/supersession.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { loadNote, type NoteFile, requireOnePath } from "../../store/brain/find_note.ts";
@@ -130,7 +130,7 @@ function create(
   };
   return {
     changes: [creation(path, composeNote(properties, body))],
-    lines: [changeLine("add", { path, type, title }), ...older.map((row) => changeLine("supersede", row))],
+    lines: [commitLine("add", { path, type, title }), ...older.map((row) => commitLine("supersede", row))],
     result: outcome(older.length > 0 ? "superseded" : "created", older.map((row) => row.path)),
   };
 }
@@ -144,14 +144,14 @@ function update(file: NoteFile, { body, properties }: Draft): Plan<Remembered> {
   const text = replaceBody(file.note.text, file.note.body.match(/^\s*\n/)?.[0].concat(body) ?? body);
   return {
     changes: [edit(file, merged.length > 0 ? editFrontmatter(text, Object.fromEntries(merged)) : text)],
-    lines: [changeLine("update", file.note)],
+    lines: [commitLine("update", file.note)],
     result: outcome("updated"),
   };
 }
 
 function comparable(row: NoteRow, { type, scope }: Draft): boolean {
   return kindOf(row) === type && foldName(row.scope ?? "global") === foldName(scope) && !row.archived &&
-    !liesIn(row.path, RAW);
+    !isInFolder(row.path, RAW);
 }
 
 /** A fact is placed in its subject's timeline: it ends what held when it starts, and is ended by what came later. */

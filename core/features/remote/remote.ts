@@ -6,7 +6,7 @@ import type { Brain } from "../../store/brain/brain.ts";
 
 export interface Remote {
   name: string;
-  /** With any credentials in it: show it only through `shownUrl`. */
+  /** With any credentials in it: show it only through `displayUrl`. */
   url: string;
 }
 
@@ -49,7 +49,7 @@ const UNREACHABLE =
   /Could not resolve|Failed to connect|Couldn't connect|unable to (connect|look up)|Connection (refused|reset|closed)|timed out|unreachable|No route to|does not appear to be a git repository|Empty reply|too slow|returned error: (5\d\d|429)|early EOF|hung up unexpectedly/i;
 
 /** The address without credentials, and without its query, which may hold a token. */
-export function shownUrl(url: string): string {
+export function displayUrl(url: string): string {
   return url.replace(/(:\/\/).*@/s, "$1").replace(/(:\/\/.*?)\?.*/s, "$1");
 }
 
@@ -65,12 +65,12 @@ export async function readGitSettings(git: Git): Promise<GitSettings> {
 }
 
 /** Whether a boolean setting is true, in any of the spellings that git accepts. */
-export function isOn(settings: GitSettings, name: string): boolean {
+export function isSettingTrue(settings: GitSettings, name: string): boolean {
   return /^(true|yes|on|1)$/i.test(settings.get(name) ?? "");
 }
 
 /** The remote that the branch follows, else `origin`, else the only one. */
-export function remoteIn(settings: GitSettings, branch: string | undefined): Remote | undefined {
+export function chooseRemote(settings: GitSettings, branch: string | undefined): Remote | undefined {
   const names = [...settings.keys()].flatMap((key) => key.match(/^remote\.(.+)\.url$/)?.[1] ?? []);
   const candidates = [settings.get(`branch.${branch}.remote`), "origin"];
   if (names.length === 1) candidates.push(names[0]);
@@ -170,7 +170,7 @@ export function remoteProblem(args: string[], { stderr, timedOut }: ProgramOutpu
 }
 
 /** Standard output of a run that must succeed. */
-export async function askRemote(brain: Brain, args: string[], options?: RemoteOptions): Promise<string> {
+export async function remoteOutput(brain: Brain, args: string[], options?: RemoteOptions): Promise<string> {
   const output = await runRemote(brain, args, options);
   if (output.code !== 0) throw remoteProblem(args, output);
   return new TextDecoder().decode(output.stdout);

@@ -5,7 +5,7 @@ import { estimateTokens, takeWithin } from "../../base/tokens.ts";
 import type { Context } from "../../change/context.ts";
 import { checkedFolder } from "../../store/brain/paths.ts";
 import type { NoteIndex, NoteSummary } from "../../store/index/mod.ts";
-import { brief } from "../../store/search/clipped_summary.ts";
+import { clippedSummary } from "../../store/search/clipped_summary.ts";
 import { type Hit, search, type SearchResult } from "../../store/search/mod.ts";
 import { meaningOf } from "../embeddings/mod.ts";
 
@@ -30,7 +30,7 @@ type RelatedNote = NoteSummary & { via: string };
 
 export function showHit({ row, score, headingPath, snippet }: Hit, day: Day): ShownHit {
   return {
-    ...brief(row, day),
+    ...clippedSummary(row, day),
     score: Number(score.toPrecision(SCORE_DIGITS)),
     heading_path: headingPath,
     snippet,
@@ -43,7 +43,7 @@ function relatedTo(hits: Hit[], index: NoteIndex, scope: string | undefined, day
   const shown = new Set(hits.map(({ row }) => row.path));
   const viaByPath = new Map<string, string>();
   for (const { row } of hits.slice(0, HITS_WITH_RELATED)) {
-    for (const path of index.someNeighbours(row.path, MAX_RELATED_CANDIDATES)) {
+    for (const path of index.someNeighbors(row.path, MAX_RELATED_CANDIDATES)) {
       if (!shown.has(path)) viaByPath.getOrInsert(path, row.path);
     }
     if (viaByPath.size >= MAX_RELATED_CANDIDATES) break;
@@ -53,7 +53,7 @@ function relatedTo(hits: Hit[], index: NoteIndex, scope: string | undefined, day
   const related: RelatedNote[] = [];
   for (const [path, via] of viaByPath) {
     const row = rows.get(path);
-    if (row) related.push({ ...brief(row, day), via });
+    if (row) related.push({ ...clippedSummary(row, day), via });
     if (related.length === MAX_RELATED) break;
   }
   return related;
@@ -102,7 +102,7 @@ export interface SearchReply {
 /** The user gets all that they ask for. An agent's client refuses a reply past a size. */
 function budgetFor({ caller }: Context, asked: number | undefined): number {
   if (caller.kind === "user") return asked ?? Infinity;
-  return Math.min(asked ?? LIMITS.replyTokens, LIMITS.largestReplyTokens);
+  return Math.min(asked ?? LIMITS.replyTokens, LIMITS.maxReplyTokens);
 }
 
 export async function searchNotes(input: SearchInput, context: Context): Promise<SearchReply> {

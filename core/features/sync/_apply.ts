@@ -1,9 +1,15 @@
 // Moves HEAD and the work tree to a merge commit, without overwriting anything that git has no copy of.
 import { namesIn, statOf } from "../../base/files.ts";
 import { ignoredAmong } from "../../base/git/ignored.ts";
-import { blobHolds, quotePath, type TreeEntry } from "../../base/git/objects.ts";
+import { blobMatches, quotePath, type TreeEntry } from "../../base/git/objects.ts";
 import { Problem } from "../../base/problem.ts";
-import { contentAt, FileChangedError, obstacleTo, respelledIn, Transaction } from "../../change/write/transaction.ts";
+import {
+  caseVariantsOf,
+  contentAt,
+  FileChangedError,
+  obstacleTo,
+  Transaction,
+} from "../../change/write/transaction.ts";
 import { SUBMODULE, type Tree } from "../../formats/merge/trees.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { isReserved } from "./_commits.ts";
@@ -33,7 +39,7 @@ function readFilesToReplace(root: string, { ours, entries }: Merge): IncomingFil
     .filter(({ path }) => !isReserved(path))
     // A submodule's folder is left to `git submodule update`.
     .map((entry) => entry.mode === SUBMODULE ? { ...entry, blob: undefined } : entry);
-  const isRespelled = respelledIn(files.filter(({ blob }) => !blob));
+  const isRespelled = caseVariantsOf(files.filter(({ blob }) => !blob));
   return files.map((entry) => {
     // On a disk that ignores case, reading the new spelling of a name would give the file that is being removed.
     const isNewSpelling = isRespelled(entry.path) && !ours.has(entry.path);
@@ -72,7 +78,7 @@ async function requireSafeToReplace(brain: Brain, files: IncomingFile[], ours: T
     // `contentAt` puts one byte before a link's target, which git's blob does not have.
     const content = info?.isSymlink ? before?.subarray(1) : before;
     if (!content) continue;
-    if (await blobHolds(ours.get(path)?.blob, content) || await blobHolds(blob, content)) continue;
+    if (await blobMatches(ours.get(path)?.blob, content) || await blobMatches(blob, content)) continue;
     if (info?.isSymlink) throw await overwriteError(brain, path);
     differing.push(file);
   }

@@ -4,14 +4,14 @@ import { entriesAt, type TreeEntry } from "../../base/git/objects.ts";
 import { conflictCopyPath } from "../../formats/merge/conflict_copy.ts";
 import {
   changesBetween,
-  type Contested,
+  collidingPaths,
   followRenames,
   mergeTrees,
-  misplaced,
   sameEntry,
   type Sides,
   SUBMODULE,
   type Tree,
+  type TreeConflict,
 } from "../../formats/merge/trees.ts";
 import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import { redactName } from "../../formats/secrets/mod.ts";
@@ -67,7 +67,7 @@ function addConflictCopy(brain: Brain, draft: Draft, entry: TreeEntry): void {
 }
 
 /** On a conflict, the remote's version keeps the path and ours becomes a conflict copy. */
-async function mergeContestedFile(brain: Brain, draft: Draft, file: Contested): Promise<void> {
+async function mergeContestedFile(brain: Brain, draft: Draft, file: TreeConflict): Promise<void> {
   const merged = await mergeFile(brain, file);
   if (merged) {
     draft.tree.set(file.path, merged);
@@ -82,7 +82,7 @@ async function mergeContestedFile(brain: Brain, draft: Draft, file: Contested): 
 async function mergeContestedFiles(
   brain: Brain,
   draft: Draft,
-  contested: Contested[],
+  contested: TreeConflict[],
   { base, ours, theirs }: Sides<Snapshot>,
 ): Promise<void> {
   const ourConfig = ours.tree.get(CONFIG_FILE);
@@ -115,7 +115,7 @@ function removeReservedPaths(draft: Draft): void {
 
 /** A file cannot share its name with a folder, nor with another file that is spelled differently only in case. */
 function renameCollidingFiles(brain: Brain, draft: Draft, trees: Sides<Tree>, ignoresCase: boolean): void {
-  for (const path of misplaced(draft.tree, trees, ignoresCase)) {
+  for (const path of collidingPaths(draft.tree, trees, ignoresCase)) {
     addConflictCopy(brain, draft, draft.tree.get(path)!);
     draft.tree.delete(path);
   }

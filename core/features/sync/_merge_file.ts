@@ -2,7 +2,7 @@
 import { readBlobs, type TreeEntry } from "../../base/git/objects.ts";
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
 import { mergeByUnion, mergeSettings, mergeSides } from "../../formats/merge/sides.ts";
-import { type Contested, isFile } from "../../formats/merge/trees.ts";
+import { isFile, type TreeConflict } from "../../formats/merge/trees.ts";
 import { isMarkdown } from "../../formats/notes/mod.ts";
 import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -43,7 +43,10 @@ function mergeContents(brain: Brain, path: string, contents: Contents): Uint8Arr
 }
 
 /** The entry that holds both sides' changes, or undefined when they conflict. */
-export async function mergeFile(brain: Brain, { path, base, ours, theirs }: Contested): Promise<TreeEntry | undefined> {
+export async function mergeFile(
+  brain: Brain,
+  { path, base, ours, theirs }: TreeConflict,
+): Promise<TreeEntry | undefined> {
   if (!isFile(ours) || !isFile(theirs)) return undefined;
   const mode = ours.mode === base?.mode ? theirs.mode : ours.mode;
   if (ours.blob === theirs.blob || ours.blob === base?.blob) return { ...theirs, mode };

@@ -4,7 +4,7 @@ import { readBlobs } from "../../base/git/objects.ts";
 import { isInstructionFile } from "../../change/policy/places.ts";
 import { type Renames, sameEntry, type Tree } from "../../formats/merge/trees.ts";
 import { isMarkdown, parseNote } from "../../formats/notes/mod.ts";
-import { liesIn, RAW, RULES } from "../../formats/paths/layout.ts";
+import { isInFolder, RAW, RULES } from "../../formats/paths/layout.ts";
 
 /** A commit with its files. */
 export interface Snapshot {
@@ -18,13 +18,13 @@ type Rename = [from: string, to: string];
 const LIST_RENAMES = ["diff-tree", "-r", "-z", "-M", "-l5000", "--name-status", "--diff-filter=R"];
 
 function instructsAgents(path: string): boolean {
-  return liesIn(path, RULES) || isInstructionFile(path);
+  return isInFolder(path, RULES) || isInstructionFile(path);
 }
 
 /** An edit does not follow a rename to where it would carry more authority than its writer had. */
 function gainsAuthority(from: string, to: string): boolean {
   const becomesInstructions = instructsAgents(to) && !instructsAgents(from);
-  const leavesSources = liesIn(from, RAW) && !liesIn(to, RAW);
+  const leavesSources = isInFolder(from, RAW) && !isInFolder(to, RAW);
   return becomesInstructions || leavesSources;
 }
 

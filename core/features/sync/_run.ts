@@ -6,7 +6,7 @@ import { warn } from "../../base/warn.ts";
 import { refreshIndex } from "../../change/write/transaction.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { type GitSettings, isOn, readGitSettings, type Remote, remoteIn } from "../remote/remote.ts";
+import { chooseRemote, type GitSettings, isSettingTrue, readGitSettings, type Remote } from "../remote/remote.ts";
 import { POST_SYNC_STEPS } from "./_post_sync.ts";
 import { Upstream } from "./_upstream.ts";
 import { readLastSync, type SyncProgress } from "./report.ts";
@@ -42,9 +42,9 @@ export class SyncRun {
     this.catalogued = cataloguedBefore;
     this.#settings = await readGitSettings(brain.git);
     // The branch is not known yet. This first guess lets an early failure name the remote.
-    this.remote = remoteIn(this.#settings, undefined);
+    this.remote = chooseRemote(this.#settings, undefined);
     await this.#withEditsCommitted(async () => {
-      this.remote = remoteIn(this.#settings, this.#branch);
+      this.remote = chooseRemote(this.#settings, this.#branch);
       if (!this.remote) await this.#integrate(undefined);
     });
     if (this.remote) {
@@ -152,7 +152,7 @@ export class SyncRun {
     const base = ours && await brain.git.maybe(["merge-base", ours, theirs]);
     if (base === theirs) return;
     const [{ mergeCommits }, { applyMerge }] = await Promise.all([import("./_merge.ts"), import("./_apply.ts")]);
-    const merge = await mergeCommits(brain, { base, ours, theirs }, isOn(this.#settings, "core.ignorecase"));
+    const merge = await mergeCommits(brain, { base, ours, theirs }, isSettingTrue(this.#settings, "core.ignorecase"));
     const savedMeanwhile = await applyMerge(brain, ours, merge);
     this.#head = merge.commit;
     progress.pulled += await countCommits(brain.git, theirs, ours);

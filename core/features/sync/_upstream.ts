@@ -1,9 +1,9 @@
 import { Problem } from "../../base/problem.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import {
-  askRemote,
   type GitSettings,
   type Remote,
+  remoteOutput,
   remoteProblem,
   runRemote,
   STALL_TIMEOUT_MS,
@@ -58,7 +58,7 @@ export class Upstream {
   async #chooseBranch(): Promise<boolean> {
     const { brain, remote, branch, settings } = this;
     const args = ["ls-remote", "--symref", "--", remote.name, "HEAD", "refs/heads/*"];
-    const listing = await askRemote(brain, args, { settings });
+    const listing = await remoteOutput(brain, args, { settings });
     // Branches under cabecao/ hold other data than notes.
     const remoteBranches = [...listing.matchAll(/^\w+\trefs\/heads\/(?!cabecao\/)(.+)$/gm)].map(([, name]) => name);
     const defaultBranch = listing.match(/^ref: refs\/heads\/(.+)\tHEAD$/m)?.[1];

@@ -35,7 +35,7 @@ async function clearLeftovers(brain: Brain): Promise<void> {
  * Runs `work` as the brain's only sync, after cleaning up what a killed one left. Undefined when another still runs after
  * `waitMs`. The kernel lets go of the lock when a process dies.
  */
-export async function asSyncer<Value>(
+export async function withSyncLock<Value>(
   brain: Brain,
   waitMs: number,
   work: () => Promise<Value>,

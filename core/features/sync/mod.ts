@@ -1,9 +1,9 @@
 import { type ProblemCode, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { shownUrl } from "../remote/remote.ts";
+import { displayUrl } from "../remote/remote.ts";
 import { SyncRun } from "./_run.ts";
-import { asSyncer } from "./lock.ts";
+import { withSyncLock } from "./lock.ts";
 import { type SyncResult, type SyncStatus, writeLastSync } from "./report.ts";
 
 export type { SyncResult, SyncStatus };
@@ -33,7 +33,7 @@ function resultOf(run: SyncRun, status: SyncStatus, message: string): SyncResult
   const result: SyncResult = {
     status,
     message,
-    remote: run.remote ? shownUrl(run.remote.url) : null,
+    remote: run.remote ? displayUrl(run.remote.url) : null,
     ...run.progress,
     conflicts: conflicts.slice(0, MAX_LISTED),
     warnings: warnings.slice(0, MAX_LISTED),
@@ -74,7 +74,7 @@ export async function syncBrain(
 ): Promise<SyncResult> {
   const run = new SyncRun(brain, repair);
   try {
-    const result = await asSyncer(brain, waitMs, () => runAndRecord(brain, run));
+    const result = await withSyncLock(brain, waitMs, () => runAndRecord(brain, run));
     return result ?? resultOf(run, "busy", "Another sync of this brain is running.");
   } catch (error) {
     return failedResult(run, error);

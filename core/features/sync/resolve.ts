@@ -42,7 +42,7 @@ export function readConflict({ root }: Brain, conflict: Conflict): ConflictTexts
 }
 
 /** Saves the chosen content and removes the copy, as one operation that can be undone. Returns its id. */
-export function settleConflict(
+export function resolveConflict(
   brain: Brain,
   shown: ConflictTexts,
   chosen: Uint8Array | undefined,

@@ -2,7 +2,7 @@ import { readWorkTree, type WorkTree } from "../../base/git/state.ts";
 import { warn } from "../../base/warn.ts";
 import { repositoryProblem } from "../../change/write/writer.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { readGitSettings, remoteIn, shownUrl } from "../remote/remote.ts";
+import { chooseRemote, displayUrl, readGitSettings } from "../remote/remote.ts";
 import { type LastSync, readLastSync } from "./report.ts";
 
 /** How the brain compares with its remote, as of the last fetch. */
@@ -28,11 +28,11 @@ async function tryReadWorkTree(brain: Brain): Promise<WorkTree | undefined> {
 
 export async function syncState(brain: Brain): Promise<SyncState> {
   const [tree, settings] = await Promise.all([tryReadWorkTree(brain), readGitSettings(brain.git)]);
-  const remote = remoteIn(settings, tree?.branch);
+  const remote = chooseRemote(settings, tree?.branch);
   const last = readLastSync(brain);
   return {
     branch: tree?.branch ?? null,
-    remote: remote ? shownUrl(remote.url) : null,
+    remote: remote ? displayUrl(remote.url) : null,
     ahead: tree?.ahead ?? null,
     behind: tree?.behind ?? null,
     uncommitted: tree ? tree.differences.length + tree.unmerged.length : 0,

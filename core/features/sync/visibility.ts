@@ -1,6 +1,6 @@
 // Whether anyone on the internet can read the remote.
 import type { Brain } from "../../store/brain/brain.ts";
-import { readGitSettings, remoteIn, runRemote, shownUrl } from "../remote/remote.ts";
+import { chooseRemote, displayUrl, readGitSettings, runRemote } from "../remote/remote.ts";
 
 export type Visibility = "public" | "private" | "unknown";
 
@@ -20,7 +20,7 @@ const ANSWER_TIMEOUT_MS = 8_000;
 
 /** An HTTPS address on a host where anyone may read a public repository. */
 export function isOnPublicHost(url: string): boolean {
-  const parsed = URL.parse(shownUrl(url));
+  const parsed = URL.parse(displayUrl(url));
   if (parsed?.protocol !== "https:") return false;
   return PUBLIC_HOSTS.includes(parsed.hostname.replace(/^www\.|\.$/g, ""));
 }
@@ -49,7 +49,7 @@ async function connectionArguments({ git }: Brain, address: string): Promise<str
 
 /** Asks anonymously: with no credential from the address, a helper, a header or `.netrc`. */
 export async function visibilityOf(brain: Brain, url: string): Promise<Visibility> {
-  const address = shownUrl(url);
+  const address = displayUrl(url);
   const connection = await connectionArguments(brain, address);
   const { code, stderr } = await runRemote(brain, [...connection, "ls-remote", "--", address, "HEAD"], {
     answerMs: ANSWER_TIMEOUT_MS,
@@ -64,7 +64,7 @@ export async function visibilityWarning(brain: Brain): Promise<{ message: string
   const { git } = brain;
   const settings = await readGitSettings(git);
   const branch = await git.maybe(["branch", "--show-current"]);
-  const remote = remoteIn(settings, branch);
+  const remote = chooseRemote(settings, branch);
   if (!remote) return undefined;
   // `insteadOf` can turn a short name into such an address, and such an address into SSH or a mirror's.
   const rewritten = await git.text(["ls-remote", "--get-url", "--", remote.name]);
@@ -72,7 +72,7 @@ export async function visibilityWarning(brain: Brain): Promise<{ message: string
   const allowsAnonymousAccess = /^(https?:|file:|\/)/i.test(rewritten);
   const visibility = await visibilityOf(brain, allowsAnonymousAccess ? rewritten : remote.url);
   if (visibility === "private") return undefined;
-  const url = shownUrl(remote.url);
+  const url = displayUrl(remote.url);
   if (visibility === "public") {
     return {
       message: `The remote ${url} is public: anyone can read every note in it, without credentials.`,

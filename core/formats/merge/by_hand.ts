@@ -8,7 +8,7 @@ import { CLASH, hasBrokenYaml, mergeValue } from "./note.ts";
 import { withWeakerProvenance } from "./provenance.ts";
 import { isBrokenJson } from "./sides.ts";
 
-export type Pick = "note" | "copy" | "both";
+export type Choice = "note" | "copy" | "both";
 
 export interface Difference {
   /** The property that differs. Absent for lines of the body. */
@@ -19,7 +19,7 @@ export interface Difference {
   copy: string[];
 }
 
-type Chooser = (difference: Difference) => Promise<Pick> | Pick;
+type Chooser = (difference: Difference) => Promise<Choice> | Choice;
 
 /** These say who wrote the text. The user is not asked about them: they get the weaker side's value. */
 const PROVENANCE_KEYS = ["id", "created", "origin", "approved_by"];

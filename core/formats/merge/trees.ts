@@ -8,7 +8,7 @@ export type Sides<Value> = Record<"base" | "ours" | "theirs", Value>;
 export type Renames = Map<string, string>;
 
 /** A path that both sides changed, each in its own way. */
-export interface Contested {
+export interface TreeConflict {
   path: string;
   base?: TreeEntry;
   ours: TreeEntry;
@@ -64,9 +64,9 @@ function chooseEntry({ base, ours, theirs }: Sides<TreeEntry | undefined>): Tree
 }
 
 /** Takes each path from the side that changed it. An edit beats a delete. A contested path has their entry for now. */
-export function mergeTrees(trees: Sides<Tree>): { merged: Tree; contested: Contested[] } {
+export function mergeTrees(trees: Sides<Tree>): { merged: Tree; contested: TreeConflict[] } {
   const merged: Tree = new Map();
-  const contested: Contested[] = [];
+  const contested: TreeConflict[] = [];
   for (const path of new Set([...trees.ours.keys(), ...trees.theirs.keys()])) {
     const base = trees.base.get(path);
     const ours = trees.ours.get(path);
@@ -92,7 +92,7 @@ function foldersOf(tree: Tree): Set<string> {
  * Files that cannot stay where the merge put them: one whose name the other side gave to a folder, and one whose name
  * differs only in case from a file of the other side's. Where the disk ignores case, any such pair counts.
  */
-export function misplaced(merged: Tree, { ours, theirs }: Sides<Tree>, ignoresCase: boolean): string[] {
+export function collidingPaths(merged: Tree, { ours, theirs }: Sides<Tree>, ignoresCase: boolean): string[] {
   const folders = foldersOf(merged);
   const found = new Set(merged.keys().filter((path) => folders.has(path)));
   for (const spellings of Map.groupBy(merged.keys(), foldName).values()) {

@@ -55,7 +55,7 @@ function headingPaths(headings: Outline[]): Set<string> {
 }
 
 /** Like `hasAnchor`, for testing many anchors against one note. */
-export function anchorTest(note: { headings: Outline[]; blockIds: string[] }): (anchor: string) => boolean {
+export function anchorMatcher(note: { headings: Outline[]; blockIds: string[] }): (anchor: string) => boolean {
   const blocks = new Set(note.blockIds.map(foldName));
   const names = new Set(note.headings.map(({ text }) => looseKey(text)));
   let paths: Set<string> | undefined;
@@ -72,7 +72,7 @@ export function anchorTest(note: { headings: Outline[]; blockIds: string[] }): (
 
 /** Whether `Heading`, `Parent#Child` or `^block` is in the note. */
 export function hasAnchor(note: { headings: Outline[]; blockIds: string[] }, anchor: string): boolean {
-  return anchorTest(note)(anchor);
+  return anchorMatcher(note)(anchor);
 }
 
 function listed(items: string[]): string {

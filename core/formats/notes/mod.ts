@@ -11,5 +11,5 @@ export { patchText } from "./_patch.ts";
 export { propertyOf, stringsOf } from "./_properties.ts";
 export { linkKey, LinkResolver, resolveLink } from "./_resolve.ts";
 export { linkTargetFor, retargetLinks } from "./_retarget.ts";
-export { anchorTest, findSection, hasAnchor } from "./_sections.ts";
+export { anchorMatcher, findSection, hasAnchor } from "./_sections.ts";
 export { lineCounter } from "./_text.ts";

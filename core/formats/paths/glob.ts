@@ -41,7 +41,7 @@ function partsOf(glob: string): string[] {
 }
 
 /** `*` and `?` stay within a name, and `**` is any number of folders. Case and Unicode form do not count. */
-export function globTest(globs: string[]): (path: string) => boolean {
+export function globMatcher(globs: string[]): (path: string) => boolean {
   const patterns = globs.map(partsOf);
   if (patterns.length === 0) return () => false;
   function matches(path: string): boolean {
@@ -58,6 +58,6 @@ function ignoreRuleToGlob(rule: string): string {
 }
 
 /** As in `.gitignore`: a folder takes all that is under it, and a name without a slash counts at any depth. */
-export function ignoreTest(globs: string[]): (path: string) => boolean {
-  return globTest(globs.filter(Boolean).map(ignoreRuleToGlob));
+export function ignoreMatcher(globs: string[]): (path: string) => boolean {
+  return globMatcher(globs.filter(Boolean).map(ignoreRuleToGlob));
 }

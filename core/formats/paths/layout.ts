@@ -26,12 +26,12 @@ export const TYPE_FOLDERS: Record<NoteType, string> = {
 };
 
 /** Ignores letter case, as two of the three file systems that a brain syncs to do. */
-export function liesIn(path: string, folder: string): boolean {
+export function isInFolder(path: string, folder: string): boolean {
   return folder === "." || path.normalize("NFC").toLowerCase().startsWith(`${folder.normalize("NFC").toLowerCase()}/`);
 }
 
 export function typeOfFolder(path: string): NoteType | undefined {
-  return NOTE_TYPES.find((type) => liesIn(path, TYPE_FOLDERS[type]));
+  return NOTE_TYPES.find((type) => isInFolder(path, TYPE_FOLDERS[type]));
 }
 
 /** What a note counts as: its own `type` when that is one of ours, else its folder's. */
@@ -40,11 +40,11 @@ export function kindOf(note: { path: string; type?: string }): NoteType | undefi
 }
 
 /** For a guard: a note may be taken for what its type says or for what its folder says, so either counts. */
-export function mayPassFor(note: { path: string; type?: string }, kinds: NoteType[]): boolean {
-  return kinds.some((kind) => note.type === kind || liesIn(note.path, TYPE_FOLDERS[kind]));
+export function couldBeKind(note: { path: string; type?: string }, kinds: NoteType[]): boolean {
+  return kinds.some((kind) => note.type === kind || isInFolder(note.path, TYPE_FOLDERS[kind]));
 }
 
 /** What tells later agents how to act, and so must not be shaped by outside content unseen. */
 export function steersAgents(note: { path: string; type?: string }): boolean {
-  return mayPassFor(note, ["preference", "procedure"]);
+  return couldBeKind(note, ["preference", "procedure"]);
 }

@@ -1,6 +1,6 @@
 // Which notes bind agents, and which may supersede which. Recall, the index and lint all use these rules.
 import type { Day, Note } from "../notes/types.ts";
-import { liesIn, RULES } from "./layout.ts";
+import { isInFolder, RULES } from "./layout.ts";
 
 type NoteSummary = Pick<Note, "path" | "origin" | "trust" | "approvedBy" | "managed" | "type">;
 
@@ -9,12 +9,12 @@ const LEVELS = { ordinaryNote: 0, unconfirmedRule: 1, bindingRule: 2 };
 
 /** A rule counts only on the user's word: they wrote it, or confirmed it. Policy's approval waits for their review. */
 export function countsAsRule({ path, origin, approvedBy }: Pick<Note, "path" | "origin" | "approvedBy">): boolean {
-  return liesIn(path, RULES) && (approvedBy === "user" || (origin === "human" && approvedBy !== "policy"));
+  return isInFolder(path, RULES) && (approvedBy === "user" || (origin === "human" && approvedBy !== "policy"));
 }
 
 function levelOf(note: NoteSummary): number {
   if (countsAsRule(note)) return LEVELS.bindingRule;
-  if (liesIn(note.path, RULES) || (note.managed && note.type === "rule")) return LEVELS.unconfirmedRule;
+  if (isInFolder(note.path, RULES) || (note.managed && note.type === "rule")) return LEVELS.unconfirmedRule;
   return LEVELS.ordinaryNote;
 }
 

@@ -29,7 +29,7 @@ export interface Program {
   env: Record<string, string>;
 }
 
-export interface Finished {
+export interface AgentResult {
   ok: boolean;
   stdout: string;
   timedOut?: boolean;
@@ -41,5 +41,5 @@ export interface Gate {
   consent(): Promise<Consent | undefined>;
   /** The same, with its keys, and how many of those could not be fetched. */
   open(): Promise<{ consent: Consent; keys: Key[]; lost: number } | undefined>;
-  runAgent(values: Values): Promise<Finished>;
+  runAgent(values: Values): Promise<AgentResult>;
 }

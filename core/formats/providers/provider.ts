@@ -2,8 +2,6 @@
 import * as z from "zod";
 import { toList } from "../../base/json.ts";
 
-export { parseJson } from "../../base/json.ts";
-
 /** The first that applies is reported: a reply that was refused may be cut short as well. */
 const FAULTS = ["refused", "truncated", "failed"] as const;
 const PLACEHOLDER = /\{\{(\w+)\}\}/g;
@@ -115,7 +113,7 @@ function valuesAt(reply: unknown, location: string): unknown[] {
   return found.filter((value) => value !== null && value !== "");
 }
 
-export function messageIn({ response }: Provider, reply: unknown): string | undefined {
+export function failureMessageIn({ response }: Provider, reply: unknown): string | undefined {
   return valuesAt(reply, response.message).find((value) => typeof value === "string");
 }
 
@@ -134,7 +132,7 @@ export function readReply(provider: Provider, reply: unknown): Reply {
   const { text, usage, errors } = provider.response;
   const fault = FAULTS.find((name) => toList(errors?.[name]).some((sign) => meetsCondition(reply, sign)));
   const parts = valuesAt(reply, text).map(asText);
-  if (fault || parts.length === 0) return { fault: fault ?? "failed", message: messageIn(provider, reply) };
+  if (fault || parts.length === 0) return { fault: fault ?? "failed", message: failureMessageIn(provider, reply) };
   const input = tokenCount(reply, usage?.input);
   const output = tokenCount(reply, usage?.output);
   return { text: parts.join(""), usage: { input, output } };

@@ -13,7 +13,7 @@ export function renderValidity(validity: Validity, style: Style): string {
 }
 
 /** Who wrote a note and whether it still holds, in a few words. */
-export function renderMarks({ type, origin, trust, edited_by, validity }: NoteSummary, style: Style): string {
+export function renderProvenance({ type, origin, trust, edited_by, validity }: NoteSummary, style: Style): string {
   const provenance = [type, origin, edited_by && `edited by ${edited_by}`].filter(Boolean).join(" · ");
   const parts = [style.dim(provenance)];
   if (trust === "low") parts.push(style.yellow("low trust"));

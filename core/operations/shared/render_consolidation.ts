@@ -1,10 +1,12 @@
 import { plural, type Style } from "../../base/style.ts";
 import type { Material, Repeated } from "../../features/consolidate/material.ts";
 import type { Summary } from "../../features/consolidate/session.ts";
-import { renderMarks } from "./render.ts";
+import { renderProvenance } from "./render.ts";
 
 function renderGroup(heading: string, notes: Repeated["notes"], style: Style): string {
-  const lines = notes.map((note) => `  ${style.cyan(note.path)}  ${renderMarks(note, style)}\n    ${note.excerpt}`);
+  const lines = notes.map((note) =>
+    `  ${style.cyan(note.path)}  ${renderProvenance(note, style)}\n    ${note.excerpt}`
+  );
   return [heading, ...lines].join("\n");
 }
 

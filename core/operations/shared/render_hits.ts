@@ -1,10 +1,10 @@
 import type { Style } from "../../base/style.ts";
 import type { SearchReply, ShownHit } from "../../features/search/mod.ts";
-import { indented, renderMarks } from "./render.ts";
+import { indented, renderProvenance } from "./render.ts";
 
 function renderHit(hit: ShownHit, style: Style): string {
   const place = [hit.title, ...hit.heading_path.filter((heading) => heading !== hit.title)].join(" › ");
-  const heading = `${style.bold(place)}  ${style.cyan(hit.path)}  ${renderMarks(hit, style)}`;
+  const heading = `${style.bold(place)}  ${style.cyan(hit.path)}  ${renderProvenance(hit, style)}`;
   return hit.snippet ? `${heading}\n${indented(hit.snippet)}` : heading;
 }
 

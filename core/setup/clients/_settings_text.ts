@@ -1,6 +1,7 @@
+import { isMapping } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
 import { toml } from "./_toml.ts";
-import { bomOf, type Format, isTable, type Table } from "./format.ts";
+import { bomOf, type Format, type Table } from "./format.ts";
 import { json } from "./json.ts";
 import type { ClientRule } from "./schema.ts";
 
@@ -23,7 +24,7 @@ function invalidSettings(why: string): Problem {
 
 function optionalTable(parent: Table | undefined, key: string): Table | undefined {
   const value = parent?.[key];
-  if (value === undefined || isTable(value)) return value;
+  if (value === undefined || isMapping(value)) return value;
   throw invalidSettings(`Its "${key}" is not an object.`);
 }
 
@@ -76,7 +77,7 @@ export class SettingsText {
       const formatName = (this.rule.format ?? "json").toUpperCase();
       throw invalidSettings(`It is not valid ${formatName}: ${error.message}.`);
     }
-    if (!isTable(values)) throw invalidSettings("It does not hold an object.");
+    if (!isMapping(values)) throw invalidSettings("It does not hold an object.");
     return values;
   }
 

@@ -1,7 +1,8 @@
 // Edits TOML in place, so that comments and layout stay as they are.
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
+import { isMapping } from "../../base/json.ts";
 import { lineEndingOf } from "../../base/text.ts";
-import { type Format, isTable, lineEndOf, lineStartOf, splice } from "./format.ts";
+import { type Format, lineEndOf, lineStartOf, splice } from "./format.ts";
 
 /** A table under a header, or a key and its value, with the whole path that it defines. */
 interface Definition {
@@ -38,7 +39,7 @@ function definitionsUnder(text: string, path: string[]): Definition[] {
 /** Our keys are all bare, and a JSON string is a TOML string. */
 function render(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(render).join(", ")}]`;
-  return isTable(value) ? `{ ${pairsOf(value).join(", ")} }` : JSON.stringify(value);
+  return isMapping(value) ? `{ ${pairsOf(value).join(", ")} }` : JSON.stringify(value);
 }
 
 function pairsOf(table: object): string[] {
@@ -71,7 +72,7 @@ export const toml: Format = {
     if (existing?.node.type === "TOMLKeyValue") return splice(text, ...existing.node.value.range, render(value));
     const parentPath = path.slice(0, -1);
     const parent = definitionsUnder(text, parentPath).find((found) => found.path.length === parentPath.length)?.node;
-    if (isTable(value)) return appendTable(text, path, value);
+    if (isMapping(value)) return appendTable(text, path, value);
     if (!parent) throw new Error(`no table holds ${path.join(".")}`);
     const pair = `${path.at(-1)} = ${render(value)}`;
     if (parent.type === "TOMLKeyValue") {

@@ -1,4 +1,5 @@
 // What the JSON and TOML editors have in common.
+
 export type Table = Record<string, unknown>;
 
 /** Edits of a settings file that change only the bytes they are about. `parse` throws an Error that says where. */
@@ -7,10 +8,6 @@ export interface Format {
   /** Adds or replaces the value at `path`, making the tables above it. */
   set(text: string, path: string[], value: unknown): string;
   remove(text: string, path: string[]): string;
-}
-
-export function isTable(value: unknown): value is Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** The byte order mark that a text starts with, or "". */

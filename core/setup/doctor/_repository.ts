@@ -2,18 +2,18 @@
 import { sleep, statOf } from "../../base/files.ts";
 import type { Git } from "../../base/git/git.ts";
 import { gitDirsOf } from "../../base/git/git_dir.ts";
-import { configuredIdentity, STAND_IN_IDENTITY } from "../../base/git/objects.ts";
+import { configuredIdentity, FALLBACK_IDENTITY } from "../../base/git/objects.ts";
 import { readWorkTree } from "../../base/git/state.ts";
 import { plural } from "../../base/style.ts";
 import { repositoryProblem } from "../../change/write/writer.ts";
 import {
+  chooseRemote,
+  displayUrl,
   type GitSettings,
-  isOn,
+  isSettingTrue,
   readGitSettings,
-  remoteIn,
   remoteProblem,
   runRemote,
-  shownUrl,
 } from "../../features/remote/remote.ts";
 import { refLocks } from "../../features/sync/lock.ts";
 import { readLastSync } from "../../features/sync/report.ts";
@@ -48,14 +48,14 @@ export async function checkIdentity(git: Git): Promise<Verdict> {
   const identity = await configuredIdentity(git);
   if (identity) return ok(`Commits are by ${identity}.`);
   return warning(
-    `Git has no identity, so commits use the stand-in ${STAND_IN_IDENTITY.name} <${STAND_IN_IDENTITY.email}>.`,
+    `Git has no identity, so commits use the stand-in ${FALLBACK_IDENTITY.name} <${FALLBACK_IDENTITY.email}>.`,
     "Run `git config --global user.name NAME` and `git config --global user.email ADDRESS`.",
   );
 }
 
 export async function checkSigning(git: Git): Promise<Verdict[]> {
   const settings = await readGitSettings(git);
-  if (!isOn(settings, "commit.gpgsign")) return [];
+  if (!isSettingTrue(settings, "commit.gpgsign")) return [];
   return [warning(
     "commit.gpgsign is on, but cabecao's commits are unsigned: signing could ask for a passphrase with nobody there.",
     "Let the remote accept unsigned commits. `git config commit.gpgsign false` in the brain ends this warning.",
@@ -120,14 +120,14 @@ async function checkReachable(brain: Brain, name: string, url: string, settings:
 export async function checkRemote(brain: Brain, offline: boolean): Promise<Verdict[]> {
   const settings = await readGitSettings(brain.git);
   const branch = await brain.git.maybe(["branch", "--show-current"]);
-  const remote = remoteIn(settings, branch);
+  const remote = chooseRemote(settings, branch);
   if (!remote) {
     return [warning(
       "There is none, so this machine has the only copy.",
       "Make a private repository, then run `git remote add origin URL` in the brain.",
     )];
   }
-  const url = shownUrl(remote.url);
+  const url = displayUrl(remote.url);
   const verdicts: Verdict[] = [];
   if (offline) {
     verdicts.push(skipped(`${url} was not contacted, so whether it answers or is public is not known.`));

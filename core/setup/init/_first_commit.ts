@@ -1,6 +1,6 @@
 // Turns a repository into a brain: writes the brain's own files, and commits them.
 import { namesIn, parentOf, readBytes, removeAll, statOf } from "../../base/files.ts";
-import { configuredIdentity, STAND_IN_IDENTITY } from "../../base/git/objects.ts";
+import { configuredIdentity, FALLBACK_IDENTITY } from "../../base/git/objects.ts";
 import { plural } from "../../base/style.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -24,7 +24,7 @@ async function withoutSecrets({ root }: Brain, paths: string[], warnings: string
 
 /** The `-c` options for the commit: no hooks, no clean-up, and an identity if git has none. */
 async function commitSettings({ git }: Brain): Promise<string[]> {
-  const { name, email } = STAND_IN_IDENTITY;
+  const { name, email } = FALLBACK_IDENTITY;
   const identity = await configuredIdentity(git) ? [] : [`user.name=${name}`, `user.email=${email}`];
   const settings = [...identity, "core.hooksPath=/dev/null", "core.fsync=reference", "gc.auto=0"];
   return settings.flatMap((setting) => ["-c", setting]);

@@ -1,7 +1,8 @@
 // The two places in Obsidian's settings that get entries of ours. An edit changes no byte of another entry.
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
+import { isMapping } from "../../base/json.ts";
 import { lineEndingOf } from "../../base/text.ts";
-import { isTable, splice } from "../clients/format.ts";
+import { splice } from "../clients/format.ts";
 import { childrenOf, endOf, json } from "../clients/json.ts";
 
 export interface Collection {
@@ -52,7 +53,7 @@ export const PROPERTY_TYPES: Collection = {
   key: "types",
   noun: "property type",
   empty: {},
-  entriesOf: (value) => isTable(value) ? Object.entries(value) : undefined,
+  entriesOf: (value) => isMapping(value) ? Object.entries(value) : undefined,
   add(text, name, value) {
     return json.set(text, [this.key, name], value);
   },

@@ -1,9 +1,9 @@
 // Decides, as text in and text out, what one settings file gains or loses.
+import { isMapping, parseJson } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
 import { sameValue } from "../../formats/merge/note.ts";
 import { foldName } from "../../formats/notes/mod.ts";
-import { parseJson } from "../../formats/providers/provider.ts";
-import { bomOf, isTable } from "../clients/format.ts";
+import { bomOf } from "../clients/format.ts";
 import { json } from "../clients/json.ts";
 import type { Collection } from "./_collections.ts";
 
@@ -30,7 +30,7 @@ function entriesIn(collection: Collection, text: string): [string, unknown][] | 
   const invalid = (why: string): Problem => new Problem("invalid_config", why, "Correct it, then run this again.");
   const settings = parseJson(text);
   if (settings === undefined) throw invalid("It is not valid JSON.");
-  if (!isTable(settings)) throw invalid("It does not hold an object.");
+  if (!isMapping(settings)) throw invalid("It does not hold an object.");
   if (!Object.hasOwn(settings, collection.key)) return undefined;
   const entries = collection.entriesOf(settings[collection.key]);
   if (!entries) throw invalid(`Its "${collection.key}" is not laid out as Obsidian does it.`);

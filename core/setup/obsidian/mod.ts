@@ -1,12 +1,12 @@
 /** Sets a brain up for Obsidian, and undoes that. No value of the user's is ever replaced or removed. */
 import * as z from "zod";
 import { contentHash, encode, parentOf, statOf } from "../../base/files.ts";
+import { parseJson } from "../../base/json.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
 import { withLineEnding } from "../../base/text.ts";
 import type { Context } from "../../change/context.ts";
 import { requireWritable } from "../../change/policy/modes.ts";
-import { parseJson } from "../../formats/providers/provider.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { removeIfEmpty } from "../clients/foreign_file.ts";
 import { type Collection, COLOUR_GROUPS, PROPERTY_TYPES } from "./_collections.ts";
@@ -173,5 +173,5 @@ export function setUpObsidian(
 ): Promise<FileReport[]> {
   if (!dryRun) requireWritable(brain, caller);
   // The lock keeps a sync from committing half of it.
-  return brain.exclusively(() => apply(brain, remove, dryRun));
+  return brain.withWriteLock(() => apply(brain, remove, dryRun));
 }

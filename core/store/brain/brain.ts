@@ -1,4 +1,4 @@
-import { readText, statOf } from "../../base/files.ts";
+import { isFileSystemError, readText, statOf } from "../../base/files.ts";
 import { Git } from "../../base/git/git.ts";
 import type { Host } from "../../base/host.ts";
 import { lockQueue, withFileLock } from "../../base/lock.ts";
@@ -9,9 +9,8 @@ import { type Day, today } from "../../formats/notes/mod.ts";
 import { CONFIG_FILE, STATE_DIR } from "../../formats/paths/layout.ts";
 import type { Gate } from "../../formats/providers/consent.ts";
 import type { History } from "../history/history.ts";
-import { isFileSystemError } from "../index/file_stats.ts";
+import type { FolderListing } from "../index/directory_scan.ts";
 import type { NoteIndex } from "../index/mod.ts";
-import type { Listing } from "../index/directory_scan.ts";
 
 export type BrainHost = Host<{ thread: ThreadService; llm: Gate }>;
 
@@ -20,7 +19,7 @@ export interface BrainOptions {
   watch?: boolean;
   onProgress?(done: number, total: number): void;
   /** A directory scan that another thread is making, which spares the first refresh its own. */
-  survey?: Promise<Listing[]>;
+  directoryScan?: Promise<FolderListing[]>;
   now?(): Date;
 }
 
@@ -30,13 +29,13 @@ export class Brain {
   #config?: { text: string; parsed: BrainConfig };
   #index?: { scope: string; index: NoteIndex };
   #history?: History;
-  #pendingScan?: Promise<Listing[]>;
+  #pendingScan?: Promise<FolderListing[]>;
   #speculating = false;
 
   /** `root` is a real path, with no symbolic link in it. */
   constructor(readonly root: string, readonly host: BrainHost, private readonly options: BrainOptions = {}) {
     this.git = new Git(root, host);
-    this.#pendingScan = options.survey;
+    this.#pendingScan = options.directoryScan;
   }
 
   /** Read afresh each time, so that a server follows edits to it. */
@@ -139,7 +138,7 @@ export class Brain {
   }
 
   /** Runs `work` as the brain's only writer among all processes. Not re-entrant. */
-  exclusively<Value>(work: () => Promise<Value>): Promise<Value> {
+  withWriteLock<Value>(work: () => Promise<Value>): Promise<Value> {
     return withFileLock(`${this.stateDir}/writer`, work);
   }
 

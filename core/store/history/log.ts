@@ -1,7 +1,7 @@
 // Reads commits, their trailers and their changes from `git log`.
 import type { Git } from "../../base/git/git.ts";
 import { baseName } from "../../formats/notes/mod.ts";
-import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
+import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
 import { readMessage } from "./trailers.ts";
 
 /** What one commit did to one file. `before` and `after` are blob ids. */
@@ -68,7 +68,7 @@ function withMovesPaired(changes: LoggedChange[], lines: string[]): LoggedChange
   const destinationOf = (old: LoggedChange): LoggedChange | undefined => {
     if (gone.length === 1 && added.length === 1) return added[0];
     return added.find(({ path }) => {
-      const isArchivedNamesake = liesIn(path, ARCHIVE) && baseName(path) === baseName(old.path);
+      const isArchivedNamesake = isInFolder(path, ARCHIVE) && baseName(path) === baseName(old.path);
       return isArchivedNamesake || namedMoves.has(`${old.path} to ${path}`);
     });
   };

@@ -3,7 +3,7 @@ import type { SQLInputValue } from "node:sqlite";
 import { LIMITS } from "../../base/limits.ts";
 import { decodeNote, foldName, linkKey, parseNote, today } from "../../formats/notes/mod.ts";
 import type { Link, Note } from "../../formats/notes/types.ts";
-import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
+import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
 import { detailsText, entityKey, namesOf, namesText, propertiesOf } from "./_extract.ts";
 import { splitPath } from "./_paths.ts";
 import type { NoteTexts } from "./_postings.ts";
@@ -137,7 +137,7 @@ function noteRow(note: Note, n: number, modifiedMs: number): Row {
     note.approvedBy ?? null,
     sqlBoolean(note.influencedBy.length > 0),
     sqlBoolean(note.private),
-    sqlBoolean(liesIn(note.path, ARCHIVE)),
+    sqlBoolean(isInFolder(note.path, ARCHIVE)),
     note.created ?? null,
     note.updated ?? null,
     note.validFrom ?? null,

@@ -1,3 +1,4 @@
+import { isFileSystemError } from "../../base/files.ts";
 import { isMarkdown } from "../../formats/notes/mod.ts";
 import { Batcher, type FileEntry } from "./_batch.ts";
 import type { Database } from "./_database.ts";
@@ -5,7 +6,7 @@ import { type IndexingProblem, type NoteFile, readNoteFile, storable } from "./_
 import { isNotePath, splitPath } from "./_paths.ts";
 import { RowWriter } from "./_row_writer.ts";
 import type { WordCounter } from "./_word_counter.ts";
-import { ENTRY_TYPES, isFileSystemError, statHashOf, tryListFolder, tryStat } from "./file_stats.ts";
+import { ENTRY_TYPES, statHashOf, tryListFolder, tryStat } from "./file_stats.ts";
 import type { IndexScope } from "./types.ts";
 
 /** Brings the rows of single paths up to date. Lives for one write transaction, and reads the disk inside it. */

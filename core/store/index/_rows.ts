@@ -1,7 +1,7 @@
 // Reads rows of `notes`, and turns a filter into SQL.
 import { foldName, validityOn } from "../../formats/notes/mod.ts";
 import type { Day } from "../../formats/notes/types.ts";
-import { ARCHIVE, liesIn } from "../../formats/paths/layout.ts";
+import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
 import type { Database } from "./_database.ts";
 import { comparable } from "./_extract.ts";
 import { sqlBoolean } from "./_note_rows.ts";
@@ -97,7 +97,7 @@ export function conditionFor(database: Database, filter: NoteFilter): Condition 
   };
   const folder = folderPrefix(database, filter.folder ?? "");
   if (folder) add("notes.path >= ? AND notes.path < ?", ...rangeUnder(folder));
-  if (!filter.includeArchived && !liesIn(folder, ARCHIVE)) add("NOT archived");
+  if (!filter.includeArchived && !isInFolder(folder, ARCHIVE)) add("NOT archived");
   if (filter.scope) add("(scope IS NULL OR scope = 'global' OR scope = ? COLLATE NOCASE)", filter.scope);
   if (filter.types?.length === 1) add("type = ?", filter.types[0]);
   else if (filter.types?.length) add("type IN (SELECT value FROM json_each(?))", JSON.stringify(filter.types));

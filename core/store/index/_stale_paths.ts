@@ -1,7 +1,7 @@
 // Finds the files whose rows may be out of date, by comparing their stats with those that the index holds.
 import type { Database } from "./_database.ts";
 import { rangeUnder } from "./_paths.ts";
-import { type Listing, survey } from "./directory_scan.ts";
+import { type FolderListing, scanDirectories } from "./directory_scan.ts";
 
 /** Paths whose rows may be out of date, each with whether a folder listing has just shown it under this spelling. */
 export type StalePaths = Map<string, boolean>;
@@ -18,10 +18,10 @@ export function* findStalePaths(
   root: string,
   top: string,
   stalePaths: StalePaths,
-  listings?: Listing[],
+  listings?: FolderListing[],
 ): Generator<void> {
   const storedSums = hashSumsByFolder(database, top);
-  for (const listing of listings ?? survey(root, top, (folder) => storedSums.has(folder))) {
+  for (const listing of listings ?? scanDirectories(root, top, (folder) => storedSums.has(folder))) {
     if (!listing) {
       yield;
       continue;
@@ -43,7 +43,7 @@ function hashSumsByFolder(database: Database, top: string): Map<string, number> 
   return new Map(database.json<[string, number][]>(sql, ...rangeUnder(top)));
 }
 
-function compareFolder(database: Database, listing: Omit<Listing, "readable">, stalePaths: StalePaths): void {
+function compareFolder(database: Database, listing: Omit<FolderListing, "readable">, stalePaths: StalePaths): void {
   const { folder, names, statHashes } = listing;
   const sql = "SELECT json_group_array(json_array(name, stamp)) FROM files WHERE folder = ?";
   const stored = new Map(database.json<[string, number][]>(sql, folder));

@@ -1,3 +1,4 @@
+import { isFileSystemError } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import type { ThreadService } from "../../base/thread.ts";
 import { warn } from "../../base/warn.ts";
@@ -8,8 +9,8 @@ import { isHidden, isNotePath } from "./_paths.ts";
 import { addIndexedPathsUnder, findStalePaths, type StalePaths } from "./_stale_paths.ts";
 import { Watcher } from "./_watcher.ts";
 import { WordCounter } from "./_word_counter.ts";
-import { isFileSystemError, tryStat } from "./file_stats.ts";
-import type { Listing } from "./directory_scan.ts";
+import type { FolderListing } from "./directory_scan.ts";
+import { tryStat } from "./file_stats.ts";
 import type { IndexOptions } from "./types.ts";
 
 /** How long one transaction keeps other processes, and this one's event loop, waiting. */
@@ -66,7 +67,7 @@ export class IndexStore {
   #rescanAt = 0;
   /** What the watcher and this process's own writes have reported since the last refresh. */
   #reportedPaths = new Set<string>();
-  #listings?: Listing[];
+  #listings?: FolderListing[];
   readonly #newFolders = new Set<string>();
   #lastRefresh: Promise<void> = Promise.resolve();
   #queuedRefresh?: Promise<void>;
@@ -78,7 +79,7 @@ export class IndexStore {
   }
 
   /** A call made during a refresh waits for the next one, which all such calls share. */
-  refresh(listings?: Listing[]): Promise<void> {
+  refresh(listings?: FolderListing[]): Promise<void> {
     this.#listings = listings;
     if (this.#queuedRefresh) return this.#queuedRefresh;
     this.#lastRefresh = this.#lastRefreshEnded().then(async () => {
@@ -228,7 +229,7 @@ export class IndexStore {
     if (emptiedMeanwhile) yield* this.#synchronize();
   }
 
-  *#scanEverything(database: Database, stalePaths: StalePaths, listings?: Listing[]): Generator<void> {
+  *#scanEverything(database: Database, stalePaths: StalePaths, listings?: FolderListing[]): Generator<void> {
     const started = Date.now();
     yield* findStalePaths(database, this.#options.root, "", stalePaths, listings);
     const elapsedMs = Date.now() - started;

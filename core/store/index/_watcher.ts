@@ -1,6 +1,7 @@
+import { isFileSystemError } from "../../base/files.ts";
 import { warn } from "../../base/warn.ts";
 import { isHidden } from "./_paths.ts";
-import { isFileSystemError, tryStat } from "./file_stats.ts";
+import { tryStat } from "./file_stats.ts";
 
 const MARKER_WAIT_MS = 500;
 const MAX_PENDING_PATHS = 20_000;

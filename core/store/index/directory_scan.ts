@@ -4,7 +4,7 @@ import { isMarkdown } from "../../formats/notes/names.ts";
 import { ENTRY_TYPES, statHashOf, tryListFolder, tryStat } from "./file_stats.ts";
 
 /** A folder's files, each with the hash of its stats. */
-export interface Listing {
+export interface FolderListing {
   /** Empty, or ending in a slash. */
   folder: string;
   readable: boolean;
@@ -19,18 +19,18 @@ const FILES_BETWEEN_PAUSES = 5_000;
  * indexed are all new, so their stats are not read. They get the hash NaN, which equals nothing, as does a file that
  * has just gone.
  */
-export function* survey(
+export function* scanDirectories(
   root: string,
   top: string = "",
   isIndexed: (folder: string) => boolean = () => true,
-): Generator<Listing | undefined> {
+): Generator<FolderListing | undefined> {
   const pending = [top];
   let filesSeen = 0;
   for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
     const absolute = `${root}/${folder}`;
     const needsStats = isIndexed(folder);
     const entries = tryListFolder(absolute);
-    const listing: Listing = { folder, readable: entries !== undefined, names: [], statHashes: [] };
+    const listing: FolderListing = { folder, readable: entries !== undefined, names: [], statHashes: [] };
     for (const entry of entries ?? []) {
       if (entry.name.startsWith(".")) continue;
       if (entry.isDirectory) {

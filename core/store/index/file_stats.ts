@@ -1,4 +1,5 @@
 // Tells whether a file has changed from its stats alone: size, times and inode.
+import { isFileSystemError } from "../../base/files.ts";
 
 /** Hashed in place of the stats, for entries whose content is never read. */
 export const ENTRY_TYPES = { attachment: 1, link: 2, special: 3, folder: 4 } as const;
@@ -26,12 +27,6 @@ export function statHashOf(name: string, statsOrType: Deno.FileInfo | number): n
 function mix(hash: number, value: number): number {
   const product = Math.imul(hash ^ value, 0x9e3779b1);
   return product ^ (product >>> 15);
-}
-
-/** True when the system or the sandbox refused a file operation, and false for a fault in the program. */
-export function isFileSystemError(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  return /\(os error \d+\)/.test(error.message) || Object.values(Deno.errors).some((type) => error instanceof type);
 }
 
 /** Follows no symbolic link. Undefined for a file that is gone or out of reach: one such file must not stop a scan. */

@@ -6,7 +6,7 @@ import { comparePaths } from "./_paths.ts";
 import { conditionFor, selectRows } from "./_rows.ts";
 import { pathsWithSimilarNames } from "./_similar_names.ts";
 import { IndexStore } from "./_store.ts";
-import type { Listing } from "./directory_scan.ts";
+import type { FolderListing } from "./directory_scan.ts";
 import { TextReader } from "./text_reader.ts";
 import type { Backlink, FactRow, FileProblem, IndexCounts, IndexOptions, NoteFilter, NoteRow } from "./types.ts";
 
@@ -22,7 +22,7 @@ export class NoteIndex {
   }
 
   /** After it, every query reflects the disk as of the call, or as of the directory scan that gave `listings`. */
-  refresh(listings?: Listing[]): Promise<void> {
+  refresh(listings?: FolderListing[]): Promise<void> {
     return this.#store.refresh(listings);
   }
 
@@ -141,7 +141,7 @@ export class NoteIndex {
   }
 
   /** A few of the paths that a note links to or is linked from, at a cost that does not grow with their number. */
-  someNeighbours(path: string, limit: number): string[] {
+  someNeighbors(path: string, limit: number): string[] {
     return this.#store.read((database) => {
       const resolve = createResolver(database);
       const outgoing = selectLinks(database, `path = ? LIMIT ${limit}`, path);

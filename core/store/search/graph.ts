@@ -2,7 +2,7 @@
 import { foldName, validityOn } from "../../formats/notes/mod.ts";
 import type { Day, Validity } from "../../formats/notes/types.ts";
 import { comparePaths, type NoteIndex, type NoteRow } from "../index/mod.ts";
-import { holding, terms } from "./mod.ts";
+import { findPhrase, terms } from "./mod.ts";
 
 export const EDGE_KINDS = ["relation", "fact", "supersession", "wikilink", "mention"] as const;
 export const VALIDITY_ORDER: Validity[] = ["current", "not_yet_valid", "expired"];
@@ -128,7 +128,7 @@ function mentionsOf(index: NoteIndex, { path, body }: GraphRequest, linked: Edge
   const linkedIn = linkedPaths("in");
   const names = index.namesOf(path).filter(isDistinctive).slice(0, MAX_NAMES_SEARCHED);
   // Those that link here are dropped below, so that many more are asked for.
-  const mentioning = names.flatMap((name) => holding(index, name, MAX_MENTIONS + linkedIn.size));
+  const mentioning = names.flatMap((name) => findPhrase(index, name, MAX_MENTIONS + linkedIn.size));
   const mentioned = index.namedAny(runsOfWords(body)).filter((other) => index.namesOf(other).some(isDistinctive));
   return [
     ...mentionEdges(mentioning.map((row) => row.path), "in", linkedIn),

@@ -37,7 +37,7 @@ export function rank(index: NoteIndex, request: SearchRequest): Ranked[] {
 }
 
 /** Up to `limit` notes whose bodies hold these words in this order. */
-export function holding(index: NoteIndex, text: string, limit: number): NoteRow[] {
+export function findPhrase(index: NoteIndex, text: string, limit: number): NoteRow[] {
   const phrase = plainWords(text);
   return phrase.length === 0 ? [] : index.readText((reader) => notesWithPhrase(reader, phrase, limit, ["body"]));
 }

@@ -1,17 +1,17 @@
 import { withoutCredentials } from "../../../core/base/git/git.ts";
 import { warn } from "../../../core/base/warn.ts";
-import { shownUrl } from "../../../core/features/remote/remote.ts";
+import { displayUrl } from "../../../core/features/remote/remote.ts";
 import type { Brain } from "../../../core/store/brain/brain.ts";
 
 /** The address of each remote, in every spelling that a reply may hold. */
 async function remoteAddresses({ host, git }: Brain): Promise<string[]> {
   if (!host.git) return [];
   try {
-    const listing = await git.maybe(["remote", "--verbose"]) ?? "";
+    const listing = await git.text(["remote", "--verbose"]);
     const urls = [...listing.matchAll(/\t(.+) \(\w+\)/g)].map(([, url]) => url);
-    return urls.flatMap((url) => [withoutCredentials(url), shownUrl(url)]);
+    return urls.flatMap((url) => [withoutCredentials(url), displayUrl(url)]);
   } catch (error) {
-    // Git cannot start when the brain's folder is gone. The client must still get its reply.
+    // Git fails when the brain's folder or its settings are broken. The client must still get its reply.
     warn("The remotes could not be listed, so their addresses are not concealed in this reply", error);
     return [];
   }

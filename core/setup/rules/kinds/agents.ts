@@ -1,11 +1,11 @@
 import { type AgentRule, agentRuleSchema } from "../../../features/consolidate/agent_schema.ts";
-import { passedVariables, refusalOf } from "../../../features/consolidate/agents.ts";
+import { agentRefusal, passedVariables } from "../../../features/consolidate/agents.ts";
 import type { ExampleResult, RuleKind } from "../../../formats/rules/kind.ts";
 
 function testAgent(agent: AgentRule): ExampleResult[] {
   const { pass = [], fail = [] } = agent.examples;
   const failureOf = ({ env, passed }: typeof pass[number]): string | undefined => {
-    if ("refused" in agent || refusalOf(agent, env)) return "The agent is refused here, and should run.";
+    if ("refused" in agent || agentRefusal(agent, env)) return "The agent is refused here, and should run.";
     const found = Object.keys(passedVariables(agent, env)).sort().join(", ");
     return found === passed.toSorted().join(", ") ? undefined : `The variables that reach it are: ${found}.`;
   };
@@ -13,7 +13,7 @@ function testAgent(agent: AgentRule): ExampleResult[] {
     ...pass.map((example, at) => ({ at: ["examples", "pass", at], failure: failureOf(example) })),
     ...fail.map(({ env }, at) => ({
       at: ["examples", "fail", at],
-      failure: refusalOf(agent, env) ? undefined : "The agent runs here, and should be refused.",
+      failure: agentRefusal(agent, env) ? undefined : "The agent runs here, and should be refused.",
     })),
   ];
 }
