@@ -1,6 +1,6 @@
 // What must stay quick as a brain grows: a long history, and a note that everything links to.
 import { ulid } from "ulid";
-import { estimateTokens } from "../core/base/tokens.ts";
+import { estimateTokens } from "../core/base/token_budget.ts";
 import { BIN, firstAnswer, newBrain, writeAndFind } from "./_cabecao.ts";
 import { median, type Place, run, type Server, startServer, timed, timeEach, turns } from "./_measure.ts";
 import { duration, printTable, RATIO_HEADER, ratioRow } from "./_table.ts";

@@ -16,7 +16,7 @@ import {
 import type { Brain } from "../core/store/brain/brain.ts";
 import { type Answer, type Caller, Connection, type Question } from "../core/change/caller.ts";
 import { agentNamed } from "../core/change/identity.ts";
-import { TOKEN_LIFE_MS } from "../core/change/policy/tokens.ts";
+import { TOKEN_LIFE_MS } from "../core/change/policy/confirm_tokens.ts";
 import { toProblem } from "../core/base/problem.ts";
 import { VERSION } from "../core/base/version.ts";
 import { warn } from "../core/base/warn.ts";

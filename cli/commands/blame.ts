@@ -1,7 +1,7 @@
 import { formatDate } from "../../core/base/dates.ts";
 import { LIMITS } from "../../core/base/limits.ts";
 import type { Style } from "../../core/base/style.ts";
-import { clipToTokens, takeWithin } from "../../core/base/tokens.ts";
+import { clipToTokens, takeWithin } from "../../core/base/token_budget.ts";
 import { lowTrustIn, recordInfluences } from "../../core/change/policy/influence.ts";
 import { DATA_NOTICE } from "../../core/operations/runner/perform.ts";
 import { requireNote } from "../../core/store/brain/find_note.ts";

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
 import { Problem } from "../base/problem.ts";
 import { paintDiff } from "../base/style.ts";
-import { clipToTokens, takeWithin } from "../base/tokens.ts";
+import { clipToTokens, takeWithin } from "../base/token_budget.ts";
 import { notePath } from "../formats/notes/fields.ts";
 import { decodeNote, parseNote, type Trust } from "../formats/notes/mod.ts";
 import type { Brain } from "../store/brain/brain.ts";

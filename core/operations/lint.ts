@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
-import { takeWithin } from "../base/tokens.ts";
+import { takeWithin } from "../base/token_budget.ts";
 import { renderReport } from "../features/lint/render.ts";
 import { scope } from "../formats/notes/fields.ts";
 import { operation } from "./runner/define.ts";

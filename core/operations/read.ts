@@ -3,7 +3,7 @@ import { contentHash } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import { Problem } from "../base/problem.ts";
 import { plural } from "../base/style.ts";
-import { clipToTokens, estimateTokens, takeWithin } from "../base/tokens.ts";
+import { clipToTokens, estimateTokens, takeWithin } from "../base/token_budget.ts";
 import { notePath } from "../formats/notes/fields.ts";
 import { findSection, type Note, validityOn } from "../formats/notes/mod.ts";
 import type { Brain } from "../store/brain/brain.ts";

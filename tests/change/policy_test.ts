@@ -1,8 +1,8 @@
 // What needs confirming, whom a token serves, and what the modes allow.
 import assert from "node:assert/strict";
+import { TOKEN_LIFE_MS } from "../../core/change/policy/confirm_tokens.ts";
 import { modeOf, setPaused } from "../../core/change/policy/modes.ts";
 import { openRequests } from "../../core/change/policy/requests.ts";
-import { TOKEN_LIFE_MS } from "../../core/change/policy/tokens.ts";
 import { droppedCharacters } from "../../core/change/write/_elevation.ts";
 import { inProcessBrain } from "../support/in_process.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { LIMITS } from "../../core/base/limits.ts";
-import { estimateTokens } from "../../core/base/tokens.ts";
+import { estimateTokens } from "../../core/base/token_budget.ts";
 import { holdRunLock } from "../../core/features/consolidate/record.ts";
 import { rollBack } from "../../core/features/consolidate/rollback.ts";
 import { beginConsolidation, newConsolidationId } from "../../core/features/consolidate/session.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { estimateTokens } from "../../core/base/tokens.ts";
+import { estimateTokens } from "../../core/base/token_budget.ts";
 import { tempBrain } from "../support/machine.ts";
 
 function assertStrict(schema, at) {

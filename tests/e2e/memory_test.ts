@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { estimateTokens } from "../../core/base/tokens.ts";
+import { estimateTokens } from "../../core/base/token_budget.ts";
 import { likeness } from "../../core/features/memory/likeness.ts";
 import { portabilityProblem } from "../../core/formats/notes/mod.ts";
 import { tempBrain } from "../support/machine.ts";

@@ -1,8 +1,8 @@
 // In strict mode a token counts only after the user has answered its request with `cabecao approve`.
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Question } from "../caller.ts";
+import type { Token } from "./confirm_tokens.ts";
 import { withLedger } from "./ledger.ts";
-import type { Token } from "./tokens.ts";
 
 export interface Request extends Question {
   nonce: string;

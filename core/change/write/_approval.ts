@@ -4,9 +4,9 @@ import { Problem } from "../../base/problem.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Caller, Question } from "../caller.ts";
 import type { Plan } from "../plan.ts";
+import { type Token, verifyToken } from "../policy/confirm_tokens.ts";
 import { allowanceOf } from "../policy/modes.ts";
 import { answerTo, saveRequest } from "../policy/requests.ts";
-import { type Token, verifyToken } from "../policy/tokens.ts";
 import { describeReasons, MAX_LISTED_REASONS, type Reason } from "../reasons.ts";
 import type { Revision } from "./revision.ts";
 

@@ -1,6 +1,6 @@
 import { contentHash } from "../../base/files.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { clipToTokens } from "../../base/tokens.ts";
+import { clipToTokens } from "../../base/token_budget.ts";
 import { unifiedDiff } from "../../formats/merge/diff.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { type Change, type Plan, type Warning, WARNINGS, type WriteReceipt } from "../plan.ts";

@@ -8,9 +8,9 @@ import { loadScanner } from "../../formats/secrets/mod.ts";
 import { newSession, type Question } from "../caller.ts";
 import type { Context } from "../context.ts";
 import { altersFile, type Change, type Plan, type Warning, type WriteReceipt } from "../plan.ts";
+import { issueToken, readToken, spendToken, type Token } from "../policy/confirm_tokens.ts";
 import { influencesOn, recordInfluences } from "../policy/influence.ts";
 import { requireWritable } from "../policy/modes.ts";
-import { issueToken, readToken, spendToken, type Token } from "../policy/tokens.ts";
 import { describeReasons, MAX_LISTED_REASONS, type Reason } from "../reasons.ts";
 import {
   actionDigest,

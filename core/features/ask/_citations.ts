@@ -1,7 +1,7 @@
 // Reads a model's reply, and keeps only the claims that quote the notes.
 import * as z from "zod";
 import { parseJson } from "../../base/json.ts";
-import { estimateTokens } from "../../base/tokens.ts";
+import { estimateTokens } from "../../base/token_budget.ts";
 import { dictionaryWords, type NoteSummary } from "../../store/index/mod.ts";
 import { terms } from "../../store/search/mod.ts";
 import { HIDDEN_WORD, type Passage } from "./_passages.ts";

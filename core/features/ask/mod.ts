@@ -1,7 +1,7 @@
 // Answers from the notes: search, withhold what is private, send, and check the citations.
 import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
-import { estimateTokens, takeWithin } from "../../base/tokens.ts";
+import { estimateTokens, takeWithin } from "../../base/token_budget.ts";
 import type { Context } from "../../change/context.ts";
 import type { Day, Note } from "../../formats/notes/mod.ts";
 import type { Consent } from "../../formats/providers/consent.ts";

@@ -2,7 +2,7 @@
 import type { Day } from "../../base/dates.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { oneLine } from "../../base/text.ts";
-import { estimateTokens, takeWithin } from "../../base/tokens.ts";
+import { estimateTokens, takeWithin } from "../../base/token_budget.ts";
 import { RAW } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteSummary, TextReader } from "../../store/index/mod.ts";

@@ -3,7 +3,7 @@ import { ulid } from "ulid";
 import { parentOf, syncFolder, writeDurably } from "../../base/files.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
-import { takeWithin } from "../../base/tokens.ts";
+import { takeWithin } from "../../base/token_budget.ts";
 import { tagRestorePoint } from "../../change/undo/restore_point.ts";
 import { isUndoable } from "../../change/undo/undo.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";

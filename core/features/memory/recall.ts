@@ -1,5 +1,5 @@
 import { LIMITS } from "../../base/limits.ts";
-import { clipToTokens, estimateTokens } from "../../base/tokens.ts";
+import { clipToTokens, estimateTokens } from "../../base/token_budget.ts";
 import { conflictOf, type NoteType, splitFrontmatter } from "../../formats/notes/mod.ts";
 import { isInFolder, kindOf, RULES, TYPE_FOLDERS } from "../../formats/paths/layout.ts";
 import { countsAsRule } from "../../formats/paths/supersession.ts";

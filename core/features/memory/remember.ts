@@ -1,6 +1,6 @@
 import { Problem } from "../../base/problem.ts";
 import { oneLine } from "../../base/text.ts";
-import { clipToTokens } from "../../base/tokens.ts";
+import { clipToTokens } from "../../base/token_budget.ts";
 import type { Context } from "../../change/context.ts";
 import { commitLine, requirePlainBody } from "../../change/edit/editing.ts";
 import { requireRelation, wikilinkTo } from "../../change/edit/linking.ts";

@@ -1,7 +1,7 @@
 // A search as callers get it: by words, by meaning too when that is on, and cut to a budget.
 import type { Day } from "../../base/dates.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { estimateTokens, takeWithin } from "../../base/tokens.ts";
+import { estimateTokens, takeWithin } from "../../base/token_budget.ts";
 import type { Context } from "../../change/context.ts";
 import { checkedFolder } from "../../store/brain/paths.ts";
 import type { NoteIndex, NoteSummary } from "../../store/index/mod.ts";

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { LIMITS } from "../../base/limits.ts";
 import type { Style } from "../../base/style.ts";
-import { takeWithin } from "../../base/tokens.ts";
+import { takeWithin } from "../../base/token_budget.ts";
 import { tags } from "../../formats/notes/fields.ts";
 
 const MAX_CONDITIONS = 50;
