@@ -1,3 +1,4 @@
+// Tells which project a folder belongs to, so that the worker need read nothing there.
 import { parentOf } from "../../../core/base/files.ts";
 import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
 import type { Service } from "../../door.ts";

@@ -1,5 +1,6 @@
 // An operation's input as the outside sees it: one JSON Schema, and one reader for whatever clients really send.
 import * as z from "zod";
+import { parseJson } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { MalformedCall, Problem } from "../../base/problem.ts";
 import type { Operation } from "./define.ts";
@@ -75,22 +76,12 @@ function malformedCall(operation: Operation, message: string): Problem {
   return new MalformedCall("invalid_argument", message, `Correct the call. ${operation.name} takes ${fields}.`);
 }
 
-/** Undefined when the text is not JSON. */
-function tryParseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
-
 function coerceToList(value: string): unknown {
   const text = value.trim();
   // Two opening brackets start a wikilink.
   const mayBeJson = /^[[{"](?!\[)/.test(text);
   if (!mayBeJson) return [text];
-  const parsed = tryParseJson(text);
+  const parsed = parseJson(text);
   if (parsed !== undefined) return typeof parsed === "string" ? [parsed] : parsed;
   // A sentence may start with a quotation or a ticked box. Only what starts as a list of strings was meant as JSON.
   const meantAsJson = /^\[\s*["']/.test(text);
@@ -109,7 +100,7 @@ function coerceText(value: string, type: string | undefined): unknown {
     case "array":
       return coerceToList(value);
     case "object": {
-      const parsed = tryParseJson(text);
+      const parsed = parseJson(text);
       return parsed === undefined ? value : parsed;
     }
     default:
