@@ -1,49 +1,102 @@
 // The brain's `.cabecao.json`, which is committed and so is the same on every machine.
-import * as z from "zod";
+// Every command reads it, so it is checked by hand: loading zod and building a schema would take half an empty start.
 import { isMapping } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
 import { CONFIG_FILE } from "../paths/layout.ts";
 
 export const SCHEMA_VERSION = 1;
 
-/** Whether `name` is the root, or a relative path with no empty, hidden or drive part. */
-function isFolderInBrain(name: string): boolean {
-  return name === "." || name.split(/[\\/]/).every((part) => part !== "" && !/^\.|:$/.test(part));
+/** Sections that are not named here are kept. Their own features validate them, so a mistake in one stops only that. */
+export interface BrainConfig {
+  schemaVersion: number;
+  noteDirs: string[];
+  /** The catalog's name, or whether to keep one as `index.md`. */
+  indexMd: boolean | string;
+  logMd: string;
+  /** Files that `init` added to an adopted vault: not the user's notes, so not searched. */
+  scaffold: string[];
+  relations: string[];
+  commit: { message: string; dateFormat: string; [key: string]: unknown };
+  [section: string]: unknown;
 }
 
-const folder = z.string()
-  .transform((name) => name.replace(/^\.\/(?=.)|\/+$/g, ""))
-  .refine(isFolderInBrain, "must be a folder inside the brain");
-const rootNote = z.string().regex(/^[^./\\][^/\\]*\.md$/i, "must be the name of a Markdown file in the root");
-
-const schema = z.looseObject({
-  schemaVersion: z.int().min(1).default(SCHEMA_VERSION),
-  noteDirs: z.array(folder).min(1).default(["wiki", "memory", "raw"]),
-  /** The catalog's name, or whether to keep one as `index.md`. */
-  indexMd: z.union([z.boolean(), rootNote]).catch(true),
-  logMd: rootNote.default("log.md"),
-  /** Files that `init` added to an adopted vault: not the user's notes, so not searched. */
-  scaffold: z.array(rootNote).default([]),
-  relations: z.array(z.string().regex(/^\p{L}[\p{L}\p{N}_-]*$/u, "must be a property name")).default([]),
-  commit: z.looseObject({
-    message: z.string().default("vault backup: {{date}}"),
-    dateFormat: z.string().default("YYYY-MM-DD HH:mm:ss"),
-  }).prefault({}),
-  // Their own features validate these two, so that a mistake in one never stops reading and writing.
-  embedding: z.unknown().optional(),
-  llm_policy: z.unknown().optional(),
-});
-
-export type BrainConfig = z.output<typeof schema>;
+const DEFAULTS = {
+  schemaVersion: SCHEMA_VERSION,
+  noteDirs: ["wiki", "memory", "raw"],
+  indexMd: true,
+  logMd: "log.md",
+  scaffold: [],
+  relations: [],
+  commit: {},
+};
+const DEFAULT_COMMIT = { message: "vault backup: {{date}}", dateFormat: "YYYY-MM-DD HH:mm:ss" };
+const ROOT_NOTE = /^[^./\\][^/\\]*\.md$/i;
 
 function invalidConfig(why: string): Problem {
   const nextStep = `Correct it, or run \`git checkout -- ${CONFIG_FILE}\`.`;
   return new Problem("invalid_config", `${CONFIG_FILE} ${why}.`, nextStep);
 }
 
+function invalidAt(key: string, why: string): Problem {
+  return invalidConfig(`is not valid at "${key}": ${why}`);
+}
+
+function text(value: unknown, key: string): string {
+  if (typeof value !== "string") throw invalidAt(key, "must be text");
+  return value;
+}
+
+function listOf(value: unknown, key: string, item: (value: unknown, key: string) => string): string[] {
+  if (!Array.isArray(value)) throw invalidAt(key, "must be a list");
+  return value.map((inner, at) => item(inner, `${key}.${at}`));
+}
+
+/** The root, or a relative path with no empty, hidden or drive part. */
+function folder(value: unknown, key: string): string {
+  const name = text(value, key).replace(/^\.\/(?=.)|\/+$/g, "");
+  if (name === "." || name.split(/[\\/]/).every((part) => part !== "" && !/^\.|:$/.test(part))) return name;
+  throw invalidAt(key, "must be a folder inside the brain");
+}
+
+function rootNote(value: unknown, key: string): string {
+  const name = text(value, key);
+  if (!ROOT_NOTE.test(name)) throw invalidAt(key, "must be the name of a Markdown file in the root");
+  return name;
+}
+
+function propertyName(value: unknown, key: string): string {
+  const name = text(value, key);
+  if (!/^\p{L}[\p{L}\p{N}_-]*$/u.test(name)) throw invalidAt(key, "must be a property name");
+  return name;
+}
+
+function schemaVersion(value: unknown): number {
+  if (typeof value === "number" && Number.isInteger(value) && value >= 1) return value;
+  throw invalidAt("schemaVersion", "must be a whole number, 1 or more");
+}
+
+function noteDirs(value: unknown): string[] {
+  const folders = listOf(value, "noteDirs", folder);
+  if (folders.length === 0) throw invalidAt("noteDirs", "must name a folder");
+  return folders;
+}
+
+/** Any other value counts as the default. */
+function indexMd(value: unknown): boolean | string {
+  if (typeof value === "string" && ROOT_NOTE.test(value)) return value;
+  return value !== false;
+}
+
+function commit(value: unknown): BrainConfig["commit"] {
+  if (!isMapping(value)) throw invalidAt("commit", "must be an object");
+  const { message, dateFormat } = { ...DEFAULT_COMMIT, ...value };
+  return { ...value, message: text(message, "commit.message"), dateFormat: text(dateFormat, "commit.dateFormat") };
+}
+
 /** A setting that is `null` counts as absent, and gets its default. */
 function withoutNullSetting(key: string, value: unknown): unknown {
-  return value === null && key in schema.shape ? undefined : value;
+  const isSetting = key in DEFAULTS || key === "embedding" || key === "llm_policy";
+  return value === null && isSetting ? undefined : value;
 }
 
 function parseConfigJson(text: string): unknown {
@@ -66,10 +119,18 @@ export function parseConfig(text: string): BrainConfig {
       "Install a newer cabecao.",
     );
   }
-  const parsed = schema.safeParse(data);
-  if (parsed.success) return parsed.data;
-  const [{ path, message }] = parsed.error.issues;
-  throw invalidConfig(`is not valid at "${path.join(".")}": ${message}`);
+  if (!isMapping(data)) throw invalidConfig("does not hold an object");
+  const settings = { ...DEFAULTS, ...data };
+  return {
+    ...data,
+    schemaVersion: schemaVersion(settings.schemaVersion),
+    noteDirs: noteDirs(settings.noteDirs),
+    indexMd: indexMd(settings.indexMd),
+    logMd: rootNote(settings.logMd, "logMd"),
+    scaffold: listOf(settings.scaffold, "scaffold", rootNote),
+    relations: listOf(settings.relations, "relations", propertyName),
+    commit: commit(settings.commit),
+  };
 }
 
 /** Absent when the brain keeps no catalog. */

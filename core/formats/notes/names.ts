@@ -41,18 +41,20 @@ export function conflictOf(path: string): string | undefined {
 }
 
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|$)/i;
-const INVISIBLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
 /** Joiners and selectors that shape an emoji, or a letter of a script that is spelled with them. */
-const SHAPING = new RegExp(
-  [
-    String.raw`(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}]\uFE0F?)\u200D(?=\p{Extended_Pictographic})`,
-    String.raw`(?<=\p{Extended_Pictographic})[\uFE0E\uFE0F]`,
-    String.raw`(?<=[0-9#])\uFE0F(?=\u20E3)`,
-    String.raw`(?<=\u{1F3F4})[\u{E0061}-\u{E007A}]{4,6}\u{E007F}`,
-    String.raw`(?<=[\p{sc=Arabic}\u0900-\u0DFF])[\u200C\u200D](?=[\p{sc=Arabic}\u0900-\u0DFF])`,
-  ].join("|"),
-  "gu",
-);
+const SHAPING = [
+  String.raw`(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}]\uFE0F?)\u200D(?=\p{Extended_Pictographic})`,
+  String.raw`(?<=\p{Extended_Pictographic})[\uFE0E\uFE0F]`,
+  String.raw`(?<=[0-9#])\uFE0F(?=\u20E3)`,
+  String.raw`(?<=\u{1F3F4})[\u{E0061}-\u{E007A}]{4,6}\u{E007F}`,
+  String.raw`(?<=[\p{sc=Arabic}\u0900-\u0DFF])[\u200C\u200D](?=[\p{sc=Arabic}\u0900-\u0DFF])`,
+].join("|");
+
+/** Both threads of every command load this file, so its costly patterns are made only when a name needs them. */
+function invisibleIn(name: string): RegExpExecArray | null {
+  const invisible = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
+  return invisible.test(name) ? invisible.exec(name.replace(new RegExp(SHAPING, "gu"), "")) : null;
+}
 
 function isTooLong(name: string): boolean {
   // A unit of a string takes at most three bytes, so most names need no encoding.
@@ -62,7 +64,7 @@ function isTooLong(name: string): boolean {
 function componentProblem(name: string): string | undefined {
   if (name === "") return "it has an empty name";
   if (isTooLong(name)) return `a name in it is longer than ${MAX_NAME_BYTES} bytes`;
-  const invisible = INVISIBLE.test(name) && INVISIBLE.exec(name.replace(SHAPING, ""));
+  const invisible = invisibleIn(name);
   if (invisible) {
     const code = invisible[0].codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");
     return `it has the invisible character U+${code}`;
