@@ -35,7 +35,7 @@ export class Endpoint {
   readonly #sessions: BoundedMap<Session>;
   readonly #callLimit: RateLimit;
 
-  constructor(private readonly service: Service, private readonly signIns: SignIns<unknown>) {
+  constructor(private readonly service: Service, private readonly signIns: SignIns) {
     const { now, config } = service;
     this.#sessions = new BoundedMap(now, {
       ...RETENTION.sessions,

@@ -3,14 +3,16 @@ import { InvalidRequestError, InvalidTargetError } from "@modelcontextprotocol/s
 // @ts-types="@modelcontextprotocol/sdk/server/auth/provider"
 import type { AuthorizationParams } from "@modelcontextprotocol/sdk/server/auth/provider.js";
 import { BoundedMap } from "./service/bounded_map.ts";
-import { RETENTION } from "./service/limits.ts";
-import { Logins } from "./service/logins.ts";
+import { DOUBLE_CLICK_MS, RETENTION } from "./service/limits.ts";
+import { type Attempt, Logins } from "./service/logins.ts";
 import { fingerprint, randomSecret } from "./service/secrets.ts";
 import type { Service } from "./service/service.ts";
 import { plural } from "../../core/base/style.ts";
 import type { HttpContext } from "./_context.ts";
-import { expiredPage, loginPage } from "./_login_page.ts";
-import type { Authorization, Client, Provider } from "./_provider.ts";
+import { loginPage } from "./_login_page.ts";
+import { noticePage } from "./_page.ts";
+import type { Authorization, Code, Provider } from "./_provider.ts";
+import type { Registration } from "./service/registrations.ts";
 
 const MAX_PARAMETER_LENGTH = 4_000;
 /** A SHA-256 hash in base64url. */
@@ -33,9 +35,36 @@ function textOf(field: unknown): string {
   return typeof field === "string" ? field : "";
 }
 
-/** The step between a client's request and its code. A page's CSRF token is the only key to the request behind it. */
+/** A client's request, from when its page is shown until it expires. */
+interface Pending {
+  authorization: Authorization;
+  /** The password check that is under way, and a fingerprint of what was typed. */
+  checking?: { typed: string; attempt: Promise<Attempt> };
+  /** When the user first allowed or denied it. */
+  answeredAt?: number;
+  denied?: boolean;
+  /** One for each click that allowed it. */
+  codes: Code[];
+}
+
+function expiredPage(): Promise<Response> {
+  return noticePage(403, "This page has expired or was used", "Go back to your app and connect again.");
+}
+
+function backToApp(context: HttpContext, { redirectUri, state }: Authorization, name: string, value: string): Response {
+  const target = new URL(redirectUri);
+  target.searchParams.set(name, value);
+  if (state !== undefined) target.searchParams.set("state", state);
+  target.searchParams.set("iss", context.var.origin);
+  return context.redirect(target, 303);
+}
+
+/**
+ * The step between a client's request and its code. A page's CSRF token is the only key to the request behind it.
+ * On a double click the browser sends the form twice and drops the first reply, so the second gets the same answer.
+ */
 export class LoginForm {
-  readonly #pending: BoundedMap<Authorization>;
+  readonly #pending: BoundedMap<Pending>;
   readonly #logins: Logins;
 
   constructor(
@@ -47,7 +76,8 @@ export class LoginForm {
     this.#logins = new Logins(service.config.users, service.now);
   }
 
-  async show(client: Client, { redirectUri, codeChallenge, state, resource }: AuthorizationParams): Promise<Response> {
+  async show(client: Registration, params: AuthorizationParams): Promise<Response> {
+    const { redirectUri, codeChallenge, state, resource } = params;
     if (!S256_CHALLENGE.test(codeChallenge)) throw new InvalidRequestError("code_challenge is not an S256 challenge.");
     if ([redirectUri, state, resource?.href].join("").length > MAX_PARAMETER_LENGTH) {
       throw new InvalidRequestError("The parameters are too long.");
@@ -55,35 +85,70 @@ export class LoginForm {
     const brainName = brainNamedBy(resource, this.origins);
     const authorization = { client, redirectUri, codeChallenge, state, brainName };
     const csrfToken = randomSecret();
-    this.#pending.set(await fingerprint(csrfToken), authorization);
-    return await loginPage(authorization, csrfToken);
+    this.#pending.set(await fingerprint(csrfToken), { authorization, codes: [] });
+    return await loginPage({ authorization, csrfToken, users: this.service.config.users });
   }
 
   async submit(context: HttpContext): Promise<Response> {
     const form = await context.req.parseBody();
     const csrfToken = textOf(form.csrf_token);
-    const key = await fingerprint(csrfToken);
-    const authorization = this.#pending.get(key);
-    if (!authorization) return await expiredPage();
+    const pending = this.#pending.get(await fingerprint(csrfToken));
+    if (!pending || this.#isOver(pending)) return await expiredPage();
+    if (pending.codes.some((code) => code.redeemed)) {
+      return await noticePage(403, "You are signed in already", "You can close this page and go back to your app.");
+    }
+    if (form.decision === "deny") return this.#deny(context, pending);
+    if (pending.denied) return await expiredPage();
 
-    const attempt = await this.#logins.attempt(textOf(form.username), textOf(form.password), context.var.network);
-    this.service.log("login", { user: attempt.user?.name, address: context.var.address, outcome: attempt.outcome });
-    this.service.metrics.count("logins_total", { outcome: attempt.outcome });
+    const name = textOf(form.username);
+    const attempt = await this.#checkOnce(context, pending, name, textOf(form.password));
+    const view = { authorization: pending.authorization, csrfToken, users: this.service.config.users };
     if (attempt.outcome === "failed") {
-      return await loginPage(authorization, csrfToken, { status: 401, alert: "The name or the password is wrong." });
+      return await loginPage({ ...view, failure: { status: 401, alert: "The name or the password is wrong.", name } });
     }
     if (attempt.outcome === "locked") {
       const alert = `Too many failed logins. Try again in ${plural(attempt.waitSeconds, "second")}.`;
-      const response = await loginPage(authorization, csrfToken, { status: 429, alert });
+      const response = await loginPage({ ...view, failure: { status: 429, alert, name } });
       response.headers.set("Retry-After", String(attempt.waitSeconds));
       return response;
     }
+    if (pending.denied || pending.codes.some(({ user }) => user !== attempt.user)) return await expiredPage();
 
-    this.#pending.delete(key);
-    const target = new URL(authorization.redirectUri);
-    target.searchParams.set("code", await this.provider.issueCode({ ...authorization, user: attempt.user }));
-    if (authorization.state !== undefined) target.searchParams.set("state", authorization.state);
-    target.searchParams.set("iss", context.var.origin);
-    return context.redirect(target, 303);
+    // A second click gets a code of its own: if the app received one code twice, it would be taken for stolen.
+    const code = { ...pending.authorization, user: attempt.user };
+    pending.codes.push(code);
+    pending.answeredAt ??= this.service.now();
+    return backToApp(context, pending.authorization, "code", await this.provider.issueCode(code));
+  }
+
+  #isOver({ answeredAt }: Pending): boolean {
+    return answeredAt !== undefined && this.service.now() - answeredAt >= DOUBLE_CLICK_MS;
+  }
+
+  #deny(context: HttpContext, pending: Pending): Response {
+    pending.denied = true;
+    pending.answeredAt ??= this.service.now();
+    for (const code of pending.codes) code.withdrawn = true;
+    this.#record(context, "denied");
+    return backToApp(context, pending.authorization, "error", "access_denied");
+  }
+
+  /** The two halves of a double click share one check, so that one wrong password does not count as two. */
+  async #checkOnce(context: HttpContext, pending: Pending, name: string, password: string): Promise<Attempt> {
+    const typed = await fingerprint(JSON.stringify([name, password]));
+    const earlier = pending.checking;
+    pending.checking = undefined;
+    if (earlier?.typed === typed) return await earlier.attempt;
+
+    pending.checking = { typed, attempt: this.#logins.attempt(name, password, context.var.network) };
+    const attempt = await pending.checking.attempt;
+    pending.checking = undefined;
+    this.#record(context, attempt.outcome, attempt.user?.name);
+    return attempt;
+  }
+
+  #record(context: HttpContext, outcome: string, user?: string): void {
+    this.service.log("login", { user, address: context.var.address, outcome });
+    this.service.metrics.count("logins_total", { outcome });
   }
 }

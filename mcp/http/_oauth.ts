@@ -7,6 +7,7 @@ import type { OAuthMetadata, OAuthProtectedResourceMetadata } from "@modelcontex
 import { Hono, type MiddlewareHandler } from "hono";
 import { HOUR, MAX_BODY_BYTES, MAX_PER_MINUTE, MINUTE } from "./service/limits.ts";
 import { RateLimit } from "./service/rate_limit.ts";
+import { fingerprint, sameSecret } from "./service/secrets.ts";
 import type { Service } from "./service/service.ts";
 import { type HttpEnv, limitByNetwork, refusal } from "./_context.ts";
 import { limitBody } from "./_guards.ts";
@@ -28,6 +29,7 @@ function serverMetadata(origin: string): OAuthMetadata {
     code_challenge_methods_supported: ["S256"],
     token_endpoint_auth_methods_supported: AUTH_METHODS,
     revocation_endpoint_auth_methods_supported: AUTH_METHODS,
+    authorization_response_iss_parameter_supported: true,
   };
 }
 
@@ -54,16 +56,34 @@ function requireBody(kind: "json" | "form"): MiddlewareHandler<HttpEnv> {
 }
 
 function showLoginPage(provider: Provider, form: LoginForm): MiddlewareHandler<HttpEnv> {
-  return (context, next) => {
+  return async (context, next) => {
     // The server's configuration says what a user may do, so any scope that a client asks for is accepted and ignored.
     const scope = context.req.query("scope");
     const handler = authorizeHandler({
       clientsStore: { getClient: (id: string) => ({ ...provider.getClient(id), scope }) },
       async authorize({ client_id }: Client, params: AuthorizationParams): Promise<void> {
-        context.res = await form.show(provider.getClient(client_id), params);
+        context.res = await form.show(provider.registration(client_id), params);
       },
     });
-    return handler(context, next);
+    const response = await handler(context, next);
+    const location = response?.headers.get("location");
+    if (!location) return response;
+    // A client that was promised `iss` refuses an error without it too.
+    const target = new URL(location);
+    target.searchParams.set("iss", context.var.origin);
+    return context.redirect(target);
+  };
+}
+
+/** Comes after `authenticateClient`, which can compare a secret only with its plain text. */
+function requireSecret(provider: Provider): MiddlewareHandler<HttpEnv & { Variables: { client: Client } }> {
+  return async ({ req, var: { client } }, next) => {
+    const { secretHash } = provider.registration(client.client_id);
+    if (secretHash === undefined) return await next();
+    const body = req.header("content-type") === "application/json" ? await req.json() : await req.parseBody();
+    const shown = await fingerprint(String(body.client_secret ?? ""));
+    if (await sameSecret(shown, secretHash)) return await next();
+    return refusal(400, "invalid_client", "The client secret is missing or wrong.");
   };
 }
 
@@ -74,6 +94,7 @@ export function oauthRoutes(service: Service, provider: Provider, origins: strin
   const registrationLimit = limitByNetwork(new RateLimit(now, config.limits.registrationsPerHour, HOUR));
   const sizeLimit = limitBody(MAX_BODY_BYTES.other);
   const authenticated = authenticateClient({ clientsStore: provider });
+  const secret = requireSecret(provider);
 
   return new Hono<HttpEnv>()
     .get("/.well-known/oauth-authorization-server", (context) => context.json(serverMetadata(context.var.origin)))
@@ -91,8 +112,8 @@ export function oauthRoutes(service: Service, provider: Provider, origins: strin
     )
     .get("/authorize", requestLimit, showLoginPage(provider, form))
     .post("/login", requestLimit, sizeLimit, requireBody("form"), (context) => form.submit(context))
-    .post("/token", requestLimit, sizeLimit, requireBody("form"), authenticated, tokenHandler(provider))
-    .post("/revoke", requestLimit, sizeLimit, requireBody("form"), authenticated, async (context) => {
+    .post("/token", requestLimit, sizeLimit, requireBody("form"), authenticated, secret, tokenHandler(provider))
+    .post("/revoke", requestLimit, sizeLimit, requireBody("form"), authenticated, secret, async (context) => {
       const { token } = await context.req.parseBody();
       if (typeof token !== "string") return refusal(400, "invalid_request", "The form has no token.");
       await provider.revoke(context.var.client, token);

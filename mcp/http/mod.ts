@@ -1,6 +1,7 @@
 // The HTTP server behind `cabecao serve`: its listeners, its routes and its shutdown.
 import { Hono } from "hono";
 import { Problem, toProblem } from "../../core/base/problem.ts";
+import { explainToBrowsers } from "./_browser_errors.ts";
 import { type HttpEnv, refusal } from "./_context.ts";
 import { Endpoint } from "./_endpoint.ts";
 import { identifyAddress, recordMetrics, requireKnownOrigin } from "./_guards.ts";
@@ -63,7 +64,7 @@ export function startServer(options: ServiceOptions): RunningServer {
   const metricsListener = config.metrics?.listen && listen(service, config.metrics.listen);
   const origins = ownOrigins(main.address, config.url);
 
-  main.app.use(requireKnownOrigin(service, origins))
+  main.app.use(explainToBrowsers(), requireKnownOrigin(service, origins))
     .get("/healthz", (context) => context.json({ status: "ok" }))
     .all("/mcp/:brain?", (context) => endpoint.handle(context))
     .route("/", oauthRoutes(service, provider, origins));
@@ -82,6 +83,7 @@ export function startServer(options: ServiceOptions): RunningServer {
   });
   if (config.metrics && !metricsListener && config.metrics.key === undefined) service.log("metrics_unprotected");
   if (!isLoopback(main.address.hostname) && !config.url?.startsWith("https:")) service.log("no_tls");
+  provider.registrations.open();
 
   return {
     origin: origins[0],
@@ -89,6 +91,7 @@ export function startServer(options: ServiceOptions): RunningServer {
       await drain(metricsListener ? [main, metricsListener] : [main]);
       await Promise.all(endpoint.sessions().map((session) => session.close()));
       await service.close();
+      provider.registrations.close();
       service.log("stopped");
     },
   };

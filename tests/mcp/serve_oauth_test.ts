@@ -22,10 +22,16 @@ Deno.test("codes and tokens", async (t) => {
     }
   });
 
+  await t.step("clients are told that they can insist on `iss`", async () => {
+    const { json } = await send(`${origin}/.well-known/oauth-authorization-server`);
+    assert.equal(json.authorization_response_iss_parameter_supported, true);
+  });
+
   await t.step("PKCE with S256 is required", async () => {
     for (const changes of [{ code_challenge: "" }, { code_challenge: "short" }, { code_challenge_method: "plain" }]) {
       const { headers } = await send(app.page(changes));
       assert.match(headers.get("location"), /\/callback\?error=invalid_request/);
+      assert.equal(new URL(headers.get("location")).searchParams.get("iss"), origin);
     }
     const code = await app.code(ANA);
     assert.equal(errorOf(await app.redeem(code, { code_verifier: "" })), "400 invalid_request");
@@ -48,7 +54,7 @@ Deno.test("codes and tokens", async (t) => {
     assert.equal(await statusWith(origin, access_token), 401);
   });
 
-  await t.step("refresh tokens rotate, and a reused one revokes its family alone", async () => {
+  await t.step("refresh tokens rotate, and one reused after a minute revokes its family alone", async () => {
     const first = await app.signIn(ANA);
     const bystander = await app.signIn(ANA);
     assert.equal(errorOf(await other.refresh(first.refresh_token)), "400 invalid_grant");
@@ -56,20 +62,32 @@ Deno.test("codes and tokens", async (t) => {
     const third = (await app.refresh(second.refresh_token)).json;
     assert.equal(await statusWith(origin, third.access_token), 200);
     assert.equal(await statusWith(origin, third.refresh_token), 401);
+    server.wait(60);
     assert.equal(errorOf(await app.refresh(first.refresh_token)), "400 invalid_grant");
     assert.equal(errorOf(await app.refresh(third.refresh_token)), "400 invalid_grant");
     for (const { access_token } of [first, third]) assert.equal(await statusWith(origin, access_token), 401);
     assert.equal(await statusWith(origin, bystander.access_token), 200);
   });
 
-  await t.step("a code or a refresh token sent many times at once works once", async () => {
+  await t.step("a code sent many times at once works once", async () => {
     const code = await app.code(ANA);
+    const replies = await Promise.all(Array.from({ length: 8 }, () => app.redeem(code)));
+    const granted = replies.filter(({ status }) => status === 200);
+    assert.equal(granted.length, 1);
+    assert.equal(await statusWith(origin, granted[0].json.access_token), 401);
+  });
+
+  await t.step("a refresh that is repeated within a minute leaves every copy of the client signed in", async () => {
     const { refresh_token } = await app.signIn(ANA);
-    for (const use of [() => app.redeem(code), () => app.refresh(refresh_token)]) {
-      const granted = (await Promise.all(Array.from({ length: 8 }, use))).filter(({ status }) => status === 200);
-      assert.equal(granted.length, 1);
-      assert.equal(await statusWith(origin, granted[0].json.access_token), 401);
-    }
+    const together = await Promise.all(Array.from({ length: 8 }, () => app.refresh(refresh_token)));
+    assert.equal(new Set(together.map(({ json }) => json.refresh_token)).size, 1);
+    const ahead = await app.refresh(together[0].json.refresh_token);
+    server.wait(59);
+    const late = await app.refresh(refresh_token);
+    assert.equal(late.json.refresh_token, ahead.json.refresh_token);
+    for (const { json } of [...together, ahead, late]) assert.equal(await statusWith(origin, json.access_token), 200);
+    server.wait(HOURS);
+    assert.equal((await app.refresh(late.json.refresh_token)).status, 200);
   });
 
   await t.step("a client can revoke its own tokens only", async () => {
@@ -157,8 +175,10 @@ Deno.test("the login page", async (t) => {
     assert.equal((await submit(...ANA, { origin: "https://elsewhere.invalid" })).status, 403);
     const { headers } = await submit(" Ana", password, { origin: server.origin });
     assert.equal(new URL(headers.get("location")).searchParams.get("state"), "a b&c");
+    assert.equal((await submit(...BOB)).status, 403);
+    server.wait(30);
     assert.equal((await submit(...ANA)).status, 403);
-    server.wait(600);
+    server.wait(570);
     assert.equal((await late(...ANA)).status, 403);
   });
 

@@ -37,8 +37,9 @@ function writeConfig(machine, settings) {
 
 export function serveInProcess(machine, settings = {}) {
   const env = { ...machine.env, ...PASSWORDS };
-  const config = readServeConfig(writeConfig(machine, settings), { env, locate: (name) => `${machine.home}/${name}` });
   const { home } = machine;
+  const environment = { env, locate: (name) => `${home}/${name}`, defaultStateDir: `${home}/config/serve` };
+  const config = readServeConfig(writeConfig(machine, settings), environment);
   const host = {
     home,
     configDir: `${home}/config`,

@@ -5,12 +5,13 @@ import type { Launch } from "../launch.ts";
 import type { Access } from "../profile.ts";
 import serve from "../services/serve.ts";
 
-/** What the file given to `serve` lists: its brains, or for the network its listeners. */
+/** What the file given to `serve` lists: its brains and the server's own folder, or for the network its listeners. */
 export default function served(launch: Launch, access: Access): string[] {
   const config = serve.config(launch);
   if (access === "net") {
     const listeners = [config.listen, config.metrics?.listen];
     return listeners.filter((address) => address !== undefined).map(formatAddress);
   }
-  return brainRoots(config).flatMap((root) => [root, ...Object.values(gitDirsOf(root))]);
+  const brains = brainRoots(config).flatMap((root) => [root, ...Object.values(gitDirsOf(root))]);
+  return config.stateDir === undefined ? brains : [...brains, config.stateDir];
 }

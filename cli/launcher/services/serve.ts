@@ -31,11 +31,12 @@ function listenFlag({ args }: Launch): ServeConfig["listen"] | undefined {
 }
 
 function readConfig(launch: Launch): ServeConfig {
-  const { env, home } = launch.host;
+  const { env, home, configDir } = launch.host;
   const file = configFile(launch);
   const listen = listenFlag(launch);
   const locate = (folder: string): string => absolutePath(folder, { home, cwd: parentOf(file) });
-  const fromFile = readServeConfig(file, { env, locate });
+  const defaultStateDir = absolutePath(`${configDir}/serve`, launch.host);
+  const fromFile = readServeConfig(file, { env, locate, defaultStateDir });
   return { ...fromFile, listen: listen ?? fromFile.listen };
 }
 

@@ -7,11 +7,14 @@ import { parseConfig } from "../../../core/formats/config/brain_config.ts";
 import { CONFIG_FILE } from "../../../core/formats/paths/layout.ts";
 import { canonicalIp, DEFAULT_ADDRESS, parseAddress } from "./address.ts";
 import { foldName, type Password, type ServeConfig, type ServedBrain, type User } from "./config.ts";
+import { DAY, DEFAULT_TOKEN_LIFETIME_MS, HOUR, MINUTE, RETENTION, SECOND } from "./limits.ts";
 
 export interface ConfigEnvironment {
   env: Record<string, string>;
   /** The real path of a folder that the file names. */
   locate(folder: string): string;
+  /** The real path for the server's own files, unless the file names one. */
+  defaultStateDir?: string;
 }
 
 const MIN_KEY_LENGTH = 16;
@@ -45,6 +48,15 @@ function parseOrigin(text: string): string | undefined {
   return url.href === `${url.origin}/` ? url.origin : undefined;
 }
 
+const UNIT_MS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY };
+
+/** In milliseconds. A token cannot outlast its sign-in. */
+function parseLifetime(text: string): number | undefined {
+  const match = text.trim().toLowerCase().match(/^(\d+) ?([smhd])$/);
+  const ms = match ? Number(match[1]) * UNIT_MS[match[2]] : 0;
+  return ms > 0 && ms <= RETENTION.signIns.ttlMs ? ms : undefined;
+}
+
 /** The folder's name as the file spells it. `.`, `..` and `~` are no names, so there the real path gives it. */
 function brainName(folder: string, root: string): string {
   const lastPart = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? "";
@@ -70,6 +82,8 @@ type ReadVariable = (reference: string, context: z.RefinementCtx) => string;
 const flag = z.boolean("must be true or false").default(false);
 const address = parsedText(parseAddress, "must be HOST:PORT, such as 127.0.0.1:2020");
 const origin = parsedText(parseOrigin, "must be an address with no path, such as https://brain.example.com");
+const lifetime = parsedText(parseLifetime, "must be a time from 1s to 30d, such as 45m or 12h");
+const folder = z.string("must be a folder").min(1, "must be a folder");
 const count = z.int("must be a whole number").min(1, "must be 1 or more");
 
 function userSchema(environment: ConfigEnvironment, readVariable: ReadVariable): z.ZodType<User> {
@@ -87,7 +101,6 @@ function userSchema(environment: ConfigEnvironment, readVariable: ReadVariable):
     if (text.startsWith("env:")) return { plain: readVariable(text, context) };
     return { bcrypt: text.match(BCRYPT)?.[1] ?? refuse(context, PASSWORD_FORMAT) };
   });
-  const folder = z.string("must be a folder").min(1, "must be a folder");
   const brains = listOf(folder.transform((path, context) => readBrain(path, environment, context)))
     .refine((list) => list.length > 0, "must name a folder")
     .refine(
@@ -130,6 +143,8 @@ export function configSchema(environment: ConfigEnvironment): z.ZodType<ServeCon
     trusted_proxies: listOf(parsedText(canonicalIp, "must be an IP address")).default([]),
     allowed_origins: listOf(origin).default([]),
     push_after_write: flag,
+    token_lifetime: lifetime.default(DEFAULT_TOKEN_LIFETIME_MS),
+    state_dir: folder.transform((path) => environment.locate(path)).optional(),
     limits: section({ calls_per_minute: count.default(300), registrations_per_hour: count.default(60) }).prefault({}),
     metrics: metricsSchema(readVariable).optional(),
   }).transform((file) => ({
@@ -139,6 +154,8 @@ export function configSchema(environment: ConfigEnvironment): z.ZodType<ServeCon
     trustedProxies: file.trusted_proxies,
     allowedOrigins: file.allowed_origins,
     pushAfterWrite: file.push_after_write,
+    tokenLifetimeMs: file.token_lifetime,
+    stateDir: file.state_dir,
     limits: { callsPerMinute: file.limits.calls_per_minute, registrationsPerHour: file.limits.registrations_per_hour },
     metrics: file.metrics,
     secretVariables,

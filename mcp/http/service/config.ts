@@ -25,6 +25,11 @@ export interface ServeConfig {
   trustedProxies: string[];
   allowedOrigins: string[];
   pushAfterWrite: boolean;
+  tokenLifetimeMs: number;
+  /** A real path, outside every brain, for the server's own files. */
+  stateDir?: string;
+  /** Absent when there is no safe place for it. */
+  registrationsFile?: string;
   limits: { callsPerMinute: number; registrationsPerHour: number };
   metrics?: { key?: string; listen?: Address };
   /** The variables that hold passwords or keys. No program that the server starts may see them. */

@@ -1,10 +1,13 @@
 import { type Document, isNode, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
-import { readText } from "../../../core/base/files.ts";
+import { isFileSystemError, parentOf, readText, statOf } from "../../../core/base/files.ts";
 import { Problem } from "../../../core/base/problem.ts";
 import { plural } from "../../../core/base/style.ts";
+import { CONFIG_FILE } from "../../../core/formats/paths/layout.ts";
 import { type ConfigEnvironment, configSchema } from "./_schema.ts";
 import { brainRoots, type ServeConfig } from "./config.ts";
+
+const MAX_FILE_NAME_LENGTH = 100;
 
 /** What is wrong at one key of the file. */
 interface Issue {
@@ -41,9 +44,38 @@ function isInside(path: string, folder: string): boolean {
   return path.replaceAll("\\", "/").startsWith(`${folder.replaceAll("\\", "/")}/`);
 }
 
+/** Any brain counts, served or not: sync would commit what lies in it. */
+function liesInBrain(folder: string): boolean {
+  for (let path = folder; path !== ""; path = parentOf(path)) {
+    if (hasBrainConfig(path)) return true;
+  }
+  return false;
+}
+
+function hasBrainConfig(folder: string): boolean {
+  try {
+    return statOf(`${folder}/${CONFIG_FILE}`) !== undefined;
+  } catch (error) {
+    // The server cannot write in a folder that is closed to it, and says so when it starts.
+    if (isFileSystemError(error)) return false;
+    throw error;
+  }
+}
+
+/** Named after the server's file, so that two servers of one account keep their apps apart. */
+function withRegistrationsFile(config: ServeConfig, file: string, defaultStateDir?: string): ServeConfig {
+  const stateDir = config.stateDir ?? defaultStateDir;
+  if (stateDir === undefined || liesInBrain(stateDir)) return config;
+  const name = file.replace(/[^A-Za-z\d]+/g, "-").slice(-MAX_FILE_NAME_LENGTH);
+  return { ...config, stateDir, registrationsFile: `${stateDir}/clients${name}.db` };
+}
+
 /** Whoever has a brain can read all that lies in its folder, so nothing of another user's may lie there. */
 function findExposures(config: ServeConfig, file: string): Issue[] {
   const issues: Issue[] = [];
+  if (config.stateDir !== undefined && liesInBrain(config.stateDir)) {
+    issues.push({ path: ["state_dir"], message: "lies in a brain, and must be outside every one" });
+  }
   for (const [userIndex, user] of config.users.entries()) {
     const otherRoots = brainRoots(config).filter((root) => !user.brains.some((own) => own.root === root));
     const holdsOtherHashes = config.users.some((other) => other !== user && "bcrypt" in other.password);
@@ -106,7 +138,9 @@ export function readServeConfig(file: string, environment: ConfigEnvironment): S
 
   const parsed = configSchema(environment).safeParse(values, { reportInput: true });
   const issues = parsed.success ? findExposures(parsed.data, file) : parsed.error.issues.flatMap(splitIssue);
-  if (parsed.success && issues.length === 0) return parsed.data;
+  if (parsed.success && issues.length === 0) {
+    return withRegistrationsFile(parsed.data, file, environment.defaultStateDir);
+  }
   const problems = issues.map((issue) => ({
     line: lineAt(lineCounter, offsetOf(document, issue.path)),
     message: describeIssue(document, issue),

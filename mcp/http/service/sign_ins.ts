@@ -1,22 +1,23 @@
 import { BoundedMap, type Clock } from "./bounded_map.ts";
 import type { User } from "./config.ts";
 import { RETENTION } from "./limits.ts";
+import type { Registration } from "./registrations.ts";
 import { fingerprint, randomSecret } from "./secrets.ts";
 
 /** What a user allowed at the login page. */
-export interface Consent<Client> {
+export interface Consent {
   user: User;
-  client: Client;
+  client: Registration;
   /** The one brain that the client asked for, if it named one. */
   brainName?: string;
 }
 
 /** A consent in force, and the family of tokens that descends from it. */
-export interface SignIn<Client> extends Consent<Client> {
+export interface SignIn extends Consent {
   /** The fingerprint of the part that all its refresh tokens share. */
   id: string;
-  /** The fingerprint of the only refresh token that works. */
-  refresh?: string;
+  /** The fingerprint of its newest refresh token. */
+  refresh: string;
 }
 
 export interface Tokens {
@@ -31,57 +32,78 @@ function familyIn(refreshToken: string): string | undefined {
   return refreshToken.match(REFRESH_TOKEN)?.[1];
 }
 
-/** Tokens, kept as fingerprints. A refresh token names its family, so reuse is seen without keeping the spent ones. */
-export class SignIns<Client> {
-  readonly #live: BoundedMap<SignIn<Client>>;
-  readonly #byAccessToken: BoundedMap<SignIn<Client>>;
+function newRefreshToken(family: string): string {
+  return `cbc_rt_${family}${randomSecret()}`;
+}
 
-  constructor(now: Clock) {
-    this.#live = new BoundedMap(now, { ...RETENTION.signIns, ownerOf: ({ user }) => user });
-    this.#byAccessToken = new BoundedMap(now, { ...RETENTION.accessTokens, ownerOf: ({ user }) => user });
+/** Tokens, kept as fingerprints. A refresh token names its family, so reuse is seen without keeping the spent ones. */
+export class SignIns {
+  readonly #live: BoundedMap<SignIn>;
+  readonly #byAccessToken: BoundedMap<SignIn>;
+  /** For a minute: each spent refresh token's sign-in, and by the sign-in's id its newest refresh token. */
+  readonly #justSpent: BoundedMap<SignIn>;
+  readonly #justIssued: BoundedMap<{ user: User; token: string }>;
+
+  constructor(now: Clock, tokenLifetimeMs: number) {
+    const ownerOf = ({ user }: { user: User }): User => user;
+    this.#live = new BoundedMap<SignIn>(now, { ...RETENTION.signIns, ownerOf });
+    this.#byAccessToken = new BoundedMap<SignIn>(now, { ...RETENTION.accessTokens, ttlMs: tokenLifetimeMs, ownerOf });
+    this.#justSpent = new BoundedMap<SignIn>(now, { ...RETENTION.refreshes, ownerOf });
+    this.#justIssued = new BoundedMap<{ user: User; token: string }>(now, { ...RETENTION.refreshes, ownerOf });
   }
 
-  all(): SignIn<Client>[] {
+  all(): SignIn[] {
     return this.#live.values();
   }
 
-  async begin(consent: Consent<Client>): Promise<{ signIn: SignIn<Client>; tokens: Tokens }> {
+  async begin(consent: Consent): Promise<{ signIn: SignIn; tokens: Tokens }> {
     const family = randomSecret();
-    const signIn = { ...consent, id: await fingerprint(family) };
+    const refresh = newRefreshToken(family);
+    const signIn = { ...consent, id: await fingerprint(family), refresh: await fingerprint(refresh) };
     this.#live.set(signIn.id, signIn);
-    return { signIn, tokens: await this.#issue(signIn, family) };
+    return { signIn, tokens: await this.#withAccessToken(signIn, refresh) };
   }
 
   /** The sign-in that an access token belongs to. */
-  async verify(accessToken: string): Promise<SignIn<Client> | undefined> {
+  async verify(accessToken: string): Promise<SignIn | undefined> {
     const signIn = this.#byAccessToken.get(await fingerprint(accessToken));
     return signIn && this.#live.get(signIn.id);
   }
 
   /** The sign-in that a refresh token comes from, spent or not. */
-  async familyOf(refreshToken: string): Promise<SignIn<Client> | undefined> {
+  async familyOf(refreshToken: string): Promise<SignIn | undefined> {
     const family = familyIn(refreshToken);
     return family ? this.#live.get(await fingerprint(family)) : undefined;
   }
 
-  /** Trades a refresh token for new tokens. Undefined when it was spent before: somebody holds a copy. */
-  async rotate(signIn: SignIn<Client>, refreshToken: string): Promise<Tokens | undefined> {
+  /**
+   * Trades a refresh token for new tokens. Clients that run in parallel repeat one, so for a minute a repeat gets the
+   * newest refresh token too. Undefined when it was spent before that: somebody holds a copy.
+   */
+  async rotate(signIn: SignIn, refreshToken: string): Promise<Tokens | undefined> {
     const family = familyIn(refreshToken);
-    if (!family || await fingerprint(refreshToken) !== signIn.refresh) return undefined;
-    signIn.refresh = undefined;
-    return await this.#issue(signIn, family);
+    if (!family) return undefined;
+    const next = newRefreshToken(family);
+    const [shown, nextFingerprint] = await Promise.all([fingerprint(refreshToken), fingerprint(next)]);
+    // Nothing is awaited from here until the token is marked as spent, so only one request can spend it.
+    if (shown === signIn.refresh) {
+      signIn.refresh = nextFingerprint;
+      this.#justSpent.set(shown, signIn);
+      this.#justIssued.set(signIn.id, { user: signIn.user, token: next });
+    }
+    const newest = this.#justSpent.get(shown) && this.#justIssued.get(signIn.id);
+    return newest && await this.#withAccessToken(signIn, newest.token);
   }
 
-  end(signIn: SignIn<Client>): void {
+  end(signIn: SignIn): void {
     this.#live.delete(signIn.id);
   }
 
-  async #issue(signIn: SignIn<Client>, family: string): Promise<Tokens> {
-    const tokens = { access: `cbc_at_${randomSecret()}`, refresh: `cbc_rt_${family}${randomSecret()}` };
-    this.#byAccessToken.set(await fingerprint(tokens.access), signIn);
-    signIn.refresh = await fingerprint(tokens.refresh);
+  async #withAccessToken(signIn: SignIn, refresh: string): Promise<Tokens> {
+    const access = `cbc_at_${randomSecret()}`;
+    this.#byAccessToken.set(await fingerprint(access), signIn);
     // Extends the sign-in's life, unless it was ended while the fingerprints were computed.
     if (this.#live.get(signIn.id)) this.#live.set(signIn.id, signIn);
-    return tokens;
+    return { access, refresh };
   }
 }
