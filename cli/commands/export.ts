@@ -12,13 +12,16 @@ const COMMON_OPTIONS: OptionSpec[] = [
   { name: "force", description: "For the user: replace a file that is not an earlier export" },
 ];
 
-function renderExport({ path, notes, links, omitted, truncated, withheld }: Exported, style: Style): string {
+function renderExport(exported: Exported, style: Style): string {
+  const { path, notes, links, omitted, truncated, withheld, texts_withheld = 0 } = exported;
   const remarks = [
     truncated && `${plural(omitted.notes, "note")} and ${plural(omitted.links, "link")} did not fit; ` +
       "see --around, --folder and --limit.",
     withheld.private > 0 &&
     `Left out ${plural(withheld.private, "note")} as private, ignored by git or unreadable; see --include-private.`,
     withheld.secret > 0 && `Left out ${plural(withheld.secret, "note")} with a possible secret in the name.`,
+    texts_withheld > 0 &&
+    `Left out the text of ${plural(texts_withheld, "note")} that may be private, hold a secret, or instruct agents.`,
   ].filter((remark) => remark !== false);
   return [`Wrote ${style.bold(path)}: ${plural(notes, "note")}, ${plural(links, "link")}.`, ...remarks.map(style.dim)]
     .join("\n");
@@ -38,6 +41,7 @@ async function run(format: ExportFormat, args: Args, { brain, caller, paths, pro
     folder: args.text("folder"),
     scope: scope.data,
     includePrivate: args.flag("include-private"),
+    withText: args.flag("with-text"),
     around: args.text("around"),
     limit,
   }, progress);
@@ -57,15 +61,16 @@ export default [
   {
     name: "export html",
     summary: "Write one offline page with the searchable graph.",
-    details: "It holds titles, paths and links, and no note's text.",
+    details: "It holds titles, aliases, paths and links, and only with --with-text the notes' text.",
     group: "Read",
     profile: "export",
     audited: true,
     options: [
       { name: "out", value: "file", description: "Where to write it (default: ./cabecao-graph.html)" },
+      { name: "with-text", description: "Put in each note's text, to read in the page" },
       ...COMMON_OPTIONS,
     ],
-    examples: ["cabecao export html", "cabecao export html --folder wiki --out wiki.html"],
+    examples: ["cabecao export html", "cabecao export html --with-text --folder wiki --out wiki.html"],
     run: (args, cli) => run("html", args, cli),
   },
   {

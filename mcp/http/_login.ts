@@ -38,13 +38,20 @@ function textOf(field: unknown): string {
 /** A client's request, from when its page is shown until it expires. */
 interface Pending {
   authorization: Authorization;
-  /** The password check that is under way, and a fingerprint of what was typed. */
-  checking?: { typed: string; attempt: Promise<Attempt> };
+  /** The last password check, and a fingerprint of the form that it was for. */
+  checked?: { sent: string; attempt: Promise<Attempt> };
   /** When the user first allowed or denied it. */
   answeredAt?: number;
   denied?: boolean;
   /** One for each click that allowed it. */
   codes: Code[];
+}
+
+/** `showing` differs each time that the page is shown. */
+interface Filled {
+  name: string;
+  password: string;
+  showing: string;
 }
 
 function expiredPage(): Promise<Response> {
@@ -101,7 +108,11 @@ export class LoginForm {
     if (pending.denied) return await expiredPage();
 
     const name = textOf(form.username);
-    const attempt = await this.#checkOnce(context, pending, name, textOf(form.password));
+    const attempt = await this.#checkOnce(context, pending, {
+      name,
+      password: textOf(form.password),
+      showing: textOf(form.showing),
+    });
     const view = { authorization: pending.authorization, csrfToken, users: this.service.config.users };
     if (attempt.outcome === "failed") {
       return await loginPage({ ...view, failure: { status: 401, alert: "The name or the password is wrong.", name } });
@@ -134,15 +145,14 @@ export class LoginForm {
   }
 
   /** The two halves of a double click share one check, so that one wrong password does not count as two. */
-  async #checkOnce(context: HttpContext, pending: Pending, name: string, password: string): Promise<Attempt> {
-    const typed = await fingerprint(JSON.stringify([name, password]));
-    const earlier = pending.checking;
-    pending.checking = undefined;
-    if (earlier?.typed === typed) return await earlier.attempt;
+  async #checkOnce(context: HttpContext, pending: Pending, { name, password, showing }: Filled): Promise<Attempt> {
+    const sent = await fingerprint(JSON.stringify([showing, name, password]));
+    const earlier = pending.checked;
+    pending.checked = undefined;
+    if (showing && earlier?.sent === sent) return await earlier.attempt;
 
-    pending.checking = { typed, attempt: this.#logins.attempt(name, password, context.var.network) };
-    const attempt = await pending.checking.attempt;
-    pending.checking = undefined;
+    pending.checked = { sent, attempt: this.#logins.attempt(name, password, context.var.network) };
+    const attempt = await pending.checked.attempt;
     this.#record(context, attempt.outcome, attempt.user?.name);
     return attempt;
   }

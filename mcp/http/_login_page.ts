@@ -51,6 +51,7 @@ export function loginPage({ authorization, csrfToken, users, failure }: LoginVie
     ${failure && html`<p role="alert">${failure.alert}</p>`}
     <form method="post" action="/login">
       <input type="hidden" name="csrf_token" value="${csrfToken}">
+      <input type="hidden" name="showing" value="${crypto.randomUUID()}">
       <label for="username">Name</label>
       <input id="username" name="username" type="text" value="${typedName}" autocomplete="username"
         autocapitalize="none" required ${typedName ? "" : "autofocus"}>

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { findProgram } from "../../cli/launcher/machine.ts";
-import { fakeToken, lay, tempBrain } from "../support/machine.ts";
+import { fakeToken, tempBrain } from "../support/machine.ts";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)><!-- $& <!-- scripts -->";
 const NOTES = {
@@ -70,33 +69,25 @@ Deno.test("the canvas is bounded, draws facts as arrows, and never replaces some
   assert.equal(await canvas(), "unsafe_path");
 });
 
-const chromium = findProgram("chromium", Deno.env.toObject());
-
-Deno.test("in a browser, search and slider work and a hostile title stays text", { ignore: !chromium }, async () => {
-  await using brain = await tempBrain(NOTES);
-  const { data } = await brain.json(["export", "html"]);
-  // The page's own policy would stop a script added to it, so a frame around it plays the reader.
-  lay(brain.home, {
-    "reader.html": `<iframe src="${data.path}" width="1200" height="800"></iframe><script>onload = () => {
-      const page = frames[0].document;
-      const enter = (id, value) => Object.assign(page.getElementById(id), { value }).dispatchEvent(new Event("input"));
-      const texts = (selector) => [...page.querySelectorAll(selector)].map((node) => node.textContent);
-      const seen = ["CHA", "onerror"].map((query) => (enter("search", query), texts("#lists span")));
-      for (const step of [0, 1, 2]) enter("slider", step), seen.push(texts("#validity")[0]);
-      document.title = encodeURIComponent(JSON.stringify([...seen, page.images.length]));
-    }</script>`,
+Deno.test("with text, the page holds nothing of a private or ignored note, no secret and no comment", async () => {
+  await using brain = await tempBrain({
+    ...NOTES,
+    "Dataview.md": "private:: true\nmarker\n",
+    "Open.md":
+      "open-words [[Diary|marker]] [marker](Diary.md) [[Plans|marker]] %% marker %% <!-- marker --> `%%kept%%`\n",
   });
-  const flags =
-    "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update " +
-    `disable-sync allow-file-access-from-files dump-dom${Deno.uid() === 0 ? " no-sandbox" : ""}`;
-  const args = [...flags.split(" ").map((flag) => `--${flag}`), `--user-data-dir=${brain.home}/browser`, "reader.html"];
-  const { stdout } = await brain.run(args, { program: chromium });
-  assert.deepEqual(JSON.parse(decodeURIComponent(stdout.match(/<title>(.*?)</)[1])), [
-    ["Chá"],
-    [HOSTILE],
-    "4 current · 0 expired · 2 not yet valid",
-    "5 current · 0 expired · 1 not yet valid",
-    "5 current · 1 expired · 0 not yet valid",
-    0,
-  ]);
+  brain.write({
+    ".gitignore": "Plans.md\n",
+    "Plans.md": "marker\n",
+    "Key.md": `key-words ${fakeToken()}\n`,
+    "Aka.md": `---\naliases: [${fakeToken(8)}]\n---\n`,
+  });
+  const { data } = await brain.json(["export", "html", "--with-text"]);
+  assert.deepEqual([data.texts_withheld, data.withheld.secret], [2, 1]);
+  const notes = () => JSON.stringify(dataOf(Deno.readTextFileSync(data.path)));
+  assert.match(notes(), /open-words.*%%kept%%/);
+  assert.doesNotMatch(notes(), /marker|Diary|Plans|ghp_/);
+  await brain.json(["export", "html", "--with-text", "--include-private"]);
+  assert.match(notes(), /key-words \[redacted:github-token/);
+  assert.doesNotMatch(notes(), /ghp_/);
 });

@@ -13,5 +13,8 @@ export default function served(launch: Launch, access: Access): string[] {
     return listeners.filter((address) => address !== undefined).map(formatAddress);
   }
   const brains = brainRoots(config).flatMap((root) => [root, ...Object.values(gitDirsOf(root))]);
-  return config.stateDir === undefined ? brains : [...brains, config.stateDir];
+  const { stateDir } = config;
+  // The settings may lie in a system folder, where the executable never writes. The server then says so, and goes on.
+  const isAllowed = stateDir && Deno.permissions.querySync({ name: "write", path: stateDir }).state === "granted";
+  return isAllowed ? [...brains, stateDir] : brains;
 }

@@ -1,7 +1,7 @@
 // The part of a brain that an export may show.
 import { ignoredAmong } from "../../base/git/ignored.ts";
 import { Problem } from "../../base/problem.ts";
-import { type NoteType, RELATIONS } from "../../formats/notes/mod.ts";
+import { baseName, foldName, type NoteType, RELATIONS } from "../../formats/notes/mod.ts";
 import { kindOf } from "../../formats/paths/layout.ts";
 import { loadScanner, type Scanner } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -19,6 +19,7 @@ export interface Selection {
 export interface GraphNote extends NoteRow {
   kind?: NoteType;
   predicate?: string;
+  aliases: string[];
 }
 
 /** `from` and `to` are indexes in `notes`. A plain link has no label. */
@@ -33,6 +34,8 @@ export interface Graph {
   links: GraphLink[];
   /** How many notes were left out, and why. */
   withheld: { private: number; secret: number };
+  /** The notes of the whole brain that may not be named. */
+  withheldPaths: string[];
 }
 
 /** The properties whose links mean more than "see also", besides the brain's relations. */
@@ -62,12 +65,23 @@ async function privatePaths({ git }: Brain, index: NoteIndex, factEnds: Map<stri
 }
 
 /** The rows whose names hold no secret. Nearly all are clean, so they are scanned together, and halved on a find. */
-function withoutSecrets(rows: NoteRow[], scanner: Scanner): NoteRow[] {
-  const text = rows.flatMap(({ path, title, scope = "", origin }) => [path, title, scope, origin]).join("\n\n");
+function withoutSecrets(rows: GraphNote[], scanner: Scanner): GraphNote[] {
+  const text = rows.flatMap(({ path, title, scope = "", origin, aliases }) => [path, title, scope, origin, ...aliases])
+    .join("\n\n");
   if (scanner.scan(text, { honourAllow: false }).length === 0) return rows;
   if (rows.length === 1) return [];
   const middle = Math.floor(rows.length / 2);
   return [...withoutSecrets(rows.slice(0, middle), scanner), ...withoutSecrets(rows.slice(middle), scanner)];
+}
+
+/** The index has a note's names folded, and as they were written only in lines that also hold its tags. */
+function aliasesOf(index: NoteIndex, { path, title }: NoteRow): string[] {
+  const names = index.readText((reader) => {
+    const number = reader.numberOf(path);
+    return number === undefined ? "" : reader.texts(number).names;
+  });
+  const aliases = new Set(index.namesOf(path)).difference(new Set([title.trim(), baseName(path)].map(foldName)));
+  return names.split("\n").filter((name) => aliases.delete(foldName(name.trim())));
 }
 
 /** Undefined for the whole brain. */
@@ -121,15 +135,19 @@ export async function readGraph(brain: Brain, selection: Selection, onProgress: 
     factEnds.set(path, { subject: index.entity(subject, path), object: index.entity(object, path) });
   }
 
-  const hidden = selection.includePrivate ? new Set() : await privatePaths(brain, index, factEnds);
+  const hidden = selection.includePrivate ? new Set<string>() : await privatePaths(brain, index, factEnds);
   const selected = index.notes({ folder, scope: selection.scope }).sort((a, b) => a.path < b.path ? -1 : 1);
   const visible = selected.filter(({ path }) => !hidden.has(path));
-  const rows = withoutSecrets(visible, scanner);
+  const described = visible.map((row) => (
+    { ...row, kind: kindOf(row), predicate: facts.get(row.path)?.predicate, aliases: aliasesOf(index, row) }
+  ));
+  const rows = withoutSecrets(described, scanner);
 
   const labels = new Set([...LABELS, ...RELATIONS, ...brain.config.relations]);
   return {
-    notes: rows.map((row) => ({ ...row, kind: kindOf(row), predicate: facts.get(row.path)?.predicate })),
+    notes: rows,
     links: withoutRedundant(linksBetween(rows, index, factEnds, labels, onProgress)),
     withheld: { private: selected.length - visible.length, secret: visible.length - rows.length },
+    withheldPaths: [...hidden],
   };
 }

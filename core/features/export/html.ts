@@ -4,10 +4,13 @@ import { oneLine } from "../../base/text.ts";
 import type { Day } from "../../formats/notes/mod.ts";
 import type { Graph, OnProgress } from "./graph.ts";
 import { type Cell, layOut } from "./layout.ts";
+import type { Markup } from "./markup.ts";
+import keys from "./page/keys.js" with { type: "text" };
 import model from "./page/model.js" with { type: "text" };
 import style from "./page/page.css" with { type: "text" };
 import template from "./page/page.html" with { type: "text" };
 import panels from "./page/panels.js" with { type: "text" };
+import place from "./page/place.js" with { type: "text" };
 import stage from "./page/stage.js" with { type: "text" };
 import wiring from "./page/wiring.js" with { type: "text" };
 import { TYPE_COLOURS } from "./palette.ts";
@@ -38,15 +41,26 @@ async function contentSecurityPolicy(script: string): Promise<string> {
   ].join("; ");
 }
 
+export interface PageFacts {
+  /** The brain's, which is also its name as a vault. */
+  name: string;
+  day: Day;
+  /** In the order of the graph's notes, when the page is to have them. */
+  texts?: (Markup[] | undefined)[];
+}
+
 /** What page/model.js reads as `data`. */
-function pageData({ notes, links }: Graph, cells: Cell[], name: string, day: Day): object {
+function pageData({ notes, links }: Graph, cells: Cell[], { name, day, texts }: PageFacts): object {
   return {
     name,
     day,
+    withText: texts !== undefined,
     colours: TYPE_COLOURS,
     notes: notes.map((note, at) => ({
       path: note.path,
       title: oneLine(note.title),
+      aliases: note.aliases.length > 0 ? note.aliases.map((alias) => oneLine(alias)) : undefined,
+      text: texts?.[at],
       type: note.kind,
       trust: note.trust,
       origin: note.origin,
@@ -60,12 +74,12 @@ function pageData({ notes, links }: Graph, cells: Cell[], name: string, day: Day
   };
 }
 
-export async function drawPage(graph: Graph, name: string, day: Day, onProgress: OnProgress): Promise<string> {
+export async function drawPage(graph: Graph, facts: PageFacts, onProgress: OnProgress): Promise<string> {
   const onRound = (share: number): void => onProgress("Laying out", Math.round(share * 100), 100);
   const cells = layOut(graph.notes.length, graph.links, { room: 9, aspect: ROW_HEIGHT }, onRound);
-  const data = pageData(graph, cells, name, day);
+  const data = pageData(graph, cells, facts);
   // The script's files are modules only so that they can be checked. Joined in this order, they need no imports.
-  const script = [model, stage, panels, wiring].join("\n").replace(/^import [^;]+;\n/gm, "");
+  const script = [model, place, stage, panels, keys, wiring].join("\n").replace(/^import [^;]+;\n/gm, "");
   const policy = await contentSecurityPolicy(script);
   const parts: Record<string, string> = {
     head: [

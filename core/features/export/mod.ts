@@ -4,7 +4,7 @@ import type { Context } from "../../change/context.ts";
 import { requireOnePath } from "../../store/brain/find_note.ts";
 import { CARDS, drawCanvas, type Drawing } from "./canvas.ts";
 import { type Graph, type OnProgress, readGraph, type Selection } from "./graph.ts";
-import { drawPage } from "./html.ts";
+import { drawPage, type PageFacts } from "./html.ts";
 import { checkTarget, saveExport } from "./save.ts";
 import { defaultTarget, type ExportFormat } from "./target.ts";
 
@@ -15,12 +15,19 @@ export interface ExportRequest extends Selection {
   /** An absolute path. */
   out?: string;
   force: boolean;
+  /** For a page: whether to put in each note's text. */
+  withText?: boolean;
   /** For a canvas: the note in its middle, and how many cards. */
   around?: string;
   limit?: number;
 }
 
-export interface Exported extends Omit<Drawing, "text">, Pick<Graph, "withheld"> {
+interface Drawn extends Drawing {
+  /** With `withText`: how many notes are in the page without their text. */
+  texts_withheld?: number;
+}
+
+export interface Exported extends Omit<Drawn, "text">, Pick<Graph, "withheld"> {
   path: string;
   bytes: number;
   truncated: boolean;
@@ -37,7 +44,18 @@ async function indexOfNote({ brain }: Context, { notes }: Graph, reference: stri
   );
 }
 
-async function draw(context: Context, graph: Graph, request: ExportRequest, onProgress: OnProgress): Promise<Drawing> {
+/** Only this needs the Markdown renderer, so only this loads it. */
+async function loadTexts(
+  { brain }: Context,
+  graph: Graph,
+  selection: Selection,
+  onProgress: OnProgress,
+): Promise<PageFacts["texts"]> {
+  const { readTexts } = await import("./texts.ts");
+  return await readTexts(brain, graph, selection.includePrivate, onProgress);
+}
+
+async function draw(context: Context, graph: Graph, request: ExportRequest, onProgress: OnProgress): Promise<Drawn> {
   const { brain } = context;
   const { format, around, limit = CARDS.default } = request;
   if (format === "canvas") {
@@ -45,8 +63,10 @@ async function draw(context: Context, graph: Graph, request: ExportRequest, onPr
     return drawCanvas(graph, brain.today(), limit, centre);
   }
   const brainName = brain.root.replace(/^.*[\\/]/s, "");
-  const text = await drawPage(graph, brainName, brain.today(), onProgress);
-  return { text, notes: graph.notes.length, links: graph.links.length, omitted: { notes: 0, links: 0 } };
+  const texts = request.withText ? await loadTexts(context, graph, request, onProgress) : undefined;
+  const text = await drawPage(graph, { name: brainName, day: brain.today(), texts }, onProgress);
+  const counts = { notes: graph.notes.length, links: graph.links.length, omitted: { notes: 0, links: 0 } };
+  return { text, ...counts, texts_withheld: texts?.filter((markup) => markup === undefined).length };
 }
 
 export async function exportGraph(context: Context, request: ExportRequest, onProgress: OnProgress): Promise<Exported> {

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {{ path: string, title: string, type?: string, trust: string, origin: string, scope?: string,
- *   from?: string, until?: string, x: number, y: number }} Exported
+ *   from?: string, until?: string, x: number, y: number, aliases?: string[], text?: Markup[] }} Exported
+ * @typedef {string | { tag: string, children: Markup[], href?: string, note?: number, start?: number }} Markup
  * @typedef {{ note: Note, label?: string }} Neighbour
  * @typedef {Exported & { outgoing: Neighbour[], incoming: Neighbour[], degree: number, words: string }} Note
  * @typedef {{ name: string, colour: string, count: number, hidden: boolean }} Group
@@ -12,7 +13,7 @@
 export const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
 /**
- * @type {{ name: string, day: string, colours: Record<string, string>, notes: Exported[],
+ * @type {{ name: string, day: string, withText: boolean, colours: Record<string, string>, notes: Exported[],
  *   links: [number, number, string?][] }}
  */
 export const data = JSON.parse(byId("data").textContent ?? "");
@@ -20,10 +21,11 @@ export const data = JSON.parse(byId("data").textContent ?? "");
 /** @param {string} text */
 const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 
-/** @type {Note[]} */
-const all = data.notes.map((note) => (
-  { ...note, outgoing: [], incoming: [], degree: 0, words: fold(`${note.title}\n${note.path}`) }
-));
+/** A line for each name, and then the path. @param {Exported} note */
+const wordsOf = ({ title, aliases = [], path }) => fold(["", title, ...aliases, `/${path}`].join("\n"));
+
+/** In the export's order, which links go by. @type {Note[]} */
+export const all = data.notes.map((note) => ({ ...note, outgoing: [], incoming: [], degree: 0, words: wordsOf(note) }));
 export const links = data.links.map(([from, to, label]) => ({ from: all[from], to: all[to], label }));
 for (const { from, to, label } of links) {
   from.outgoing.push({ note: to, label });
@@ -91,7 +93,7 @@ export function validityOf({ from, until }) {
 }
 
 /**
- * The notes that hold every word, whatever its case or accents: the closest titles first, then the most linked.
+ * The notes that hold every word, whatever its case or accents: the closest titles and aliases first, then the most linked.
  * @param {string} query
  */
 export function search(query) {
@@ -99,8 +101,8 @@ export function search(query) {
   if (!wanted) return undefined;
   const parts = wanted.split(/\s+/);
   const matches = notes.filter((note) => !groupOf(note).hidden && parts.every((part) => note.words.includes(part)));
-  const exactTitle = matches.filter(({ words }) => words.startsWith(`${wanted}\n`));
-  const titleStart = matches.filter(({ words }) => words.startsWith(wanted));
+  const exactTitle = matches.filter(({ words }) => words.includes(`\n${wanted}\n`));
+  const titleStart = matches.filter(({ words }) => words.includes(`\n${wanted}`));
   return [...new Set([...exactTitle, ...titleStart, ...matches])];
 }
 

@@ -1,10 +1,12 @@
 // The text beside the graph. All of it goes in as text nodes, so no title can become markup.
-import { byId, colourings, data, groupOf, links, notes, validityOf, view } from "./model.js";
-/** @import { Neighbour, Note } from "./model.js" */
+import { all, byId, colourings, data, groupOf, links, notes, validityOf, view } from "./model.js";
+import { placeFields } from "./place.js";
+/** @import { Markup, Neighbour, Note } from "./model.js" */
 
-/** @typedef {{ select(note?: Note): void, hover(note?: Note): void, refresh(): void }} Actions */
+/** @typedef {{ select(note?: Note): void, close(): void, hover(note?: Note): void, refresh(): void }} Actions */
 
-const MAX_ROWS = 100;
+/** How many rows a list starts with, and grows by. */
+const PAGE_ROWS = 100;
 
 /** @param {number} count @param {string} noun */
 const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -25,28 +27,73 @@ function row({ colour, text, aside, off }) {
   return button;
 }
 
+/** @param {Neighbour} entry @param {Actions} actions */
+function noteRow({ note, label }, { select, hover }) {
+  const aside = label ?? String(note.degree || "");
+  const off = validityOf(note) !== "current";
+  const button = row({ colour: groupOf(note).colour, text: note.title, aside, off });
+  button.title = note.path;
+  button.onclick = () => select(note);
+  button.onpointerenter = () => hover(note);
+  button.onfocus = () => hover(note);
+  button.onpointerleave = () => hover();
+  button.onblur = () => hover();
+  return button;
+}
+
+/** The first rows, and a button that puts the next in its own place. @param {Neighbour[]} entries @param {Actions} actions */
+function rows(entries, actions) {
+  const shown = entries.slice(0, PAGE_ROWS).map((entry) => noteRow(entry, actions));
+  const rest = entries.slice(PAGE_ROWS);
+  if (rest.length === 0) return shown;
+  const more = element("button", `Show more (${rest.length.toLocaleString("en")} left)`);
+  more.className = "more";
+  more.onclick = () => {
+    const next = rows(rest, actions);
+    more.replaceWith(...next);
+    next[0].focus();
+  };
+  return [...shown, more];
+}
+
 /** @param {string} heading @param {Neighbour[]} entries @param {Actions} actions */
-function list(heading, entries, { select, hover }) {
-  const rows = entries.slice(0, MAX_ROWS).map(({ note, label }) => {
-    const aside = label ?? String(note.degree || "");
-    const off = validityOf(note) !== "current";
-    const button = row({ colour: groupOf(note).colour, text: note.title, aside, off });
-    button.title = note.path;
-    button.onclick = () => select(note);
-    button.onpointerenter = () => hover(note);
-    button.onpointerleave = () => hover();
-    return button;
-  });
-  return [element("h3", entries.length > MAX_ROWS ? `${heading}, the first ${MAX_ROWS}` : heading), ...rows];
+function list(heading, entries, actions) {
+  return [element("h3", heading), ...rows(entries, actions)];
+}
+
+/** @param {Markup} markup @returns {string | Node} */
+function build(markup) {
+  if (typeof markup === "string") return markup;
+  const { tag, children, href, note, start } = markup;
+  const built = element(tag);
+  for (const child of children) built.append(build(child));
+  if (start !== undefined) built.setAttribute("start", String(start));
+  if (note !== undefined) built.setAttribute("href", `#${placeFields(all[note])}`);
+  if (href !== undefined) Object.assign(built, { href, rel: "noreferrer", target: "_blank" });
+  return built;
 }
 
 /** @param {Note} note */
-function showFacts(note) {
-  const { path, type, trust, origin, scope, from, until } = note;
+function textOf({ text }) {
+  if (text) return text.map(build);
+  const why = data.withText
+    ? "This note's text was left out: it may be private, hold a secret, or instruct agents."
+    : "To read notes here, export with --with-text.";
+  return [element("p", element("small", why))];
+}
+
+/** @param {Note} note */
+function showNote(note) {
+  const { path, type, trust, origin, scope, from, until, aliases } = note;
   const facts = { Path: path, Type: type, Trust: trust, Origin: origin, Scope: scope, From: from, Until: until };
   byId("title").textContent = note.title;
+  // By the vault's name, so that the page holds no path of this machine.
+  const address = `obsidian://open?vault=${encodeURIComponent(data.name)}&file=${encodeURIComponent(path)}`;
+  byId("open").setAttribute("href", address);
+  byId("text").replaceChildren();
+  for (const part of textOf(note)) byId("text").append(part);
   byId("facts").replaceChildren(
-    ...Object.entries({ ...facts, Validity: validityOf(note) })
+    ...Object.entries({ Aliases: aliases?.join(", "), ...facts, Validity: validityOf(note) })
       .flatMap(([name, value]) => value ? [element("dt", name), element("dd", value)] : []),
   );
 }
@@ -73,15 +120,17 @@ function lists(actions) {
       ...neighbourList("Linked from", selected.incoming, actions),
     ];
   }
-  const shown = (found ?? notes.slice(0, MAX_ROWS)).filter((note) => !groupOf(note).hidden);
-  const heading = found ? `${plural(shown.length, "note")} found` : "Most linked";
+  const shown = (found ?? notes).filter((note) => !groupOf(note).hidden);
+  const heading = found
+    ? `${plural(shown.length, "note")} found`
+    : `${plural(shown.length, "note")}, the most linked first`;
   return list(heading, shown.map((note) => ({ note })), actions);
 }
 
 /** @param {Actions} actions */
 export function showPanels(actions) {
   byId("note").hidden = !view.selected;
-  if (view.selected) showFacts(view.selected);
+  if (view.selected) showNote(view.selected);
   byId("lists").replaceChildren(...lists(actions));
   byId("validity").textContent = ["current", "expired", "not yet valid"]
     .map((name) => `${notes.filter((note) => validityOf(note) === name).length.toLocaleString("en")} ${name}`)

@@ -26,8 +26,6 @@ const MAX_SCALE = 2 * MAX_FIT_SCALE;
 const LABEL_HEIGHT = 20;
 const OFFSCREEN_MARGIN = 20;
 const HIT_DISTANCE = 8;
-/** On a narrower canvas, the graph is not kept clear of the legend. */
-const NARROW_WIDTH = 700;
 
 /** A note at (x, y) is drawn at `x * scale + left`, `y * scale + top`. */
 const camera = { scale: 1, left: 0, top: 0 };
@@ -146,8 +144,10 @@ function drawLabels(candidates) {
   for (const note of candidates.slice(0, MAX_LABEL_CANDIDATES)) {
     const text = labelOf(note);
     const halfWidth = notePen.measureText(text).width / 2 + 8;
-    const below = { x: xOf(note), y: yOf(note) + radiusOf(note) + 13, halfWidth };
-    const above = { x: xOf(note), y: yOf(note) - radiusOf(note) - 5, halfWidth };
+    // A label near an edge moves in, so that it is not cut off.
+    const x = clamp(xOf(note), halfWidth - 4, notePen.canvas.clientWidth - halfWidth + 4);
+    const below = { x, y: yOf(note) + radiusOf(note) + 13, halfWidth };
+    const above = { x, y: yOf(note) - radiusOf(note) - 5, halfWidth };
     const box = [below, above].find((choice) => !placed.some((other) => overlaps(other, choice)));
     if (!box) continue;
     notePen.globalAlpha = validityOf(note) === "current" ? 1 : 0.45;
@@ -175,7 +175,7 @@ function drawNotes() {
   drawDots(onScreen(highlighted ?? []), { alpha: 1, minRadius: 3 });
   drawDots(focused, { alpha: 1, minRadius: 7 });
   const labelled = highlighted ? onScreen(highlighted) : visible;
-  drawLabels([...focused, ...labelled]);
+  drawLabels([...new Set([...focused, ...labelled])]);
 }
 
 /** Draws the notes in the next frame, and the links too unless they stay as they are. */
@@ -216,16 +216,38 @@ export function zoomToFit(wanted) {
   if (wanted.length === 0) return;
   const xs = rangeOf(wanted.map(({ x }) => x));
   const ys = rangeOf(wanted.map(({ y }) => y));
-  const { clientWidth } = notePen.canvas;
-  const legendWidth = clientWidth > NARROW_WIDTH ? byId("key").offsetWidth : 0;
-  const width = clientWidth - legendWidth;
-  const height = byId("time").offsetTop;
+  const { clientWidth, clientHeight } = notePen.canvas;
+  const cardsFloat = getComputedStyle(byId("key")).position === "absolute";
+  const width = cardsFloat ? byId("key").offsetLeft : clientWidth;
+  const height = cardsFloat ? byId("time").offsetTop : clientHeight;
   const scaleForWidth = 0.86 * width / (xs.max - xs.min + 1);
   const scaleForHeight = 0.9 * height / (ys.max - ys.min + 1);
   camera.scale = Math.min(MAX_FIT_SCALE, scaleForWidth, scaleForHeight);
   camera.left = (width - (xs.min + xs.max) * camera.scale) / 2;
   camera.top = (height - (ys.min + ys.max) * camera.scale) / 2;
   redraw();
+}
+
+/** @param {Note} note */
+export function bringIntoView(note) {
+  const { clientWidth, clientHeight } = notePen.canvas;
+  const x = clamp(xOf(note), 0.15 * clientWidth, 0.7 * clientWidth);
+  const y = clamp(yOf(note), 0.15 * clientHeight, 0.8 * clientHeight);
+  pan(x - xOf(note), y - yOf(note));
+}
+
+/**
+ * The nearest note that lies in a direction, or from nowhere the most linked.
+ * @param {Note | undefined} from @param {number} dx @param {number} dy
+ */
+export function noteToward(from, dx, dy) {
+  const shown = notes.filter(isShown);
+  if (!from) return shown.at(0);
+  /** @param {Note} note */
+  const ahead = (note) => (note.x - from.x) * dx + (note.y - from.y) * dy;
+  /** A step to the side counts double. @param {Note} note */
+  const distance = (note) => ahead(note) + 2 * Math.abs((note.x - from.x) * dy - (note.y - from.y) * dx);
+  return shown.filter((note) => ahead(note) > 0).sort((a, b) => distance(a) - distance(b)).at(0);
 }
 
 /** @param {number} x @param {number} y */

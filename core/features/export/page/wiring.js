@@ -1,6 +1,8 @@
 // Connects the controls, the pointer and the keys to the view.
+import { wireKeys } from "./keys.js";
 import { byId, neighboursOf, notes, search, sliderDays, view } from "./model.js";
 import { buildPanels, showPanels } from "./panels.js";
+import { readPlace, savePlace } from "./place.js";
 import { noteAt, pan, redraw, zoom, zoomToFit } from "./stage.js";
 
 const ZOOM_STEP = 1.6;
@@ -21,11 +23,15 @@ const actions = {
     redraw();
   },
   select(note) {
-    view.selected = note;
-    view.hovered = undefined;
-    byId("side").scrollTop = 0;
-    actions.refresh();
-    if (note) zoomToFit([note, ...neighboursOf(note)]);
+    openNote(note);
+    savePlace();
+  },
+  close() {
+    const { selected } = view;
+    actions.select();
+    // The focus would be lost with the note's panel, so it goes back to the note's row.
+    const row = [...byId("lists").querySelectorAll("button")].find(({ title }) => title === selected?.path);
+    (row ?? surface).focus({ preventScroll: true });
   },
   hover(note) {
     if (note === view.hovered) return;
@@ -34,6 +40,29 @@ const actions = {
     redraw({ keepLinks: true });
   },
 };
+
+/** @param {import("./model.js").Note} [note] */
+function openNote(note) {
+  view.selected = note;
+  byId("side").scrollTop = 0;
+  actions.refresh();
+  actions.hover();
+  if (!note) return;
+  zoomToFit([note, ...neighboursOf(note)]);
+  // Whoever is walking the graph stays on it. Otherwise the row that had the focus is gone.
+  if (document.activeElement !== surface) byId("title").focus({ preventScroll: true });
+  byId("title").scrollIntoView({ block: "nearest" });
+}
+
+/** Sets every control from the address, whatever the browser has put back into it. */
+function restorePlace() {
+  const { note, day, query } = readPlace();
+  searchBox.value = query;
+  dayBox.value = day;
+  setDay(day);
+  openNote(note);
+  if (!note) zoomToFit(view.found ?? notes);
+}
 
 /** @param {string} day */
 function setDay(day) {
@@ -56,19 +85,15 @@ dayBox.addEventListener("input", () => {
 });
 
 searchBox.addEventListener("input", () => {
-  actions.select();
+  openNote();
   zoomToFit(view.found ?? notes);
 });
-searchBox.addEventListener("keydown", ({ key, isComposing }) => {
-  if (key === "Enter" && !isComposing) actions.select(view.found?.[0]);
+// Not at each key or step of the slider: browsers limit how often a page may change its address.
+for (const control of [searchBox, slider, dayBox]) control.addEventListener("change", savePlace);
+byId("close").addEventListener("click", actions.close);
+byId("fold").addEventListener("click", () => {
+  byId("fold").ariaExpanded = String(byId("fold").ariaExpanded !== "true");
 });
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") actions.select();
-  if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
-  event.preventDefault();
-  searchBox.focus();
-});
-byId("close").addEventListener("click", () => actions.select());
 byId("in").addEventListener("click", () => zoom(ZOOM_STEP));
 byId("out").addEventListener("click", () => zoom(1 / ZOOM_STEP));
 byId("fit").addEventListener("click", () => zoomToFit(notes));
@@ -105,9 +130,10 @@ surface.addEventListener("wheel", (event) => {
   zoom(Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 400)), event.offsetX, event.offsetY);
 }, { passive: false });
 
+wireKeys(actions);
 buildPanels(actions);
-dayBox.value = view.day;
-setDay(view.day);
-zoomToFit(notes);
+restorePlace();
+addEventListener("pageshow", restorePlace);
+addEventListener("popstate", restorePlace);
 new ResizeObserver(() => redraw()).observe(surface);
 matchMedia("(prefers-color-scheme: dark)").onchange = () => redraw();
