@@ -1,8 +1,8 @@
+import { hashOf } from "../../base/hash.ts";
 import { foldName, stringsOf } from "../../formats/notes/mod.ts";
 import { redact } from "../../formats/secrets/mod.ts";
 import type { GroupRow } from "./_evaluate.ts";
 import { type FieldReader, fieldReader, isPresent, pathOf } from "./_fields.ts";
-import { hashOf } from "./_hash.ts";
 import type { Vault } from "./_vault.ts";
 import { type LintRule, listOf, PLACEHOLDER } from "./schema.ts";
 import type { Finding } from "./types.ts";

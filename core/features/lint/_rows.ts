@@ -1,8 +1,8 @@
 // What `select` can name. A rule that needs to know something new gets a field here, never a case in the evaluator.
+import { hashOf } from "../../base/hash.ts";
 import { dangerousCommands, suspectedInjections } from "../../formats/hazards/mod.ts";
 import { conflictOf, foldName, lineCounter, portabilityProblem, wikilinkTarget } from "../../formats/notes/mod.ts";
 import type { SecretFind } from "../../formats/secrets/mod.ts";
-import { hashOf } from "./_hash.ts";
 import { linkRows } from "./_link_rows.ts";
 import { findMentions } from "./_mentions.ts";
 import { NOTE_FIELDS, type NoteRow } from "./_note_row.ts";

@@ -1,7 +1,7 @@
 // Reads a query: its words, quoted phrases, dates and language.
 import { parseDay } from "../../formats/notes/mod.ts";
+import { ENGLISH, isStopWord, type Language, languageOf } from "../index/languages.ts";
 import { dictionaryWords, fold, isPair, isUnspaced, words } from "../index/mod.ts";
-import { ENGLISH, isStopWord, type Language, languageOf } from "./_languages.ts";
 
 /** A longer query, such as a whole note, is cut down to the words that it repeats most. */
 const MAX_QUERY_WORDS = 64;

@@ -1,7 +1,7 @@
 import SearchableMap from "minisearch/SearchableMap";
+import { isStopWord } from "../index/languages.ts";
 import { MAX_WORD_LENGTH, postingNote } from "../index/mod.ts";
 import { notesWithPhrase } from "./_candidates.ts";
-import { isStopWord } from "./_languages.ts";
 import type { Lexicon, Term } from "./_terms.ts";
 
 const ALPHABETS = ["abcdefghijklmnopqrstuvwxyz", "абвгдежзиклмнопрстуфхцчшщъыьэюя", "αβγδεζηθικλμνξοπρστυφχψω"];

@@ -1,5 +1,5 @@
+import { ENGLISH, irregularForms, type Language, OTHER_LANGUAGES } from "../index/languages.ts";
 import { postingNote, type TextReader } from "../index/mod.ts";
-import { ENGLISH, irregularForms, type Language, OTHER_LANGUAGES } from "./_languages.ts";
 import type { Query } from "./_query.ts";
 
 const MAX_FORMS = 24;
