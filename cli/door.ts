@@ -16,6 +16,7 @@ import type { Job } from "./launcher/agent/job.ts";
 import type { Launch } from "./launcher/launch.ts";
 import type { SandboxReport } from "./launcher/services/sandbox.ts";
 import type { Probe } from "./probes.ts";
+import type { Project } from "../core/change/caller.ts";
 
 /**
  * All that the launcher does for a worker. Each service but `thread` is a file in `launcher/services/`, and a worker
@@ -60,8 +61,11 @@ export interface LauncherServices {
     trustSystemCertificates(): Promise<void>;
   };
   project: {
-    /** The name of the repository that holds the folder, else of the folder. The home folder and the brain are none. */
-    nameOf(folder: string): Promise<string | undefined>;
+    /**
+     * The project of the first of these folders that has one. The home folder and the brain have none. A folder outside
+     * git is one only with `any_folder`, which is for a folder that somebody chose to work in.
+     */
+    find(folders: string[], accept: "any_folder" | "repository"): Promise<Project | undefined>;
   };
   relay: {
     /** Joins stdin and stdout to the server outside a consolidation's container. */

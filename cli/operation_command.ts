@@ -1,11 +1,11 @@
 // Derives a command from an operation's definition: its flags, its help, and how its result is shown.
 import { paintDiff, type Style } from "../core/base/style.ts";
-import type { Answer, Question } from "../core/change/caller.ts";
+import type { Answer, Project, Question } from "../core/change/caller.ts";
 import { WARNINGS } from "../core/change/plan.ts";
 import type { WriteOutcome } from "../core/change/write/write.ts";
 import type { Operation } from "../core/operations/runner/define.ts";
 import { type FieldSchema, inputSchema } from "../core/operations/runner/input.ts";
-import { perform } from "../core/operations/runner/perform.ts";
+import { linesOf, perform } from "../core/operations/runner/perform.ts";
 import type { Args } from "./args.ts";
 import type { ArgumentSpec, Cli, Command, OptionSpec, Outcome } from "./command.ts";
 import { fieldsOf, flagOf, gatherInput } from "./operation_input.ts";
@@ -21,6 +21,7 @@ const FIELD_HELP: Record<string, string> = {
   content: "The text; also from --file or stdin",
   dry_run: "Show the diff and change nothing",
   folder: "Only this folder",
+  format: "With lines, a line for each note",
   id: "The note's id",
   limit: "How many at most",
   offset: "Where to go on from",
@@ -120,14 +121,15 @@ export async function runOperation(
     terminal.say(renderQuestion(question, style));
     return await terminal.confirm("Go ahead?") ? "accept" : "decline";
   };
+  const findProject = (): Promise<Project | undefined> => cli.host.launcher.project.find([cli.host.cwd], "any_folder");
   const result = await perform(operation, input, {
     brain,
-    caller: caller.kind === "user" ? { ...caller, ask } : caller,
+    caller: { ...caller, ask: caller.kind === "user" ? ask : undefined, findProject },
   });
   if (operation.effect !== "write") {
     return {
       data: result,
-      text: cli.json ? "" : operation.render(result, style),
+      text: cli.json ? "" : linesOf(result) ?? operation.render(result, style),
       exitCode: operation.exitCode?.(result),
     };
   }

@@ -5,6 +5,7 @@ import type { Operation } from "../core/operations/runner/define.ts";
 import { type FieldSchema, inputSchema } from "../core/operations/runner/input.ts";
 import type { Args } from "./args.ts";
 import type { Cli } from "./command.ts";
+import { parseJson } from "../core/base/json.ts";
 
 const SHORT_FLAGS: Record<string, string> = { session_handle: "session", confirm_token: "confirm" };
 /** Taken as absent, a script's unset variable here would undo something else, or edit without its guard. */
@@ -53,16 +54,6 @@ async function readFile(name: string, { paths }: Cli): Promise<string> {
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
     throw new Problem("not_found", `There is no file ${name}.`, "Check the path.");
-  }
-}
-
-/** Undefined when the text is not JSON. */
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
   }
 }
 

@@ -3,9 +3,10 @@ import type { Resource, ResourceTemplate, TextResourceContents } from "@modelcon
 import { Problem } from "../core/base/problem.ts";
 import type { Context } from "../core/change/context.ts";
 import { GUIDE } from "../core/formats/config/guide.ts";
-import { DATA_NOTICE, perform } from "../core/operations/runner/perform.ts";
+import { perform } from "../core/operations/runner/perform.ts";
 import { operationModules } from "../core/operations/runner/registry.ts";
 import type { NoteSummary } from "../core/store/index/types.ts";
+import { DATA_NOTICE } from "../core/features/lines/mod.ts";
 
 const mimeType = "text/markdown";
 const MAX_INDEX_NOTES = 100;

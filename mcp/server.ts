@@ -14,7 +14,7 @@ import {
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Brain } from "../core/store/brain/brain.ts";
-import { type Answer, type Caller, Connection, type Question } from "../core/change/caller.ts";
+import { type Answer, type Caller, Connection, type Project, type Question } from "../core/change/caller.ts";
 import { agentNamed } from "../core/change/identity.ts";
 import { TOKEN_LIFE_MS } from "../core/change/policy/confirm_tokens.ts";
 import { toProblem } from "../core/base/problem.ts";
@@ -24,8 +24,11 @@ import { INSTRUCTIONS, PROMPTS } from "./guidance.ts";
 import { readResource, RESOURCES, TEMPLATES } from "./resources.ts";
 import { callTool, listTools } from "./tools.ts";
 import type { Context } from "../core/change/context.ts";
+import { ClientRoots } from "./roots.ts";
 
-export interface ServerOptions extends Pick<Caller, "ceilings" | "jobLimits" | "remoteUser"> {
+export interface ServerOptions extends Pick<Caller, "ceilings" | "jobLimits" | "remoteUser" | "defaultFormat" | "defaultScope"> {
+  /** Gives the project of the folders that the client names as its roots, or with none, of the server's own folder. */
+  locateProject?(roots: string[]): Promise<Project | undefined>;
   /** Overrides the name that the client gives itself. */
   client?: string;
 }
@@ -54,12 +57,14 @@ async function elicit(
 }
 
 /** The server for one connection, on any transport. Its caller is always an agent. */
-export function createServer(brain: Brain, { client, ...limits }: ServerOptions = {}): Server {
+export function createServer(brain: Brain, { client, locateProject, ...limits }: ServerOptions = {}): Server {
   const server = new Server({ name: "cabecao", version: VERSION }, {
     capabilities: { tools: {}, resources: {}, prompts: {} },
     instructions: INSTRUCTIONS,
   });
   const connection = new Connection();
+  const roots = new ClientRoots(server);
+  const findProject = locateProject && (async () => await locateProject(await roots.folders()));
   const context = (ask?: Caller["ask"]): Context => ({
     brain,
     caller: {
@@ -68,6 +73,7 @@ export function createServer(brain: Brain, { client, ...limits }: ServerOptions 
       channel: "mcp",
       connection,
       ask,
+      findProject,
     },
   });
 

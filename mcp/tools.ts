@@ -5,7 +5,7 @@ import { recordAudit } from "../core/change/audit/log.ts";
 import type { Context } from "../core/change/context.ts";
 import type { Operation } from "../core/operations/runner/define.ts";
 import { inputSchema } from "../core/operations/runner/input.ts";
-import { isOffered, perform } from "../core/operations/runner/perform.ts";
+import { isOffered, linesOf, perform } from "../core/operations/runner/perform.ts";
 import { operationModules } from "../core/operations/runner/registry.ts";
 
 /** How much of an unknown tool's name a refusal repeats. */
@@ -53,7 +53,7 @@ export async function callTool(
     }
     const { default: operation } = await operationModules[name]();
     const result = await perform(operation, input, context);
-    return { content: [{ type: "text", text: JSON.stringify(result) }] };
+    return { content: [{ type: "text", text: linesOf(result) ?? JSON.stringify(result) }] };
   } catch (error) {
     return { isError: true, content: [{ type: "text", text: JSON.stringify({ error: toProblem(error) }) }] };
   }

@@ -3,10 +3,10 @@ import { LIMITS } from "../../core/base/limits.ts";
 import type { Style } from "../../core/base/style.ts";
 import { clipToTokens, takeWithin } from "../../core/base/token_budget.ts";
 import { lowTrustIn, recordInfluences } from "../../core/change/policy/influence.ts";
-import { DATA_NOTICE } from "../../core/operations/runner/perform.ts";
 import { requireNote } from "../../core/store/brain/find_note.ts";
 import { blame } from "../../core/store/history/blame.ts";
 import type { Command } from "../command.ts";
+import { DATA_NOTICE } from "../../core/features/lines/mod.ts";
 
 type BlamedLine = Awaited<ReturnType<typeof blame>>[number];
 

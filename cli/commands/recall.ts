@@ -1,10 +1,11 @@
 import recall from "../../core/operations/recall.ts";
-import { DATA_NOTICE, perform } from "../../core/operations/runner/perform.ts";
+import { perform } from "../../core/operations/runner/perform.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import { operationCommand } from "../operation_command.ts";
 import { gatherInput, readAllText } from "../operation_input.ts";
 import { styleFor } from "../output.ts";
+import { DATA_NOTICE } from "../../core/features/lines/mod.ts";
 
 /** From 10,000 characters on, Claude Code shows the model only a preview. */
 const HOOK_CHARACTERS = 9_500;
@@ -21,9 +22,8 @@ async function hookFolder(): Promise<string | undefined> {
 }
 
 async function scopeOfSession({ host }: Cli): Promise<string | undefined> {
-  const name = await host.launcher.project.nameOf(await hookFolder() ?? host.cwd)
-    .catch(() => undefined);
-  return name && `project:${name.replace(/\s+/g, " ").slice(0, 100)}`;
+  const project = await host.launcher.project.find([await hookFolder() ?? host.cwd], "any_folder");
+  return project && `project:${project.name}`;
 }
 
 async function recallForHook(args: Args, cli: Cli): Promise<Outcome> {

@@ -1,4 +1,4 @@
-/** Sixteen hex digits from two FNV-style hashes. Baselines store them, so the result must never change. */
+/** Sixteen hex digits from two FNV-style hashes. Lint baselines and short references hold them, so the result must never change. */
 export function hashOf(text: string): string {
   let low = 0x811c9dc5;
   let high = 0x9e3779b9;

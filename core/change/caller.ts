@@ -27,6 +27,19 @@ export class Connection {
   readonly influences: Set<string> = new Set();
 }
 
+/** The repository that a caller works in. Only the launcher looks at it. */
+export interface Project {
+  name: string;
+  /** The folder names under which its memories may have been saved. */
+  otherNames: string[];
+  /** The top of the work tree, from which a memory's `files` count. */
+  root: string;
+  branch?: string;
+}
+
+export const FORMATS = ["json", "lines"] as const;
+export type Format = typeof FORMATS[number];
+
 export interface Caller extends Identity {
   channel: "cli" | "mcp";
   connection?: Connection;
@@ -38,6 +51,16 @@ export interface Caller extends Identity {
   ask?(question: Question): Promise<Answer>;
   /** Set when the caller is held to one job, such as a consolidation. */
   jobLimits?: JobLimits;
+  /** What a call that names no format gets. */
+  defaultFormat?: Format;
+  /** What a call that names no scope gets: `auto`, or a scope. */
+  defaultScope?: string;
+  /** What the scope `auto` stands for. Absent for a remote client, whose folders are not on this machine. */
+  findProject?(): Promise<Project | undefined>;
+}
+
+export function formatOf(input: { format?: unknown }, caller: Caller): Format {
+  return FORMATS.find((format) => format === input.format) ?? caller.defaultFormat ?? "json";
 }
 
 export interface JobLimits {

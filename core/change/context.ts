@@ -5,4 +5,6 @@ import type { Caller } from "./caller.ts";
 export interface Context {
   brain: Brain;
   caller: Caller;
+  /** The session that a write belongs to, when the call or its connection names one. */
+  session?: string;
 }

@@ -8,7 +8,7 @@ import { notePath } from "../formats/notes/fields.ts";
 import { findSection, type Note, validityOn } from "../formats/notes/mod.ts";
 import type { Brain } from "../store/brain/brain.ts";
 import { findPaths, loadNote } from "../store/brain/find_note.ts";
-import { type NoteIndex, type NoteSummary, summarize } from "../store/index/mod.ts";
+import { dateOf, type NoteIndex, type NoteSummary, summarize } from "../store/index/mod.ts";
 import { operation } from "./runner/define.ts";
 import { renderProvenance } from "./shared/render.ts";
 
@@ -32,6 +32,7 @@ function summaryOf(note: Note, index: NoteIndex, brain: Brain): NoteSummary {
     type,
     title,
     scope,
+    date: dateOf({ ...note, modifiedMs: Deno.statSync(`${brain.root}/${path}`).mtime?.getTime() ?? 0 }),
     validity: validityOn(note, brain.today()),
     trust,
     origin,

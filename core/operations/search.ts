@@ -3,7 +3,8 @@ import { searchNotes } from "../features/search/mod.ts";
 import { day, scope, types } from "../formats/notes/fields.ts";
 import { operation } from "./runner/define.ts";
 import { limitField, tagFilter } from "./shared/listing.ts";
-import { renderHits } from "./shared/render_hits.ts";
+import { hitLines, renderHits } from "./shared/render_hits.ts";
+import { formatField } from "./shared/format.ts";
 
 export default operation({
   name: "search",
@@ -19,6 +20,7 @@ export default operation({
     limit: limitField(10, 100),
     as_of: day.optional(),
     budget_tokens: z.int().min(1).optional(),
+    format: formatField,
   }),
   positional: ["query"],
   examples: [
@@ -26,6 +28,7 @@ export default operation({
     `cabecao search '"connection pool"' --types gotcha --scope project:shop`,
     "cabecao search office address --as-of 2024-01-01",
   ],
-  run: searchNotes,
+  run: ({ format: _format, ...input }, context) => searchNotes(input, context),
   render: renderHits,
+  lines: hitLines,
 });

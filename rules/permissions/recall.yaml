@@ -1,4 +1,4 @@
-summary: Reads the brain and keeps its index. For a hook, the launcher names the project that the session is in.
+summary: Reads the brain and keeps its index. The launcher names the project that the session is in.
 brain: required
 read: [brain, cache]
 write: [state]

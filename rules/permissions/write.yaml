@@ -3,4 +3,4 @@ brain: required
 read: [brain, cache, "argument:file"]
 write: [brain]
 run: [git]
-services: [terminal]
+services: [terminal, project]

@@ -30,7 +30,7 @@ Deno.test("only the user may see or change the provider and its keys", async () 
   using place = tempHome();
   await new ConsentStore(place.host.configDir).give(CONSENT, ["a-key"]);
   const byAgent = place.launch({ profile: "llm", identity: AGENT });
-  const calls = [["standing"], ["choose", "openai"], ["savedKeys"], ["turnOn", CONSENT, []], ["turnOff"], ["remove"]];
+  const calls = [["status"], ["choose", "openai"], ["savedKeys"], ["turnOn", CONSENT, []], ["turnOff"], ["remove"]];
   for (const [method, ...args] of calls) {
     await assert.rejects(call(byAgent, "llm_setup", method, ...args), { code: "human_only" }, method);
   }

@@ -52,8 +52,8 @@ const replySchema = z.object({
 type Reply = z.output<typeof replySchema>;
 
 export function summaryOf({ hit }: Passage): NoteSummary {
-  const { id, path, type, title, scope, validity, trust, origin, edited_by } = hit;
-  return { id, path, type, title, scope, validity, trust, origin, edited_by };
+  const { id, path, type, title, scope, date, validity, trust, origin, edited_by } = hit;
+  return { id, path, type, title, scope, date, validity, trust, origin, edited_by };
 }
 
 function isSubstantial(text: string): boolean {

@@ -65,6 +65,7 @@ export function mergeValue(key: string, base: unknown, ours: unknown, theirs: un
   if (ours === undefined || theirs === undefined) return ours ?? theirs;
   if (Array.isArray(ours) || Array.isArray(theirs)) return mergeLists(base, ours, theirs);
   if (LATEST_WINS.includes(key)) return isLater(String(ours), String(theirs)) ? ours : theirs;
+  if (key === "confirmations") return Number(ours) > Number(theirs) ? ours : theirs;
   if (key === "trust") return trustRank(ours) < trustRank(theirs) ? ours : theirs;
   // Two agents edited it. Either name is true, and history has both.
   if (key === "edited_by") return ours;

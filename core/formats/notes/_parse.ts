@@ -203,6 +203,7 @@ export function parseNote(path: string, text: string): Note {
     approvedBy: property("approved_by")?.toLowerCase(),
     influencedBy: stringsOf(properties.get("influenced_by")),
     private: hasPrivateTag || hasPrivateProperty(frontmatter),
+    pinned: /^(true|yes)$/i.test(property("pinned") ?? ""),
     created: parseDay(properties.get("created")),
     updated: parseDay(properties.get("updated")),
     confirmed: parseDay(properties.get("confirmed")),

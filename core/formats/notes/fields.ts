@@ -26,6 +26,16 @@ export const scope = z.string().trim()
   .refine((text) => /^(global|project:[^\r\n]{1,100})$/.test(text), 'must be "global" or "project:<name>"')
   .describe("global or project:<name>");
 
+/** For the operations on memories, which can find the project themselves. */
+export const scopeOrAuto = z.string().trim()
+  .transform((text, context) => {
+    if (text.toLowerCase() === "auto") return "auto";
+    const parsed = scope.safeParse(text);
+    if (!parsed.success) context.addIssue({ code: "custom", message: 'must be "global", "project:<name>" or "auto"' });
+    return parsed.data ?? z.NEVER;
+  })
+  .describe("global, project:<name> or auto");
+
 export const tags = z.array(z.string())
   .transform(cleanTags)
   .refine((list) => list.every((tag) => !/["'[\]{}]/.test(tag)), "a tag cannot hold brackets or quotes");

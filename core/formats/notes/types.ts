@@ -97,6 +97,8 @@ export interface Note {
   approvedBy?: string;
   influencedBy: string[];
   private: boolean;
+  /** Recall always gives it. */
+  pinned: boolean;
   created?: Day;
   updated?: Day;
   confirmed?: Day;

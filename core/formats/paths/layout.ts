@@ -1,11 +1,12 @@
 // Where things are in a brain, and what a note's place says about it.
-import { NOTE_TYPES, type NoteType } from "../notes/types.ts";
+import { type Note, NOTE_TYPES, type NoteType } from "../notes/types.ts";
 
 export const CONFIG_FILE = ".cabecao.json";
 export const STATE_DIR = ".cabecao";
 /** Work that a crash may have cut short, inside STATE_DIR. Any entry here makes the next command recover first. */
 export const JOURNAL_DIR = "journal";
 export const DOT_CONTROL_FILES = [CONFIG_FILE, ".gitignore", ".gitattributes"];
+export const MEMORY = "memory";
 export const RULES = "memory/rules";
 export const ARCHIVE = "memory/_archive";
 export const RAW = "raw";
@@ -47,4 +48,25 @@ export function couldBeKind(note: { path: string; type?: string }, kinds: NoteTy
 /** What tells later agents how to act, and so must not be shaped by outside content unseen. */
 export function steersAgents(note: { path: string; type?: string }): boolean {
   return couldBeKind(note, ["preference", "procedure"]);
+}
+
+const MEMORY_KINDS: NoteType[] = [
+  "rule",
+  "preference",
+  "gotcha",
+  "procedure",
+  "fact",
+  "decision",
+  "episode",
+  "handoff",
+];
+
+/**
+ * A memory is something saved for agents to recall, as opposed to the rest of a vault. An `entity` or a `concept` is
+ * one only when cabecao made it, since those words mean anything in a note of the user's.
+ */
+export function isMemory(note: Pick<Note, "path" | "type" | "managed" | "pinned">): boolean {
+  if (isInFolder(note.path, RAW)) return false;
+  if (note.pinned || isInFolder(note.path, MEMORY) || couldBeKind(note, MEMORY_KINDS)) return true;
+  return note.managed && kindOf(note) !== undefined;
 }

@@ -2,14 +2,23 @@
 import type { Day, Note } from "../notes/types.ts";
 import { isInFolder, RULES } from "./layout.ts";
 
-type NoteSummary = Pick<Note, "path" | "origin" | "trust" | "approvedBy" | "managed" | "type">;
+type NoteSummary = Pick<Note, "path" | "origin" | "trust" | "approvedBy" | "managed" | "type" | "pinned">;
 
 /** A note can supersede only one of its own level or a lower one. */
 const LEVELS = { ordinaryNote: 0, unconfirmedRule: 1, bindingRule: 2 };
 
 /** A rule counts only on the user's word: they wrote it, or confirmed it. Policy's approval waits for their review. */
-export function countsAsRule({ path, origin, approvedBy }: Pick<Note, "path" | "origin" | "approvedBy">): boolean {
-  return isInFolder(path, RULES) && (approvedBy === "user" || (origin === "human" && approvedBy !== "policy"));
+export function countsAsRule(note: Pick<Note, "path" | "origin" | "approvedBy">): boolean {
+  return isInFolder(note.path, RULES) && isUsersWord(note);
+}
+
+/** No agent can pin a note unconfirmed, so a pin counts unless policy alone allowed it. */
+export function countsAsPinned({ pinned, approvedBy }: Pick<Note, "pinned" | "approvedBy">): boolean {
+  return pinned && approvedBy !== "policy";
+}
+
+function isUsersWord({ origin, approvedBy }: Pick<Note, "origin" | "approvedBy">): boolean {
+  return approvedBy === "user" || (origin === "human" && approvedBy !== "policy");
 }
 
 function levelOf(note: NoteSummary): number {
@@ -23,6 +32,7 @@ export function maySupersede(successor: NoteSummary, old: NoteSummary, declaredB
   if (successor.path === old.path) return false;
   // Outside content must not retire a trusted note just by saying so.
   if (declaredBy === "successor" && successor.trust === "low" && old.trust !== "low") return false;
+  if (declaredBy === "successor" && countsAsPinned(old) && !isUsersWord(successor)) return false;
   return levelOf(successor) >= levelOf(old);
 }
 

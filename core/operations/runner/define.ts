@@ -33,6 +33,8 @@ export interface DirectOperation<Schema extends z.ZodObject, Result extends obje
   openWorld?: boolean;
   run(input: z.output<Schema>, context: Context): Promise<Result>;
   render(result: Result, style: Style): string;
+  /** The result in the `lines` format, for an operation whose input has a `format`. */
+  lines?(result: Result): string[];
   exitCode?(result: Result): number;
 }
 

@@ -19,7 +19,7 @@ export interface FileEntry {
 }
 
 export interface Batch {
-  rows: Record<"files" | "notes" | "labels" | "links" | "facts", Row[]>;
+  rows: Record<"files" | "notes" | "labels" | "links" | "facts" | "memories" | "memory_terms", Row[]>;
   texts: NoteRows["texts"][];
   /** Link keys of the notes whose supersession may have changed. */
   touchedKeys: string[];
@@ -62,6 +62,8 @@ export class Batcher {
         labels: notes.flatMap(({ labels }) => labels),
         links: notes.flatMap(({ links }) => links),
         facts: notes.flatMap(({ facts }) => facts),
+        memories: notes.flatMap(({ memories }) => memories),
+        memory_terms: notes.flatMap(({ memory_terms }) => memory_terms),
       },
       texts: notes.map(({ texts }) => texts),
       touchedKeys: [...files.map(({ key }) => key), ...notes.flatMap(({ supersedes }) => supersedes)],

@@ -3,7 +3,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlit
 import { WORD_SYMBOLS } from "./words.ts";
 
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
-const VERSION = 6;
+const VERSION = 7;
 
 const CACHE_KIB = 8_000;
 
@@ -17,15 +17,18 @@ const SCHEMA = `
     problem TEXT, message TEXT, path TEXT AS (folder || name), PRIMARY KEY (folder, name)
   ) WITHOUT ROWID;
   CREATE INDEX files_by_key ON files (key, kind);
+  CREATE INDEX conflict_copies ON files (folder, name) WHERE conflict;
   CREATE TABLE notes (
     n INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, id TEXT, managed INTEGER, type TEXT, title TEXT, scope TEXT,
     origin TEXT, trust TEXT, editedBy TEXT, approvedBy TEXT, influenced INTEGER, private INTEGER, archived INTEGER,
     created TEXT, updated TEXT, validFrom TEXT, validUntil TEXT, ownUntil TEXT, supersededBy TEXT, modifiedMs REAL,
-    changed TEXT, openTasks INTEGER
+    changed TEXT, openTasks INTEGER, pinned INTEGER, confirmed TEXT, ref TEXT
   );
   CREATE INDEX notes_by_id ON notes (id COLLATE NOCASE) WHERE id IS NOT NULL;
   CREATE INDEX notes_by_type ON notes (type, changed, modifiedMs) WHERE type IS NOT NULL;
   CREATE INDEX notes_by_successor ON notes (supersededBy) WHERE supersededBy IS NOT NULL;
+  CREATE INDEX notes_by_scope ON notes (scope) WHERE scope IS NOT NULL;
+  CREATE INDEX pinned_notes ON notes (n) WHERE pinned;
   CREATE TABLE labels (n INTEGER, kind TEXT, value TEXT, PRIMARY KEY (n, kind, value)) WITHOUT ROWID;
   CREATE TABLE links (
     n INTEGER, position INTEGER, key TEXT, target TEXT, syntax TEXT, line INTEGER, property TEXT,
@@ -41,6 +44,14 @@ const SCHEMA = `
     n INTEGER PRIMARY KEY, length INTEGER, head TEXT, properties TEXT, names TEXT, details TEXT, headings TEXT,
     body TEXT
   );
+  CREATE TABLE memories (
+    n INTEGER PRIMARY KEY, kind TEXT, length INTEGER, terms TEXT, textHash TEXT, confirmations INTEGER, files TEXT,
+    branch TEXT
+  );
+  CREATE INDEX memories_by_kind ON memories (kind, length);
+  CREATE INDEX memories_by_text ON memories (textHash);
+  CREATE INDEX memories_with_files ON memories (n) WHERE files IS NOT NULL;
+  CREATE TABLE memory_terms (term TEXT, n INTEGER, count INTEGER, length INTEGER, PRIMARY KEY (term, n)) WITHOUT ROWID;
   CREATE TABLE vocabulary (word TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE VIRTUAL TABLE postings USING fts5(
     words, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '${WORD_SYMBOLS}'"
@@ -52,6 +63,7 @@ const SCHEMA = `
 const LATE_INDEXES = `
   CREATE INDEX IF NOT EXISTS links_by_key ON links (key);
   CREATE INDEX IF NOT EXISTS labels_by_value ON labels (kind, value);
+  CREATE INDEX IF NOT EXISTS notes_by_ref ON notes (ref);
   CREATE INDEX IF NOT EXISTS notes_by_age ON notes (changed, modifiedMs);
 `;
 

@@ -2,9 +2,11 @@
 import type { SQLInputValue } from "node:sqlite";
 import { LIMITS } from "../../base/limits.ts";
 import { decodeNote, foldName, linkKey, parseNote, today } from "../../formats/notes/mod.ts";
+import { shortRefOf } from "../../formats/notes/short_ref.ts";
 import type { Link, Note } from "../../formats/notes/types.ts";
 import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
 import { detailsText, entityKey, namesOf, namesText, propertiesOf } from "./_extract.ts";
+import { memoryRowsOf } from "./_memory_rows.ts";
 import { splitPath } from "./_paths.ts";
 import type { NoteTexts } from "./_postings.ts";
 import { statHashOf, UNKNOWN_STATS } from "./file_stats.ts";
@@ -24,7 +26,7 @@ export interface NoteFile {
   problem?: IndexingProblem;
 }
 
-export interface NoteRows extends Record<"labels" | "links" | "facts", Row[]> {
+export interface NoteRows extends Record<"labels" | "links" | "facts" | "memories" | "memory_terms", Row[]> {
   row: Row;
   problem?: IndexingProblem;
   texts: NoteTexts & Record<"head" | "properties" | "headings", string> & { n: number };
@@ -79,6 +81,7 @@ export function rowsOf(file: NoteFile, n: number): NoteRows {
     labels: [...labelRows(n, "name", namesOf(note)), ...labelRows(n, "tag", note.tags.map(foldName))],
     links: links.map((link, position) => linkRow(link, n, position)),
     facts: factRows(note, n),
+    ...memoryRowsOf(note, n),
     texts: {
       n,
       head: storable(note.text.slice(0, bodyStart)),
@@ -147,5 +150,8 @@ function noteRow(note: Note, n: number, modifiedMs: number): Row {
     modifiedMs,
     lastChanged,
     note.openTasks,
+    sqlBoolean(note.pinned),
+    note.confirmed ?? null,
+    shortRefOf(note),
   ];
 }

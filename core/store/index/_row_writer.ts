@@ -41,7 +41,11 @@ export class RowWriter {
     const { database } = this;
     const superseded = "SELECT json_group_array(key) FROM links WHERE n = ? AND property = 'supersedes'";
     for (const key of database.json<string[]>(superseded, n)) this.#touchedKeys.add(key);
-    for (const table of ["labels", "links", "facts"]) database.run(`DELETE FROM ${table} WHERE n = ?`, n);
+    database.run(
+      "DELETE FROM memory_terms WHERE n = ?1 AND term IN (SELECT value FROM memories, json_each(terms) WHERE n = ?1)",
+      n,
+    );
+    for (const table of ["labels", "links", "facts", "memories"]) database.run(`DELETE FROM ${table} WHERE n = ?`, n);
     const texts = database.get<NoteTexts>("DELETE FROM texts WHERE n = ? RETURNING names, details, body", n)!;
     this.#postings.remove(n, texts);
   }

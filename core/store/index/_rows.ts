@@ -1,5 +1,5 @@
 // Reads rows of `notes`, and turns a filter into SQL.
-import { foldName, validityOn } from "../../formats/notes/mod.ts";
+import { foldName, today, validityOn } from "../../formats/notes/mod.ts";
 import type { Day } from "../../formats/notes/types.ts";
 import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
 import type { Database } from "./_database.ts";
@@ -12,7 +12,7 @@ import type { NoteFilter, NoteRow, NoteSummary } from "./types.ts";
 export const PACKED_ROW = `json_array(
   notes.path, notes.id, notes.type, notes.title, notes.scope, notes.origin, notes.trust, notes.editedBy,
   notes.approvedBy, notes.created, notes.updated, notes.validFrom, notes.validUntil, notes.supersededBy,
-  notes.managed, notes.influenced, notes.private, notes.archived, notes.modifiedMs
+  notes.managed, notes.influenced, notes.private, notes.archived, notes.modifiedMs, notes.pinned, notes.confirmed
 )`;
 
 export type PackedRow = [
@@ -35,6 +35,8 @@ export type PackedRow = [
   isPrivate: number,
   archived: number,
   modifiedMs: number,
+  pinned: number,
+  confirmed: Day | null,
 ];
 
 export function toRow(packed: PackedRow): NoteRow {
@@ -58,6 +60,8 @@ export function toRow(packed: PackedRow): NoteRow {
     private: packed[16] === 1,
     archived: packed[17] === 1,
     modifiedMs: packed[18],
+    pinned: packed[19] === 1,
+    confirmed: packed[20] ?? undefined,
   };
 }
 
@@ -68,6 +72,14 @@ export function selectRows(database: Database, clauses: string, ...values: (stri
   return database.json<PackedRow[]>(sql, ...values).map(toRow);
 }
 
+/** The last day on which someone said that the note holds: by writing it, or by confirming it. */
+export function dateOf(note: Pick<NoteRow, "updated" | "created" | "confirmed" | "validFrom" | "modifiedMs">): Day {
+  const { updated, created, confirmed, validFrom, modifiedMs } = note;
+  const written = updated ?? created;
+  if (written && confirmed) return written > confirmed ? written : confirmed;
+  return written ?? confirmed ?? validFrom ?? today(new Date(modifiedMs));
+}
+
 export function summarize(row: NoteRow, day: Day): NoteSummary {
   return {
     id: row.id ?? null,
@@ -75,6 +87,7 @@ export function summarize(row: NoteRow, day: Day): NoteSummary {
     type: row.type ?? null,
     title: row.title,
     scope: row.scope ?? null,
+    date: dateOf(row),
     validity: validityOn(row, day),
     trust: row.trust,
     origin: row.origin,
@@ -98,7 +111,10 @@ export function conditionFor(database: Database, filter: NoteFilter): Condition 
   const folder = folderPrefix(database, filter.folder ?? "");
   if (folder) add("notes.path >= ? AND notes.path < ?", ...rangeUnder(folder));
   if (!filter.includeArchived && !isInFolder(folder, ARCHIVE)) add("NOT archived");
-  if (filter.scope) add("(scope IS NULL OR scope = 'global' OR scope = ? COLLATE NOCASE)", filter.scope);
+  if (filter.scope) {
+    const scopes = ["global", filter.scope, ...filter.otherScopes ?? []];
+    add(`(scope IS NULL OR scope COLLATE NOCASE IN (${scopes.map(() => "?").join()}))`, ...scopes);
+  }
   if (filter.types?.length === 1) add("type = ?", filter.types[0]);
   else if (filter.types?.length) add("type IN (SELECT value FROM json_each(?))", JSON.stringify(filter.types));
   const tags = new Set(filter.tags?.map((tag) => foldName(tag.trim().replace(/^#/, ""))));

@@ -1,5 +1,6 @@
 import { foldName, linkKey } from "../../formats/notes/mod.ts";
-import type { Fact, Link } from "../../formats/notes/types.ts";
+import { parseShortRef } from "../../formats/notes/short_ref.ts";
+import type { Day, Fact, Link } from "../../formats/notes/types.ts";
 import { entityPath, notesNamed, selectFacts } from "./_facts.ts";
 import { countBrokenLinks, createResolver, filesByKey, linksTo, selectLinks } from "./_links.ts";
 import { comparePaths } from "./_paths.ts";
@@ -7,6 +8,7 @@ import { conditionFor, selectRows } from "./_rows.ts";
 import { pathsWithSimilarNames } from "./_similar_names.ts";
 import { IndexStore } from "./_store.ts";
 import type { FolderListing } from "./directory_scan.ts";
+import { MemoryReader } from "./memory_reader.ts";
 import { TextReader } from "./text_reader.ts";
 import type { Backlink, FactRow, FileProblem, IndexCounts, IndexOptions, NoteFilter, NoteRow } from "./types.ts";
 
@@ -59,10 +61,14 @@ export class NoteIndex {
     });
   }
 
-  /** Of several notes with one id, the original comes before its copies. */
+  /** By id or short reference. Of several notes with one id, the original comes before its copies. */
   byId(id: string): NoteRow | undefined {
-    const clauses = "WHERE id = ? COLLATE NOCASE ORDER BY archived, length(path), path LIMIT 1";
-    return this.#store.read((database) => selectRows(database, clauses, id)[0]);
+    const ref = parseShortRef(id);
+    const clauses = `WHERE ${ref ? "ref = ?" : "id = ? COLLATE NOCASE"} ORDER BY archived, length(path), path`;
+    const rows = this.#store.read((database) => selectRows(database, clauses, ref ?? id));
+    // A reference that two different notes happen to share names neither.
+    const names = new Set(rows.map((row) => row.id ?? row.path));
+    return names.size === 1 ? rows[0] : undefined;
   }
 
   /** Newest first. */
@@ -188,8 +194,28 @@ export class NoteIndex {
       brokenLinks: countBrokenLinks(database),
       byType: database.json(`SELECT json_group_object(type, uses)
         FROM (SELECT type, count(*) AS uses FROM notes WHERE type IS NOT NULL AND NOT archived GROUP BY type)`),
-      conflictCopies: database.json("SELECT json_group_array(path) FROM files WHERE conflict"),
+      conflictCopies: this.conflictCopies(),
     }));
+  }
+
+  conflictCopies(): string[] {
+    return this.#store.read((database) => database.json("SELECT json_group_array(path) FROM files WHERE conflict"));
+  }
+
+  /** Every `scope` that some note has, as it is spelled there. */
+  scopes(): string[] {
+    const sql = "SELECT json_group_array(scope) FROM (SELECT DISTINCT scope FROM notes WHERE scope IS NOT NULL)";
+    return this.#store.read((database) => database.json(sql));
+  }
+
+  /** Whether some subject has several current values for this predicate, within one scope. */
+  hasSeveralValues(predicate: string, day: Day): boolean {
+    return this.#store.read((database) => {
+      const { sql, values } = conditionFor(database, { currentOn: day });
+      const several = `SELECT 1 FROM facts CROSS JOIN notes USING (n) WHERE predicate = ? AND trust != 'low' AND ${sql}
+        GROUP BY subjectKey, coalesce(scope, 'global') HAVING count(DISTINCT objectKey) > 1`;
+      return database.get(several, predicate, ...values) !== undefined;
+    });
   }
 
   problems(): FileProblem[] {
@@ -202,6 +228,11 @@ export class NoteIndex {
   /** Lends search one consistent view of the words. */
   readText<Result>(query: (reader: TextReader) => Result): Result {
     return this.#store.read((database) => query(new TextReader(database)));
+  }
+
+  /** Lends one consistent view of the memories that pass the filter. */
+  readMemories<Result>(filter: NoteFilter, query: (reader: MemoryReader) => Result): Result {
+    return this.#store.read((database) => query(new MemoryReader(database, filter)));
   }
 
   close(): void {

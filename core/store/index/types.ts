@@ -36,10 +36,12 @@ export interface NoteRow {
   /** True when the note lists anything in `influenced_by`. */
   influenced: boolean;
   private: boolean;
+  pinned: boolean;
   /** Under `memory/_archive/`. */
   archived: boolean;
   created?: Day;
   updated?: Day;
+  confirmed?: Day;
   validFrom?: Day;
   /** Exclusive: the earliest of the note's own end and the start of a note that supersedes it. */
   validUntil?: Day;
@@ -54,6 +56,8 @@ export interface NoteSummary {
   type: string | null;
   title: string;
   scope: string | null;
+  /** When it was last written or confirmed. */
+  date: Day;
   validity: Validity;
   trust: Trust;
   origin: string;
@@ -63,6 +67,8 @@ export interface NoteSummary {
 export interface NoteFilter {
   /** `project:x` also brings global and unscoped notes. */
   scope?: string;
+  /** Other names of the same project. */
+  otherScopes?: string[];
   types?: string[];
   /** All must be present; a parent tag matches its nested tags. */
   tags?: string[];

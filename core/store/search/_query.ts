@@ -1,6 +1,6 @@
 // Reads a query: its words, quoted phrases, dates and language.
 import { parseDay } from "../../formats/notes/mod.ts";
-import { ENGLISH, isStopWord, type Language, languageOf } from "../index/languages.ts";
+import { isStopWord, type Language, languageOf } from "../index/languages.ts";
 import { dictionaryWords, fold, isPair, isUnspaced, words } from "../index/mod.ts";
 
 /** A longer query, such as a whole note, is cut down to the words that it repeats most. */
@@ -39,11 +39,6 @@ export interface Query {
   /** True when nothing stands outside the quotes. */
   onlyPhrases: boolean;
   language?: Language;
-}
-
-/** The terms of a text, for comparing it with another: folded, stemmed, and without stop words. */
-export function terms(text: string): string[] {
-  return words(text).filter((word) => !isStopWord(word)).map(ENGLISH.stem);
 }
 
 /** The words of a text as a phrase compares them. */

@@ -4,7 +4,7 @@ import { parseQuery, plainWords } from "./_query.ts";
 import { type Correction, type Ranked, rankNotes, type SearchRequest } from "./_ranking.ts";
 import { type Excerpt, excerpt } from "./_snippet.ts";
 
-export { terms } from "./_query.ts";
+export { terms } from "../index/terms.ts";
 export { OUT_OF_DATE_WEIGHT } from "./_ranking.ts";
 export type { Correction, Ranked, SearchRequest };
 
