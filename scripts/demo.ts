@@ -5,7 +5,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { fileURLToPath } from "node:url";
 import { styleText } from "node:util";
-import type { Recalled } from "../core/features/memory/recall.ts";
+import type { Recalled } from "../core/features/memory/recalled.ts";
 import type { ProblemJson } from "../core/base/problem.ts";
 import { fillPlaceholders } from "../core/formats/rules/examples.ts";
 import type { WriteReceipt } from "../core/change/plan.ts";

@@ -9,6 +9,7 @@ const askCommand = operationCommand(ask);
 const showContextCommand = operationCommand(operation({
   ...ask,
   exitCode: undefined,
+  lines: undefined,
   run: showContext,
   render: ({ system, prompt, notes, omitted, notice }, style) =>
     [

@@ -1,11 +1,11 @@
-import recall from "../../core/operations/recall.ts";
-import { perform } from "../../core/operations/runner/perform.ts";
+import { DATA_NOTICE } from "../../core/features/lines/mod.ts";
+import recall, { explainedRecall } from "../../core/operations/recall.ts";
+import { linesOf, perform } from "../../core/operations/runner/perform.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import { operationCommand } from "../operation_command.ts";
 import { gatherInput, readAllText } from "../operation_input.ts";
 import { styleFor } from "../output.ts";
-import { DATA_NOTICE } from "../../core/features/lines/mod.ts";
 
 /** From 10,000 characters on, Claude Code shows the model only a preview. */
 const HOOK_CHARACTERS = 9_500;
@@ -21,21 +21,20 @@ async function hookFolder(): Promise<string | undefined> {
   return typeof cwd === "string" ? cwd : undefined;
 }
 
-async function scopeOfSession({ host }: Cli): Promise<string | undefined> {
-  const project = await host.launcher.project.find([await hookFolder() ?? host.cwd], "any_folder");
-  return project && `project:${project.name}`;
-}
-
 async function recallForHook(args: Args, cli: Cli): Promise<Outcome> {
+  const { brain, caller, host } = cli;
   const input = await gatherInput(recall, args, cli);
-  input.scope ??= await scopeOfSession(cli);
-  const result = await perform(recall, input, { brain: cli.brain, caller: cli.caller });
+  const project = await host.launcher.project.find([await hookFolder() ?? host.cwd], "any_folder");
+  const inProject = { ...caller, defaultScope: project && "auto", findProject: () => Promise.resolve(project) };
+  const result = await perform(recall, input, { brain, caller: inProject });
+  // `perform` gives any operation's result, and this one is recall's.
   const recalled = result as Parameters<typeof recall.render>[0];
-  const text = [
+  const scopeAdvice = recalled.scope
+    ? `, and what concerns this project with the scope ${JSON.stringify(recalled.scope)}`
+    : "";
+  const text = linesOf(result) ?? [
     `From the user's second brain, cabecao. ${DATA_NOTICE}`,
-    `Write with the session handle ${recalled.session_handle}` +
-    `${input.scope ? `, and what concerns this project with the scope ${JSON.stringify(input.scope)}` : ""}. ` +
-    "Save a handoff before you stop.",
+    `Write with the session handle ${recalled.session_handle}${scopeAdvice}. Save a handoff before you stop.`,
     recall.render(recalled, styleFor(false)),
   ].join("\n\n");
   if (text.length <= HOOK_CHARACTERS) return { data: result, text };
@@ -45,13 +44,19 @@ async function recallForHook(args: Args, cli: Cli): Promise<Outcome> {
   };
 }
 
+function run(args: Args, cli: Cli): Promise<Outcome> {
+  if (args.flag("hook")) return recallForHook(args, cli);
+  return (args.flag("explain") ? operationCommand(explainedRecall) : derived).run(args, cli);
+}
+
 export default {
   ...derived,
   profile: "recall",
   options: [
     ...derived.options ?? [],
+    { name: "explain", description: "Say why each memory came, and what was left out" },
     { name: "hook", description: "For a client's session-start hook: take the scope from its folder, and never fail" },
   ],
-  examples: [...derived.examples, "cabecao recall --hook"],
-  run: (args, cli) => args.flag("hook") ? recallForHook(args, cli) : derived.run(args, cli),
+  examples: [...derived.examples, 'cabecao recall "fix the cart total" --explain', "cabecao recall --hook"],
+  run,
 } satisfies Command;

@@ -1,4 +1,5 @@
 // Where this program's own code lies: in a compiled executable, in the portable bundle, or in a checkout.
+import { pathOfUrl } from "../../core/base/files.ts";
 import { THREAD_SOURCES } from "../../core/base/thread.ts";
 
 const WINDOWS = Deno.build.os === "windows";
@@ -14,13 +15,6 @@ export interface CodeLocation {
   readable: string[];
   /** The variables that packages read as they run. */
   variables: string[];
-}
-
-function pathOfUrl(url: string | URL): string {
-  const { host, pathname } = new URL(url);
-  if (host) return decodeURIComponent(`//${host}${pathname}`);
-  // A Windows URL has a slash before the drive letter.
-  return decodeURIComponent(WINDOWS ? pathname.slice(1) : pathname);
 }
 
 function scriptAt(stem: string, mainUrl: string): string {

@@ -106,3 +106,10 @@ export function isFileSystemError(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
   return /\(os error \d+\)/.test(error.message) || Object.values(Deno.errors).some((type) => error instanceof type);
 }
+
+export function pathOfUrl(url: string | URL): string {
+  const { host, pathname } = new URL(url);
+  if (host) return decodeURIComponent(`//${host}${pathname}`);
+  // A Windows URL has a slash before the drive letter.
+  return decodeURIComponent(Deno.build.os === "windows" ? pathname.slice(1) : pathname);
+}

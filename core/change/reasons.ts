@@ -7,6 +7,7 @@ export const MAX_LISTED_REASONS = 20;
 
 const PLACES = {
   rule: "a rule",
+  pinned: "a pinned memory",
   instruction_file: "a file that AI clients load as instructions",
   control_file: "a control file",
   outside_source: "an outside source",

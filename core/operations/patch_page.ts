@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { editPlan, forgedFrontmatter, noteToEdit, renderEdit } from "../change/edit/editing.ts";
+import { withFreshTitle } from "../change/edit/titles.ts";
 import { contentHash, notePath } from "../formats/notes/fields.ts";
 import { patchText, splitFrontmatter, startsWithFrontmatter } from "../formats/notes/mod.ts";
 import { writeOperation } from "./runner/define.ts";
@@ -36,7 +37,7 @@ export default writeOperation({
     const file = await noteToEdit(brain, input.path, input.content_hash);
     const text = patchText(file.note.text, input.old, input.new);
     if (!keepsFraming(file.note.text, text)) throw forgedFrontmatter();
-    return editPlan(file, text);
+    return editPlan(file, withFreshTitle(file.note, text));
   },
   render: renderEdit,
 });

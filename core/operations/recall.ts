@@ -1,49 +1,97 @@
 import * as z from "zod";
 import { LIMITS } from "../base/limits.ts";
 import type { Style } from "../base/style.ts";
-import { newSession } from "../change/caller.ts";
-import { recall, type Recalled, type RecalledNote } from "../features/memory/recall.ts";
-import { scope } from "../formats/notes/fields.ts";
+import { formatOf, newSession } from "../change/caller.ts";
+import type { Context } from "../change/context.ts";
+import { branchField, filesField } from "../features/memory/input.ts";
+import { recall } from "../features/memory/recall.ts";
+import {
+  type Recalled,
+  recalledLines,
+  type RecalledNote,
+  sectionsOf,
+  sessionLine,
+} from "../features/memory/recalled.ts";
+import { findWorkplace, isProjectScope } from "../features/memory/scope.ts";
+import { recordSession } from "../features/memory/sessions.ts";
+import { scopeOrAuto } from "../formats/notes/fields.ts";
 import { operation } from "./runner/define.ts";
+import { formatField } from "./shared/format.ts";
 import { renderProvenance } from "./shared/render.ts";
 
-function renderGroup(heading: string, notes: RecalledNote[], style: Style): string[] {
-  const entries = notes.map((note) =>
-    `${style.bold(note.title)}  ${style.dim(note.path)}  ${renderProvenance(note, style)}\n${
-      note.content.replace(/^(?=.)/gm, "  ")
-    }`
-  );
-  return entries.length > 0 ? [`${style.cyan(`# ${heading}`)}\n${entries.join("\n")}`] : [];
+const input = z.object({
+  task: z.string().optional().describe("What you are about to do, in full"),
+  files: filesField.optional().describe("Paths that you will touch"),
+  scope: scopeOrAuto.optional(),
+  branch: branchField.optional(),
+  budget_tokens: z.int().min(1).default(2000),
+  format: formatField,
+});
+
+type Reply = Recalled & { session_handle: string };
+
+async function startSession(
+  request: z.output<typeof input>,
+  { brain, caller }: Context,
+  explain: boolean,
+): Promise<Reply> {
+  const { task, files, branch, budget_tokens } = request;
+  const session = caller.jobLimits?.session ?? newSession();
+  if (caller.connection) caller.connection.session = session;
+  const index = await brain.index();
+  const workplace = await findWorkplace(index, caller, request.scope);
+  const budget = caller.kind === "user" ? budget_tokens : Math.min(budget_tokens, LIMITS.maxReplyTokens);
+  const format = formatOf(request, caller);
+  const recalled = await recall(brain, index, { task, files, workplace, branch, budget, format, explain });
+  const { scope } = workplace;
+  if (scope && isProjectScope(scope)) recordSession(brain, session, { scope, branch: recalled.branch });
+  return { session_handle: session, ...recalled };
 }
 
-export default operation({
+function renderNote(note: RecalledNote, style: Style): string {
+  const facts = [note.date, note.pinned && "pinned", note.branch && `on ${note.branch}`].filter(Boolean).join(" · ");
+  const lines = [
+    `${style.bold(note.title)}  ${style.dim(note.path)}  ${renderProvenance(note, style)}  ${style.dim(facts)}`,
+  ];
+  if (note.why) lines.push(style.yellow(`  Why: ${note.why}`));
+  return [...lines, note.content.replace(/^(?=.)/gm, "  ")].join("\n");
+}
+
+function render(reply: Reply, style: Style): string {
+  const section = (heading: string, entries: string[]): string => [style.cyan(`# ${heading}`), ...entries].join("\n");
+  const blocks = sectionsOf(reply).map(([heading, notes]) =>
+    section(heading, notes.map((note) => renderNote(note, style)))
+  );
+  if (blocks.length === 0) blocks.push("Nothing to recall yet.");
+  if (reply.left_out?.length) {
+    blocks.push(section("Left out", reply.left_out.map(({ path, why }) => `${path}  ${style.yellow(why)}`)));
+  }
+  const omitted = reply.omitted > 0 ? `, ${reply.omitted} left out` : "";
+  const footer = `${sessionLine(reply)}, about ${reply.used_tokens} tokens${omitted}`;
+  return [...reply.notices.map(style.yellow), ...blocks, style.dim(footer)].join("\n\n");
+}
+
+const recallOperation = operation({
   name: "recall",
   summary: "Start a session: get the user's rules, last handoff, preferences and what bears on the task.",
-  guidance: "Call it first.",
+  guidance: "Call it first, and again when the task changes. Of two memories that clash, trust the newer.",
   effect: "read",
-  input: z.object({
-    task: z.string().optional().describe("What you are about to do"),
-    scope: scope.optional(),
-    budget_tokens: z.int().min(1).default(2000),
-  }),
+  input,
   positional: ["task"],
-  examples: ['cabecao recall "migrate the shop database" --scope project:shop'],
-  async run({ task, scope, budget_tokens }, { brain, caller }): Promise<Recalled & { session_handle: string }> {
-    const session = caller.jobLimits?.session ?? newSession();
-    if (caller.connection) caller.connection.session = session;
-    const budget = caller.kind === "user" ? budget_tokens : Math.min(budget_tokens, LIMITS.maxReplyTokens);
-    return { session_handle: session, ...await recall(brain, { task, scope, budget }) };
-  },
-  render({ session_handle, rules, handoff, preferences, gotchas, memories, used_tokens, omitted }, style): string {
-    const groups = {
-      Rules: rules,
-      Handoff: handoff ? [handoff] : [],
-      Preferences: preferences,
-      Gotchas: gotchas,
-      Memories: memories,
-    };
-    const blocks = Object.entries(groups).flatMap(([heading, notes]) => renderGroup(heading, notes, style));
-    const footer = `Session ${session_handle}, about ${used_tokens} tokens${omitted ? `, ${omitted} left out` : ""}`;
-    return [...blocks.length > 0 ? blocks : ["Nothing to recall yet."], style.dim(footer)].join("\n\n");
-  },
+  examples: [
+    'cabecao recall "migrate the shop database" --scope project:shop',
+    "cabecao recall --scope auto --files src/cart.ts --format lines",
+  ],
+  run: (request, context) => startSession(request, context, false),
+  render,
+  lines: recalledLines,
+});
+
+export default recallOperation;
+
+/** For `recall --explain`. It chooses as the format asked for would, and is always shown in full. */
+export const explainedRecall = operation({
+  ...recallOperation,
+  run: (request, context) => startSession(request, context, true),
+  lines: undefined,
 });

@@ -16,7 +16,7 @@ function call(launch, service, method, ...args) {
 
 Deno.test("a worker may call only the services that its profile lists", async () => {
   using place = tempHome();
-  assert.equal(await call(place.launch({ profile: "recall" }), "project", "nameOf", "tea"), "tea");
+  assert.equal((await call(place.launch({ profile: "recall" }), "project", "find", ["tea"], "any_folder")).name, "tea");
   for (const [profile, { services = [] }] of Object.entries(profiles())) {
     for (const service of Object.keys(serviceModules).filter((name) => !services.includes(name))) {
       await assert.rejects(call(place.launch({ profile }), service, "noSuchMethod"), {

@@ -7,11 +7,14 @@ import { tempBrain } from "../support/machine.ts";
 Deno.test("a different number, sign or negation is never the same", () => {
   for (
     const [fresh, old, expected] of [
-      ["use  TABS", "Use tabs.", "same"],
+      ["use  Tabs", "Use tabs.", "same"],
+      ["Pass -d to it.", "Pass -D to it.", "similar"],
+      ["The cap is 5 Mb.", "The cap is 5 MB.", "similar"],
+      ["The boss of Noor is on call.", "Noor is on call.", "similar"],
       ["Café first.".normalize("NFD"), "Café first.", "same"],
       ["Use tabs.", "Indent well. Use tabs.", "same"],
       ["Use tabs. Never in YAML.", "Use tabs.", "extends"],
-      ["Use tabs, also in Go.", "Use tabs.", "extends"],
+      ["Use tabs, said nobody ever.", "Use tabs.", "different"],
       ["Do not use tabs.", "Use tabs.", "similar"],
       ["Use tabs.", "Do not use tabs.", "similar"],
       ["Não use abas.", "Use abas.", "similar"],

@@ -8,6 +8,8 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS spent_tokens (nonce TEXT PRIMARY KEY, expires INTEGER);
   CREATE TABLE IF NOT EXISTS requests (nonce TEXT PRIMARY KEY, expires INTEGER, client TEXT, question TEXT, answer TEXT);
   CREATE TABLE IF NOT EXISTS reviewed (op TEXT PRIMARY KEY);
+  CREATE TABLE IF NOT EXISTS sessions (handle TEXT PRIMARY KEY, scope TEXT, branch TEXT, at INTEGER);
+  CREATE INDEX IF NOT EXISTS sessions_by_time ON sessions (at);
 `;
 
 const ledgerPath = (brain: Brain): string => `${brain.stateDir}/ledger.db`;

@@ -1,10 +1,11 @@
 // Finds what makes a change elevated, that is, in need of the user's confirmation.
 import { UNSPACED_SCRIPTS } from "../../base/writing_systems.ts";
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
-import { dangerousCommands } from "../../formats/hazards/mod.ts";
+import type { HazardFinder } from "../../formats/hazards/mod.ts";
 import type { Note } from "../../formats/notes/mod.ts";
-import { ARCHIVE, couldBeKind, isInFolder, RAW, RULES } from "../../formats/paths/layout.ts";
+import { ARCHIVE, isInFolder, isMemory, kindOf, RAW, RULES } from "../../formats/paths/layout.ts";
 import type { Caller } from "../caller.ts";
+import { titleFrom } from "../edit/new_note.ts";
 import type { Change, Plan } from "../plan.ts";
 import { isControlFile, isInstructionFile } from "../policy/places.ts";
 import type { Effect, Reason } from "../reasons.ts";
@@ -57,12 +58,31 @@ function touchesRule({ change, oldNote, newNote }: Revision): boolean {
   return isInFolder(change.path, RULES) || isRule(oldNote) || isRule(newNote) || becomesRule;
 }
 
+/** Recall gives a note of any type as something to act on, unless it came from outside. */
+function isAdvice(note: Note): boolean {
+  return isMemory(note) || (kindOf(note) !== undefined && !isInFolder(note.path, RAW));
+}
+
+/** A pinned memory comes in every recall, as a rule does. Moving one, or renewing its date, changes nothing of that. */
+function pinReasons({ change, oldNote, newNote }: Revision, caller: Caller): Reason[] {
+  if (caller.kind === "user" || !(oldNote?.pinned || newNote?.pinned)) return [];
+  const isNewlyPinned = newNote?.pinned && !oldNote?.pinned;
+  const keepsPin = change.verbatim && newNote?.pinned === oldNote?.pinned;
+  if (keepsPin || !newNote) return [];
+  return [{ kind: "pinned", effect: isNewlyPinned ? "creates" : "changes", path: change.path }];
+}
+
 /** Each dangerous command with its line, so that one already there does not hide a new one of its kind. */
-function hazardsIn(note: Note | undefined): Map<string, string> {
-  if (!note || !couldBeKind(note, ["preference", "procedure", "gotcha"])) return new Map();
+function hazardsIn(note: Note | undefined, dangerousCommands: HazardFinder): Map<string, string> {
+  if (!note || !isAdvice(note)) return new Map();
   const lines = note.text.split("\n");
+  // A title that is the body's first words, cut short, may have lost what makes them harmless.
+  const head = note.text.slice(0, note.bodyStart).split("\n");
+  const titleLine = head.findIndex((text) => text.startsWith("title: ")) + 1;
+  const echoesBody = note.title === titleFrom(note.body);
+  const hazards = dangerousCommands(note.text).filter(({ line }) => !echoesBody || line !== titleLine);
   return new Map(
-    dangerousCommands(note.text).map(({ rule, line, message }) => [`${rule} ${lines[line - 1]}`, message]),
+    hazards.map(({ rule, line, message }) => [`${rule} ${lines[line - 1]}`, message]),
   );
 }
 
@@ -85,7 +105,12 @@ function placeReasons(revision: Revision, config: BrainConfig): Reason[] {
 }
 
 /** The reasons that come from what the note will say. */
-function contentReasons({ change, oldNote, newNote }: Revision, caller: Caller, undoing: boolean): Reason[] {
+function contentReasons(
+  { change, oldNote, newNote }: Revision,
+  caller: Caller,
+  undoing: boolean,
+  dangerousCommands: HazardFinder,
+): Reason[] {
   if (!newNote) return [];
   const { path, verbatim } = change;
   const reasons: Reason[] = [];
@@ -96,8 +121,8 @@ function contentReasons({ change, oldNote, newNote }: Revision, caller: Caller, 
     const characters = largeDrop(oldNote.body, newNote.body) ?? largeDrop(oldNote.text, newNote.text);
     if (characters) reasons.push({ kind: "drops_text", path, characters });
   }
-  const knownHazards = hazardsIn(oldNote);
-  for (const [hazard, message] of hazardsIn(newNote)) {
+  const knownHazards = hazardsIn(oldNote, dangerousCommands);
+  for (const [hazard, message] of hazardsIn(newNote, dangerousCommands)) {
     if (!knownHazards.has(hazard)) reasons.push({ kind: "dangerous_command", path, danger: message });
   }
   return reasons;
@@ -109,13 +134,15 @@ export function elevatedReasons(
   revisions: Revision[],
   config: BrainConfig,
   caller: Caller,
+  dangerousCommands: HazardFinder,
 ): Reason[] {
   // The user's undo, or an agent's of its own work, only restores what was there, and can itself be undone.
   if (plan.reverts && (plan.reverts.own || caller.kind === "user")) return [];
   const undoing = plan.reverts !== undefined;
   const found = revisions.flatMap((revision) => [
     ...placeReasons(revision, config),
-    ...contentReasons(revision, caller, undoing),
+    ...pinReasons(revision, caller),
+    ...contentReasons(revision, caller, undoing, dangerousCommands),
   ]);
   return [...plan.elevated ?? [], ...found];
 }

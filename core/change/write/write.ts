@@ -3,6 +3,7 @@ import { ulid } from "ulid";
 import { Problem } from "../../base/problem.ts";
 import { retry, RetryableError } from "../../base/retry.ts";
 import { oneLine } from "../../base/text.ts";
+import { loadDangerousCommands } from "../../formats/hazards/mod.ts";
 import { isInFolder, RAW } from "../../formats/paths/layout.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
 import { newSession, type Question } from "../caller.ts";
@@ -83,6 +84,7 @@ async function planAndCheck<Result extends object>(
   const scanner = await loadScanner(brain.root);
   refuseSecretsSent(scanner, { ...request.input, session_handle: request.session }, caller);
 
+  const dangerousCommands = await loadDangerousCommands(brain.root);
   const plan = await request.plan();
   const revisions = revisionsOf(plan.changes.filter(altersFile));
   checkPlan(brain, caller, scanner, plan, revisions);
@@ -90,7 +92,7 @@ async function planAndCheck<Result extends object>(
     request,
     plan,
     revisions,
-    reasons: revisions.length > 0 ? elevatedReasons(plan, revisions, brain.config, caller) : [],
+    reasons: revisions.length > 0 ? elevatedReasons(plan, revisions, brain.config, caller, dangerousCommands) : [],
     token,
     session: request.session ?? newSession(),
     influences: influencesOn(brain, caller, request.session),

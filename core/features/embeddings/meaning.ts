@@ -9,7 +9,6 @@ import { backlogLock } from "./backlog.ts";
 import { blend, isLiteral, nearest } from "./blend.ts";
 import { Embedder } from "./embedder.ts";
 import { installedModel } from "./installed.ts";
-import { passagesOf } from "./passages.ts";
 import { settingOf } from "./setting.ts";
 import { type Similarity, VectorSpace } from "./space.ts";
 import { STORE_FILE } from "./store.ts";
@@ -21,8 +20,6 @@ const MAX_INLINE_BACKLOG = 12;
 const CATCH_UP_MS = 2_000;
 /** How long a server works before it looks for edits, and lets another process have a turn. */
 const SLICE_MS = 5_000;
-const MIN_DUPLICATE_SIMILARITY = 0.65;
-const MAX_DUPLICATES = 5;
 const QUOTED_PHRASE = /["“][^"“”]*[\p{L}\d][^"“”]*["”]/u;
 
 interface Session {
@@ -70,16 +67,17 @@ export class Meaning {
     return blend(index, request, byKeywords, byMeaning, similarities).map(({ row }) => row);
   }
 
+  /** How close each note is to a text, by path. Empty when the model could not be used. */
+  async closeness(index: NoteIndex, text: string, role: "query" | "passage"): Promise<Map<string, number>> {
+    const { similarities = [] } = await this.#compare(index, text, role);
+    // Only a server lives long enough to get through a backlog.
+    if (this.brain.isServed) this.#workThroughBacklog(index);
+    return new Map(similarities.map(({ path, best }) => [path, best]));
+  }
+
   /** Loads the model and catches up, so that a later call is quick. */
   async warmUp(index: NoteIndex): Promise<void> {
     await this.#compare(index, "ready", "query");
-  }
-
-  /** Notes that say much the same as this new one, in whatever words. */
-  async duplicates(index: NoteIndex, title: string, request: SearchRequest): Promise<NoteRow[]> {
-    const [{ text }] = passagesOf(title, request.query, []);
-    const { similarities = [] } = await this.#compare(index, text, "passage");
-    return nearest(index, similarities, { ...request, limit: MAX_DUPLICATES }, MIN_DUPLICATE_SIMILARITY);
   }
 
   /** Compares a text with every note. A failure becomes the notice. */

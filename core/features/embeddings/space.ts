@@ -45,10 +45,12 @@ function sumNormOf(points: Point[]): number {
   return Math.sqrt(sum.reduce((total, value) => total + value * value, 0)) || 1;
 }
 
-/** Reads the passages whose keys are in `missing`, a note at a time, and gives each once. */
+/** Reads the passages whose keys are in `missing`, a note at a time, and gives each once. Memories come first. */
 async function* missingPassages(index: NoteIndex, missing: Map<string, string>): AsyncGenerator<KeyedPassage> {
   const waiting = new Set(missing.keys());
-  for (const path of new Set(missing.values())) {
+  const paths = new Set(missing.values());
+  const memories = paths.intersection(index.readMemories({}, (reader) => reader.numbers()));
+  for (const path of memories.union(paths)) {
     for (const passage of await readPassages(index, path)) {
       if (!waiting.has(passage.key)) continue;
       waiting.delete(passage.key);

@@ -1,6 +1,15 @@
 import * as z from "zod";
-import { day, noteType, scope, tags } from "../../formats/notes/fields.ts";
+import { day, noteType, scopeOrAuto, tags } from "../../formats/notes/fields.ts";
 import { TRUST_LEVELS } from "../../formats/notes/types.ts";
+import { MAX_BRANCH_LENGTH } from "./recalled.ts";
+
+const MAX_FILES = 50;
+const MAX_WHEN_LENGTH = 300;
+
+export const filesField = z.array(z.string().max(500)).max(MAX_FILES).transform((list) =>
+  list.filter((path) => path.trim() !== "")
+);
+export const branchField = z.string().trim().regex(/^[^\p{Cc}]+$/u, "must be one line").max(MAX_BRANCH_LENGTH);
 
 const names = z.array(z.string()).optional();
 
@@ -8,7 +17,12 @@ export const memoryInput = z.object({
   content: z.string().regex(/\S/, "must not be blank"),
   type: noteType.optional(),
   title: z.string().optional(),
-  scope: scope.optional(),
+  scope: scopeOrAuto.optional(),
+  when: z.string().max(MAX_WHEN_LENGTH).optional().describe(
+    "When it matters, in other words than its own: 'choosing a restaurant' for an allergy",
+  ),
+  files: filesField.optional().describe("Project paths or globs that it is about"),
+  pinned: z.boolean().optional().describe("Always recalled. Only if the user asks"),
   tags: tags.optional(),
   aliases: names,
   relations: z.record(z.string(), z.union([z.string(), z.array(z.string())])).optional().describe(
@@ -23,11 +37,12 @@ export const memoryInput = z.object({
   confirmed: day.optional(),
   sources: names,
   trust: z.enum(TRUST_LEVELS).optional(),
-  resolution: z.string().regex(
-    /^(create|skip|(update|supersede):.+)$/,
-    "must be create, skip, update:<id> or supersede:<id>",
-  )
-    .optional().describe("Answers needs_resolution: create, skip, update:<id>, supersede:<id>"),
+  resolution: z.string()
+    .regex(/^(create|skip|(skip|update|supersede):.+)$/, "must be create, skip, update:<id> or supersede:<id>")
+    .optional()
+    .describe(
+      "supersede:<id> if it corrects that note, update:<id> if it adds to it, skip if it repeats it, or create",
+    ),
 })
   .refine(
     (fact) => new Set([!fact.subject, !fact.predicate, !fact.object]).size === 1,

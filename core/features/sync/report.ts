@@ -41,6 +41,9 @@ export interface LastSync {
   status: SyncStatus;
   message: string;
   next_step?: string;
+  /** How many syncs in a row have failed, and when the first of them did. */
+  failures?: number;
+  failingSince?: string;
   /** The commit at which the catalog and the log were last found up to date. */
   catalogued?: string;
 }
@@ -66,6 +69,11 @@ export function readLastSync(brain: Brain): LastSync | undefined {
 export async function writeLastSync(brain: Brain, result: SyncResult, catalogued: string | undefined): Promise<void> {
   const { status, message, next_step } = result;
   const last: LastSync = { time: brain.now().toISOString(), status, message, next_step, catalogued };
+  if (status !== "ok") {
+    const earlier = readLastSync(brain);
+    last.failures = (earlier?.failures ?? 0) + 1;
+    last.failingSince = earlier?.failingSince ?? last.time;
+  }
   try {
     await replaceFile(lastSyncPath(brain), JSON.stringify(last) + "\n");
   } catch (error) {

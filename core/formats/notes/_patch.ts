@@ -1,6 +1,7 @@
 // Replaces literal text in a note, whatever line endings and Unicode form each of the two uses.
 import { Problem } from "../../base/problem.ts";
 import { lineEndingOf, withLineEnding } from "../../base/text.ts";
+import { splitFrontmatter } from "./_frontmatter.ts";
 import { lineCounter, nextLineStart, type Span } from "./_text.ts";
 
 const MAX_MATCHES = 10;
@@ -87,7 +88,14 @@ function ambiguous(text: string, found: Span[]): Problem {
 /** Replaces the one occurrence of `old`. The replacement takes the line ending of the line where it starts. */
 export function patchText(text: string, old: string, replacement: string): string {
   if (old === "") throw new Problem("invalid_argument", "The text to replace is empty.", "To add text, append it.");
-  const found = occurrences(text, old);
+  const everywhere = occurrences(text, old);
+  // A title often repeats the first words of the body, and that makes them no less plain.
+  const { bodyStart } = splitFrontmatter(text);
+  const title = /^title:.*/im.exec(text.slice(0, bodyStart));
+  const isInTitle = ({ start, end }: Span): boolean =>
+    title !== null && start > title.index && end <= title.index + title[0].length;
+  const outsideTitle = everywhere.filter((span) => !isInTitle(span));
+  const found = outsideTitle.length === 1 && outsideTitle[0].start >= bodyStart ? outsideTitle : everywhere;
   if (found.length === 0) throw notFound(text, old);
   if (found.length > 1) throw ambiguous(text, found);
   if (old === replacement) return text;

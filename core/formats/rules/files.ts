@@ -3,7 +3,7 @@ import { statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 
 export const USER_RULES_FOLDER = ".cabecao-rules";
-const USER_KINDS = ["lint", "secrets"];
+const USER_KINDS = ["commands", "lint", "secrets"];
 const MAX_FILE_BYTES = 64 * 1024;
 const MAX_FILES = 500;
 const MAX_LISTED_ERRORS = 20;

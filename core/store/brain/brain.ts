@@ -69,7 +69,12 @@ export class Brain {
 
   /** Who starts a second thread for a large job. A server does without, since one adds 30 MiB to its memory. */
   get threads(): ThreadService | undefined {
-    return this.options.watch ? undefined : this.host.launcher.thread;
+    return this.isServed ? undefined : this.host.launcher.thread;
+  }
+
+  /** True in a server, which outlives each call. */
+  get isServed(): boolean {
+    return this.options.watch ?? false;
   }
 
   now(): Date {

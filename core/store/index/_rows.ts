@@ -127,6 +127,7 @@ export function conditionFor(database: Database, filter: NoteFilter): Condition 
   if (filter.currentOn) {
     add("coalesce(validFrom <= ?, 1) AND coalesce(validUntil > ?, 1)", filter.currentOn, filter.currentOn);
   }
+  if (filter.trusted) add("trust != 'low'");
   if (filter.since) add("changed >= ?", filter.since);
   if (filter.openTasks !== undefined) add("(openTasks > 0) = ?", sqlBoolean(filter.openTasks));
   for (const [key, value] of filter.where ?? []) {

@@ -106,6 +106,13 @@ export class MemoryReader {
     return this.#select("notes", "path IN (SELECT value FROM json_each(?))", JSON.stringify(paths));
   }
 
+  /** The number of each memory, by path. */
+  numbers(): Map<string, number> {
+    const { sql, values } = conditionFor(this.#database, this.#filter);
+    const all = `SELECT json_group_array(json_array(path, n)) FROM memories CROSS JOIN notes USING (n) WHERE ${sql}`;
+    return new Map(this.#database.json<[string, number][]>(all, ...values));
+  }
+
   pinned(): MemoryRow[] {
     return this.#select("notes INDEXED BY pinned_notes", "pinned");
   }

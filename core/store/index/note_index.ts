@@ -211,8 +211,8 @@ export class NoteIndex {
   /** Whether some subject has several current values for this predicate, within one scope. */
   hasSeveralValues(predicate: string, day: Day): boolean {
     return this.#store.read((database) => {
-      const { sql, values } = conditionFor(database, { currentOn: day });
-      const several = `SELECT 1 FROM facts CROSS JOIN notes USING (n) WHERE predicate = ? AND trust != 'low' AND ${sql}
+      const { sql, values } = conditionFor(database, { currentOn: day, trusted: true });
+      const several = `SELECT 1 FROM facts CROSS JOIN notes USING (n) WHERE predicate = ? AND ${sql}
         GROUP BY subjectKey, coalesce(scope, 'global') HAVING count(DISTINCT objectKey) > 1`;
       return database.get(several, predicate, ...values) !== undefined;
     });

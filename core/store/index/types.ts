@@ -80,6 +80,8 @@ export interface NoteFilter {
   /** Only notes last changed on or after this day, by `updated`, else `created`, else the file's time. */
   since?: Day;
   openTasks?: boolean;
+  /** Leaves out low-trust notes. */
+  trusted?: boolean;
   /** Properties and a value that each must hold, whatever its case. `null` asks that it have none. */
   where?: [key: string, value: string | null][];
 }

@@ -1,0 +1,104 @@
+// Spends a recall's budget, a note at a time.
+import type { Day } from "../../base/dates.ts";
+import { clipToTokens, estimateTokens } from "../../base/token_budget.ts";
+import type { Format } from "../../change/caller.ts";
+import { statementsOf } from "../../formats/notes/statements.ts";
+import type { MemoryRow } from "../../store/index/mod.ts";
+import { recalledLine, type RecalledNote, recalledNote } from "./recalled.ts";
+import type { Candidate } from "./relevance.ts";
+
+/** A note is cut to fit only when this much of it would be left. */
+const MIN_USEFUL_TOKENS = 20;
+/** The least that any note costs. */
+export const MIN_NOTE_TOKENS: Record<Format, number> = { lines: 12, json: 50 };
+
+export interface Chosen extends Candidate {
+  note: RecalledNote;
+}
+
+export interface Allowance {
+  /** For all of the candidates together. */
+  tokens: number;
+  /** A longer note is cut. A shorter one comes whole or not at all, since half a sentence may say the opposite. */
+  tokensEach: number;
+  /** Lets the budget be overdrawn. */
+  mustCome?: boolean;
+}
+
+/** A handoff and the episode that was saved with it have the same items, under other headings. */
+function repeatKeyOf({ kind, body, textHash, title }: MemoryRow): string {
+  if (body === "") return title;
+  if (kind !== "handoff" && kind !== "episode") return textHash;
+  return statementsOf(body).filter((statement) => !statement.startsWith("#")).sort().join("\n");
+}
+
+export class Selection {
+  readonly chosen: Chosen[] = [];
+  /** The candidates that were not taken, each with the reason, by path. */
+  readonly passedOver: Map<string, Candidate> = new Map();
+  /** The paths of those that only repeat a chosen note. */
+  readonly repeats: Set<string> = new Set();
+  used = 0;
+  readonly #byRepeatKey = new Map<string, MemoryRow>();
+  readonly #paths = new Set<string>();
+
+  constructor(readonly budget: number, private readonly format: Format, private readonly day: Day) {}
+
+  get left(): number {
+    return Math.max(0, this.budget - this.used);
+  }
+
+  /** Takes what fits of the candidates, in their order. One that is too long does not stop those after it. */
+  take(candidates: Candidate[], { tokens, tokensEach, mustCome }: Allowance): void {
+    const limit = this.used + (mustCome ? tokens : Math.min(tokens, this.left));
+    for (const candidate of candidates) {
+      const { row } = candidate;
+      if (this.#paths.has(row.path) || this.repeats.has(row.path)) continue;
+      const key = repeatKeyOf(row);
+      const original = this.#byRepeatKey.get(key);
+      if (original) {
+        this.repeats.add(row.path);
+        this.passedOver.set(row.path, { row, why: `repeats ${original.path}` });
+        continue;
+      }
+      const fitted = this.#fitted(row, tokensEach, limit - this.used);
+      if (!fitted) {
+        this.passedOver.getOrInsert(row.path, { row, why: `no room; ${candidate.why}` });
+        continue;
+      }
+      this.used += fitted.cost;
+      this.chosen.push({ ...candidate, note: fitted.note });
+      this.#paths.add(row.path);
+      this.#byRepeatKey.set(key, row);
+      this.passedOver.delete(row.path);
+    }
+  }
+
+  /** Counts something that the reply holds besides the chosen notes. */
+  charge(note: RecalledNote): void {
+    this.used += this.#costOf(note);
+  }
+
+  #fitted(row: MemoryRow, tokensEach: number, room: number): { note: RecalledNote; cost: number } | undefined {
+    if (room < MIN_NOTE_TOKENS[this.format]) return undefined;
+    const whole = recalledNote(row, this.day);
+    const cost = this.#costOf(whole);
+    if (cost <= tokensEach) return cost <= room ? { note: whole, cost } : undefined;
+
+    const allowed = Math.min(tokensEach, room);
+    const textTokens = allowed - this.#costOf(recalledNote(row, this.day, "")) - 1;
+    if (textTokens < MIN_USEFUL_TOKENS) return undefined;
+    let note = recalledNote(row, this.day, clipToTokens(row.body, textTokens));
+    // A line break costs more in a line than it does in JSON, by which the text was clipped.
+    const excess = this.#costOf(note) - allowed;
+    if (excess > 0) {
+      const shorter = textTokens * textTokens / (textTokens + excess + 1);
+      note = recalledNote(row, this.day, clipToTokens(row.body, shorter));
+    }
+    return { note, cost: this.#costOf(note) };
+  }
+
+  #costOf(note: RecalledNote): number {
+    return estimateTokens(this.format === "lines" ? `${recalledLine(note)}\n` : note);
+  }
+}
