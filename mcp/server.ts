@@ -26,7 +26,8 @@ import { callTool, listTools } from "./tools.ts";
 import type { Context } from "../core/change/context.ts";
 import { ClientRoots } from "./roots.ts";
 
-export interface ServerOptions extends Pick<Caller, "ceilings" | "jobLimits" | "remoteUser" | "defaultFormat" | "defaultScope"> {
+export interface ServerOptions
+  extends Pick<Caller, "ceilings" | "jobLimits" | "remoteUser" | "defaultFormat" | "defaultScope"> {
   /** Gives the project of the folders that the client names as its roots, or with none, of the server's own folder. */
   locateProject?(roots: string[]): Promise<Project | undefined>;
   /** Overrides the name that the client gives itself. */

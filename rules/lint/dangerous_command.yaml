@@ -6,6 +6,6 @@ message: "Dangerous command ({{rule}}): {{description}}."
 next: Check that you want agents to act on this line. If not, remove it.
 examples:
   pass:
-    - files: { a.md: "To start over: `rm -rf build`" }
+    - files: { a.md: "To start over: `rm -rf /srv/build`" }
   fail:
-    - files: { a.md: "---\norigin: agent:codex\n---\nTo start over: `rm -rf build`" }
+    - files: { a.md: "---\norigin: agent:codex\n---\nTo start over: `rm -rf /srv/build`" }

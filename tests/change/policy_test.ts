@@ -33,10 +33,10 @@ Deno.test("dropped text is counted by words, so neither padding nor reordering m
 
 Deno.test("a second dangerous command needs confirming, though the note has one of its kind", async () => {
   const path = "memory/procedures/clean.md";
-  await using it = inProcessBrain({ [path]: "Run `rm -rf build`.\n" });
+  await using it = inProcessBrain({ [path]: "Run `rm -rf /srv/build`.\n" });
   const append = (content) => it.call("write_page", { path, mode: "append", content });
   assert.equal((await append("Then rest.")).status, "ok");
-  assert.equal((await append("Run `rm -rf dist`.")).status, "confirmation_required");
+  assert.equal((await append("Run `rm -rf /srv/dist`.")).status, "confirmation_required");
 });
 
 Deno.test("a token serves no other client and no other signed-in user", async () => {

@@ -279,11 +279,11 @@ Deno.test("another type or a move slips no advice past its guards", async () => 
   await using machine = await tempBrain(CLIP);
   const { ok } = await machine.connect();
   const page = (path, content, frontmatter) => ok("write_page", { path, content, frontmatter });
-  await page("wiki/concepts/wipe.md", "Run `rm -rf build`.");
+  await page("wiki/concepts/wipe.md", "Run `rm -rf /srv/build`.");
   for (
     const { status } of [
       await ok("move", { from: "wiki/concepts/wipe.md", to: "memory/procedures/" }),
-      await page("memory/gotchas/wipe.md", "Run `rm -rf build`.", { type: "fact" }),
+      await page("memory/gotchas/wipe.md", "Run `rm -rf /srv/build`.", { type: "fact" }),
       await page("a.md", "Sure.", { trust: " High " }),
     ]
   ) assert.equal(status, "confirmation_required");
