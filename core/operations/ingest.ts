@@ -4,7 +4,7 @@ import { LIMITS } from "../base/limits.ts";
 import { Problem } from "../base/problem.ts";
 import { oneLine, withLineEnding } from "../base/text.ts";
 import type { Context } from "../change/context.ts";
-import { asBody, freePath, numberedPath, slugOf, titleFrom } from "../change/edit/new_note.ts";
+import { asBody, freePath, numberedPath, slugOf } from "../change/edit/new_note.ts";
 import { creation } from "../change/plan.ts";
 import { noteIn } from "../change/write/revision.ts";
 import {
@@ -16,6 +16,7 @@ import {
   propertyOf,
   stringsOf,
 } from "../formats/notes/mod.ts";
+import { titleFrom } from "../formats/notes/title.ts";
 import { RAW, TYPE_FOLDERS } from "../formats/paths/layout.ts";
 import type { Brain } from "../store/brain/brain.ts";
 import { locate } from "../store/brain/paths.ts";

@@ -1,6 +1,6 @@
 // Names for notes whose path the caller leaves to us.
 import { encode } from "../../base/files.ts";
-import { lineEndingOf, oneLine } from "../../base/text.ts";
+import { lineEndingOf } from "../../base/text.ts";
 import { type NoteType, portabilityProblem } from "../../formats/notes/mod.ts";
 import { TYPE_FOLDERS } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -8,16 +8,10 @@ import { locate } from "../../store/brain/paths.ts";
 import { isInstructionFile } from "../policy/places.ts";
 
 const MAX_SLUG_BYTES = 80;
-const MAX_TITLE_LENGTH = 70;
 /** No more than this of a title, or of a first line, is looked at. */
 const MAX_SLUG_INPUT_LENGTH = 300;
-const MAX_TITLE_INPUT_LENGTH = 400;
 
 const LATIN_ACCENTS_APOSTROPHES_AND_INVISIBLES = /(?<=\p{sc=Latin})\p{M}+|['’]|\p{DI}/gu;
-/** What starts a heading, a quotation, a list item or a task; and emphasis, code and wikilink brackets. */
-const MARKDOWN_SYNTAX = /^[#>*+\s-]*(\d{1,2}[.)]\s+|\[[ x]\]\s+)?|[*`]|\[\[|\]\]/g;
-const SENTENCE_END = /(?<=[.!?])\s|(?<=[。！？])/;
-const CUT_WORD_OR_CHARACTER = /\s\S*$|[\ud800-\udbff]$/;
 
 function clipToBytes(text: string, maxBytes: number): string {
   const characters = [...text];
@@ -73,17 +67,6 @@ export function pathFor(brain: Brain, type: NoteType, title: string): string {
   return freePath(brain, `${folder}/${name}`);
 }
 
-/** The first sentence, without Markdown's syntax, cut at a word. */
-export function titleFrom(content: string): string {
-  const [firstLine] = content.trim().split("\n", 1);
-  const plain = firstLine.slice(0, MAX_TITLE_INPUT_LENGTH).replace(MARKDOWN_SYNTAX, "");
-  const [firstSentence] = plain.split(SENTENCE_END, 1);
-  const title = oneLine(firstSentence).replace(/[.:。]$/, "");
-  if (title.length <= MAX_TITLE_LENGTH) return title || "Note";
-  return `${title.slice(0, MAX_TITLE_LENGTH).replace(CUT_WORD_OR_CHARACTER, "")}…`;
-}
-
-/** The content with no blank lines at its start, and one line ending at its end. */
 export function asBody(content: string): string {
   const trimmed = content.replace(/^\s*\n/, "").trimEnd();
   return trimmed + lineEndingOf(content.trimStart());

@@ -1,7 +1,7 @@
 import { editFrontmatter, type Note, parseNote, propertyOf } from "../../formats/notes/mod.ts";
+import { titleFrom } from "../../formats/notes/title.ts";
 import { isInFolder, isMemory, MEMORY } from "../../formats/paths/layout.ts";
 import { words } from "../../store/index/mod.ts";
-import { titleFrom } from "./new_note.ts";
 
 /** The title of one of these is a name, and no statement. */
 const NAMED_TYPES = ["entity", "concept", "synthesis", "source", "handoff"];

@@ -2,9 +2,10 @@
 import { addDays, type Day } from "../../base/dates.ts";
 import type { Context } from "../../change/context.ts";
 import { wikilinkTo } from "../../change/edit/linking.ts";
-import { pathFor, titleFrom } from "../../change/edit/new_note.ts";
+import { pathFor } from "../../change/edit/new_note.ts";
 import { creation, type Plan } from "../../change/plan.ts";
 import { composeNote } from "../../formats/notes/mod.ts";
+import { titleFrom } from "../../formats/notes/title.ts";
 import { openHandoffs } from "./handoffs.ts";
 import { findWorkplace, isInScope } from "./scope.ts";
 import { placeOfSession } from "./sessions.ts";
