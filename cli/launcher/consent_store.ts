@@ -2,7 +2,8 @@
 import type { ConsentStore } from "../../core/features/ask/consent.ts";
 import { CONSENT_FILE } from "../../core/features/ask/layout.ts";
 import type { Launch } from "./launch.ts";
-import { absolutePath, osFolder, unlessUnreachable } from "./machine.ts";
+import { absolutePath, unlessUnreachable } from "./machine.ts";
+import { osFolder } from "./os_paths.ts";
 
 export type Caller = Pick<Launch, "identity" | "profile" | "host">;
 

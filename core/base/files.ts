@@ -58,17 +58,6 @@ export async function writeDurably(path: string, bytes: Uint8Array, mode?: numbe
   await file.syncData();
 }
 
-/** Readers see the old content or the new, never a part. */
-export async function replaceFile(path: string, text: string, mode?: number): Promise<void> {
-  const temporary = `${path}.${crypto.randomUUID()}.tmp`;
-  try {
-    await writeDurably(temporary, encode(text), mode);
-    Deno.renameSync(temporary, path);
-  } finally {
-    removeAll(temporary);
-  }
-}
-
 /** Makes the renames inside a folder survive a power cut. Windows has no such call, and journals them itself. */
 export async function syncFolder(path: string): Promise<void> {
   if (Deno.build.os === "windows") return;

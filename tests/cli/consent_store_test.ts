@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { consentStoreFor } from "../../cli/launcher/consent_store.ts";
-import { osFolder } from "../../cli/launcher/machine.ts";
+import { osFolder } from "../../cli/launcher/os_paths.ts";
 import { ConsentStore } from "../../core/features/ask/consent.ts";
 import { askingBrain } from "../support/ask.ts";
 

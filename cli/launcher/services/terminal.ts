@@ -2,8 +2,8 @@
 import { Problem } from "../../../core/base/problem.ts";
 import type { Service } from "../../door.ts";
 import { write } from "../../output.ts";
+import { openTerminal } from "../keyboard.ts";
 import type { Launch } from "../launch.ts";
-import { openTerminal } from "../machine.ts";
 
 const KEY = { ctrlC: 3, ctrlD: 4, backspace: 8, newline: 10, return: 13, escape: 27, delete: 127 };
 const STOP_KEYS = [KEY.ctrlC, KEY.ctrlD];

@@ -1,5 +1,6 @@
 // What each mode lets agents do, and this machine's settings for modes and pausing.
-import { readText, removeAll, replaceFile, statOf } from "../../base/files.ts";
+import { replaceFile } from "../../base/disk.ts";
+import { readText, removeAll, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { type Caller, type Mode, MODE_NAMES } from "../caller.ts";

@@ -1,4 +1,5 @@
 // Puts one file of a commit into the work tree, without losing what an editor saves there at the same moment.
+import { disk, onceReleased } from "../../base/disk.ts";
 import {
   encode,
   namesIn,
@@ -50,7 +51,7 @@ function isFolderNotEmpty(error: unknown): boolean {
 }
 
 function removeWithEmptyFolders(root: string, path: string): void {
-  unlessMissing(() => Deno.removeSync(`${root}/${path}`));
+  unlessMissing(() => disk.remove(`${root}/${path}`));
   try {
     for (let folder = parentOf(path); folder; folder = parentOf(folder)) Deno.removeSync(`${root}/${folder}`);
   } catch (error) {
@@ -60,16 +61,16 @@ function removeWithEmptyFolders(root: string, path: string): void {
   }
 }
 
-function moveToConflictCopy(brain: Brain, source: string, path: string): void {
+async function moveToConflictCopy(brain: Brain, source: string, path: string): Promise<void> {
   const { root, host } = brain;
   const isTaken = (candidate: string): boolean => statOf(`${root}/${candidate}`) !== undefined;
   const copy = conflictCopyPath(path, host.machine, brain.now(), isTaken);
   Deno.mkdirSync(parentOf(`${root}/${copy}`), { recursive: true });
-  Deno.renameSync(source, `${root}/${copy}`);
+  await onceReleased(path, () => disk.rename(source, `${root}/${copy}`));
 }
 
 /** A file where a folder must go, or a folder where the file must, becomes a conflict copy. False if there was one. */
-function clearWay(brain: Brain, path: string): boolean {
+async function clearWay(brain: Brain, path: string): Promise<boolean> {
   const target = `${brain.root}/${path}`;
   const obstacle = obstacleTo(brain.root, path) ?? (statOf(target)?.isDirectory ? path : undefined);
   if (obstacle === undefined) return true;
@@ -77,7 +78,7 @@ function clearWay(brain: Brain, path: string): boolean {
     Deno.removeSync(target);
     return true;
   }
-  moveToConflictCopy(brain, `${brain.root}/${obstacle}`, obstacle);
+  await moveToConflictCopy(brain, `${brain.root}/${obstacle}`, obstacle);
   return false;
 }
 
@@ -87,26 +88,24 @@ interface Swap {
   theirs?: Uint8Array;
 }
 
-/**
- * Puts a staged file in place, or with none removes the old one, unless the file no longer holds `expected`. The old
- * file stays open meanwhile, so that a late write to it still shows.
- */
-async function swap(
+/** One attempt at `swap`. With `keepOpen`, the old file stays open meanwhile, so that a late write to it still shows. */
+async function trySwap(
   root: string,
   path: string,
   expected: Uint8Array | undefined,
   staged: string | undefined,
+  keepOpen: boolean,
 ): Promise<Swap> {
   const target = `${root}/${path}`;
   if (staged) Deno.mkdirSync(parentOf(target), { recursive: true });
   const info = statOf(target);
-  using oldFile = info?.isFile ? unlessMissing(() => Deno.openSync(target)) : undefined;
+  using oldFile = keepOpen && info?.isFile ? unlessMissing(() => Deno.openSync(target)) : undefined;
   const found = oldFile ? readFromStart(oldFile) : contentAt(root, path);
   if (found && !sameBytes(found, expected)) return { swapped: false, theirs: found };
   // Many editors save by renaming a new file over the one that is open here.
-  if (statOf(target)?.ino !== info?.ino) return await swap(root, path, expected, staged);
+  if (statOf(target)?.ino !== info?.ino) return await trySwap(root, path, expected, staged, keepOpen);
 
-  if (staged) Deno.renameSync(staged, target);
+  if (staged) disk.rename(staged, target);
   else if (found) removeWithEmptyFolders(root, path);
   if (!oldFile) return { swapped: true };
 
@@ -114,6 +113,12 @@ async function swap(
   await syncFolder(parentOf(target));
   const latest = readFromStart(oldFile);
   return sameBytes(latest, found) ? { swapped: true } : { swapped: true, theirs: latest };
+}
+
+/** Puts a staged file in place, or with none removes the old one, unless the file no longer holds `expected`. */
+function swap(root: string, path: string, expected: Uint8Array | undefined, staged: string | undefined): Promise<Swap> {
+  // FAT and exFAT cannot replace a file that is open, even here. Nor then can another program be writing to it.
+  return onceReleased(path, (attempt) => trySwap(root, path, expected, staged, attempt === 1));
 }
 
 /** Merges someone's save with our text. If they clash, theirs stays in place and ours becomes a conflict copy. */
@@ -131,7 +136,7 @@ async function keepBothTexts(
   }
 
   const merged = before && after ? mergeFile(path, before, theirs, after) : undefined;
-  if (!merged && after) moveToConflictCopy(brain, swapped ? await writeDraft(after) : staged, path);
+  if (!merged && after) await moveToConflictCopy(brain, swapped ? await writeDraft(after) : staged, path);
   // Their text never left its place.
   if (!merged && !swapped) return;
 
@@ -141,7 +146,7 @@ async function keepBothTexts(
   if (!second.theirs) return;
   // It was saved yet again. Stop racing, and keep whichever text is not in place.
   const displaced = second.swapped ? second.theirs : wanted;
-  moveToConflictCopy(brain, await writeDraft(displaced), path);
+  await moveToConflictCopy(brain, await writeDraft(displaced), path);
 }
 
 /** Brings one file of the work tree up to a commit. False when someone saved something there meanwhile. */
@@ -149,7 +154,7 @@ export async function placeFile(brain: Brain, change: FileChange, staged: string
   const { path, before, after } = change;
   // The file to remove is gone with its folder, and a link in the folder's place must not be followed.
   if (!after && obstacleTo(brain.root, path)) return true;
-  const wasClear = !after || clearWay(brain, path);
+  const wasClear = !after || await clearWay(brain, path);
   const { swapped, theirs } = await swap(brain.root, path, before, after ? staged : undefined);
   if (!theirs || sameBytes(theirs, after)) return wasClear;
   await keepBothTexts(brain, change, staged, { swapped, theirs });

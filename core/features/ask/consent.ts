@@ -1,5 +1,6 @@
 // What the user agreed to at `llm on`, and the keys that go with it. Only the launcher reads the vault.
-import { encode, parentOf, readText, removeAll, replaceFile } from "../../base/files.ts";
+import { replaceFile } from "../../base/disk.ts";
+import { encode, parentOf, readText, removeAll } from "../../base/files.ts";
 import type { Consent, Key } from "../../formats/providers/consent.ts";
 import { clearKey, fetchKey, type Keychain, storeKey } from "./keychain.ts";
 import { CONSENT_FILE, USAGE_FOLDER, VAULT_FILE } from "./layout.ts";

@@ -1,6 +1,7 @@
 // The count of requests that the caps are held to, shared by every process and every brain of this machine.
 import * as z from "zod";
-import { readText, replaceFile } from "../../base/files.ts";
+import { replaceFile } from "../../base/disk.ts";
+import { readText } from "../../base/files.ts";
 import { parseJson } from "../../base/json.ts";
 import { withFileLock } from "../../base/lock.ts";
 import type { Consent } from "../../formats/providers/consent.ts";

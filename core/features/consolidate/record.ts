@@ -1,5 +1,6 @@
 // What this machine knows of each consolidation. It lies in the state folder, which no tool can reach.
-import { namesIn, readText, removeAll, replaceFile, statOf, unlessMissing } from "../../base/files.ts";
+import { replaceFile } from "../../base/disk.ts";
+import { namesIn, readText, removeAll, statOf, unlessMissing } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { warn } from "../../base/warn.ts";
 import { JOURNAL_DIR } from "../../formats/paths/layout.ts";

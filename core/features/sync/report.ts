@@ -1,5 +1,6 @@
 // What a sync reports, and the files in which this machine remembers it.
-import { readText, replaceFile, statOf } from "../../base/files.ts";
+import { replaceFile } from "../../base/disk.ts";
+import { readText, statOf } from "../../base/files.ts";
 import type { ProblemCode } from "../../base/problem.ts";
 import { warn } from "../../base/warn.ts";
 import type { Brain } from "../../store/brain/brain.ts";

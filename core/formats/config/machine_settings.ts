@@ -1,4 +1,5 @@
-import { readText, replaceFile } from "../../base/files.ts";
+import { replaceFile } from "../../base/disk.ts";
+import { readText } from "../../base/files.ts";
 import { isMapping, parseJson } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
 

@@ -1,5 +1,6 @@
 // The few files that set-up touches. The sandbox would follow a symbolic link, so each step here refuses one.
-import { namesIn, parentOf, replaceFile, statOf } from "../../base/files.ts";
+import { replaceFile } from "../../base/disk.ts";
+import { namesIn, parentOf, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { readUtf8 } from "../clients/foreign_file.ts";
 
