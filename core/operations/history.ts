@@ -9,7 +9,7 @@ import type { Brain } from "../store/brain/brain.ts";
 import { findPaths } from "../store/brain/find_note.ts";
 import { locate } from "../store/brain/paths.ts";
 import type { Entry, History, LoggedChange } from "../store/history/history.ts";
-import { diffOf, type EntrySummary, summarizeEntry } from "../store/history/summary.ts";
+import { diffOf, type EntrySummary, readVersions, summarizeEntry } from "../store/history/summary.ts";
 import { operation } from "./runner/define.ts";
 import { renderEntries } from "./shared/render.ts";
 
@@ -62,7 +62,11 @@ async function atRevision(
   }
   const change = changeAsOf(history, path, entry);
   // A removed note has no text, but its provenance still describes the diff.
-  const bytes = await brain.git.bytes(["cat-file", "blob", change.after ?? change.before!]);
+  const versions = await readVersions(brain.git, [change]);
+  const bytes = versions.get(change.after ?? change.before!);
+  if (!bytes) {
+    throw new Problem("not_found", "This clone lacks that revision's text.", "Run `git fetch`, and try again.");
+  }
   const note = parseNote(change.path, decodeNote(bytes) ?? "");
   const wholeText = change.after ? note.text.slice(offset) : "";
   const wholeDiff = await diffOf(brain.git, [change]);

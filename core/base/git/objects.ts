@@ -20,9 +20,14 @@ const identities = new WeakMap<Git, { identity: string; until: number }>();
 
 export const FALLBACK_IDENTITY = { name: "cabecao", email: "cabecao@localhost.invalid" };
 
+/** The paths as arguments, or none, which stands for all, when they are too many. */
+export function pathspecsFor(paths: string[]): string[] {
+  return paths.join("").length < MAX_PATHS_LENGTH ? paths : [];
+}
+
 /** The files that a commit has at these paths, or all of them. */
 export async function entriesAt(git: Git, commit: string, paths?: string[]): Promise<Map<string, TreeEntry>> {
-  const pathspecs = paths && paths.join("").length < MAX_PATHS_LENGTH ? paths : [];
+  const pathspecs = pathspecsFor(paths ?? []);
   const records = await git.records(["ls-tree", "-r", "-z", commit, "--", ...pathspecs]);
   return new Map(records.map((record) => {
     const tab = record.indexOf("\t");

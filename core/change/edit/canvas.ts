@@ -1,3 +1,4 @@
+import { ignoredAmong } from "../../base/git/ignored.ts";
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
 import { conflictOf, decodeNote } from "../../formats/notes/mod.ts";
 import { isInFolder, RAW } from "../../formats/paths/layout.ts";
@@ -25,7 +26,8 @@ function repointCards(canvas: string, from: string, to: string): string {
 export async function repointedCanvases({ root, git, config }: Brain, from: string, to: string): Promise<Change[]> {
   const listed = await git.records(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
   const canvases = listed.filter((path) => path !== from && isEditableCanvas(path, config));
-  return canvases.flatMap((path) => {
+  const keptOut = await ignoredAmong(git, canvases);
+  return canvases.filter((path) => !keptOut.has(path)).flatMap((path) => {
     const bytes = fileAt(root, path);
     const text = bytes && decodeNote(bytes);
     if (!bytes || !text) return [];

@@ -1,5 +1,5 @@
 import { encode } from "../../base/files.ts";
-import { readBlobs } from "../../base/git/objects.ts";
+import { readPlainBlobs } from "../../base/git/filters.ts";
 import { hasBrokenYaml } from "../../formats/merge/note.ts";
 import type { Frontmatter, Note } from "../../formats/notes/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -44,7 +44,7 @@ export async function withProvenanceOfRedoneText(
 ): Promise<Change[]> {
   const blobIds = blobsBeforeUndos(history, entries);
   if (blobIds.size === 0) return changes;
-  const blobs = await readBlobs(git, blobIds.values());
+  const blobs = await readPlainBlobs(git, [...blobIds].map(([path, blob]) => ({ path, blob })));
   return changes.map((change) => {
     const blobId = blobIds.get(change.path);
     if (!blobId) return change;

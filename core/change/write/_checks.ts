@@ -25,7 +25,9 @@ function stringsIn(value: unknown): string[] {
 /** Runs before planning, so that no error message can repeat a secret. */
 export function refuseSecretsSent(scanner: Scanner, input: object, caller: Caller): void {
   const honourAllow = caller.kind === "user";
-  const savedFields = Object.entries(input).filter(([field]) => !UNSAVED_FIELDS.includes(field));
+  // The caller's names go into the commit and the note.
+  const sent = { ...input, client: caller.client, user: caller.remoteUser };
+  const savedFields = Object.entries(sent).filter(([field]) => !UNSAVED_FIELDS.includes(field));
   const finds = savedFields.flatMap(([field, value]) => {
     const inField = stringsIn(value).flatMap((text) => scanner.scan(text, { honourAllow }));
     return inField.map((find) => ({ ...find, path: `(${field})` }));
@@ -48,7 +50,7 @@ function subtract(scan: Scan, known: Scan): Scan {
 
 /**
  * Scans the final text, where a patch and its surroundings may have formed a secret. What the file already held is not
- * this write's doing. An agent can neither add a secret under the user's allow mark, nor add a mark over a secret.
+ * this write's doing. An agent can neither add a secret under the user's allow mark, nor add or remove such a mark.
  */
 function newSecrets(scanner: Scanner, { change, oldBytes }: Revision, isUsersText: boolean): SecretFind[] {
   const scan = (text: string, honourAllow: boolean): Scan => ({ text, finds: scanner.scan(text, { honourAllow }) });
@@ -58,9 +60,11 @@ function newSecrets(scanner: Scanner, { change, oldBytes }: Revision, isUsersTex
   const added = subtract(after, before).finds;
   if (isUsersText || added.length > 0) return added;
 
-  const allowedAfter = subtract(after, scan(after.text, true));
-  const allowedBefore = subtract(before, scan(before.text, true));
-  return subtract(allowedAfter, allowedBefore).finds;
+  const blockedAfter = scan(after.text, true);
+  const blockedBefore = scan(before.text, true);
+  const unmarked = subtract(blockedAfter, blockedBefore);
+  const marked = subtract(subtract(after, blockedAfter), subtract(before, blockedBefore));
+  return [...unmarked.finds, ...marked.finds];
 }
 
 function checkSizeAndFrontmatter({ change, oldNote, newNote }: Revision, caller: Caller): void {
@@ -104,8 +108,10 @@ export function checkPlan(
   }
   const isUsersText = undoing || caller.kind === "user";
   const finds = revisions.flatMap((revision) => {
-    const { path } = revision.change;
-    return newSecrets(scanner, revision, isUsersText).map((find) => ({ ...find, path }));
+    const { path, before, after } = revision.change;
+    // A name that was made from a title may spell what the title did not.
+    const inName = after && !before ? scanner.scan(path, { honourAllow: false }) : [];
+    return [...inName, ...newSecrets(scanner, revision, isUsersText)].map((find) => ({ ...find, path }));
   });
   if (finds.length > 0) throw secretProblem(finds);
 }

@@ -1,13 +1,16 @@
 // Turns file changes into one commit, after first committing the user's own edits of those files.
 import { ulid } from "ulid";
-import { matchingIgnoreRules } from "../../base/git/ignored.ts";
+import { sameBytes } from "../../base/files.ts";
+import { type Filters, filtersOn, smudged } from "../../base/git/filters.ts";
+import { type Exclusion, keptOutOfGit } from "../../base/git/ignored.ts";
 import { blobMatches, configuredIdentity, entriesAt, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
 import { Problem } from "../../base/problem.ts";
 import { warn } from "../../base/warn.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
-import { loadScanner, secretProblem } from "../../formats/secrets/mod.ts";
+import { loadScanner, redact, secretProblem } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { type CommitFacts, commitMessage } from "./message.ts";
+import { type CommitFacts, commitMessage, withoutFilteredNames } from "./message.ts";
+import { storeAsGitAdd } from "./store_blobs.ts";
 import { allFinished, Transaction } from "./transaction.ts";
 
 const CARRIAGE_RETURN = 13;
@@ -27,6 +30,18 @@ interface Base {
   identity?: string;
 }
 
+const EXCLUSIONS: Record<Exclusion, { state: string; remedy: string }> = {
+  ignored: { state: "is ignored by git", remedy: "take it out of .gitignore" },
+  "skip-worktree": {
+    state: "is marked skip-worktree in git, by hand or by a sparse checkout",
+    remedy: "check it out, or run `git update-index --no-skip-worktree` on it",
+  },
+  "assume-unchanged": {
+    state: "is marked assume-unchanged in git",
+    remedy: "run `git update-index --no-assume-unchanged` on it",
+  },
+};
+
 async function readBase({ git }: Brain, paths: string[]): Promise<Base> {
   const [head, entries, identity] = await Promise.allSettled([
     git.head(),
@@ -45,53 +60,69 @@ async function readBase({ git }: Brain, paths: string[]): Promise<Base> {
 }
 
 /** A file that the user keeps out of git must not reach a commit, and from there a remote. */
-async function refuseIgnored({ git }: Brain, paths: string[]): Promise<void> {
-  const [ignored] = await matchingIgnoreRules(git, paths);
-  if (!ignored) return;
+async function refuseKeptOut({ git }: Brain, paths: string[]): Promise<void> {
+  const [first] = await keptOutOfGit(git, paths);
+  if (!first) return;
+  const [path, exclusion] = first;
+  const { state, remedy } = EXCLUSIONS[exclusion];
   throw new Problem(
     "invalid_path",
-    `${ignored} is ignored by git, so a change to it could be neither recorded nor undone.`,
-    "Use another path, or have the user take it out of .gitignore.",
+    `${path} ${state}, so a change to it could be neither recorded nor undone.`,
+    `Use another path, or have the user ${remedy}.`,
   );
 }
 
 /** Gives the entries at which the staged files differ from HEAD's. */
-async function differingEntries(transaction: Transaction, changes: FileChange[], base: Base): Promise<TreeEntry[]> {
-  const filtered: string[] = [];
-  const unfiltered: string[] = [];
-  for (const { path, before, after } of changes) {
+async function differingEntries(
+  { git }: Brain,
+  transaction: Transaction,
+  changes: FileChange[],
+  base: Base,
+  filters: Filters,
+): Promise<TreeEntry[]> {
+  const toConvert: FileChange[] = [];
+  const asTheyAre: string[] = [];
+  for (const change of changes) {
+    const { path, before, after } = change;
     if (!after) continue;
     // Git leaves the line endings alone in a file that was committed with carriage returns.
     const keepsEndings = before?.includes(CARRIAGE_RETURN) && await blobMatches(base.entries.get(path)?.blob, before);
-    if (keepsEndings) unfiltered.push(path);
-    else filtered.push(path);
+    if (keepsEndings && !filters.has(path)) asTheyAre.push(path);
+    else toConvert.push(change);
   }
-  const [filteredBlobs, unfilteredBlobs] = await allFinished([
-    transaction.storeBlobs(filtered, true),
-    transaction.storeBlobs(unfiltered, false),
+  const [convertedBlobs, exactBlobs] = await allFinished([
+    storeAsGitAdd(git, transaction, toConvert, filters),
+    transaction.storeBlobs(asTheyAre, false),
   ]);
   const entries = changes.map(({ path }) => ({
     path,
     mode: base.entries.get(path)?.mode === EXECUTABLE_MODE ? EXECUTABLE_MODE : FILE_MODE,
-    blob: filteredBlobs.get(path) ?? unfilteredBlobs.get(path),
+    blob: convertedBlobs.get(path) ?? exactBlobs.get(path),
   }));
   return entries.filter(({ path, blob }) => blob !== base.entries.get(path)?.blob);
+}
+
+/** Sync scans messages too. A title may hold what the user allowed in the note, but its mark does not come along. */
+async function messageFor(brain: Brain, facts: CommitFacts, entries: TreeEntry[], filters: Filters): Promise<string> {
+  const named = new Set([...entries.map(({ path }) => path), ...facts.mentions ?? []]);
+  const lines = withoutFilteredNames(facts.action, facts.lines, [...named], filters);
+  const message = commitMessage(brain, { ...facts, lines });
+  const scanner = await loadScanner(brain.root);
+  return redact(message, scanner.scan(message, { honourAllow: false }));
 }
 
 async function commitOn(
   brain: Brain,
   base: Base,
+  filters: Filters,
   changes: FileChange[],
   describe: (entries: TreeEntry[]) => Promise<CommitFacts> | CommitFacts,
 ): Promise<Committed> {
   using transaction = new Transaction(brain, changes);
-  const untracked = changes.filter(({ path, after }) => after && !base.entries.has(path)).map(({ path }) => path);
-  const [entries] = await allFinished([
-    transaction.stage().then(() => differingEntries(transaction, changes, base)),
-    refuseIgnored(brain, untracked),
-  ]);
+  await transaction.stage();
+  const entries = await differingEntries(brain, transaction, changes, base, filters);
   if (entries.length === 0) return { savedMeanwhile: [] };
-  const message = commitMessage(brain, await describe(entries));
+  const message = await messageFor(brain, await describe(entries), entries, filters);
   const { head, identity } = base;
   const commit = { parents: head ? [head] : [], entries, message, identity, date: brain.now() };
   return await transaction.publish(head, entries, () => storeCommit(brain.git, commit));
@@ -110,14 +141,28 @@ function describeEdit({ path, blob }: TreeEntry, base: Base): string {
   return base.entries.has(path) ? `edit ${path}` : `add ${path}`;
 }
 
+async function isCommitted(
+  { git }: Brain,
+  { path, before }: FileChange,
+  base: Base,
+  filters: Filters,
+): Promise<boolean> {
+  const blob = base.entries.get(path)?.blob;
+  if (await blobMatches(blob, before)) return true;
+  if (!blob || !before || !filters.has(path)) return false;
+  // Some ciphers never give the same blob twice, so it is the texts that are compared.
+  return sameBytes(await smudged(git, { blob, path }), before);
+}
+
 /** Commits what the user left uncommitted in these files, so that nothing is overwritten unrecorded. */
-async function commitUserEdits(brain: Brain, base: Base, changes: FileChange[]): Promise<boolean> {
+async function commitUserEdits(brain: Brain, base: Base, filters: Filters, changes: FileChange[]): Promise<boolean> {
   const edited: FileChange[] = [];
-  for (const { path, before } of changes) {
-    if (!await blobMatches(base.entries.get(path)?.blob, before)) edited.push({ path, before, after: before });
+  for (const change of changes) {
+    const { path, before } = change;
+    if (!await isCommitted(brain, change, base, filters)) edited.push({ path, before, after: before });
   }
   if (edited.length === 0) return false;
-  const { commit } = await commitOn(brain, base, edited, async (entries) => {
+  const { commit } = await commitOn(brain, base, filters, edited, async (entries) => {
     const differing = new Set(entries.map(({ path }) => path));
     await refuseSecrets(brain, edited.filter(({ path }) => differing.has(path)));
     const lines = entries.map((entry) => describeEdit(entry, base));
@@ -129,7 +174,12 @@ async function commitUserEdits(brain: Brain, base: Base, changes: FileChange[]):
 /** One commit that holds these changes and nothing else. Needs `asWriter`; throws `FileChangedError` to be tried again. */
 export async function commitChanges(brain: Brain, changes: FileChange[], facts: CommitFacts): Promise<Committed> {
   const paths = changes.map(({ path }) => path);
-  let base = await readBase(brain, paths);
-  if (await commitUserEdits(brain, base, changes)) base = await readBase(brain, paths);
-  return await commitOn(brain, base, changes, () => facts);
+  const [base, filters] = await allFinished([
+    readBase(brain, paths),
+    filtersOn(brain.git, [...paths, ...facts.mentions ?? []]),
+    refuseKeptOut(brain, paths),
+  ]);
+  const committedEdits = await commitUserEdits(brain, base, filters, changes);
+  const parent = committedEdits ? await readBase(brain, paths) : base;
+  return await commitOn(brain, parent, filters, changes, () => facts);
 }

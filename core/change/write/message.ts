@@ -1,5 +1,7 @@
 // A commit's message. Its trailers are the operation log that history and undo read.
 import { formatDate } from "../../base/dates.ts";
+import type { Filters } from "../../base/git/filters.ts";
+import { plural } from "../../base/style.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 
@@ -7,6 +9,8 @@ export interface CommitFacts {
   /** The operation's name, for `{{action}}`. */
   action: string;
   lines: string[];
+  /** The notes that the lines name, besides those that change. */
+  mentions?: string[];
   fileCount: number;
   op: string;
   session: string;
@@ -20,6 +24,17 @@ export interface CommitFacts {
 }
 
 const MAX_LINES = 200;
+
+/**
+ * A message is never encrypted. So where a filter is on one of the `paths` that the lines are about, they give way to
+ * lines that name only the other files.
+ */
+export function withoutFilteredNames(action: string, lines: string[], paths: string[], filters: Filters): string[] {
+  const unfiltered = paths.filter((path) => !filters.has(path));
+  if (unfiltered.length === paths.length) return lines;
+  const count = plural(paths.length - unfiltered.length, "filtered file");
+  return [`${action}: ${count}`, ...unfiltered.map((path) => `and ${path}`)];
+}
 
 /** The user's template, filled in. */
 function subjectOf(brain: Brain, facts: CommitFacts): string {

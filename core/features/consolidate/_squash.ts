@@ -1,7 +1,8 @@
 // Replaces a consolidation's commits with a single one, when that rewrites nothing that anyone else has.
 import { ulid } from "ulid";
+import { filtersOn } from "../../base/git/filters.ts";
 import { configuredIdentity, entriesAt, storeCommit } from "../../base/git/objects.ts";
-import { commitMessage } from "../../change/write/message.ts";
+import { commitMessage, withoutFilteredNames } from "../../change/write/message.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Entry, History } from "../../store/history/history.ts";
 import type { NetChange } from "./changes.ts";
@@ -43,14 +44,15 @@ export async function squash(brain: Brain, history: History, commits: Entry[], c
   const head = commits[commits.length - 1].commit;
   const touched = commits.flatMap((commit) => history.changesOf(commit));
   const paths = [...new Set(touched.flatMap(({ path, from }) => [path, from ?? path]))];
-  const [parent, atHead, identity] = await Promise.all([
+  const [parent, atHead, identity, filters] = await Promise.all([
     git.text(["rev-parse", `${first}^`]),
     entriesAt(git, head, paths),
     configuredIdentity(git),
+    filtersOn(git, paths),
   ]);
   const message = commitMessage(brain, {
     action: "consolidate",
-    lines: changes.map(({ line }) => line),
+    lines: withoutFilteredNames("consolidate", changes.map(({ line }) => line), paths, filters),
     fileCount: changes.length,
     op: ulid(),
     session: session!,

@@ -1,10 +1,10 @@
 // What a consolidation did, read from its commits. Nothing that the agent says about its work is used.
-import { readBlobs } from "../../base/git/objects.ts";
 import { oneLine } from "../../base/text.ts";
 import { noteIn } from "../../change/write/revision.ts";
 import { ARCHIVE, isInFolder, kindOf } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Entry, History, LoggedChange } from "../../store/history/history.ts";
+import { readVersions } from "../../store/history/summary.ts";
 
 export interface NetChange {
   change: "add" | "update" | "move" | "forget" | "remove";
@@ -61,6 +61,6 @@ function describeChange(file: LoggedChange, content: Uint8Array | undefined): Ne
 
 export async function netChanges(brain: Brain, history: History, commits: Entry[]): Promise<NetChange[]> {
   const files = combineByFile(commits.flatMap((commit) => history.changesOf(commit)));
-  const blobs = await readBlobs(brain.git, files.map(lastBlobOf));
+  const blobs = await readVersions(brain.git, files);
   return files.map((file) => describeChange(file, blobs.get(lastBlobOf(file))));
 }

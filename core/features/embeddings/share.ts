@@ -1,4 +1,6 @@
 // Exchanges vectors with other machines through their git branch, and compacts that branch.
+import { filtersOn } from "../../base/git/filters.ts";
+import { ignoredAmong } from "../../base/git/ignored.ts";
 import { withFileLock } from "../../base/lock.ts";
 import { Problem } from "../../base/problem.ts";
 import { retry, RetryableError } from "../../base/retry.ts";
@@ -56,14 +58,17 @@ async function freshOutlines(brain: Brain, store: VectorStore): Promise<Outlines
   return outlines;
 }
 
-/** A vector tells something of its text, so those of ignored or uncommitted notes stay on this machine. */
+/** A vector tells something of its text, so those of ignored, filtered or uncommitted notes stay on this machine. */
 async function committedKeys({ git }: Brain, outlines: Outlines): Promise<Set<string>> {
   const lists = await Promise.all([
     git.records(["ls-tree", "-r", "-z", "--name-only", "HEAD"]),
     git.records(["diff", "-z", "--name-only", "--no-renames", "HEAD", "--"]),
   ]);
   const [tracked, edited] = lists.map((paths) => new Set(paths.map((path) => path.normalize())));
-  return outlines.keys((path) => tracked.has(path.normalize()) && !edited.has(path.normalize()));
+  const [committed] = lists;
+  const [filters, keptOut] = await Promise.all([filtersOn(git, committed), ignoredAmong(git, committed)]);
+  const withheld = edited.union(new Set([...filters.keys(), ...keptOut].map((path) => path.normalize())));
+  return outlines.keys((path) => tracked.has(path.normalize()) && !withheld.has(path.normalize()));
 }
 
 /** Segments of this machine's vectors that `base` lacks. */

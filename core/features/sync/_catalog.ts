@@ -1,8 +1,12 @@
 // Brings the catalog and the log up to date, in one commit.
 import { encode, namesIn, readText, sameBytes, statOf } from "../../base/files.ts";
+import { filtersOn } from "../../base/git/filters.ts";
 import { ignoredAmong } from "../../base/git/ignored.ts";
 import { entriesAt } from "../../base/git/objects.ts";
 import { lineEndingOf } from "../../base/text.ts";
+import { privateNotes } from "../../change/policy/private_notes.ts";
+import { withoutFilteredNames } from "../../change/write/message.ts";
+import { storeAsGitAdd } from "../../change/write/store_blobs.ts";
 import { fileAt, Transaction } from "../../change/write/transaction.ts";
 import { catalogPath } from "../../formats/config/brain_config.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
@@ -75,15 +79,24 @@ async function availablePath(brain: Brain, configuredPath: string, kind: Generat
 async function catalogText(brain: Brain, tree: Tree): Promise<string> {
   const committed = new Set(tree.values().filter(isFile).map(({ path }) => path.normalize()));
   const index = await brain.index();
-  const listed = index.notes({})
-    .filter((note) => committed.has(note.path.normalize()) && !note.private && !conflictOf(note.path));
-  return renderCatalog(listed);
+  const notes = index.notes({}).filter(({ path }) => committed.has(path.normalize()) && !conflictOf(path));
+  const paths = notes.map(({ path }) => path);
+  // The titles come from the disk, where a file may hold what git never gets, or gets only encrypted.
+  const [filters, keptOut] = await Promise.all([filtersOn(brain.git, paths), ignoredAmong(brain.git, paths)]);
+  const unlisted = new Set([...filters.keys(), ...keptOut, ...privateNotes(brain, index, paths).keys()]);
+  return renderCatalog(notes.filter(({ path }) => !unlisted.has(path)));
 }
 
 async function newLogLines({ git }: Brain, log: string, { head, since }: PendingCommits): Promise<string> {
   const logged = new Set(log.match(POSSIBLE_OPERATION_ID));
   const commits = await readLog(git, ["--no-renames", ...revisionRange(head, since)]);
-  return commits.filter(({ op }) => op && !logged.has(op)).map(renderLogLine).join("");
+  const unlogged = commits.filter(({ op }) => op && !logged.has(op));
+  const filters = await filtersOn(git, unlogged.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  // A message may date from before the filter.
+  return unlogged.map((commit) => {
+    const paths = commit.changes.map(({ path }) => path);
+    return renderLogLine({ ...commit, lines: withoutFilteredNames("change", commit.lines, paths, filters) });
+  }).join("");
 }
 
 /** The catalog is replaced and the log is appended to. Undefined when there is nothing to write. */
@@ -148,7 +161,8 @@ export async function updateCatalog(brain: Brain, head: string, progress: SyncPr
 
   using transaction = new Transaction(brain, changes);
   await transaction.stage();
-  const blobs = await transaction.storeBlobs(changes.map(({ path }) => path), true);
+  const filters = await filtersOn(git, changes.map(({ path }) => path));
+  const blobs = await storeAsGitAdd(git, transaction, changes, filters);
   const entries = [...blobs].map(([path, blob]) => ({
     path,
     mode: headTree.get(path)?.mode ?? REGULAR_FILE_MODE,

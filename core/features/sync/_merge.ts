@@ -1,4 +1,5 @@
 // Builds the commit that joins this machine's branch and the remote's, without touching the work tree.
+import { filtersOn } from "../../base/git/filters.ts";
 import type { Git } from "../../base/git/git.ts";
 import { entriesAt, type TreeEntry } from "../../base/git/objects.ts";
 import { conflictCopyPath } from "../../formats/merge/conflict_copy.ts";
@@ -121,8 +122,11 @@ function renameCollidingFiles(brain: Brain, draft: Draft, trees: Sides<Tree>, ig
   }
 }
 
-function mergeMessage(brain: Brain, conflicts: Conflict[], fileCount: number): string {
-  const conflictLines = conflicts.map(({ path, copy }) => `conflict in ${path}: see ${copy}`);
+async function mergeMessage(brain: Brain, conflicts: Conflict[], fileCount: number): Promise<string> {
+  const filters = await filtersOn(brain.git, conflicts.map(({ path }) => path));
+  const conflictLines = conflicts.map(({ path, copy }) =>
+    filters.has(path) ? "conflict in a filtered file" : `conflict in ${path}: see ${copy}`
+  );
   return syncMessage(brain, "merge", ["merge the remote's changes", ...conflictLines], fileCount);
 }
 
@@ -144,7 +148,7 @@ export async function mergeCommits(brain: Brain, commits: MergeCommits, ignoresC
   renameCollidingFiles(brain, draft, trees, ignoresCase);
 
   const entries = changesBetween(ours.tree, draft.tree);
-  const message = mergeMessage(brain, draft.conflicts, entries.length);
+  const message = await mergeMessage(brain, draft.conflicts, entries.length);
   let commit = commits.theirs;
   if (commits.ours && commits.ours !== commits.base) {
     commit = await makeCommit(brain, [commits.ours, commits.theirs], entries, message);

@@ -1,4 +1,6 @@
 // Merges one file that both sides changed. Settings, git's own files, the log and the catalog each have their own way.
+import { sameBytes } from "../../base/files.ts";
+import { filtersOn, isFilterSetUp, smudged, storeCleaned } from "../../base/git/filters.ts";
 import { readBlobs, type TreeEntry } from "../../base/git/objects.ts";
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
 import { mergeByUnion, mergeSettings, mergeSides } from "../../formats/merge/sides.ts";
@@ -42,6 +44,25 @@ function mergeContents(brain: Brain, path: string, contents: Contents): Uint8Arr
   return mergeSides(path, base, ours, theirs);
 }
 
+/** What a filter stores cannot be merged, so the texts are. Without the filter or its key, that is a conflict. */
+async function mergeFiltered(
+  brain: Brain,
+  { path, base, ours, theirs }: TreeConflict,
+  filter: string,
+): Promise<string | undefined> {
+  const { git } = brain;
+  if (!await isFilterSetUp(git, filter)) return undefined;
+  const textOf = async (entry: TreeEntry | undefined): Promise<Uint8Array | undefined> =>
+    entry?.blob && isFile(entry) ? await smudged(git, { blob: entry.blob, path }) : undefined;
+  const [baseText, ourText, theirText] = await Promise.all([textOf(base), textOf(ours), textOf(theirs)]);
+  if (!ourText || !theirText) return undefined;
+  const merged = mergeContents(brain, path, { base: baseText, ours: ourText, theirs: theirText });
+  if (!merged) return undefined;
+  const blob = await storeCleaned(git, path, merged);
+  // A filter that looks at the file on disk may have stored something else.
+  return sameBytes(await smudged(git, { blob, path }), merged) ? blob : undefined;
+}
+
 /** The entry that holds both sides' changes, or undefined when they conflict. */
 export async function mergeFile(
   brain: Brain,
@@ -51,6 +72,12 @@ export async function mergeFile(
   const mode = ours.mode === base?.mode ? theirs.mode : ours.mode;
   if (ours.blob === theirs.blob || ours.blob === base?.blob) return { ...theirs, mode };
   if (theirs.blob === base?.blob) return { ...ours, mode };
+
+  const filter = (await filtersOn(brain.git, [path])).get(path);
+  if (filter) {
+    const blob = await mergeFiltered(brain, { path, base, ours, theirs }, filter);
+    return blob === undefined ? undefined : { path, mode, blob };
+  }
 
   const baseBlob = isFile(base) ? base?.blob : undefined;
   const blobs = await readBlobs(brain.git, [ours.blob, theirs.blob, baseBlob].filter((id) => id !== undefined));

@@ -1,10 +1,12 @@
 // Commits what the user, or any other program, changed in the folder.
 import { ulid } from "ulid";
 import { statOf } from "../../base/files.ts";
+import { filtersOn, requireFiltersRan } from "../../base/git/filters.ts";
+import { gitProblem } from "../../base/git/git.ts";
 import type { TreeEntry } from "../../base/git/objects.ts";
 import type { Difference, WorkTree } from "../../base/git/state.ts";
 import { Problem } from "../../base/problem.ts";
-import { commitMessage } from "../../change/write/message.ts";
+import { commitMessage, withoutFilteredNames } from "../../change/write/message.ts";
 import { contentAt, FileChangedError, indexInfo, obstacleTo, Transaction } from "../../change/write/transaction.ts";
 import { sameEntry, SUBMODULE, type Tree } from "../../formats/merge/trees.ts";
 import { loadScanner, redactName, secretProblem } from "../../formats/secrets/mod.ts";
@@ -58,12 +60,10 @@ async function storeFiles({ git }: Brain, files: Difference[], scratchIndex: str
   const env = { GIT_INDEX_FILE: scratchIndex };
   const stagedEntries = files.map(({ staged }) => staged).filter((entry) => entry !== undefined);
   await git.bytes(["update-index", "-z", "--index-info"], { input: indexInfo(stagedEntries), env });
-  try {
-    await git.bytes(ADD_FILES, { input: files.map(({ path }) => `${path}\0`).join(""), env });
-  } catch (error) {
-    if (error instanceof Error && CHANGED_WHILE_READING.test(error.message)) throw new FileChangedError();
-    throw error;
-  }
+  const { code, stderr } = await git.attempt(ADD_FILES, { input: files.map(({ path }) => `${path}\0`).join(""), env });
+  if (code !== 0 && CHANGED_WHILE_READING.test(stderr)) throw new FileChangedError();
+  requireFiltersRan(stderr);
+  if (code !== 0) throw gitProblem(ADD_FILES, stderr);
   const stored: Tree = new Map();
   for (const record of await git.records(["ls-files", "--stage", "-z"], { env })) {
     const [, mode, blob, path] = record.match(/^(\d+) (\w+) \d\t(.*)$/s)!;
@@ -83,10 +83,13 @@ function editsAgainstHead(differences: Difference[], stored: Tree): OutsideEdit[
   return edits;
 }
 
-function manualCommitMessage(brain: Brain, edits: OutsideEdit[]): string {
+async function manualCommitMessage(brain: Brain, edits: OutsideEdit[]): Promise<string> {
+  const filters = await filtersOn(brain.git, edits.map(({ entry }) => entry.path));
+  const named = edits.filter(({ entry }) => !filters.has(entry.path));
   // The name of a deleted file was not scanned, and may hold a secret.
-  const lines = edits.map(({ verb, entry }) => `${verb} ${verb === "delete" ? redactName(entry.path) : entry.path}`);
-  const facts = { action: "manual", lines, fileCount: lines.length, op: ulid(), session: ulid(), client: "manual" };
+  const lines = named.map(({ verb, entry }) => `${verb} ${verb === "delete" ? redactName(entry.path) : entry.path}`);
+  lines.push(...withoutFilteredNames("by hand", [], [...filters.keys()], filters));
+  const facts = { action: "manual", lines, fileCount: edits.length, op: ulid(), session: ulid(), client: "manual" };
   return commitMessage(brain, facts);
 }
 
@@ -115,7 +118,7 @@ export async function commitOutsideEdits(
   if (edits.length === 0) return tree.head;
   const entries = edits.map(({ entry }) => entry);
   const parents = tree.head ? [tree.head] : [];
-  const message = manualCommitMessage(brain, edits);
+  const message = await manualCommitMessage(brain, edits);
   const { commit } = await transaction.publish(tree.head, entries, () => makeCommit(brain, parents, entries, message));
   progress.committed += entries.length;
   return commit;

@@ -1,5 +1,6 @@
 // Scans every version of every file that git still holds, on all branches and tags.
 import { decode } from "../../base/files.ts";
+import { type BlobAtPath, filtersOn, plainTexts } from "../../base/git/filters.ts";
 import { Git, type GitOptions } from "../../base/git/git.ts";
 import { readBlobs } from "../../base/git/objects.ts";
 import type { HostFacts } from "../../base/host.ts";
@@ -10,7 +11,10 @@ import type { Scanner } from "./mod.ts";
 
 interface Version {
   commit: string;
+  /** As the report shows it. */
   path: string;
+  /** From the folder that git runs in. */
+  gitPath: string;
   blob: string;
 }
 
@@ -121,14 +125,31 @@ function parseLog(
       const mode = fields[(fields.length - 3) / 2];
       const blob = fields[fields.length - 2];
       at++;
-      const path = show(records[at]);
-      if (BLOB_MODE.test(mode)) versions.getOrInsert(`${blob} ${path}`, { commit, path, blob });
+      const gitPath = records[at];
+      const path = show(gitPath);
+      if (BLOB_MODE.test(mode)) versions.getOrInsert(`${blob} ${path}`, { commit, path, gitPath, blob });
     } else if (record) {
       commit = record.split("\n", 1)[0];
       messages.set(commit, record.slice(commit.length + 1));
     }
   }
   return { versions: [...versions.values()], messages };
+}
+
+/** The plain text of those that git filters. What is stored is scanned as well, since it may predate the filter. */
+async function* filteredTexts(
+  git: Git,
+  versions: Version[],
+  blobs: Map<string, Uint8Array>,
+): AsyncGenerator<[Version, Uint8Array]> {
+  const filters = await filtersOn(git, versions.map(({ gitPath }) => gitPath));
+  if (filters.size === 0) return;
+  const prefix = await git.text(["rev-parse", "--show-prefix"]);
+  const filtered = versions.filter(({ gitPath }) => filters.has(gitPath));
+  const stored = filtered.map((version): [BlobAtPath & { version: Version }, Uint8Array] => {
+    return [{ version, blob: version.blob, path: prefix + version.gitPath }, blobs.get(version.blob)!];
+  });
+  for await (const [{ version }, text] of plainTexts(git, stored)) yield [version, text];
 }
 
 /** Reads in batches, so that memory does not grow with the history. */
@@ -150,6 +171,7 @@ async function* contentsOf(git: Git, versions: Version[], report: ScanReport): A
     if (batchBytes < BATCH_BYTES && at < versions.length - 1) continue;
     const blobs = await readBlobs(git, batch.map(({ blob }) => blob));
     for (const member of batch) yield [member, blobs.get(member.blob)!];
+    yield* filteredTexts(git, batch, blobs);
     batch = [];
     batchBytes = 0;
   }

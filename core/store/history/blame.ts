@@ -1,5 +1,7 @@
+import { filtersOn } from "../../base/git/filters.ts";
 import type { Git } from "../../base/git/git.ts";
 import { conflictOf } from "../../formats/notes/mod.ts";
+import { authorsOfFiltered } from "./blame_filtered.ts";
 import { actorOf, type Entry, type History } from "./history.ts";
 
 export interface BlamedLine {
@@ -75,9 +77,17 @@ function uncommittedLines(path: string, text: string): AuthoredLine[] {
   return lines.map((line) => ({ text: line, path }));
 }
 
+async function isOrWasFiltered(git: Git, history: History, path: string): Promise<boolean> {
+  const earlierPaths = history.changesTo(path).map(({ change }) => change.path);
+  const filters = await filtersOn(git, [path, ...earlierPaths]);
+  return filters.size > 0;
+}
+
 /** Who wrote each line of a note as it is on disk. `text` serves for a note that git does not have yet. */
 export async function blame(git: Git, history: History, path: string, text: string): Promise<BlamedLine[]> {
-  const lines = await authorsAt(git, history, path) ?? uncommittedLines(path, text);
+  const lines = await isOrWasFiltered(git, history, path)
+    ? await authorsOfFiltered(git, history, path, text)
+    : await authorsAt(git, history, path) ?? uncommittedLines(path, text);
   return lines.map(({ text, entry }, at) => ({
     line: at + 1,
     text,

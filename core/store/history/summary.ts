@@ -1,5 +1,5 @@
+import { type BlobAtPath, readPlainBlobs } from "../../base/git/filters.ts";
 import type { Git } from "../../base/git/git.ts";
-import { readBlobs } from "../../base/git/objects.ts";
 import { oneLine } from "../../base/text.ts";
 import { unifiedDiff } from "../../formats/merge/diff.ts";
 import { actorOf, type Entry, type History, type LoggedChange } from "./history.ts";
@@ -41,9 +41,18 @@ export function summarizeEntry(history: History, entry: Entry): EntrySummary {
   };
 }
 
+/** The text on both sides of these changes, by blob. */
+export function readVersions(git: Git, changes: LoggedChange[]): Promise<Map<string, Uint8Array>> {
+  const versions: BlobAtPath[] = [];
+  for (const { path, from = path, before, after } of changes) {
+    if (before) versions.push({ blob: before, path: from });
+    if (after) versions.push({ blob: after, path });
+  }
+  return readPlainBlobs(git, versions);
+}
+
 export async function diffOf(git: Git, changes: LoggedChange[]): Promise<string> {
-  const ids = changes.flatMap(({ before, after }) => [before, after]).filter((id) => id !== undefined);
-  const blobs = await readBlobs(git, ids);
+  const blobs = await readVersions(git, changes);
   const files = changes.map(({ path, from, before = "", after = "" }) => {
     return { path, movedFrom: from, before: blobs.get(before), after: blobs.get(after) };
   });
