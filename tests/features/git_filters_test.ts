@@ -7,6 +7,11 @@ import { Fleet } from "../support/sync.ts";
 const DIARY = "wiki/secret/diary.md";
 const GIT_CRYPT = "wiki/secret/** filter=git-crypt diff=git-crypt\n";
 
+/** `.ci/run` installs both programs. Git-crypt has no package for some systems. */
+function needs(program) {
+  return { ignore: !new Deno.Command("sh", { args: ["-c", `command -v ${program}`] }).outputSync().success };
+}
+
 /** Every object on the remote as text, but for the trees, which hold the file names. */
 function onRemote({ hub }) {
   const objects = hub.git("cat-file", "--batch-all-objects", "--batch-check=%(objecttype) %(objectname)").split("\n");
@@ -26,71 +31,86 @@ async function blamed({ brain }, path) {
   return Object.fromEntries(lines.map(({ text, actor, commit }) => [text, commit ? actor : "uncommitted"]));
 }
 
-Deno.test("under git-crypt, the remote gets no text, title or name, and history and blame show the text", async () => {
-  await using fleet = new Fleet();
-  const laptop = await fleet.join("laptop");
-  laptop.git("crypt", "init");
-  laptop.write({
-    ".gitattributes": GIT_CRYPT,
-    [DIARY]: "---\ntitle: Heron title\n---\nheron one\n",
-    "wiki/a.md": "A\n",
-  });
-  await laptop.sync();
-  const { op } = await laptop.call("write_page", { path: DIARY, mode: "append", content: "heron two" });
-  await laptop.call("write_page", { path: "wiki/secret/heron-new.md", content: "heron three" });
-  await laptop.call("move", { from: "wiki/secret/heron-new.md", to: "wiki/secret/heron-moved.md" });
-  await laptop.call("undo");
-  await laptop.sync();
-  assert.doesNotMatch(onRemote(fleet), /heron|diary/i);
-  assert.match(laptop.read("index.md"), /wiki\/a/);
+Deno.test(
+  "under git-crypt, the remote gets no text, title or name, and history and blame show the text",
+  needs("git-crypt"),
+  async () => {
+    await using fleet = new Fleet();
+    const laptop = await fleet.join("laptop");
+    laptop.git("crypt", "init");
+    laptop.write({
+      ".gitattributes": GIT_CRYPT,
+      [DIARY]: "---\ntitle: Heron title\n---\nheron one\n",
+      "wiki/a.md": "A\n",
+    });
+    await laptop.sync();
+    const { op } = await laptop.call("write_page", { path: DIARY, mode: "append", content: "heron two" });
+    await laptop.call("write_page", { path: "wiki/secret/heron-new.md", content: "heron three" });
+    await laptop.call("move", { from: "wiki/secret/heron-new.md", to: "wiki/secret/heron-moved.md" });
+    await laptop.call("undo");
+    await laptop.sync();
+    assert.doesNotMatch(onRemote(fleet), /heron|diary/i);
+    assert.match(laptop.read("index.md"), /wiki\/a/);
 
-  const { text, diff } = await laptop.call("history", { path: DIARY, revision: op });
-  assert.match(text, /heron one\n+heron two/);
-  assert.match(diff, /^\+heron two$/m);
-  laptop.write({ [DIARY]: `${laptop.read(DIARY)}heron four\n` });
-  const authors = await blamed(laptop, DIARY);
-  assert.deepEqual([authors["heron one"], authors["heron two"], authors["heron four"]], [
-    "user",
-    "agent:tester",
-    "uncommitted",
-  ]);
-});
+    const { text, diff } = await laptop.call("history", { path: DIARY, revision: op });
+    assert.match(text, /heron one\n+heron two/);
+    assert.match(diff, /^\+heron two$/m);
+    laptop.write({ [DIARY]: `${laptop.read(DIARY)}heron four\n` });
+    const authors = await blamed(laptop, DIARY);
+    assert.deepEqual([authors["heron one"], authors["heron two"], authors["heron four"]], [
+      "user",
+      "agent:tester",
+      "uncommitted",
+    ]);
+  },
+);
 
-Deno.test("under git-crypt, two machines' edits merge, and a secret committed with plain git blocks sync", async () => {
-  await using fleet = new Fleet();
-  const laptop = await fleet.join("laptop");
-  laptop.git("crypt", "init");
-  laptop.git("crypt", "export-key", `${laptop.home}/key`);
-  laptop.write({ ".gitattributes": GIT_CRYPT, [DIARY]: "heron one\n\nmiddle\n\nheron two\n" });
-  await laptop.sync();
-  const desktop = await fleet.join("desktop");
-  desktop.git("crypt", "unlock", `${laptop.home}/key`);
-  laptop.write({ [DIARY]: "heron first\n\nmiddle\n\nheron two\n" });
-  desktop.write({ [DIARY]: "heron one\n\nmiddle\n\nheron second\n" });
-  await laptop.sync();
-  await desktop.sync();
-  assert.equal(desktop.read(DIARY), "heron first\n\nmiddle\n\nheron second\n");
-  assert.doesNotMatch(onRemote(fleet), /heron|diary/i);
+Deno.test(
+  "under git-crypt, two machines' edits merge, and a secret committed with plain git blocks sync",
+  needs("git-crypt"),
+  async () => {
+    await using fleet = new Fleet();
+    const laptop = await fleet.join("laptop");
+    laptop.git("crypt", "init");
+    laptop.git("crypt", "export-key", `${laptop.home}/key`);
+    laptop.write({ ".gitattributes": GIT_CRYPT, [DIARY]: "heron one\n\nmiddle\n\nheron two\n" });
+    await laptop.sync();
+    const desktop = await fleet.join("desktop");
+    desktop.git("crypt", "unlock", `${laptop.home}/key`);
+    laptop.write({ [DIARY]: "heron first\n\nmiddle\n\nheron two\n" });
+    desktop.write({ [DIARY]: "heron one\n\nmiddle\n\nheron second\n" });
+    await laptop.sync();
+    await desktop.sync();
+    assert.equal(desktop.read(DIARY), "heron first\n\nmiddle\n\nheron second\n");
+    assert.doesNotMatch(onRemote(fleet), /heron|diary/i);
 
-  desktop.commit({ "wiki/secret/key.md": `${fakeToken()}\n` });
-  await desktop.sync("blocked");
-});
+    desktop.commit({ "wiki/secret/key.md": `${fakeToken()}\n` });
+    await desktop.sync("blocked");
+  },
+);
 
-Deno.test("under git-lfs, a note that grows is stored whole, and its text is what is scanned and shown", async () => {
-  await using fleet = new Fleet();
-  const laptop = await fleet.join("laptop");
-  laptop.git("lfs", "install", "--local", "--skip-repo");
-  laptop.commit({ ".gitattributes": "wiki/big/** filter=lfs diff=lfs merge=lfs -text\n", "wiki/big/a.md": "short\n" });
-  const content = "A long line of text.\n".repeat(200);
-  const { op } = await laptop.call("write_page", { path: "wiki/big/a.md", mode: "append", content });
-  assert.match(laptop.git("show", "HEAD:wiki/big/a.md"), /^version https/);
-  assert.equal(laptop.git("status", "--porcelain"), "");
-  const { text } = await laptop.call("history", { path: "wiki/big/a.md", revision: op });
-  assert.equal(text, laptop.read("wiki/big/a.md"));
+Deno.test(
+  "under git-lfs, a note that grows is stored whole, and its text is what is scanned and shown",
+  needs("git-lfs"),
+  async () => {
+    await using fleet = new Fleet();
+    const laptop = await fleet.join("laptop");
+    laptop.git("lfs", "install", "--local", "--skip-repo");
+    laptop.commit({
+      ".gitattributes": "wiki/big/** filter=lfs diff=lfs merge=lfs -text\n",
+      "wiki/big/a.md": "short\n",
+    });
+    const content = "A long line of text.\n".repeat(200);
+    const { op } = await laptop.call("write_page", { path: "wiki/big/a.md", mode: "append", content });
+    assert.match(laptop.git("show", "HEAD:wiki/big/a.md"), /^version https/);
+    assert.equal(laptop.git("status", "--porcelain"), "");
+    const { text } = await laptop.call("history", { path: "wiki/big/a.md", revision: op });
+    assert.equal(text, laptop.read("wiki/big/a.md"));
 
-  laptop.commit({ "wiki/big/key.txt": `${fakeToken()}\n` });
-  await laptop.sync("blocked");
-});
+    laptop.commit({ "wiki/big/key.txt": `${fakeToken()}\n` });
+    await laptop.sync("blocked");
+  },
+);
 
 Deno.test("a write gives the blob that git add gives, however the filter finds its program and its input", async () => {
   const filters = {

@@ -1,16 +1,15 @@
 // Finds the private notes, with those that the index does not know to be so.
-import { isFileSystemError } from "../../base/files.ts";
+import { isFileSystemError, readBytes, statOf } from "../../base/files.ts";
 import { baseName, type Note } from "../../formats/notes/mod.ts";
 import { allNamesOf, isPrivate, parseLeniently } from "../../formats/notes/privacy.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteIndex } from "../../store/index/mod.ts";
 import { findPhrase } from "../../store/search/mod.ts";
-import { fileAt } from "../write/transaction.ts";
 
 /** Undefined when the file is gone, or is not ours to read. */
 export function readLeniently({ root }: Brain, path: string): Note | undefined {
   try {
-    const bytes = fileAt(root, path);
+    const bytes = statOf(`${root}/${path}`)?.isFile ? readBytes(`${root}/${path}`) : undefined;
     return bytes && parseLeniently(path, bytes);
   } catch (error) {
     if (isFileSystemError(error)) return undefined;
