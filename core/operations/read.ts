@@ -44,9 +44,10 @@ function outgoingLinks(note: Note, index: NoteIndex): { target: string; path: st
   const distinct = new Map(
     note.links.filter(({ target }) => target !== "").map((link) => [link.syntax + link.target, link]),
   );
-  return [...distinct.values()].map((link) => {
+  return [...distinct.values()].flatMap((link) => {
     const path = index.resolve(link, note.path) ?? null;
-    return { target: link.target, path, broken: path === null };
+    if (link.tentative && path === null) return [];
+    return [{ target: link.target, path, broken: path === null }];
   });
 }
 

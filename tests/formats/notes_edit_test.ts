@@ -161,7 +161,7 @@ Deno.test("links resolve by exact path, own folder, then shortest path, in any o
       "a/n.md",
       "z.md",
     ]);
-    for (const target of ["i", "b/m", "../n", "./m", "/m", "Vue"]) assert.equal(wiki(target), undefined, target);
+    for (const target of ["i", "b/m", "../m", "./m", "/m", "Vue"]) assert.equal(wiki(target), undefined, target);
     assert.equal(resolver.resolve({ target: "n.md", syntax: "markdown" }, "a/m.md"), "a/n.md");
     resolver.add("no break.md");
     assert.equal(wiki("No\u00a0break"), "no break.md");

@@ -87,8 +87,10 @@ export function* linkRows({ vault, notes }: RowRequest): Generator<Row> {
   const suggest = linkSuggester(vault);
   for (const from of notes) {
     for (const [index, path] of vault.destinations(from).entries()) {
+      const link = from.parsed.links[index];
+      if (link.tentative && path === undefined) continue;
       const to = path === undefined ? undefined : (vault.notes.get(path) ?? { path });
-      yield new LinkRow(from, to, from.parsed.links[index], suggest);
+      yield new LinkRow(from, to, link, suggest);
     }
   }
 }

@@ -1,121 +1,250 @@
-// Finds the links and tags in a text.
+// Reads a run of text from left to right for its links, tags, code spans, comments and HTML.
+import { Closers } from "./_delimiters.ts";
+import { attributesOf, HTML_TAG } from "./_html.ts";
+import { asTentative, isExternal, LABEL, labelKey, readParentheses, toLink } from "./_link_syntax.ts";
 import { matchAt, type Span } from "./_text.ts";
+import { toWikilink, WIKILINK } from "./_wikilink.ts";
 import type { Link } from "./types.ts";
 
-export interface Inline {
-  /** In the order of their targets. Lines are left for the caller to fill in. */
-  links: Link[];
-  tags: string[];
-  /** What every link and tag covers, outside links too. */
-  spans: Span[];
+/** What a note's runs hold. Lines are left for the caller to fill in. */
+export class Inline {
+  readonly links: Link[] = [];
+  readonly tags: string[] = [];
+  /** The ids that HTML and `{#id}` give. */
+  readonly anchors: string[] = [];
+  readonly codeSpans: Span[] = [];
+  /** Comments, formulas, and what HTML's code elements hold. */
+  readonly hidden: Span[] = [];
+  /** What every link, tag and HTML tag covers, outside links too. */
+  readonly markup: Span[] = [];
+  /** Each use of a definition. */
+  readonly references: (Span & { label: string; embed: boolean })[] = [];
+
+  /** `labels` are those that the note defines. */
+  constructor(readonly labels: ReadonlySet<string> = new Set()) {}
 }
 
 const TAG_CHARACTER = String
   .raw`[\w/\-\u00aa\u00b5\u00ba\u00c0-\u1fff\u200c\u200d\u2070-\u2dff\u2e80-\u2fff\u3005-\u3007\u3040-\ufe0f\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\uff66-\uffdc]`;
-/** A third `]` belongs to the name only when it closes a bracket of the name's own, as in `[[Rent [flat]]]`. */
-const WIKILINK = String.raw`\[\[(?!\[)((?:(?!\[\[|\]\])[^\n]){1,1000}(?:\](?<=[^[]\[[^[\]\n]{0,200}\]))?)\]\]`;
-/** An escape, a wikilink, a lone bracket or a tag. The groups are the wikilink's inside and the tag's name. */
-const TOKEN = new RegExp(String.raw`\\[\\[\]#]|${WIKILINK}|[[\]]|#(?<![^\s*~]#)(${TAG_CHARACTER}+)`, "g");
-/** The `(path "title")` of a Markdown link. The groups are the opening, and the path with or without `<>`. */
-const DESTINATION =
-  /(\([ \t]{0,9})(?:<([^<>\n]{0,2000})>|((?:\\[()]|[^\s()]|\([^\s()]{0,200}\)){0,2000}))(?:[ \t]{1,9}(?:"[^"\n]{0,500}"|'[^'\n]{0,500}'))?[ \t]{0,9}\)/y;
-const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:|\/\/|www\.)/i;
-const ONE_WIKILINK = new RegExp(`^!?${WIKILINK}$`);
+/** The groups are a wikilink's inside, a tag's name and an explicit id. */
+const TOKEN = new RegExp(
+  [
+    String.raw`\\[\\[\]#\x60%$<!]`,
+    WIKILINK,
+    String.raw`[[\]<]|\x60+|%%|\$\$`,
+    String.raw`#(?<![^\s*~]#)(${TAG_CHARACTER}+)`,
+    String.raw`\{:?[ \t]?(?:\.[\w-]{1,50} ){0,5}#([^\s{}[\]\x60<]{1,200})(?=[^{}\n]{0,200}\})`,
+  ].join("|"),
+  "g",
+);
+const AUTOLINK = /<(?:[a-z][a-z\d+.-]{1,31}:[^\0- <>]*|[\w.!#$%&'*+/=?^`{|}~-]+@[a-z\d][a-z\d.-]*)>/iy;
+/** HTML that is no tag, by what opens and closes it. A comment may be as short as `<!-->`. */
+const HTML_CLOSERS: [opener: RegExp, closer: string][] = [
+  [/<!(?=--)/y, "-->"],
+  [/<\?/y, "?>"],
+  [/<!\[CDATA\[/y, "]]>"],
+  [/<![a-z]/iy, ">"],
+];
+const CODE_ELEMENTS = ["code", "pre", "script", "style", "textarea"];
+const URL_ATTRIBUTES = ["href", "src", "poster"];
 
-function percentDecode(run: string): string {
-  try {
-    return decodeURIComponent(run);
-  } catch (error) {
-    // Not UTF-8, so the `%` is part of the name.
-    if (error instanceof URIError) return run;
-    throw error;
+interface Bracket {
+  at: number;
+  embed: boolean;
+}
+
+class RunScanner {
+  readonly #closers: Closers;
+  readonly #brackets: Bracket[] = [];
+  /** A link holds no link, so a bracket before the last link's can open only an image. */
+  #lastLinkStart = -1;
+  #escapeEnd = -1;
+  #commentEnd = -1;
+  #codeElementEnd = -1;
+
+  /** `offset` is where `text` starts in the note. */
+  constructor(readonly text: string, readonly offset: number, public html: boolean, readonly found: Inline) {
+    this.#closers = new Closers(text);
   }
-}
 
-/** Undoes the backslash escapes and the percent-encoding of a Markdown link. A wikilink has neither. */
-function decodeTarget(syntax: Link["syntax"], text: string): string {
-  if (syntax === "wiki") return text;
-  return text.replace(/\\([ -/:-@[-`{-~])/g, "$1").replace(/(?:%[\da-f]{2})+/gi, percentDecode);
-}
+  /** Returns where to go on, if not straight after the token. */
+  read(match: RegExpExecArray): number | undefined {
+    const { 0: token, 1: wikilink, 2: tag, 3: id, index } = match;
+    if (wikilink !== undefined) return this.#readWikilink(wikilink, index, index + token.length);
+    if (token === "]") return this.#closeBracket(index);
+    if (token === "<") return this.#readHtml(index);
+    if (token[0] === "`") return this.#readCode(index, token.length);
+    if (token === "$$") return this.#readFormula(index);
+    if (token === "%%") this.#readComment(index);
+    else if (token === "[") this.#brackets.push({ at: index, embed: this.#isEmbed(index) });
+    else if (tag !== undefined) this.#readTag(tag, index);
+    else if (id !== undefined) this.found.anchors.push(id);
+    else this.#escapeEnd = index + token.length;
+    return undefined;
+  }
 
-function toLink(syntax: Link["syntax"], written: string, at: number, embed: boolean): Link | undefined {
-  const hash = written.indexOf("#");
-  const padded = hash === -1 ? written : written.slice(0, hash);
-  const name = padded.trim();
-  const anchor = hash === -1 ? "" : written.slice(hash + 1).trim();
-  if (name === "" && anchor === "") return undefined;
-  const start = at + padded.indexOf(name);
-  const link: Link = { target: decodeTarget(syntax, name), syntax, embed, line: 0, start, end: start + name.length };
-  if (anchor) link.anchor = decodeTarget(syntax, anchor);
-  return link;
-}
+  #span(start: number, end: number): Span {
+    return { start: this.offset + start, end: this.offset + end };
+  }
 
-/** In a table the pipe is written `\|`. */
-function withoutLabel(inside: string): string {
-  const pipe = inside.indexOf("|");
-  if (pipe === -1) return inside;
-  return inside.slice(0, inside[pipe - 1] === "\\" ? pipe - 1 : pipe);
-}
+  #add(link: Link | undefined): void {
+    if (link) this.found.links.push(link);
+  }
 
-/** `start` and `end` include the brackets. */
-function readWikilink(text: string, start: number, end: number): Link | undefined {
-  // `[[1]](https://…)` is a Markdown link whose label is in brackets.
-  if (text.startsWith("(http:", end) || text.startsWith("(https:", end)) return undefined;
-  const insideStart = start + "[[".length;
-  const written = withoutLabel(text.slice(insideStart, end - "]]".length));
-  return written.includes("\n") ? undefined : toLink("wiki", written, insideStart, text[start - 1] === "!");
-}
+  #isEmbed(bracket: number): boolean {
+    return this.text[bracket - 1] === "!" && this.#escapeEnd !== bracket;
+  }
 
-function readMarkdownLink(text: string, labelStart: number, destination: RegExpExecArray): Link | undefined {
-  const [, opening, angled, bare] = destination;
-  const at = destination.index + opening.length + (angled === undefined ? 0 : "<".length);
-  const written = text.slice(at, at + (angled ?? bare).length);
-  return EXTERNAL.test(written) ? undefined : toLink("markdown", written, at, text[labelStart - 1] === "!");
-}
+  #readTag(tag: string, at: number): void {
+    // Digits alone, as in `#12`, are no tag.
+    if (!/\D/.test(tag) || at < this.#commentEnd || at < this.#codeElementEnd) return;
+    this.found.tags.push(tag);
+    this.found.markup.push(this.#span(at, at + 1 + tag.length));
+  }
 
-/** Adds a span in place of those inside it, such as that of an image in a link's label. */
-function addSpan(spans: Span[], start: number, end: number): void {
-  while (spans.length > 0 && spans[spans.length - 1].start >= start) spans.pop();
-  spans.push({ start, end });
-}
+  #readCode(start: number, length: number): number | undefined {
+    const end = this.#closers.codeEnd(start, length);
+    if (end === undefined) return undefined;
+    const list = this.html ? this.found.hidden : this.found.codeSpans;
+    list.push(this.#span(start, end));
+    return end;
+  }
 
-/** Finds links and tags in `visible`, and reads them from `text`, of which it is a masked copy. */
-export function scanInline(text: string, visible: string = text, from: number = 0): Inline {
-  const links: Link[] = [];
-  const tags: string[] = [];
-  const spans: Span[] = [];
-  const openBrackets: number[] = [];
-  for (let match = matchAt(TOKEN, visible, from); match; match = TOKEN.exec(visible)) {
-    const { 0: token, 1: wikilink, 2: tag, index } = match;
-    if (tag !== undefined) {
-      // Digits alone, as in `#12`, are no tag.
-      if (!/\D/.test(tag)) continue;
-      tags.push(tag);
-      addSpan(spans, index, TOKEN.lastIndex);
-    } else if (wikilink !== undefined) {
-      const link = readWikilink(text, index, TOKEN.lastIndex);
-      if (link) links.push(link);
-      addSpan(spans, index, TOKEN.lastIndex);
-    } else if (token === "[") {
-      openBrackets.push(index);
-    } else if (token === "]") {
-      const labelStart = openBrackets.pop();
-      if (labelStart === undefined) continue;
-      const destination = matchAt(DESTINATION, visible, index + 1);
-      if (!destination) continue;
-      const link = readMarkdownLink(text, labelStart, destination);
-      if (link) links.push(link);
-      TOKEN.lastIndex = DESTINATION.lastIndex;
-      addSpan(spans, labelStart, TOKEN.lastIndex);
+  /** The end of a pair of `%%` or `$$` on one line. */
+  #pairEnd(mark: string, start: number): number | undefined {
+    const end = this.#closers.after(mark, start + mark.length);
+    if (end === undefined || end > (this.#closers.after("\n", start) ?? Infinity)) return undefined;
+    this.found.hidden.push(this.#span(start, end));
+    return end;
+  }
+
+  #readFormula(start: number): number | undefined {
+    return this.#pairEnd("$$", start);
+  }
+
+  /** Obsidian counts the links in a comment of one line, so it is read on. */
+  #readComment(start: number): void {
+    if (start >= this.#commentEnd) this.#commentEnd = this.#pairEnd("%%", start) ?? -1;
+  }
+
+  #readHtml(start: number): number | undefined {
+    const { text } = this;
+    const whole = matchAt(AUTOLINK, text, start) ?? matchAt(HTML_TAG, text, start);
+    if (whole) {
+      const [source, name] = whole;
+      const end = start + source.length;
+      this.found.markup.push(this.#span(start, end));
+      if (name === undefined) return end;
+      this.#readAttributes(source, start);
+      return this.#enterElement(name.toLowerCase(), end);
+    }
+    for (const [opener, closer] of HTML_CLOSERS) {
+      if (!matchAt(opener, text, start)) continue;
+      const end = this.#closers.after(closer, opener.lastIndex);
+      if (end !== undefined) this.found.hidden.push(this.#span(start, end));
+      return end;
+    }
+    return undefined;
+  }
+
+  #readAttributes(tag: string, tagStart: number): void {
+    for (const { name, value, start } of attributesOf(tag)) {
+      if (name === "id" || name === "name") this.found.anchors.push(value);
+      // MkDocs and Jekyll read Markdown inside such an element.
+      if (name === "markdown") this.html = false;
+      if (URL_ATTRIBUTES.includes(name)) {
+        this.#add(toLink("html", value, this.offset + tagStart + start, name !== "href"));
+      }
     }
   }
-  return { links, tags, spans };
+
+  #enterElement(name: string, start: number): number {
+    if (!CODE_ELEMENTS.includes(name)) return start;
+    const closed = this.#closers.after(`</${name}>`, start) ?? this.#closers.after(`</${name.toUpperCase()}>`, start);
+    const end = closed ?? (this.html ? this.text.length : start);
+    this.found.hidden.push(this.#span(start, end));
+    this.#codeElementEnd = Math.max(this.#codeElementEnd, end);
+    // Only these two can hold other elements, such as links.
+    return name === "code" || name === "pre" ? start : end;
+  }
+
+  /** Whether a code span or a Markdown link starts inside double brackets and ends outside them. */
+  #breaksOut(inside: string, end: number): boolean {
+    if (inside.includes("](")) return true;
+    const hasOpenCode = inside.includes("`") && inside.split("`").length % 2 === 0;
+    return hasOpenCode && this.#closers.after("`", end) !== undefined;
+  }
+
+  #readWikilink(inside: string, start: number, end: number): number {
+    const { text } = this;
+    const embed = this.#isEmbed(start);
+    const destination = readParentheses(text, end);
+    const written = destination ? text.slice(destination.start, destination.end) : "";
+    // `[[1]](https://…)` is a Markdown link whose label is in brackets.
+    if (start < this.#codeElementEnd || isExternal(written) || this.#breaksOut(inside, end)) {
+      this.#brackets.push({ at: start, embed });
+      return start + 1;
+    }
+    this.#add(toWikilink(inside, this.offset + start, embed));
+    this.found.markup.push(this.#span(start, end));
+    // Foam defines a label for each wikilink, so that other readers show it as a link too.
+    this.#refer(inside, start, end, embed);
+    if (destination) this.#add(asTentative(toLink("markdown", written, this.offset + destination.start, embed)));
+    return end;
+  }
+
+  #refer(written: string, start: number, end: number, embed: boolean): boolean {
+    const { labels, references } = this.found;
+    if (labels.size === 0 || this.html) return false;
+    const label = labelKey(written);
+    if (!labels.has(label)) return false;
+    references.push({ ...this.#span(start, end), label, embed });
+    return true;
+  }
+
+  #closeBracket(at: number): number | undefined {
+    const bracket = this.#brackets.pop();
+    if (!bracket || (!bracket.embed && bracket.at < this.#lastLinkStart)) return undefined;
+    const end = this.#readDestination(bracket, at + 1) ?? this.#readReference(bracket, at + 1);
+    if (end === undefined) return undefined;
+    if (!bracket.embed) this.#lastLinkStart = bracket.at;
+    this.found.markup.push(this.#span(bracket.at, end));
+    return end;
+  }
+
+  #readDestination({ at, embed }: Bracket, labelEnd: number): number | undefined {
+    const { text } = this;
+    // Logseq labels a link to a page as `[label]([[Page]])`.
+    if (text.startsWith("([[", labelEnd)) return labelEnd;
+    const destination = readParentheses(text, labelEnd);
+    if (!destination) return undefined;
+    const written = text.slice(destination.start, destination.end);
+    const link = toLink("markdown", written, this.offset + destination.start, embed);
+    this.#add(this.html || at < this.#codeElementEnd ? asTentative(link) : link);
+    return destination.after;
+  }
+
+  /** Reads `[text][label]`, `[label][]` or `[label]`. */
+  #readReference({ at, embed }: Bracket, labelEnd: number): number | undefined {
+    const { text } = this;
+    const second = matchAt(LABEL, text, labelEnd);
+    const end = labelEnd + (second?.[0].length ?? 0);
+    const label = second?.[1] || text.slice(at + 1, labelEnd - 1);
+    return this.#refer(label, at, end, embed) ? end : undefined;
+  }
 }
 
-/** The target of a string that is one wikilink and nothing else. */
-export function wikilinkTarget(value: string): string | undefined {
-  const inside = ONE_WIKILINK.exec(value.trim())?.[1];
-  if (!inside) return undefined;
-  const [target] = withoutLabel(inside).split("#");
-  return target.trim() || undefined;
+/** Adds to `found` what a run holds. `offset` is where it starts in the note. */
+export function scanRun(text: string, offset: number, html: boolean, found: Inline): void {
+  let match = matchAt(TOKEN, text, 0);
+  if (!match) return;
+  const scanner = new RunScanner(text, offset, html, found);
+  while (match) match = matchAt(TOKEN, text, scanner.read(match) ?? TOKEN.lastIndex);
+}
+
+/** The links in a property's value. */
+export function linksIn(value: string): Link[] {
+  const found = new Inline();
+  scanRun(value, 0, false, found);
+  return found.links;
 }

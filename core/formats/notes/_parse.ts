@@ -1,12 +1,12 @@
 import { LIMITS } from "../../base/limits.ts";
-import { scanBlocks } from "./_blocks.ts";
+import { type Body, hiddenSpans, scanBody } from "./_body.ts";
 import { parseDay } from "./_days.ts";
 import { parseFlatYaml } from "./_flat_yaml.ts";
 import { LONE_CR_FAULT, LONE_CR_FRONTMATTER, splitFrontmatter } from "./_frontmatter.ts";
-import { scanInline } from "./_inline.ts";
-import { mask } from "./_mask.ts";
+import { linksIn } from "./_inline.ts";
+import { logseqAliases } from "./_logseq.ts";
 import { ORIGIN, schemaFaults, stringsOf, textOf, ULID } from "./_properties.ts";
-import { lineCounter } from "./_text.ts";
+import { lineCounter, mask, withoutLoneCr } from "./_text.ts";
 import { checkSize, type LinkText, type ParsedYaml, parseFullYaml, YamlFault } from "./_yaml.ts";
 import { baseName, foldName } from "./names.ts";
 import {
@@ -65,8 +65,8 @@ function readYaml(yaml: string, problems: NoteProblem[]): ParsedYaml | undefined
 /** Targets come from the value and offsets from its source: the two differ where YAML escapes or folds. */
 function propertyLinks({ property, value, start, end }: LinkText, yaml: string, yamlStart: number): Link[] {
   const source = yaml.slice(start, end);
-  const inValue = scanInline(value).links;
-  const inSource = source.includes(value) ? inValue : scanInline(source.replaceAll("\n", " ")).links;
+  const inValue = linksIn(value);
+  const inSource = source.includes(value) ? inValue : linksIn(source.replaceAll("\n", " "));
   if (inSource.length !== inValue.length) return [];
   const shift = yamlStart + start + Math.max(0, source.indexOf(value));
   return inValue.map((link, index) => ({
@@ -109,6 +109,17 @@ function hasPrivateProperty(frontmatter: Frontmatter): boolean {
     if (lower !== "tags" && lower !== "tag") return false;
     return stringsOf(frontmatter[key]).some((text) => PRIVATE_IN_TAG_LIST.test(text));
   });
+}
+
+/** It counts in comments, and in indented lines, which only some readers take for code. */
+function hasPrivateTag(text: string, { blocks, inline }: Body): boolean {
+  return /#private/i.test(text) && PRIVATE_TAG.test(mask(text, [...blocks.fences, ...inline.codeSpans]));
+}
+
+function blockIdsIn(text: string, bodyStart: number, body: Body): string[] {
+  if (!text.includes("^")) return [];
+  const visible = mask(text, [{ start: 0, end: bodyStart }, ...hiddenSpans(body)]);
+  return Array.from(visible.matchAll(BLOCK_ID), (match) => match[1]);
 }
 
 /** What every reply repeats about a note must stay short. */
@@ -170,15 +181,14 @@ export function parseNote(path: string, text: string): Note {
     }
   }
 
-  const { visible, comments, headings, openTasks } = scanBlocks(text, bodyStart, lineOf);
-  const inline = scanInline(text, visible, bodyStart);
+  const source = withoutLoneCr(text);
+  const body = scanBody(source, bodyStart, lineOf);
+  const { blocks, inline } = body;
   const frontmatterLinks = parsed?.linkTexts.flatMap((found) => propertyLinks(found, yaml, yamlStart)) ?? [];
-  const links = frontmatterLinks.concat(inline.links);
+  const links = frontmatterLinks.concat(body.links);
   for (const link of links) link.line = lineOf(link.start);
 
   const origin = originOf(path, properties, managed);
-  const hasPrivateTag = PRIVATE_TAG.test(visible) || PRIVATE_TAG.test(yaml) ||
-    comments.some(({ start, end }) => PRIVATE_TAG.test(text.slice(start, end)));
   return {
     path,
     text,
@@ -191,18 +201,19 @@ export function parseNote(path: string, text: string): Note {
     type: property("type")?.toLowerCase(),
     title: (property("title") ?? baseName(path)).normalize(),
     scope: lowerPrefix(property("scope")),
-    aliases: distinctNames(stringsOf(properties.get("aliases"))),
+    aliases: distinctNames(stringsOf(properties.get("aliases")).concat(logseqAliases(source.slice(bodyStart)))),
     tags: distinctNames(propertyTags(properties.get("tags")).concat(inline.tags)),
-    headings,
-    blockIds: visible.includes("^") ? Array.from(visible.matchAll(BLOCK_ID), (match) => match[1]) : [],
+    headings: blocks.headings,
+    blockIds: blockIdsIn(source, bodyStart, body),
+    anchors: inline.anchors,
     links,
-    openTasks,
+    openTasks: blocks.taskBoxes.filter((box) => text.startsWith("[ ]", box)).length,
     origin,
     trust: trustOf(properties, origin),
     editedBy: lowerPrefix(property("edited_by")),
     approvedBy: property("approved_by")?.toLowerCase(),
     influencedBy: stringsOf(properties.get("influenced_by")),
-    private: hasPrivateTag || hasPrivateProperty(frontmatter),
+    private: hasPrivateTag(source, body) || hasPrivateProperty(frontmatter),
     pinned: /^(true|yes)$/i.test(property("pinned") ?? ""),
     created: parseDay(properties.get("created")),
     updated: parseDay(properties.get("updated")),
@@ -211,10 +222,4 @@ export function parseNote(path: string, text: string): Note {
     validUntil: validUntilOf(properties),
     fact: factOf(properties),
   };
-}
-
-/** The note's prose, at the same offsets: frontmatter, code, comments, links and tags are replaced by NUL. */
-export function proseOf({ text, bodyStart }: Pick<Note, "text" | "bodyStart">): string {
-  const { visible } = scanBlocks(text, bodyStart, () => 0);
-  return mask(visible, scanInline(text, visible, bodyStart).spans);
 }

@@ -1,5 +1,8 @@
-// Finds the file that a link leads to, as Obsidian does.
-import { baseName, folderOf, foldName, isMarkdown } from "./names.ts";
+// Finds the file that a link leads to, as Obsidian does, or else as Logseq or a site generator would.
+import { type Candidates, foldPath, linkKey, normalized } from "./_link_keys.ts";
+import { logseqNameOf, resolveInLogseq } from "./_logseq.ts";
+import { resolveOnSite, siteKeysOf } from "./_site_links.ts";
+import { folderOf, isMarkdown } from "./names.ts";
 import type { Link } from "./types.ts";
 
 type Target = Pick<Link, "target" | "syntax">;
@@ -7,37 +10,18 @@ type Target = Pick<Link, "target" | "syntax">;
 /** With fewer files of one name than this, resolving a link again is as cheap as caching it. */
 const MIN_CANDIDATES_TO_CACHE = 8;
 
-/** Obsidian reads a no-break space in a path as a plain one. */
-function foldPath(path: string): string {
-  return foldName(path).replace(/[\u00a0\u202f]/g, " ");
-}
-
-/** What a file and every link that could lead to it have in common. */
-export function linkKey(targetOrPath: string): string {
-  return foldPath(baseName(targetOrPath));
-}
-
-/** Applies `.` and `..`. Undefined when the path leaves the root. */
-function normalized(path: string): string | undefined {
-  if (!/(?:^|\/)\.{0,2}\//.test(path)) return path;
-  const parts = [];
-  for (const part of path.split("/")) {
-    if (part === "..") {
-      if (parts.length === 0) return undefined;
-      parts.pop();
-    } else if (part !== "" && part !== ".") {
-      parts.push(part);
-    }
-  }
-  return parts.join("/");
+/** The keys of all links that could lead to a file. */
+export function keysLeadingTo(path: string): string[] {
+  const names = [path, logseqNameOf(path) ?? path];
+  return [...new Set([...names.map(linkKey), ...siteKeysOf(path)])];
 }
 
 /** The places that a target names outright, best first. Markdown links are relative before all, as on the web. */
-function exactPlaces({ target, syntax }: Target, fromPath: string): (string | undefined)[] {
+function exactPlaces({ target, syntax }: Target, fromPath: string): string[] {
   if (target.startsWith("/")) return [normalized(target)];
   const relative = normalized(folderOf(fromPath) + target);
   if (/^\.\.?\//.test(target)) return [relative];
-  return syntax === "markdown" ? [relative, normalized(target)] : [normalized(target), relative];
+  return syntax === "wiki" ? [normalized(target), relative] : [relative, normalized(target)];
 }
 
 function shorterPath(one: string, other: string): string {
@@ -52,17 +36,9 @@ function bestMatch(paths: readonly string[], written: string): string | undefine
   return (sameSpelling.length > 0 ? sameSpelling : paths).reduce(shorterPath);
 }
 
-/**
- * The file that a link leads to: the exact path, else the linking note's folder, else the shortest path that ends so.
- * `candidates` gives the paths that have a `linkKey`, in any order.
- */
-export function resolveLink(
-  link: Target,
-  fromPath: string,
-  candidates: (key: string) => readonly string[],
-): string | undefined {
+/** The exact path, else the linking note's folder, else the shortest path that ends so. */
+function resolveByName(link: Target, fromPath: string, candidates: Candidates): string | undefined {
   const { target } = link;
-  if (target === "") return fromPath;
   const paths = candidates(linkKey(target));
   if (paths.length === 0) return undefined;
   if (paths.length === 1 && isMarkdown(paths[0]) && !target.includes("/")) return paths[0];
@@ -81,6 +57,20 @@ export function resolveLink(
   return pick(`/${target}`, (path, name) => path.endsWith(name));
 }
 
+/** The file that a link leads to. */
+export function resolveLink(link: Target, fromPath: string, candidates: Candidates): string | undefined {
+  const { target, syntax } = link;
+  if (target === "") return fromPath;
+  const byName = target.endsWith("/") ? undefined : resolveByName(link, fromPath, candidates);
+  if (byName !== undefined) return byName;
+  return syntax === "wiki" ? resolveInLogseq(target, candidates) : resolveOnSite(target, fromPath, candidates);
+}
+
+/** Equal for links that resolve alike. Only a wikilink leads to the same file from every note of a folder. */
+export function resolutionKey({ target, syntax }: Target, fromPath: string): string {
+  return `${syntax}\0${target}\0${syntax === "wiki" ? folderOf(fromPath) : fromPath}`;
+}
+
 /** Resolves links among a set of files held in memory. */
 export class LinkResolver {
   readonly #byKey = new Map<string, string[]>();
@@ -97,10 +87,9 @@ export class LinkResolver {
   }
 
   resolve(link: Target, fromPath: string): string | undefined {
-    const paths = this.candidates(link.target);
-    if (paths.length < MIN_CANDIDATES_TO_CACHE || link.target === "") return resolveLink(link, fromPath, () => paths);
-    const key = `${link.syntax}\0${folderOf(fromPath)}\0${link.target}`;
-    return this.#cache.getOrInsertComputed(key, () => resolveLink(link, fromPath, () => paths));
+    const resolve = (): string | undefined => resolveLink(link, fromPath, (key) => this.#byKey.get(key) ?? []);
+    if (link.target === "" || this.candidates(link.target).length < MIN_CANDIDATES_TO_CACHE) return resolve();
+    return this.#cache.getOrInsertComputed(resolutionKey(link, fromPath), resolve);
   }
 
   add(path: string): void {

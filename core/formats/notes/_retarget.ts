@@ -1,16 +1,22 @@
 // Rewrites links so that they lead to another file, each in the style in which it was written.
 import { Problem } from "../../base/problem.ts";
 import { splitFrontmatter } from "./_frontmatter.ts";
+import { linkKey, relativePath } from "./_link_keys.ts";
+import { isExternal } from "./_link_syntax.ts";
+import { logseqNameOf } from "./_logseq.ts";
 import type { LinkResolver } from "./_resolve.ts";
+import { siteBaseOf, siteTargetFor } from "./_site_links.ts";
 import { applySplices, type Splice } from "./_text.ts";
 import { doubleQuoted } from "./_write_yaml.ts";
 import { type LinkText, parseFullYaml } from "./_yaml.ts";
-import { folderOf, isMarkdown } from "./names.ts";
+import { baseName, folderOf, foldName, isMarkdown } from "./names.ts";
 import type { Link, Note } from "./types.ts";
 
 const UNSAFE_IN_WIKILINK = /[#|\n]|\[\[|\]\]|%%/;
-const UNSAFE_IN_ANGLE_BRACKETS = /[%#<>|`\\]/g;
-const UNSAFE_IN_PARENTHESES = /[\s%#<>|`\\()[\]"]/g;
+const UNSAFE_IN_ANGLE_BRACKETS = /[%#?<>|`\\]|&(?=#?\w+;)/g;
+const UNSAFE_IN_PARENTHESES = /[\s%#?<>|`\\()[\]"]|&(?=#?\w+;)/g;
+/** The value may have either quote or none, and in a `srcset` a comma ends it. */
+const UNSAFE_IN_HTML = /[\s%#?<>|`\\"'&=,]/g;
 const UNSAFE_IN_PLAIN_YAML = /^[-?!&*>%@`'"]|[:,[\]{}]/;
 
 /** Also encodes the brackets that `encodeURIComponent` leaves alone. */
@@ -25,7 +31,8 @@ function escapeTarget(target: string, link: Link, text: string): string {
     if (!UNSAFE_IN_WIKILINK.test(target)) return target;
     throw new Problem("invalid_path", `A wikilink cannot lead to ${target}.`, "Choose a name without # | %% [[ or ]].");
   }
-  const unsafe = text[link.start - 1] === "<" ? UNSAFE_IN_ANGLE_BRACKETS : UNSAFE_IN_PARENTHESES;
+  let unsafe = text[link.start - 1] === "<" ? UNSAFE_IN_ANGLE_BRACKETS : UNSAFE_IN_PARENTHESES;
+  if (link.syntax === "html") unsafe = UNSAFE_IN_HTML;
   const encoded = target.replace(unsafe, percentEncoded);
   const encodesAccents = /%[c-f][\da-f]/i.test(text.slice(link.start, link.end));
   return encodesAccents ? encoded.replace(/[^\0-\x7f]+/g, encodeURIComponent) : encoded;
@@ -80,36 +87,53 @@ export function retargetLinks(
   return applySplices(text, [...inBody, ...yamlValueSplices(text, inYaml)]);
 }
 
-function relativePath(fromPath: string, toPath: string): string {
-  const from = folderOf(fromPath).split("/").slice(0, -1);
-  const to = toPath.split("/");
-  let shared = 0;
-  while (shared < from.length && shared < to.length - 1 && from[shared] === to[shared]) shared++;
-  return "../".repeat(from.length - shared) + to.slice(shared).join("/");
+/** The files as they will be. */
+type Files = Pick<LinkResolver, "resolve" | "candidates">;
+
+/** Where a link was, and the file that it led to. */
+export interface LinkEnds {
+  from: string;
+  to: string;
+}
+
+/** Ways to write a link in the style of a site or of Logseq, if that is how it was written. */
+function otherToolsTargets(
+  { target, syntax }: Pick<Link, "target" | "syntax">,
+  was: LinkEnds,
+  now: LinkEnds,
+): string[] {
+  if (syntax === "wiki") {
+    const byPageName = foldName(logseqNameOf(was.to) ?? "") === foldName(target);
+    return byPageName ? [logseqNameOf(now.to) ?? baseName(now.to)] : [];
+  }
+  const base = siteBaseOf(target, was.from, was.to);
+  const namesFile = base?.kind === "folder" && linkKey(target) === linkKey(was.to) && !target.endsWith("/");
+  return base && !namesFile ? [siteTargetFor(target, base, now.from, now.to)] : [];
 }
 
 /**
  * How to write `link`, in the note at `fromPath`, so that it leads to `toPath`. A bare wikilink stays bare where it can,
  * a path stays a path, and Markdown links are relative, which works outside Obsidian too.
- * The resolver must hold the files as they will be.
  */
 export function linkTargetFor(
   link: Pick<Link, "target" | "syntax">,
   fromPath: string,
   toPath: string,
-  resolver: LinkResolver,
+  files: Files,
+  was?: LinkEnds,
 ): string {
   const { target, syntax } = link;
   if (target === "" && fromPath === toPath) return "";
   const path = isMarkdown(toPath) && !isMarkdown(target) ? toPath.slice(0, -".md".length) : toPath;
-  const relative = relativePath(fromPath, path);
+  const relative = relativePath(folderOf(fromPath), path);
   const dotted = relative.startsWith("../") ? relative : `./${relative}`;
   const name = path.slice(folderOf(path).length);
   // The link's own style goes first. The first choice that leads to the file wins.
   const choices = [path, `/${path}`, toPath];
   if (target.startsWith("/")) choices.unshift(`/${path}`);
   else if (target.startsWith("./") || (syntax === "wiki" && target.startsWith("../"))) choices.unshift(dotted);
-  else if (syntax === "markdown") choices.unshift(relative);
-  else if (!target.includes("/") && (resolver.candidates(toPath).length < 2 || name === target)) choices.unshift(name);
-  return choices.find((choice) => resolver.resolve({ target: choice, syntax }, fromPath) === toPath) ?? path;
+  else if (syntax !== "wiki") choices.unshift(isExternal(relative) ? dotted : relative);
+  else if (!target.includes("/") && (files.candidates(toPath).length < 2 || name === target)) choices.unshift(name);
+  if (was) choices.unshift(...otherToolsTargets(link, was, { from: fromPath, to: toPath }));
+  return choices.find((choice) => files.resolve({ target: choice, syntax }, fromPath) === toPath) ?? path;
 }

@@ -1,12 +1,18 @@
 // Finds a note's headings and blocks by name.
+import { decodeHTMLStrict } from "entities/decode";
 import { Problem } from "../../base/problem.ts";
 import { foldName } from "./names.ts";
 import type { Heading, Note } from "./types.ts";
 
 type Outline = Pick<Heading, "level" | "text">;
+type Anchors = { headings: Outline[] } & Pick<Note, "blockIds" | "anchors">;
 
 /** A heading's name is repeated in the path of each one under it, so only this much of it counts there. */
 const MAX_KEY_LENGTH = 100;
+const MAX_SLUG_SOURCE_LENGTH = 1_000;
+const UNSHOWN = /!\[[^[\]]*\]\([^()]*\)|(?<=\])(?:\([^()]*\)|\[[^[\]]*\])|(?<!\\)<\/?[a-z][^<>]*>|\{:? ?[#.][^{}]*\}/gi;
+/** The top of the page, lines of its source on GitHub, and a text for the browser to find. */
+const ALWAYS_THERE = /^(?:top$|readme$|L\d+(?:-L\d+)?$|:~:)/;
 // For error messages.
 const MAX_LISTED = 30;
 const MAX_SHOWN_NAME_LENGTH = 200;
@@ -15,6 +21,35 @@ const MAX_SHOWN_HEADING_LENGTH = 80;
 /** Headings match as in Obsidian: punctuation and repeated spaces do not count. Nor do the hyphens of a web slug. */
 function looseKey(text: string): string {
   return foldName(text).replace(/[\s!-/:-@[-`{-~\p{P}]+/gu, "") || text.trim();
+}
+
+/** A heading as it is shown: without its explicit id, images, HTML tags and the destinations of its links. */
+function shownText(source: string): string {
+  const parts = source.slice(0, MAX_SLUG_SOURCE_LENGTH).split("`");
+  const shown = parts.map((part, index) => index % 2 === 1 ? part : decodeHTMLStrict(part.replace(UNSHOWN, "")));
+  return shown.join("");
+}
+
+/** Sites differ in which signs and accents their slugs keep, so only letters and digits are compared. */
+function slugKey(text: string): string {
+  return foldName(text).normalize("NFKD").replace(/[^\p{L}\p{N}]+/gu, "");
+}
+
+/** A repeated heading gets a number, as in `fixed-1` on GitHub and `fixed_1` in MkDocs. */
+function slugKeys(headings: Outline[]): Set<string> {
+  const keys = new Set<string>();
+  const uses = new Map<string, number>();
+  for (const { text } of headings) {
+    const key = slugKey(shownText(text));
+    const earlier = uses.get(key) ?? 0;
+    uses.set(key, earlier + 1);
+    keys.add(earlier === 0 ? key : key + earlier);
+  }
+  return keys;
+}
+
+function shownKey(text: string): string {
+  return looseKey(shownText(text));
 }
 
 function caselessKey(text: string): string {
@@ -55,13 +90,19 @@ function headingPaths(headings: Outline[]): Set<string> {
 }
 
 /** Like `hasAnchor`, for testing many anchors against one note. */
-export function anchorMatcher(note: { headings: Outline[]; blockIds: string[] }): (anchor: string) => boolean {
+export function anchorMatcher(note: Anchors): (anchor: string) => boolean {
   const blocks = new Set(note.blockIds.map(foldName));
   const names = new Set(note.headings.map(({ text }) => looseKey(text)));
+  const ids = new Set(note.anchors.map(foldName));
+  let slugs: Set<string> | undefined;
   let paths: Set<string> | undefined;
   return (anchor) => {
     if (anchor.startsWith("^")) return blocks.has(foldName(anchor.slice(1)));
     if (names.has(looseKey(anchor))) return true;
+    const slug = anchor.replace(/^user-content-/, "");
+    if (ids.has(foldName(slug)) || ALWAYS_THERE.test(anchor)) return true;
+    slugs ??= slugKeys(note.headings);
+    if (slugs.has(slugKey(slug))) return true;
     if (!anchor.includes("#")) return false;
     const parts = anchor.split("#").filter((part) => part.trim());
     if (parts.length === 0) return true;
@@ -70,8 +111,8 @@ export function anchorMatcher(note: { headings: Outline[]; blockIds: string[] })
   };
 }
 
-/** Whether `Heading`, `Parent#Child` or `^block` is in the note. */
-export function hasAnchor(note: { headings: Outline[]; blockIds: string[] }, anchor: string): boolean {
+/** Whether `Heading`, `Parent#Child`, `^block`, a heading's slug or an explicit id is in the note. */
+export function hasAnchor(note: Anchors, anchor: string): boolean {
   return anchorMatcher(note)(anchor);
 }
 
@@ -86,7 +127,7 @@ function candidatesFor(headings: Heading[], name: string): Heading[] {
   const plain = name.replace(/^#+\s*/, "");
   const arrowPath = plain.split(" > ").map((part) => part.replace(/^#+\s/, ""));
   const hashPath = plain.split(/#+/);
-  for (const key of [exactKey, caselessKey, looseKey]) {
+  for (const key of [exactKey, caselessKey, looseKey, shownKey]) {
     for (const parts of [[name], [plain], arrowPath, hashPath]) {
       const found = matchPath(headings, parts, key);
       if (found.length === 0) continue;
@@ -102,7 +143,9 @@ export function findSection(
   note: Pick<Note, "path" | "headings"> & Partial<Pick<Note, "trust">>,
   name: string,
 ): Heading {
-  const found = candidatesFor(note.headings, name.trim());
+  // A heading in a quote or a list item counts only when no other has the name.
+  const outer = candidatesFor(note.headings.filter(({ nested }) => !nested), name.trim());
+  const found = outer.length > 0 ? outer : candidatesFor(note.headings, name.trim());
   if (found.length === 1) return found[0];
   const shown = JSON.stringify(name.slice(0, MAX_SHOWN_NAME_LENGTH));
   if (found.length > 1) {

@@ -32,8 +32,29 @@ export function nextLineStart(text: string, at: number): number {
   return lineBreak === -1 ? text.length : lineBreak + 1;
 }
 
+/** The text with each lone carriage return, the line end of classic Mac OS, as a line feed. Offsets do not change. */
+export function withoutLoneCr(text: string): string {
+  return text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
+}
+
+/** Replaces each character of the spans, which may overlap, by NUL. What starts a line after one still does. */
+export function mask(text: string, spans: Span[]): string {
+  let result = "";
+  let at = 0;
+  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
+    const start = Math.max(at, span.start);
+    const { end } = span;
+    if (end <= start) continue;
+    const last = text[end - 1] === "\n" || text[end - 1] === BOM ? "\n" : "\0";
+    result += text.slice(at, start) + "\0".repeat(end - start - 1) + last;
+    at = end;
+  }
+  return result + text.slice(at);
+}
+
 /** Gives the line of an offset. Offsets in ascending order cost one pass in all; going back starts from the top. */
-export function lineCounter(text: string): (offset: number) => number {
+export function lineCounter(source: string): (offset: number) => number {
+  const text = withoutLoneCr(source);
   let line = 1;
   let start = 0;
   let end = text.indexOf("\n");

@@ -35,6 +35,8 @@ export interface Heading {
   start: number;
   contentStart: number;
   end: number;
+  /** Inside a quote, a list item or the like. It ends no section outside that. */
+  nested?: true;
 }
 
 export interface Link {
@@ -42,8 +44,11 @@ export interface Link {
   target: string;
   /** What follows the first `#`: `Heading`, `H1#H2` or `^block`. */
   anchor?: string;
-  syntax: "wiki" | "markdown";
+  /** A reference link is `markdown`, and has the place of its definition. */
+  syntax: "wiki" | "markdown" | "html";
   embed: boolean;
+  /** Readers may not show it as a link, as with a definition that nothing uses. It follows a move, but is never broken. */
+  tentative?: true;
   /** The top-level frontmatter key that holds the link; absent in the body. */
   property?: string;
   line: number;
@@ -88,6 +93,8 @@ export interface Note {
   tags: string[];
   headings: Heading[];
   blockIds: string[];
+  /** The ids that HTML and `{#id}` give. */
+  anchors: string[];
   links: Link[];
   openTasks: number;
   /** With the defaults applied: `human` and `high`, or `ingest:unknown` and `low` under `raw/`. */

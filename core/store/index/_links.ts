@@ -1,5 +1,4 @@
-import { linkKey, resolveLink } from "../../formats/notes/mod.ts";
-import { folderOf } from "../../formats/notes/names.ts";
+import { keysLeadingTo, resolutionKey, resolveLink } from "../../formats/notes/mod.ts";
 import type { Link } from "../../formats/notes/types.ts";
 import type { Database } from "./_database.ts";
 
@@ -23,8 +22,7 @@ export function createResolver(database: Database): Resolver {
   const byKey = (key: string): string[] => candidates.getOrInsertComputed(key, () => filesByKey(database, key));
   return (link, fromPath) => {
     if (!link.target) return fromPath;
-    const cacheKey = `${link.syntax}\0${link.target}\0${folderOf(fromPath)}`;
-    return answers.getOrInsertComputed(cacheKey, () => resolveLink(link, fromPath, byKey));
+    return answers.getOrInsertComputed(resolutionKey(link, fromPath), () => resolveLink(link, fromPath, byKey));
   };
 }
 
@@ -47,19 +45,20 @@ export function selectLinks(database: Database, condition: string, ...values: st
 /** The links from other notes that resolve to `path`. */
 export function linksTo(database: Database, path: string, condition = "1"): StoredLink[] {
   const resolve = createResolver(database);
-  return selectLinks(database, `key = ? AND path != ? AND ${condition}`, linkKey(path), path)
+  const keys = keysLeadingTo(path);
+  return selectLinks(database, `key IN (${keys.map(() => "?").join()}) AND path != ? AND ${condition}`, ...keys, path)
     .filter((link) => resolve(link, link.path) === path);
 }
 
 export function countBrokenLinks(database: Database): number {
   const hasFile = "EXISTS (SELECT 1 FROM files WHERE files.key = links.key AND kind != 'other')";
+  // A wikilink's bare name finds any file with its key, and no other unless it is a day or is encoded in Logseq's way.
+  const isPlain = `syntax = 'wiki' AND target NOT GLOB '*[/<>:"\\|?*,]*'`;
   const withoutFile = database.get<{ count: number }>(
-    `SELECT total(uses) AS count FROM (SELECT key, count(*) AS uses FROM links GROUP BY key) AS links
+    `SELECT total(uses) AS count FROM (SELECT key, count(*) AS uses FROM links WHERE ${isPlain} GROUP BY key) AS links
       WHERE NOT ${hasFile}`,
   )!;
-  // A bare name finds any file with its key; only a link with folders can still miss.
   const resolve = createResolver(database);
-  const withFolders = selectLinks(database, `instr(target, '/') AND ${hasFile}`);
-  const unresolved = withFolders.filter((link) => !resolve(link, link.path));
+  const unresolved = selectLinks(database, `NOT (${isPlain})`).filter((link) => !resolve(link, link.path));
   return withoutFile.count + unresolved.length;
 }
