@@ -1,29 +1,59 @@
 import { plural, type Style } from "../../core/base/style.ts";
 import { describeRuleError, type RuleError, strayRuleFiles } from "../../core/formats/rules/files.ts";
-import { emptyReport, type ReportedSecret, scanFiles, type ScanReport } from "../../core/formats/secrets/folder.ts";
-import { loadScannerWithErrors, redactName } from "../../core/formats/secrets/mod.ts";
+import { ACCEPTED_FILE } from "../../core/formats/secrets/accepted.ts";
+import {
+  emptyReport,
+  type ReportedSecret,
+  scanFiles,
+  type ScanReport,
+  type ScanTarget,
+} from "../../core/formats/secrets/folder.ts";
+import { type FoundValue, loadScannerWithErrors, redactName, type Scanner } from "../../core/formats/secrets/mod.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
 import { EXIT } from "../output.ts";
+import { requireUser } from "../run.ts";
 
-type ScanResult = ScanReport & { rule_errors: RuleError[] };
+type ScanResult = ScanReport & { rule_errors: RuleError[]; accepted?: number };
 
-async function run(args: Args, { host, style, progress }: Cli): Promise<Outcome> {
-  const targets = await host.launcher.rule_roots.scanTargets();
+async function scanTarget(target: ScanTarget, scanner: Scanner, args: Args, cli: Cli): Promise<ScanReport> {
+  const report = emptyReport();
+  scanFiles(target, scanner, report);
+  if (args.flag("history")) {
+    cli.progress("Scanning history");
+    const { scanHistory } = await import("../../core/formats/secrets/history.ts");
+    await scanHistory(target, scanner, cli.host, report);
+  }
+  return report;
+}
+
+/** Gives how many finds the user accepted. */
+async function offerFinds(targets: ScanTarget[], args: Args, cli: Cli): Promise<number> {
+  const { acceptFinds, collecting } = await import("../accept_finds.ts");
+  let total = 0;
+  for (const target of targets) {
+    const { scanner } = await loadScannerWithErrors(target.root);
+    const values = new Map<string, FoundValue>();
+    await scanTarget(target, collecting(scanner, values), args, cli);
+    const { accepted, quit } = await acceptFinds(cli, target.root, scanner, [...values.values()]);
+    total += accepted;
+    if (quit) break;
+  }
+  return total;
+}
+
+async function run(args: Args, cli: Cli): Promise<Outcome> {
+  if (args.flag("allow")) requireUser(cli, "cabecao scan --allow");
+  const targets = await cli.host.launcher.rule_roots.scanTargets();
   const data: ScanResult = { ...emptyReport(), rule_errors: [] };
+  if (args.flag("allow")) data.accepted = await offerFinds(targets, args, cli);
   const seenRoots = new Set<string>();
   for (const target of targets) {
     const { scanner, errors } = await loadScannerWithErrors(target.root);
     if (!seenRoots.has(target.root)) data.rule_errors.push(...errors, ...strayRuleFiles(target.root));
     seenRoots.add(target.root);
 
-    const report = emptyReport();
-    scanFiles(target, scanner, report);
-    if (args.flag("history")) {
-      progress("Scanning history");
-      const { scanHistory } = await import("../../core/formats/secrets/history.ts");
-      await scanHistory(target, scanner, host, report);
-    }
+    const report = await scanTarget(target, scanner, args, cli);
     const withNamesRedacted = <Item extends { path: string }>(items: Item[]): Item[] =>
       items.map((item) => ({ ...item, path: redactName(item.path, scanner) }));
     data.secrets = data.secrets.concat(withNamesRedacted(report.secrets));
@@ -34,7 +64,7 @@ async function run(args: Args, { host, style, progress }: Cli): Promise<Outcome>
   }
   const isClean = data.secrets.length + data.unchecked.length + data.rule_errors.length === 0;
   const where = args.list("paths").length ? "" : ` of ${targets[0].path}`;
-  return { data, text: render(data, where, style), exitCode: isClean ? EXIT.done : EXIT.failed };
+  return { data, text: render(data, where, cli.style), exitCode: isClean ? EXIT.done : EXIT.failed };
 }
 
 function renderSecret({ path, line, column, rule, commit, in: part }: ReportedSecret, style: Style): string {
@@ -43,15 +73,17 @@ function renderSecret({ path, line, column, rule, commit, in: part }: ReportedSe
   return `${style.bold(place)}  ${style.red(rule)}  ${style.dim(notes.join(", "))}`.trimEnd();
 }
 
-function render({ secrets, files, skipped, unchecked, rule_errors }: ScanResult, where: string, style: Style): string {
+function render(result: ScanResult, where: string, style: Style): string {
+  const { secrets, files, skipped, unchecked, rule_errors, accepted } = result;
   const count = secrets.length ? plural(secrets.length, "possible secret") : "No secrets";
   const left = skipped.length ? ` Skipped ${plural(skipped.length, "path")}, which --json lists.` : "";
   return [
+    accepted && `Recorded ${plural(accepted, "accepted find")} in ${ACCEPTED_FILE}.`,
     ...secrets.map((secret) => renderSecret(secret, style)),
     ...rule_errors.map((error) => `${style.yellow("Rule not used")}: ${describeRuleError(error)}`),
     ...unchecked.map(({ path, reason }) => `${style.yellow("Not checked")}: ${path} (${reason})`),
     `${count} in ${plural(files, "file")}${where}.${left}`,
-    secrets.length > 0 && "Remove each one, or mark a line that holds no secret with cabecao:allow-secret.",
+    secrets.length > 0 && "Remove each one, or accept those that are no secrets with `cabecao scan --allow`.",
     secrets.some(({ commit }) => commit) && "Revoke any that was pushed: deleting it leaves it in every clone.",
   ].filter(Boolean).join("\n");
 }
@@ -67,7 +99,15 @@ export default {
     description: "Files or folders (default: the brain, else the current folder)",
     variadic: true,
   }],
-  options: [{ name: "history", description: "Also scan every commit, on all branches" }],
-  examples: ["cabecao scan", "cabecao scan ~/notes --history", "cabecao scan todo.md journal --json"],
+  options: [
+    { name: "history", description: "Also scan every commit, on all branches" },
+    { name: "allow", description: "For the user: go through the finds, and accept those that are no secrets" },
+  ],
+  examples: [
+    "cabecao scan",
+    "cabecao scan --allow",
+    "cabecao scan ~/notes --history",
+    "cabecao scan todo.md journal --json",
+  ],
   run,
 } satisfies Command;

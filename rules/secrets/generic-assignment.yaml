@@ -1,6 +1,18 @@
 message: Secret assigned to a name that says so
 keywords: [pass, pwd, "pw:", "pw=", "pw =", psk, senha, secret, segredo, token, credential, key, chave, "密码"]
 pattern: '(?i)(?:pass(?:word|wd|phrase)|p(?:wd?|sk)(?<![a-z]p(?:wd?|sk))|pass(?<=(?:[a-z]_|db|smtp|mail|admin|root|user)pass)|(?-i:[Pp]ass)(?<=(?:^|[\n,{|/*"''-]|\b(?:user|login|usu.rio)\b[^\n]{1,60}) {0,8}pass)|senha|secret|segredo|token|credentials?|key(?<=(?:api|access|private|secret|signing|encryption|master|auth|license|preshared)[ _.-]?key)|chave[ _-](?:d[ae][ _-])?(?:api|acesso|secreta)|密码)(?<!(?:page|next|continuation|cursor|sync|csrf|xsrf|design|publickey)[_-]?token|\.svg\?token)(?!(?<=\btoken)\W{1,4}(?:0x)?[0-9a-f]{40}\b|:\$\w{1,40}@)(?:\d|[_-](?:prod|production|dev|staging|live|test|value|base|admin|root|db|banco|wifi|\d)|(?-i:(?<=[A-Z])(?:_[A-Z\d]{1,20}){1,2})(?<!_(?:id|hash|file|path|dir|ur[il]|name|user|type|header|prefix|regex|pattern|version|address|ttl|expir\w{1,5}))(?==(?!["'']?\d+\b)))?(?:\\?["''`]\]?|\*\*|__|\])?[ \t]{0,20}(?:: ?(?:str|string) ?=|,(?<=(?-i:\(["''][A-Z_]{3,40}["'']),)(?= ?["''])|\((?<=set\w{5,10}\()(?=["''])|value=(?<=" value=)|=>|:=|::|[:：]|(?<= )\|(?= )|=(?! \w{1,40}=\w)|>(?<=<[\w:]{3,40}>)(?=[^<\n]{6,200}</))(?:\*\*|__)?[ \t]{0,20}(?:\\?["''`“‘]|\*\*?|==(?=\S{6,60}==))?(?<secret>(?<=["“])[^"”\s][^"”\r\n]{5,199}(?=["”])|(?<=[''‘])[^''’\s][^''’\r\n]{5,199}(?=[''’])|(?<=`)[^`\s][^`\r\n]{5,199}(?=`)|[^\s"''`“‘*=>|](?:(?![&;]\w{1,30}=|</|\\n|\)?\]\()[^\s"''`”’,，。]){5,511}(?:\.\.\.|(?<![.;:?)\]}|\\>]|\*\*|\*(?=\*))))'
+allow:
+  # Keys that are made to be published: Stripe's, Mapbox's, PostHog's, and the public halves of SSH and age keys.
+  - '^(?:pk_(?:live|test)_|pk\.eyJ|phc_|age1[a-z\d]{58}$|ssh-(?:rsa|ed25519)\b|ecdsa-sha2-)'
+allow_context:
+  # The id or fingerprint of a GPG key, as git and package managers name one.
+  - '(?i)(?:signing|gpg|pgp)[ _.-]?key\W{1,8}(?:0x)?(?-i:[0-9A-F]{8}|[0-9A-Fa-f]{16}|[0-9A-F]{40})!?$'
+  # What a share button adds to a link, to tell who shared it.
+  - '(?i)[?&](?:amp;)?(?:xsec|share[rd]?|sharing|mid|trk|track(?:ing)?|ref(?:erral|errer)?|click|mkt|utm)\\?[_-]?token=[^\s&]{1,600}$'
+  - '//mp\.weixin\.qq\.com/s[/?]\S{0,900}\btoken=\d{1,12}$'
+  - '//[\w.-]{1,100}/p/[\w-]{1,200}\?(?:\S{0,500}&)?token=eyJ[\w.-]{1,600}$'
+  # A signed link names its key, and holds only a signature made with it.
+  - '(?i)[?&](?:amp;)?x-(?:amz|goog|oss|tos)-credential=\S{1,600}$'
 check: credential
 generic: true
 examples:
@@ -39,7 +51,16 @@ examples:
     - "a.readToken=function(){this.t2=!0;try{b()}}"
     - "this.token=l}}DATA(e){for(;p(e)||n2(e);)"
     - "pass: [model/all-MiniLM-L6, other]"
+    - "signingkey = {{random:16:hex}}"
+    - "api_key: pk_live_{{random:24}}"
+    - "https://host.internal/explore/1?xsec_token={{random:44}}=&xsec_source=pc_share"
+    - "https://host.internal/article/1?app=news&share_token={{random:32:hex}}"
+    - "https://host.internal/feed?midToken={{random:14}}&trk=eml"
+    - "https://host.internal/a.png?X-Amz-Credential=AKIA{{random:16:base32}}%2F20310101%2Fs3&X-Amz-Expires=300"
   fail:
+    - "signing_key = {{random:32:hex}}"
+    - "share_token: {{random:32}}"
+    - "https://host.internal/feed?share_token={{random:24}}&access_token={{random:24}}"
     - "password: {{random:16}}"
     - "DB_PASSWORD={{random:12}}"
     - "\"apiKey\": \"{{random:32:hex}}\""

@@ -3,6 +3,7 @@ keywords: [_key, "-key", api key, access key, private key, license key, token, s
 pattern: '(?i)(?:key(?<=(?:api|access|secret|private|license)[ _-]key|(?-i:[A-Z]_KEY(?==))(?<!(?:public|pub|publishable|site|cache|gpg|idempotency|partition|primary)_key))|token(?<!(?:page|next|continuation|cursor|sync|csrf|xsrf)[ _-]?token)|secret|segredo|chave d[ae] (?:api|acesso))(?:(?: \([^()\n]{1,30}\)| (?:for|of|to|d[aeo]|para)(?: [\w.-]{1,30}){1,4}?)?(?:\*\*)?(?: (?:is|was|é|e\u0301):? |(?: [-–—] |:(?:\*\*)? | )(?=["''`]?[\w+/=-]{0,40}?[A-Za-z0-9]{20}))|=(?<=_key=)(?:base64:)?(?=["'']?[\w+/=-]{0,40}?[A-Za-z0-9]{16}))["''`]?(?<secret>[\w+/=-]{16,512})'
 allow:
   - "^(?:0x)?[0-9a-fA-F]{40}$"
+  - '^(?:pk_(?:live|test)_|pk\.eyJ|phc_|age1[a-z\d]{58}$)'
 check: credential
 generic: true
 examples:

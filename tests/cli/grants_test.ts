@@ -68,7 +68,7 @@ Deno.test("lint gets git only in a brain, and writes only its own brain's log an
 Deno.test("scan gets the files that were named, and git only for history", async () => {
   using place = tempHome({ "notes/a.md": "", "notes/b.md": "" });
   const { read, run } = await granted(place, "scan", { args: { paths: ["notes/a.md"] } });
-  assert.deepEqual(read, [`${place.home}/notes/a.md`, `${place.home}/notes/.cabecao-rules`]);
+  assert.deepEqual(read, ["a.md", ".cabecao-allow", ".cabecao-rules"].map((name) => `${place.home}/notes/${name}`));
   assert.deepEqual(run, []);
   assert.deepEqual((await granted(place, "scan", { args: { paths: ["notes"], history: true } })).run, [place.host.git]);
 });

@@ -3,6 +3,10 @@ import { type Line, lineFinder } from "../rules/lines.ts";
 import { decodeParts } from "./_decode.ts";
 import type { Detector, Span } from "./_detector.ts";
 import { keywordFilter } from "./_keywords.ts";
+import { isMedia } from "./_media.ts";
+import { WindowedScan } from "./_windows.ts";
+
+export { decoderFor } from "./_windows.ts";
 
 /** Where a secret is. `line` and `column` count from 1; `start` and `end` are offsets into the text. */
 export interface SecretFind {
@@ -14,15 +18,30 @@ export interface SecretFind {
 }
 
 export interface ScanOptions {
-  /** Whether `cabecao:allow-secret` counts. It does only in the user's own text. */
+  /** Whether `cabecao:allow-secret` and the record of accepted finds count. They do only in the user's own text. */
   honourAllow: boolean;
+}
+
+/** A find with its value, which must never be shown or stored. */
+export interface FoundValue extends SecretFind {
+  path?: string;
+  value: string;
+  /** The text around it on its line, with every find redacted. */
+  excerpt(): string;
+}
+
+export interface FileScanOptions extends ScanOptions {
+  path?: string;
+  onFind?(found: FoundValue): void;
 }
 
 export interface Scanner {
   /** The finds, in order of position. */
   scan(text: string, options: ScanOptions): SecretFind[];
   /** The same for any file, text or not. Offsets are into its decoded text. */
-  scanBytes(bytes: Uint8Array, options: ScanOptions): SecretFind[];
+  scanBytes(bytes: Uint8Array, options: FileScanOptions): SecretFind[];
+  /** The same for a file that is written to it in pieces. */
+  open(options: FileScanOptions): Pick<WindowedScan, "write" | "end">;
 }
 
 interface Candidate extends Span {
@@ -37,39 +56,88 @@ const ALLOW_LINE = /^[\s<!\-%#/*;>]*cabecao:allow-secret[\s\-%*/>]*$/;
 const MAX_DECODING_LAYERS = 3;
 /** Added to a generic rule's rank, which puts it behind an exact rule at any layer. */
 const GENERIC_RANK = MAX_DECODING_LAYERS + 1;
-/** Windows shells write UTF-16, in which a key would otherwise pass unseen. */
-const ENCODING_BY_BOM: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
-const WINDOW_BYTES = 16 * 1024 * 1024;
-const WINDOW_OVERLAP = 16 * 1024;
+const EXCERPT_MARGIN = 60;
 
-export function createScanner(detectors: Detector[]): Scanner {
-  const detectorsFor = keywordFilter(detectors);
+type DetectorsFor = (text: string) => Detector[];
 
-  function candidatesIn(written: string, layer: number): Candidate[] {
-    // Text pasted from a page has no-break spaces. The swap keeps every offset.
-    const text = written.replaceAll("\u00a0", " ");
-    const plain = detectorsFor(text).flatMap(({ id, generic, find }) => {
-      const rank = generic ? layer + GENERIC_RANK : layer;
-      return find(text).map((span) => ({ ...span, rule: id, rank }));
-    });
-    const decoded = layer < MAX_DECODING_LAYERS ? decodeParts(text) : undefined;
-    if (!decoded) return plain;
-    const encoded = candidatesIn(decoded.text, layer + 1).map((found) => ({ ...found, ...decoded.source(found) }));
-    return plain.concat(encoded);
+function candidatesIn(written: string, layer: number, detectorsFor: DetectorsFor): Candidate[] {
+  // Text pasted from a page has no-break spaces. The swap keeps every offset.
+  const text = written.replaceAll("\u00a0", " ");
+  const plain = detectorsFor(text).flatMap(({ id, generic, find }) => {
+    const rank = generic ? layer + GENERIC_RANK : layer;
+    return find(text).map((span) => ({ ...span, rule: id, rank }));
+  });
+  const decoded = layer < MAX_DECODING_LAYERS ? decodeParts(text) : undefined;
+  if (!decoded) return plain;
+  const encoded = candidatesIn(decoded.text, layer + 1, detectorsFor);
+  return plain.concat(encoded.map((found) => ({ ...found, ...decoded.source(found) })));
+}
+
+/** A loose rule knows no issuer's prefix, so random bytes match it sooner or later. */
+function isLoose({ generic, keywords }: Detector): boolean {
+  return generic || keywords.length === 0;
+}
+
+/** Replaces each find with `[redacted:<rule>]`. Line breaks inside one stay, so line numbers still hold. */
+export function redact(text: string, finds: SecretFind[]): string {
+  let redacted = "";
+  let done = 0;
+  for (const { start, end, rule } of finds.toSorted((a, b) => a.start - b.start)) {
+    if (start >= done) redacted += `${text.slice(done, start)}[redacted:${rule}]`;
+    redacted += text.slice(Math.max(start, done), end).replace(/[^\r\n]+/g, "");
+    done = Math.max(done, end);
   }
+  return redacted + text.slice(done);
+}
 
-  function scan(text: string, { honourAllow }: ScanOptions): SecretFind[] {
-    const candidates = candidatesIn(text, 0).sort((a, b) => a.start - b.start);
+/** `finds` are all those in the text, so that none shows beside this one. */
+function excerptOf(text: string, find: SecretFind, finds: SecretFind[]): string {
+  const line = lineFinder(text)(find.start);
+  const from = Math.max(line.start, find.start - EXCERPT_MARGIN);
+  const to = Math.min(line.end, find.end + EXCERPT_MARGIN);
+  const shown = finds.filter(({ start, end }) => start < to && end > from)
+    .map((near) => ({ ...near, start: Math.max(0, near.start - from), end: near.end - from }));
+  return redact(text.slice(from, to), shown).replace(/[\p{C}\ufffd]+/gu, " ").trim();
+}
+
+/** `isAccepted` says whether the user has declared a value to be no secret. */
+export function createScanner(detectors: Detector[], isAccepted: (value: string) => boolean = () => false): Scanner {
+  const allDetectors: DetectorsFor = keywordFilter(detectors);
+  const exactDetectors: DetectorsFor = (text) => allDetectors(text).filter((detector) => !isLoose(detector));
+
+  function scan(text: string, { honourAllow }: ScanOptions, detectorsFor = allDetectors): SecretFind[] {
+    const candidates = candidatesIn(text, 0, detectorsFor).sort((a, b) => a.start - b.start);
     if (!candidates.length) return [];
     const lineAt = lineFinder(text);
     const kept = honourAllow && text.includes(ALLOW_MARK) ? withoutAllowed(candidates, text) : candidates;
-    return groupOverlaps(kept).flatMap(bestInGroup).map(({ rule, start, end }) => {
+    const finds = groupOverlaps(kept).flatMap(bestInGroup).map(({ rule, start, end }) => {
       const line = lineAt(start);
       return { rule, line: line.number, column: Math.max(1, start - line.start + 1), start, end };
     });
+    return honourAllow ? finds.filter(({ start, end }) => !isAccepted(text.slice(start, end))) : finds;
   }
 
-  return { scan, scanBytes: (bytes, options) => scanInWindows(bytes, (text) => scan(text, options)) };
+  function open(options: FileScanOptions): WindowedScan {
+    const { path, onFind } = options;
+    function scanFor(start: Uint8Array): (text: string) => SecretFind[] {
+      const detectorsFor = isMedia(start, path) ? exactDetectors : allDetectors;
+      return (text) => scan(text, options, detectorsFor);
+    }
+    return new WindowedScan(scanFor, (find, text, inText) => {
+      const excerpt = (): string => excerptOf(text, inText, scan(text, { honourAllow: false }));
+      onFind?.({ ...find, path, value: text.slice(inText.start, inText.end), excerpt });
+    });
+  }
+
+  return {
+    scan: (text, options) => scan(text, options),
+    open,
+    scanBytes(bytes, options) {
+      const file = open(options);
+      file.write(bytes);
+      return file.end();
+    },
+  };
 }
 
 function withoutAllowed(candidates: Candidate[], text: string): Candidate[] {
@@ -121,39 +189,4 @@ function bestInGroup({ candidates, end }: OverlapGroup): Candidate[] {
   // The last one covers the rest of the group too, so that redacting leaves no tail of a wider match.
   best[best.length - 1].end = end;
   return best;
-}
-
-export function decoderFor(bytes: Uint8Array): TextDecoder {
-  return new TextDecoder(ENCODING_BY_BOM[bytes.subarray(0, 2).toHex()]);
-}
-
-/** A large attachment does not fit in one string. Windows overlap, so a secret on a border is seen whole. */
-function scanInWindows(bytes: Uint8Array, scan: (text: string) => SecretFind[]): SecretFind[] {
-  const decoder = decoderFor(bytes);
-  if (bytes.length <= WINDOW_BYTES) return scan(decoder.decode(bytes));
-
-  const finds: SecretFind[] = [];
-  let text = "";
-  /** Where `text` starts in the whole file. */
-  let origin = { offset: 0, line: 1, column: 1 };
-  function positionInFile(line: number, column: number): { line: number; column: number } {
-    return { line: origin.line + line - 1, column: line === 1 ? origin.column + column - 1 : column };
-  }
-  for (let at = 0; at < bytes.length; at += WINDOW_BYTES) {
-    const hasMore = at + WINDOW_BYTES < bytes.length;
-    text += decoder.decode(bytes.subarray(at, at + WINDOW_BYTES), { stream: hasMore });
-    // A find that starts in the margins is reported by the neighbouring window.
-    const from = at === 0 ? 0 : WINDOW_OVERLAP;
-    const to = hasMore ? text.length - WINDOW_OVERLAP : text.length;
-    for (const { rule, line, column, start, end } of scan(text)) {
-      if (start < from || start >= to) continue;
-      finds.push({ rule, ...positionInFile(line, column), start: origin.offset + start, end: origin.offset + end });
-    }
-    if (!hasMore) break;
-    const cut = to - WINDOW_OVERLAP;
-    const line = lineFinder(text)(cut);
-    origin = { offset: origin.offset + cut, ...positionInFile(line.number, cut - line.start + 1) };
-    text = text.slice(cut);
-  }
-  return finds;
 }

@@ -25,7 +25,8 @@ interface PatternFault {
   failure: string;
 }
 
-export function patternFaults({ pattern, allow = [] }: SecretRule): PatternFault[] {
+export function patternFaults(rule: SecretRule): PatternFault[] {
+  const { pattern } = rule;
   const faults: PatternFault[] = [];
   const mainFailure = patternFault(pattern);
   if (mainFailure) {
@@ -33,9 +34,11 @@ export function patternFaults({ pattern, allow = [] }: SecretRule): PatternFault
   } else if (compilePattern(pattern).test("")) {
     faults.push({ at: ["pattern"], failure: "The pattern matches empty text." });
   }
-  for (const [index, source] of allow.entries()) {
-    const failure = patternFault(source);
-    if (failure) faults.push({ at: ["allow", index], failure });
+  for (const key of ["allow", "allow_context"] as const) {
+    for (const [index, source] of (rule[key] ?? []).entries()) {
+      const failure = patternFault(source);
+      if (failure) faults.push({ at: [key, index], failure });
+    }
   }
   return faults;
 }

@@ -1,7 +1,7 @@
 // Scans files where they lie, in a brain or in any other folder.
 import { parentOf, statOf } from "../../base/files.ts";
 import { errorMessage, Problem } from "../../base/problem.ts";
-import type { Scanner } from "./mod.ts";
+import type { Scanner, SecretFind } from "./mod.ts";
 
 export interface ScanTarget {
   /** A real, absolute path to a file or a folder. */
@@ -36,6 +36,8 @@ export interface ScanReport {
 /** Never committed. Every other dot-folder is scanned, since that is where editors' plugins keep their keys. */
 const LOCAL_FOLDERS = new Set([".git", ".cabecao"]);
 
+const PIECE_BYTES = 1024 * 1024;
+
 export function emptyReport(): ScanReport {
   return { secrets: [], files: 0, bytes: 0, skipped: [], unchecked: [] };
 }
@@ -53,6 +55,22 @@ function statTarget({ path, shown }: ScanTarget): Deno.FileInfo {
 /** The folder that a target is, or is in. */
 export function folderOf(target: ScanTarget): string {
   return statTarget(target).isDirectory ? target.path : parentOf(target.path);
+}
+
+/** Scans a file of the user's a piece at a time. `name` is what the report calls it. */
+export function scanOnDisk(scanner: Scanner, path: string, name: string): { finds: SecretFind[]; size: number } {
+  using file = Deno.openSync(path);
+  const expectedSize = file.statSync().size;
+  const scan = scanner.open({ honourAllow: true, path: name });
+  let size = 0;
+  while (true) {
+    const bytesLeft = Math.max(1, expectedSize - size);
+    const piece = new Uint8Array(size > expectedSize ? PIECE_BYTES : Math.min(PIECE_BYTES, bytesLeft));
+    const count = file.readSync(piece);
+    if (!count) return { finds: scan.end(), size };
+    scan.write(piece.subarray(0, count));
+    size += count;
+  }
 }
 
 /** Adds to `report` what is in the target's files now. */
@@ -81,12 +99,12 @@ export function scanFiles(target: ScanTarget, scanner: Scanner, report: ScanRepo
     for (const { rule, column } of scanner.scan(shown, { honourAllow: false })) {
       report.secrets.push({ path: shown, line: 1, column, rule, in: "name" });
     }
-    const bytes = Deno.readFileSync(path);
-    for (const { line, column, rule } of scanner.scanBytes(bytes, { honourAllow: true })) {
+    const { finds, size } = scanOnDisk(scanner, path, shown);
+    for (const { line, column, rule } of finds) {
       report.secrets.push({ path: shown, line, column, rule });
     }
     report.files++;
-    report.bytes += bytes.length;
+    report.bytes += size;
   }
 
   visit(target.path, target.shown, statTarget(target));

@@ -5,10 +5,20 @@ import { embeddedRules } from "../rules/embedded.ts";
 import { readRuleFiles, type RuleError, ruleProblem, USER_RULES_FOLDER } from "../rules/files.ts";
 import { trustedPattern } from "../rules/trusted_pattern.ts";
 import { createDetector, type Detector } from "./_detector.ts";
-import { createScanner, type Scanner, type ScanOptions, type SecretFind } from "./_scanner.ts";
+import {
+  createScanner,
+  type FileScanOptions,
+  type FoundValue,
+  redact,
+  type Scanner,
+  type ScanOptions,
+  type SecretFind,
+} from "./_scanner.ts";
+import { acceptedBy, readAccepted } from "./accepted.ts";
 import type { SecretRule } from "./schema.ts";
 
-export type { Scanner, ScanOptions, SecretFind };
+export { redact };
+export type { FileScanOptions, FoundValue, Scanner, ScanOptions, SecretFind };
 
 export interface LoadedScanner {
   /** The built-in rules, and those of the user's that loaded. */
@@ -43,15 +53,15 @@ export async function loadScanner(root: string): Promise<Scanner> {
 export async function loadScannerWithErrors(root: string): Promise<LoadedScanner> {
   const folder = `${root}/${USER_RULES_FOLDER}`;
   const { files, errors } = readRuleFiles(folder, "secrets");
-  if (!files.length) return { scanner: builtInScanner(), errors };
+  const accepted = readAccepted(root);
+  if (!files.length && accepted === "") return { scanner: builtInScanner(), errors };
 
-  const fingerprint = JSON.stringify([files, errors]);
+  const fingerprint = JSON.stringify([files, errors, accepted]);
   const cached = loadedByRoot.get(root);
   if (cached?.fingerprint === fingerprint) return cached;
   // Only a folder with rules of its own pays for loading the parser and the pattern engine.
-  const { userDetectors } = await import("./_user_rules.ts");
-  const user = userDetectors(folder);
-  const scanner = createScanner([...builtInDetectors(), ...user.detectors]);
+  const user = files.length ? (await import("./_user_rules.ts")).userDetectors(folder) : { detectors: [], errors };
+  const scanner = createScanner([...builtInDetectors(), ...user.detectors], acceptedBy(accepted));
   const loaded = { scanner, errors: user.errors, fingerprint };
   loadedByRoot.set(root, loaded);
   return loaded;
@@ -68,7 +78,8 @@ export function secretProblem(finds: (SecretFind & { path: string })[]): Problem
     "secret_detected",
     `Found ${plural(finds.length, "possible secret")}: ${places.join(", ")}${more}.`,
     "Take the value out and say where it is kept instead, such as a password manager's entry or a variable's name. " +
-      "If it is no secret, the user can write that line themselves and mark it with cabecao:allow-secret.",
+      "If it is no secret, the user can write that line themselves, and mark it with cabecao:allow-secret " +
+      "or accept it with `cabecao scan --allow`.",
     { secrets },
   );
 }
@@ -76,16 +87,4 @@ export function secretProblem(finds: (SecretFind & { path: string })[]): Problem
 /** A path or title that is safe to show, even when the secret is in the name itself. */
 export function redactName(name: string, scanner: Scanner = builtInScanner()): string {
   return redact(name, scanner.scan(name, { honourAllow: false }));
-}
-
-/** Replaces each find with `[redacted:<rule>]`. Line breaks inside one stay, so line numbers still hold. */
-export function redact(text: string, finds: SecretFind[]): string {
-  let redacted = "";
-  let done = 0;
-  for (const { start, end, rule } of finds.toSorted((a, b) => a.start - b.start)) {
-    if (start >= done) redacted += `${text.slice(done, start)}[redacted:${rule}]`;
-    redacted += text.slice(Math.max(start, done), end).replace(/[^\r\n]+/g, "");
-    done = Math.max(done, end);
-  }
-  return redacted + text.slice(done);
 }

@@ -10,6 +10,8 @@ export const secretRuleSchema = z.strictObject({
     "The least Shannon entropy of the value, in bits a character.",
   ),
   allow: z.array(z.string().min(1)).max(50).optional().describe("A value that matches one of these patterns passes."),
+  allow_context: z.array(z.string().min(1)).max(50).optional()
+    .describe("The same, but matched against the value together with what comes before it on its line."),
   check: z.enum(["not_placeholder", "random", "credential", "luhn"]).optional()
     .describe("A further test that the value must meet to be reported."),
   generic: z.boolean().optional().describe("Give way when a more exact rule finds the same text."),
