@@ -22,7 +22,7 @@ Deno.test("the user accepts a sample value, and an agent's text gains nothing fr
   Deno.removeSync(`${machine.root}/wiki/key.md`);
   assert.equal((await machine.json(["sync"])).data.status, "ok");
   assert.equal(machine.git("ls-files", ".cabecao-allow"), ".cabecao-allow");
-  assert.equal((await machine.run(["lint", `${machine.root}/wiki/a.md`, "--rule", "secret"])).code, 0);
+  assert.equal((await machine.run(["lint", machine.root, "--rule", "secret"])).code, 0);
   assert.equal((await machine.json(["write", "wiki/c.md", line])).error.code, "secret_detected");
   assert.ok((await machine.json(["write", "wiki/a.md", "More.", "--mode", "append"])).ok);
 });

@@ -9,6 +9,18 @@ export interface Hunk {
   otherEnd: number;
 }
 
+/** One place that both sides changed, each in its own way. The lines have no endings. */
+export interface Contest {
+  /** The base's lines before that place. */
+  above(): string[];
+  base: string[];
+  ours: string[];
+  theirs: string[];
+}
+
+/** Gives the lines that hold both changes, or undefined when they conflict. */
+export type Settler = (contest: Contest) => string[] | undefined;
+
 /** Past this many edits the changed region counts as one, which can only turn a merge into a conflict. */
 const MAX_EDITS = 3_000;
 
@@ -84,9 +96,10 @@ function keepsFinalBreak(base: string, ours: string, theirs: string): boolean {
 
 /**
  * Applies the change from `base` to `theirs` onto `ours`. Changes to neighbouring lines merge, and line endings are
- * no change. Undefined when both sides changed the same lines, or added different ones at the same place.
+ * no change. Undefined when both sides changed the same lines, or added different ones at the same place, and
+ * `settle` has no answer.
  */
-export function mergeLines(base: string, ours: string, theirs: string): string | undefined {
+export function mergeLines(base: string, ours: string, theirs: string, settle?: Settler): string | undefined {
   if (base === ours || ours === theirs) return theirs;
   if (base === theirs) return ours;
   const ourLinesAsSaved = splitLines(ours);
@@ -110,8 +123,18 @@ export function mergeLines(base: string, ours: string, theirs: string): string |
     const theirReplacement = theirLines.slice(theirHunk.otherStart, theirHunk.otherEnd);
     if (ourHunk && overlap(ourHunk, theirHunk)) {
       const ourReplacement = ourLines.slice(ourHunk.otherStart, ourHunk.otherEnd);
-      if (samePlace(ourHunk, theirHunk) && sameLines(ourReplacement, theirReplacement)) continue;
-      return undefined;
+      if (!samePlace(ourHunk, theirHunk)) return undefined;
+      if (sameLines(ourReplacement, theirReplacement)) continue;
+      const settled = settle?.({
+        above: () => baseLines.slice(0, ourHunk.baseStart),
+        base: baseLines.slice(ourHunk.baseStart, ourHunk.baseEnd),
+        ours: ourReplacement,
+        theirs: theirReplacement,
+      });
+      if (!settled) return undefined;
+      pieces.push(ourLinesAsSaved.slice(copied, ourHunk.otherStart), settled);
+      copied = ourHunk.otherEnd;
+      continue;
     }
     pieces.push(ourLinesAsSaved.slice(copied, theirHunk.baseStart + shift), theirReplacement);
     copied = theirHunk.baseEnd + shift;

@@ -8,35 +8,21 @@ import {
   type Frontmatter,
   isMarkdown,
   type Note,
-  parseDay,
   parseNote,
   TRUST_LEVELS,
 } from "../notes/mod.ts";
-import { mergeLines } from "./lines.ts";
+import { mergeLines, type Settler } from "./lines.ts";
+import { areStamps, isLater } from "./stamps.ts";
 
 export const CLASH = Symbol("clash");
 
 /** When both sides set one of these, the later date wins. */
 const LATEST_WINS = ["updated", "confirmed", "approved_at"];
-const ZONED_TIME = /:\d\d(\.\d+)? ?(Z|[+-]\d\d:?\d\d)$/;
 
 type ValueMerger = (key: string, base: unknown, ours: unknown, theirs: unknown) => unknown;
 
 export function sameValue(one: unknown, other: unknown): boolean {
   return JSON.stringify(one) === JSON.stringify(other);
-}
-
-/** Only a time with a zone names the same instant on every machine. */
-function instantOf(text: string): number | undefined {
-  return ZONED_TIME.test(text) ? Date.parse(text) : undefined;
-}
-
-function isLater(one: string, other: string): boolean {
-  const oneInstant = instantOf(one);
-  const otherInstant = instantOf(other);
-  if (oneInstant && otherInstant) return oneInstant > otherInstant;
-  const sortKey = (text: string): string => `${parseDay(text) ?? ""} ${text}`;
-  return sortKey(one) > sortKey(other);
 }
 
 function membershipTest(value: unknown): (item: unknown) => boolean {
@@ -64,7 +50,8 @@ export function mergeValue(key: string, base: unknown, ours: unknown, theirs: un
   if (sameValue(base, ours)) return theirs;
   if (ours === undefined || theirs === undefined) return ours ?? theirs;
   if (Array.isArray(ours) || Array.isArray(theirs)) return mergeLists(base, ours, theirs);
-  if (LATEST_WINS.includes(key)) return isLater(String(ours), String(theirs)) ? ours : theirs;
+  const isStamp = LATEST_WINS.includes(key) || areStamps(key, String(ours), String(theirs));
+  if (isStamp) return isLater(String(ours), String(theirs)) ? ours : theirs;
   if (key === "confirmations") return Number(ours) > Number(theirs) ? ours : theirs;
   if (key === "trust") return trustRank(ours) < trustRank(theirs) ? ours : theirs;
   // Two agents edited it. Either name is true, and history has both.
@@ -125,9 +112,9 @@ export function hasBrokenYaml(note: Note): boolean {
 }
 
 /** Undefined on a conflict. */
-function mergeNote(base: Note, ours: Note, theirs: Note, merge: ValueMerger): string | undefined {
+function mergeNote(base: Note, ours: Note, theirs: Note, merge: ValueMerger, settle?: Settler): string | undefined {
   const head = mergeHeads(base, ours, theirs, merge);
-  const body = mergeLines(base.body, ours.body, theirs.body);
+  const body = mergeLines(base.body, ours.body, theirs.body, settle);
   if (head === undefined || body === undefined) return undefined;
   // Frontmatter that closed the file has no line break after it.
   const gap = body !== "" && head.endsWith("---") ? lineEndingOf(head) : "";
@@ -145,6 +132,7 @@ export function mergeFile(
   ours: Uint8Array,
   theirs: Uint8Array,
   merge: ValueMerger = mergeValue,
+  settle?: Settler,
 ): Uint8Array | undefined {
   if (sameBytes(base, ours) || sameBytes(ours, theirs)) return theirs;
   if (sameBytes(base, theirs)) return ours;
@@ -153,7 +141,7 @@ export function mergeFile(
   const theirText = textUnlessBinary(theirs);
   if (baseText === undefined || ourText === undefined || theirText === undefined) return undefined;
   const merged = isMarkdown(path)
-    ? mergeNote(parseNote(path, baseText), parseNote(path, ourText), parseNote(path, theirText), merge)
+    ? mergeNote(parseNote(path, baseText), parseNote(path, ourText), parseNote(path, theirText), merge, settle)
     : mergeLines(baseText, ourText, theirText);
   return merged === undefined ? undefined : encode(merged);
 }

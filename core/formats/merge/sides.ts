@@ -4,7 +4,9 @@ import { isMapping, parseJson } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
 import { withLineEnding } from "../../base/text.ts";
 import { decodeNote, isMarkdown, type Note, parseNote } from "../notes/mod.ts";
+import { settleEverydayEdits } from "./additions.ts";
 import { splitLines } from "./lines.ts";
+import { isDailyNote, mergeValueMadeApart, sayTheSame, sharedOutline } from "./made_apart.ts";
 import { CLASH, hasBrokenYaml, mergeFile, mergeValue, sameValue } from "./note.ts";
 import { withWeakerProvenance } from "./provenance.ts";
 
@@ -59,6 +61,16 @@ function areUnrelated(ours: Note, theirs: Note): boolean {
   return ours.body.trim() !== "" && theirs.body.trim() !== "" && ours.id !== theirs.id;
 }
 
+function mergeMadeApart(path: string, ours: Note, theirs: Note): Uint8Array | undefined {
+  const merge = (base: string): Uint8Array | undefined =>
+    mergeFile(path, encode(base), encode(ours.text), encode(theirs.text), mergeValueMadeApart, settleEverydayEdits);
+  // With our body as the base, theirs is the one that stays.
+  if (sayTheSame(ours, theirs)) return merge(ours.body);
+  if (isDailyNote(path)) return merge(sharedOutline(ours, theirs));
+  if (areUnrelated(ours, theirs)) return undefined;
+  return mergeFile(path, new Uint8Array(), encode(ours.text), encode(theirs.text));
+}
+
 /** Undefined on a conflict. With no `base`, each side made the file by itself. */
 export function mergeSides(
   path: string,
@@ -71,13 +83,16 @@ export function mergeSides(
   if (ourText === undefined || theirText === undefined) return undefined;
   if (normalized(ourText) === normalized(theirText)) return theirs;
   try {
-    const merged = mergeFile(path, base ?? new Uint8Array(), ours, theirs);
-    if (!merged || isBrokenJson(path, merged)) return undefined;
-    if (!isMarkdown(path)) return merged;
-
+    if (!isMarkdown(path)) {
+      const merged = mergeFile(path, base ?? new Uint8Array(), ours, theirs);
+      return merged && !isBrokenJson(path, merged) ? merged : undefined;
+    }
     const ourNote = parseNote(path, ourText);
     const theirNote = parseNote(path, theirText);
-    if (!base && areUnrelated(ourNote, theirNote)) return undefined;
+    const merged = base
+      ? mergeFile(path, base, ours, theirs, mergeValue, settleEverydayEdits)
+      : mergeMadeApart(path, ourNote, theirNote);
+    if (!merged) return undefined;
     const mergedNote = parseNote(path, decodeNote(merged)!);
     const mergeBrokeYaml = hasBrokenYaml(mergedNote) && !hasBrokenYaml(ourNote) && !hasBrokenYaml(theirNote);
     if (mergeBrokeYaml) return undefined;

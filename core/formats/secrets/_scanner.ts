@@ -6,8 +6,6 @@ import { keywordFilter } from "./_keywords.ts";
 import { isMedia } from "./_media.ts";
 import { WindowedScan } from "./_windows.ts";
 
-export { decoderFor } from "./_windows.ts";
-
 /** Where a secret is. `line` and `column` count from 1; `start` and `end` are offsets into the text. */
 export interface SecretFind {
   rule: string;

@@ -9,7 +9,7 @@ const WINDOW_OVERLAP = 16 * 1024;
 
 type TextScan = (text: string) => SecretFind[];
 
-export function decoderFor(bytes: Uint8Array): TextDecoder {
+function decoderFor(bytes: Uint8Array): TextDecoder {
   return new TextDecoder(ENCODING_BY_BOM[bytes.subarray(0, 2).toHex()]);
 }
 

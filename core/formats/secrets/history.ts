@@ -1,13 +1,12 @@
 // Scans every version of every file that git still holds, on all branches and tags.
 import { decode } from "../../base/files.ts";
 import { type BlobAtPath, filtersOn, plainTexts } from "../../base/git/filters.ts";
-import { Git, type GitOptions } from "../../base/git/git.ts";
+import { Git, type GitOptions, gitProblem } from "../../base/git/git.ts";
 import { readBlobs } from "../../base/git/objects.ts";
 import type { HostFacts } from "../../base/host.ts";
 import { Problem } from "../../base/problem.ts";
-import { decoderFor } from "./_scanner.ts";
 import { folderOf, joinShown, type ScanReport, type ScanTarget } from "./folder.ts";
-import type { Scanner } from "./mod.ts";
+import type { FoundValue, Scanner } from "./mod.ts";
 
 interface Version {
   commit: string;
@@ -18,8 +17,10 @@ interface Version {
   blob: string;
 }
 
+/** A version's bytes, in one piece or many. */
+type Content = Uint8Array[] | AsyncIterable<Uint8Array>;
+
 const BATCH_BYTES = 32 * 1024 * 1024;
-const MAX_BLOB_BYTES = 500 * 1024 * 1024;
 /** Each setting that could hide a change from the listing is spelled out, whatever the user's configuration says. */
 const LOG = [
   ...["-c", "log.diffMerges=separate", "-c", "log.follow=false"],
@@ -94,17 +95,20 @@ function scanNames(versions: Version[], scanner: Scanner, report: ScanReport): v
 async function scanContents(git: Git, versions: Version[], scanner: Scanner, report: ScanReport): Promise<Set<string>> {
   const reported = new Set<string>();
   const blobsWithSecrets = new Set<string>();
-  for await (const [{ commit, path, blob }, bytes] of contentsOf(git, versions, report)) {
-    report.files++;
-    report.bytes += bytes.length;
-    let text: string | undefined;
-    for (const { line, column, rule, start, end } of scanner.scanBytes(bytes, { honourAllow: true })) {
-      text ??= decoderFor(bytes).decode(bytes);
-      const identity = `${path}\0${rule}\0${text.slice(start, end)}`;
+  for await (const [{ commit, path, blob }, content] of contentsOf(git, versions, report)) {
+    const onFind = ({ line, column, rule, value }: FoundValue): void => {
+      const identity = `${path}\0${rule}\0${value}`;
       if (!reported.has(identity)) report.secrets.push({ path, line, column, rule, commit });
       reported.add(identity);
       blobsWithSecrets.add(blob);
+    };
+    const scan = scanner.open({ honourAllow: true, path, onFind });
+    for await (const piece of content) {
+      scan.write(piece);
+      report.bytes += piece.length;
     }
+    scan.end();
+    report.files++;
   }
   return blobsWithSecrets;
 }
@@ -141,7 +145,7 @@ async function* filteredTexts(
   git: Git,
   versions: Version[],
   blobs: Map<string, Uint8Array>,
-): AsyncGenerator<[Version, Uint8Array]> {
+): AsyncGenerator<[Version, Content]> {
   const filters = await filtersOn(git, versions.map(({ gitPath }) => gitPath));
   if (filters.size === 0) return;
   const prefix = await git.text(["rev-parse", "--show-prefix"]);
@@ -149,28 +153,49 @@ async function* filteredTexts(
   const stored = filtered.map((version): [BlobAtPath & { version: Version }, Uint8Array] => {
     return [{ version, blob: version.blob, path: prefix + version.gitPath }, blobs.get(version.blob)!];
   });
-  for await (const [{ version }, text] of plainTexts(git, stored)) yield [version, text];
+  for await (const [{ version }, text] of plainTexts(git, stored)) yield [version, [text]];
+}
+
+/** With `isRequired` off, a failure only ends the output. */
+async function* streamOf(git: Git, args: string[], isRequired: boolean): AsyncGenerator<Uint8Array> {
+  const child = git.spawn(args);
+  const stderr = new Response(child.stderr).text();
+  yield* child.stdout;
+  const [{ success }, reason] = await Promise.all([child.status, stderr]);
+  if (!success && isRequired) throw gitProblem(args, reason);
+}
+
+/** A version that is too large for a batch, as stored and then as plain text. A filter may refuse what predates it. */
+async function* streamedContents(git: Git, version: Version): AsyncGenerator<[Version, Content]> {
+  const { blob, gitPath } = version;
+  yield [version, streamOf(git, ["cat-file", "blob", blob], true)];
+  const filters = await filtersOn(git, [gitPath]);
+  if (filters.size === 0) return;
+  const prefix = await git.text(["rev-parse", "--show-prefix"]);
+  yield [version, streamOf(git, ["cat-file", "--filters", `--path=${prefix}${gitPath}`, blob], false)];
 }
 
 /** Reads in batches, so that memory does not grow with the history. */
-async function* contentsOf(git: Git, versions: Version[], report: ScanReport): AsyncGenerator<[Version, Uint8Array]> {
+async function* contentsOf(git: Git, versions: Version[], report: ScanReport): AsyncGenerator<[Version, Content]> {
   if (!versions.length) return;
   const input = versions.map(({ blob }) => `${blob}\n`).join("");
   const listing = await git.text(["cat-file", "--batch-check=%(objectsize)"], { input });
-  // The size of a missing blob is NaN, which fails the test below.
+  // The size of a missing blob is NaN, which fails both tests below.
   const sizes = listing.split("\n").map(Number);
   let batch: Version[] = [];
   let batchBytes = 0;
   for (const [at, version] of versions.entries()) {
-    if (sizes[at] <= MAX_BLOB_BYTES) {
+    if (sizes[at] <= BATCH_BYTES) {
       batch.push(version);
       batchBytes += sizes[at];
+    } else if (sizes[at] > BATCH_BYTES) {
+      yield* streamedContents(git, version);
     } else {
-      report.unchecked.push({ path: version.path, reason: `missing, or too large, in ${version.commit.slice(0, 8)}` });
+      report.unchecked.push({ path: version.path, reason: `missing in ${version.commit.slice(0, 8)}` });
     }
     if (batchBytes < BATCH_BYTES && at < versions.length - 1) continue;
     const blobs = await readBlobs(git, batch.map(({ blob }) => blob));
-    for (const member of batch) yield [member, blobs.get(member.blob)!];
+    for (const member of batch) yield [member, [blobs.get(member.blob)!]];
     yield* filteredTexts(git, batch, blobs);
     batch = [];
     batchBytes = 0;
