@@ -9,7 +9,8 @@ import { scratchFolder } from "./_script.ts";
 export const ENTRIES = { launcher: "main.js", worker: "cli/worker.js" };
 
 const SYSTEM_FOLDERS = {
-  unix: ["/bin", "/boot", "/etc", "/lib", "/sbin", "/usr/bin", "/usr/lib", "/usr/sbin", "/System"],
+  // Paths are matched as they are spelled, and on macOS /etc is a link to /private/etc.
+  unix: ["/bin", "/boot", "/etc", "/private/etc", "/lib", "/sbin", "/usr/bin", "/usr/lib", "/usr/sbin", "/System"],
   windows: ["C:\\Windows"],
 };
 const METADATA_HOSTS = [

@@ -40,6 +40,8 @@ export async function compile(
     "--no-check",
     "--no-npm",
     "--no-remote",
+    // The cache is a file in the shared temporary folder, where another user could plant code.
+    "--no-code-cache",
     ...runtimeFlags({ windows: platform.startsWith("windows"), offline }),
     `--target=${TARGETS[platform]}`,
     `--output=${resolve(output)}`,

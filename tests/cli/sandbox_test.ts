@@ -1,5 +1,6 @@
 // Each test asks the runtime what a script may do. Nothing is tried, so a broken guard harms nothing.
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { runThread, sandboxedWorker } from "../../cli/launcher/sandbox.ts";
 import { runtimeFlags } from "../../scripts/_bundle.ts";
@@ -92,6 +93,7 @@ function heldUnderFlags({ offline }) {
   const asked = {
     writeHome: { name: "write", path: place.home },
     writeSystem: { name: "write", path: "/etc/cabecao" },
+    writeMacSystem: { name: "write", path: "/private/etc/cabecao" },
     hostname: { name: "sys", kind: "hostname" },
     interfaces: { name: "sys", kind: "networkInterfaces" },
     loopback: { name: "net", host: LOOPBACK },
@@ -124,4 +126,16 @@ Deno.test("every launcher script passes those flags, and refuses remote modules"
     const flags = [...runtimeFlags({ windows, offline: true }), "--deny-import", "--no-remote", "--no-npm"];
     assert.deepEqual(flags.filter((flag) => !text.includes(flag)), []);
   }
+});
+
+// In a compiled executable, `import()` reads any file on the disk, whatever a worker's permissions say.
+Deno.test("the program computes the name of no module but those in its own folders", () => {
+  const root = new URL("../../", import.meta.url);
+  const computed = ["cli", "core", "mcp"].flatMap((folder) =>
+    readdirSync(new URL(folder, root), { recursive: true })
+      .map((path) => `${folder}/${path.replaceAll("\\", "/")}`)
+      .filter((path) => path.endsWith(".ts"))
+      .filter((path) => /\bimport\((?!\s*"[^"]+"\s*[,)]|\))/.test(Deno.readTextFileSync(new URL(path, root))))
+  );
+  assert.deepEqual(computed, ["core/base/modules_in.ts"]);
 });

@@ -39,7 +39,8 @@ Deno.test("an export that sync would commit names no note that git ignores", asy
   const { nodes } = JSON.parse(brain.read("cabecao-graph.canvas"));
   assert.deepEqual(nodes.flatMap(({ file }) => file ?? []), ["kept/Tracked.md"]);
   assert.equal((await brain.json(["export", "canvas", "--out", "brain/.git/x.canvas"])).error.code, "unsafe_path");
-  const system = Deno.build.os === "windows" ? "C:/Windows" : "/etc";
+  // Below a file nothing can be made, so a guard that fails here does no harm.
+  const system = Deno.build.os === "windows" ? "C:/Windows/win.ini" : "/etc/passwd";
   assert.equal((await brain.json(["export", "html", "--out", `${system}/x.html`])).error.code, "unsafe_path");
 });
 

@@ -9,7 +9,7 @@ Deno.test("launchd and Task Scheduler get their jobs", async () => {
   await using fleet = new Fleet();
   const [peer, read] = await withSchedulers(fleet, ["launchctl", "schtasks"]);
   const programs = { launchctl: `${peer.home}/bin/launchctl`, schtasks: `${peer.home}/bin/schtasks` };
-  const on = (os, root = peer.root) => [new Brain(root, peer.host), { facts: () => ({ os, uid: 501, programs }) }];
+  const on = (os) => [new Brain(peer.root, peer.host), { facts: () => ({ os, uid: 501, programs }) }];
   assert.deepEqual(await scheduleOn(...on("darwin"), 15), {
     enabled: true,
     scheduler: "launchd",
@@ -20,8 +20,10 @@ Deno.test("launchd and Task Scheduler get their jobs", async () => {
   assert.match(plist, /\$MINE &#38; "odd"<\/string>[^]*<integer>900</);
   assert.equal((await scheduleOff(...on("darwin"))).enabled, false);
 
-  assert.equal((await scheduleOn(...on("windows", "C:\\My brain"), 15)).interval, 15);
-  assert.match(read("task"), /cabecao sync --log --as scheduler --brain "C:\\My brain"$/);
-  assert.equal((await scheduleOff(...on("windows", "C:\\My brain"))).enabled, false);
-  await assert.rejects(scheduleOn(...on("windows", "x".repeat(300)), 15), { code: "too_large" });
+  assert.equal((await scheduleOn(...on("windows"), 15)).interval, 15);
+  assert.match(read("task"), /conhost.exe<\/Command>\s*<Arguments>--headless .*cabecao sync --log --as scheduler /);
+  assert.match(read("task"), /--brain "[^<]*\$MINE &#38; /);
+  assert.match(read("task"), /<DisallowStartIfOnBatteries>false[^]*<StopIfGoingOnBatteries>false/);
+  assert.equal((await scheduleOff(...on("windows"))).enabled, false);
+  assert.equal((await scheduleOn(...on("windows"), 1440)).interval, 1440);
 });

@@ -11,7 +11,7 @@ const FAKES = {
   launchctl: RECORD,
   schtasks: `case $1 in
     /query) cat "$HOME/task" ;;
-    /create) printf '<Interval>PT%sM</Interval>%s' "$5" "$9" > "$HOME/task" ;;
+    /create) iconv -f UTF-16 -t UTF-8 "$5" > "$HOME/task" ;;
     /delete) rm "$HOME/task" ;;
   esac`,
 };

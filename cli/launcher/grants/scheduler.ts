@@ -1,5 +1,5 @@
 import { parentOf } from "../../../core/base/files.ts";
-import { schedulePlaces } from "../../../core/setup/schedule/places.ts";
+import { jobFiles, schedulePlaces } from "../../../core/setup/schedule/places.ts";
 import type { Launch } from "../launch.ts";
 import { exists } from "../machine.ts";
 import type { Access } from "../profile.ts";
@@ -9,8 +9,7 @@ import schedulerService from "../services/scheduler.ts";
 export default async function scheduler(launch: Launch, access: Access): Promise<string[]> {
   if (!launch.brain) return [];
   if (access === "run") return Object.values(schedulerService.facts(launch).programs).filter(Boolean);
-  const { plist, service: unit, timer } = await schedulePlaces(launch.host, launch.brain);
-  const files = Deno.build.os === "darwin" ? [plist] : [unit, timer];
+  const files = jobFiles(await schedulePlaces(launch.host, launch.brain), Deno.build.os);
   const folder = parentOf(files[0]);
   return access === "write" && !exists(folder) ? [folder] : files;
 }

@@ -11,8 +11,15 @@ const REPOSITORY_VARIABLE =
 const TIME_LIMIT_MS = 300_000;
 const MAX_ERROR_LINES = 4;
 const MAX_ERROR_LENGTH = 600;
-const SETTINGS = ["core.quotePath=false", "core.fsync=objects,reference", "core.filesRefLockTimeout=2000"]
-  .flatMap((setting) => ["-c", setting]);
+const SETTINGS = [
+  "core.quotePath=false",
+  "core.fsync=objects,reference",
+  // On macOS git otherwise leaves a commit in the drive's cache, where a power cut loses it.
+  "core.fsyncMethod=fsync",
+  // Git for Windows otherwise fails on a path of over 260 characters, which a note reaches sooner in the journal.
+  "core.longPaths=true",
+  "core.filesRefLockTimeout=2000",
+].flatMap((setting) => ["-c", setting]);
 
 /** Runs the user's own git in one folder: never through a shell, never with a prompt, always with a time limit. */
 export class Git {

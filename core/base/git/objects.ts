@@ -28,7 +28,17 @@ export function pathspecsFor(paths: string[]): string[] {
 /** The files that a commit has at these paths, or all of them. */
 export async function entriesAt(git: Git, commit: string, paths?: string[]): Promise<Map<string, TreeEntry>> {
   const pathspecs = pathspecsFor(paths ?? []);
-  const records = await git.records(["ls-tree", "-r", "-z", commit, "--", ...pathspecs]);
+  // On macOS git would compose the accents in these names, and miss a file that was committed without that.
+  const records = await git.records([
+    "-c",
+    "core.precomposeUnicode=false",
+    "ls-tree",
+    "-r",
+    "-z",
+    commit,
+    "--",
+    ...pathspecs,
+  ]);
   return new Map(records.map((record) => {
     const tab = record.indexOf("\t");
     const [mode, , blob] = record.slice(0, tab).split(" ");

@@ -1,3 +1,4 @@
+import { renameOver } from "../../base/disk.ts";
 import { namesIn, parentOf, readText, removeAll, sleep, statOf } from "../../base/files.ts";
 import type { Git } from "../../base/git/git.ts";
 import { gitDirsOf } from "../../base/git/git_dir.ts";
@@ -96,8 +97,8 @@ export class GitIndex implements Disposable {
     await this.git.bytes(["-c", "core.fsync=index", "update-index", ...args], { input, env });
   }
 
-  install(): void {
-    if (statOf(this.#draft)) Deno.renameSync(this.#draft, this.#index);
+  async install(): Promise<void> {
+    if (statOf(this.#draft)) await renameOver(this.#draft, this.#index);
   }
 
   /** An empty lock made soon after our write began is ours too: the process died before it could fill it. */

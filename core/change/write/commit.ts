@@ -4,6 +4,7 @@ import { sameBytes } from "../../base/files.ts";
 import { type Filters, filtersOn, smudged } from "../../base/git/filters.ts";
 import { type Exclusion, keptOutOfGit } from "../../base/git/ignored.ts";
 import { blobMatches, configuredIdentity, entriesAt, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
+import { namesInGit } from "../../base/git/spelling.ts";
 import { Problem } from "../../base/problem.ts";
 import { warn } from "../../base/warn.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
@@ -172,7 +173,9 @@ async function commitUserEdits(brain: Brain, base: Base, filters: Filters, chang
 }
 
 /** One commit that holds these changes and nothing else. Needs `asWriter`; throws `FileChangedError` to be tried again. */
-export async function commitChanges(brain: Brain, changes: FileChange[], facts: CommitFacts): Promise<Committed> {
+export async function commitChanges(brain: Brain, planned: FileChange[], facts: CommitFacts): Promise<Committed> {
+  const names = await namesInGit(brain.git, planned.map(({ path }) => path));
+  const changes = planned.map((change) => ({ ...change, path: names.get(change.path) ?? change.path }));
   const paths = changes.map(({ path }) => path);
   const [base, filters] = await allFinished([
     readBase(brain, paths),

@@ -236,7 +236,7 @@ export class Transaction implements Disposable {
 
     this.#unfinished = true;
     const savedMeanwhile = await placeAll(this.brain, this.#altering, this.#stageFolder);
-    index.install();
+    await index.install();
     this.#unfinished = false;
     return { commit, savedMeanwhile };
   }
@@ -260,7 +260,7 @@ export async function refreshIndex(brain: Brain): Promise<void> {
   // The journal folder tells recovery to clear the index's lock after a crash.
   using _journal = new Transaction(brain);
   using index = new GitIndex(brain.git);
-  if (await index.prepareRefresh()) index.install();
+  if (await index.prepareRefresh()) await index.install();
 }
 
 /** An ordinary file's bytes. Undefined for anything else, a symbolic link included. */

@@ -110,7 +110,7 @@ async function replay(brain: Brain, index: GitIndex, record: JournalRecord, stag
   const atHead = await entriesAt(git, "HEAD", record.entries.map(({ path }) => path));
   const entries = record.entries.map(({ path, mode }) => atHead.get(path) ?? { path, mode });
   await index.prepare(entries, record.commit.length);
-  index.install();
+  await index.install();
 }
 
 /** Places the files that the crashed write had not got to. */

@@ -99,9 +99,9 @@ export async function post(consent: Consent, provider: Provider, values: Values,
 }
 
 export async function runAgent(consent: Consent, provider: Provider, values: Values, gate: Gate): Promise<Attempt> {
-  const { ok, stdout, timedOut } = await gate.runAgent(values);
+  const { ok, stdout, timedOut, cause } = await gate.runAgent(values);
   if (timedOut) return timeoutFailure(consent);
   if (ok) return interpretReply(provider, stdout);
-  const why = failureMessageIn(provider, parseJson(stdout)) ?? "Check that it runs by itself.";
+  const why = cause ?? failureMessageIn(provider, parseJson(stdout)) ?? "Check that it runs by itself.";
   return { error: `The program failed. ${why}` };
 }

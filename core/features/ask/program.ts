@@ -1,5 +1,6 @@
 // Running another program: an agent as the provider, or a keychain. Only the launcher may.
 import { removeAll } from "../../base/files.ts";
+import { errorMessage } from "../../base/problem.ts";
 import { outputOf, sendSignal, startProgram } from "../../base/program.ts";
 import type { AgentResult, Program } from "../../formats/providers/consent.ts";
 
@@ -7,6 +8,7 @@ const IS_WINDOWS = Deno.build.os === "windows";
 /** More than any real reply. */
 export const MAX_REPLY_BYTES = 1024 * 1024;
 const BASIC_VARIABLES = /^(PATH|HOME|USER|LOGNAME|LANG|USERPROFILE|SYSTEMROOT|APPDATA|LOCALAPPDATA|TEMP)$/i;
+const BATCH_FILE = /\.(cmd|bat)$/i;
 /** Each with the exit code that a shell reports for it. Windows has only the first. */
 const SIGNALS: { signal: Deno.Signal; exitCode: number }[] = [
   { signal: "SIGINT", exitCode: 130 },
@@ -26,6 +28,18 @@ function killGroup(pid: number): void {
   else sendSignal(-pid, "SIGKILL");
 }
 
+/** A batch file, which is how npm installs a program on Windows, cannot be given a line break. A prompt can do without. */
+export function argumentsFor(path: string, args: string[]): string[] {
+  return BATCH_FILE.test(path) ? args.map((arg) => arg.replace(/[\r\n]+/g, " ")) : args;
+}
+
+/** The runtime's own message would name the program, which an agent must not learn. */
+function causeOf(error: unknown): string {
+  const code = errorMessage(error).match(/os error \d+/)?.[0];
+  const kind = error instanceof Error ? error.name : "unknown";
+  return `It could not be started (${code ? `${kind}, ${code}` : kind}).`;
+}
+
 /** Runs it in an empty folder. Nothing that it started outlives the call, the time limit or an interrupt. */
 export async function runIsolated(
   { path, env }: Program,
@@ -36,7 +50,7 @@ export async function runIsolated(
   using cleanUp = new DisposableStack();
   try {
     const cwd = cleanUp.adopt(Deno.makeTempDirSync({ prefix: "cabecao-llm-" }), removeAll);
-    const child = startProgram(path, args, { cwd, env, input, detached: !IS_WINDOWS, quiet: true });
+    const child = startProgram(path, argumentsFor(path, args), { cwd, env, input, detached: !IS_WINDOWS, quiet: true });
     cleanUp.adopt(child.pid, killGroup);
     for (const { signal, exitCode } of INTERRUPTS) {
       const exit = (): void => {
@@ -48,8 +62,7 @@ export async function runIsolated(
     }
     const { code, stdout, timedOut } = await outputOf(child, timeoutMs, MAX_REPLY_BYTES);
     return { ok: code === 0, stdout: new TextDecoder().decode(stdout), ...timedOut && { timedOut } };
-  } catch {
-    // The caller reports a failed run. The runtime's message would name the program, which an agent must not learn.
-    return { ok: false, stdout: "" };
+  } catch (error) {
+    return { ok: false, stdout: "", cause: causeOf(error) };
   }
 }

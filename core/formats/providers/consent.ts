@@ -33,6 +33,8 @@ export interface AgentResult {
   ok: boolean;
   stdout: string;
   timedOut?: boolean;
+  /** Why it did not run at all. */
+  cause?: string;
 }
 
 /** The launcher's `llm` service. */

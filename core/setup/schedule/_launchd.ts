@@ -1,9 +1,8 @@
 import { readText, removeAll } from "../../base/files.ts";
-import { type SchedulerFactory, writeJobFile } from "./_scheduler.ts";
+import { escapeXml, type SchedulerFactory, writeJobFile } from "./_scheduler.ts";
 
 function plistString(text: string): string {
-  const escaped = text.replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
-  return `<string>${escaped}</string>`;
+  return `<string>${escapeXml(text)}</string>`;
 }
 
 export const launchd: SchedulerFactory = (launchctl, { name, plist, command, env }, { uid }) => {

@@ -8,6 +8,8 @@ export interface Job extends SchedulePlaces {
   /** The program and its arguments. */
   command: string[];
   env: Record<string, string>;
+  /** A file in which to hand over the job, for a scheduler that keeps its own copy. */
+  draft: string;
 }
 
 export interface RunResult {
@@ -57,6 +59,10 @@ export class Program {
       "Mend that and try again, or have a scheduler of your own run `cabecao sync --log`.",
     );
   }
+}
+
+export function escapeXml(text: string): string {
+  return text.replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
 }
 
 export function writeJobFile(path: string, lines: string[]): void {

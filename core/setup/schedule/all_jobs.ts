@@ -16,7 +16,7 @@ const JOB_NAME = /cabecao-sync-[0-9a-f]{8}/g;
 function jobNamed(name: string, sample: SchedulePlaces): Job {
   const renamed = (file: string): string => file.replace(sample.name, name);
   const files = { plist: renamed(sample.plist), service: renamed(sample.service), timer: renamed(sample.timer) };
-  return { name, ...files, command: [], env: {} };
+  return { name, ...files, command: [], env: {}, draft: "" };
 }
 
 /** Throws when a scheduler cannot be read. */

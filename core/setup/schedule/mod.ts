@@ -24,7 +24,7 @@ export const SCHEDULER_CLIENT = "scheduler";
 const USUAL_PATH = ["/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin"];
 const KEPT_VARIABLES = ["CABECAO_CONFIG_DIR", "CABECAO_CACHE_DIR", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"];
 
-async function jobFor({ root, host }: Brain): Promise<Job> {
+async function jobFor({ root, stateDir, host }: Brain): Promise<Job> {
   // A scheduler's PATH is nearly empty, and git must find ssh and its credential helpers.
   const folders = new Set([parentOf(host.git ?? "/usr/bin/git"), ...USUAL_PATH]);
   const kept = KEPT_VARIABLES.filter((name) => host.env[name]).map((name) => [name, host.env[name]]);
@@ -32,6 +32,7 @@ async function jobFor({ root, host }: Brain): Promise<Job> {
     ...await schedulePlaces(host, root),
     command: [host.executable, "sync", "--log", "--as", SCHEDULER_CLIENT, "--brain", root],
     env: { PATH: [...folders].join(":"), ...Object.fromEntries(kept) },
+    draft: `${stateDir}/scheduled-task.xml`,
   };
 }
 

@@ -33,6 +33,11 @@ export async function schedulePlaces({ home, env }: HostFacts, root: string): Pr
   };
 }
 
+/** The files that hold a job. Task Scheduler and cron keep theirs to themselves, and leave Linux's unused. */
+export function jobFiles({ plist, service, timer }: SchedulePlaces, os: string): string[] {
+  return os === "darwin" ? [plist] : [service, timer];
+}
+
 /** The launcher's `scheduler` service. */
 export interface SchedulerService {
   facts(): Promise<SchedulerFacts>;
