@@ -14,6 +14,7 @@ import {
 } from "../features/memory/recalled.ts";
 import { findWorkplace, isProjectScope } from "../features/memory/scope.ts";
 import { recordSession } from "../features/memory/sessions.ts";
+import { recordUses } from "../features/memory/uses.ts";
 import { scopeOrAuto } from "../formats/notes/fields.ts";
 import { operation } from "./runner/define.ts";
 import { formatField } from "./shared/format.ts";
@@ -45,6 +46,7 @@ async function startSession(
   const recalled = await recall(brain, index, { task, files, workplace, branch, budget, format, explain });
   const { scope } = workplace;
   if (scope && isProjectScope(scope)) recordSession(brain, session, { scope, branch: recalled.branch });
+  if (!explain) recordUses(brain, sectionsOf(recalled).flatMap(([, notes]) => notes));
   return { session_handle: session, ...recalled };
 }
 
