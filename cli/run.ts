@@ -81,7 +81,8 @@ export async function runCommand(
 ): Promise<number> {
   using progress = new Progress(showsProgress(launch));
   const onProgress = (done: number, total: number): void => progress.show("Indexing", done, total);
-  const brain = launch.brain === undefined ? undefined : new Brain(launch.brain, host, { onProgress, directoryScan });
+  const options = { onProgress, directoryScan, reader: launch.identity.kind };
+  const brain = launch.brain === undefined ? undefined : new Brain(launch.brain, host, options);
   try {
     const command = await loadCommand(launch);
     const outcome = await runAndAudit(command, new Args(launch.args), newCli(launch, host, brain, progress));

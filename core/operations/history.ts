@@ -7,7 +7,6 @@ import { notePath } from "../formats/notes/fields.ts";
 import { decodeNote, parseNote, type Trust } from "../formats/notes/mod.ts";
 import type { Brain } from "../store/brain/brain.ts";
 import { findPaths } from "../store/brain/find_note.ts";
-import { locate } from "../store/brain/paths.ts";
 import type { Entry, History, LoggedChange } from "../store/history/history.ts";
 import { diffOf, type EntrySummary, readVersions, summarizeEntry } from "../store/history/summary.ts";
 import { operation } from "./runner/define.ts";
@@ -33,7 +32,7 @@ export interface HistoryResult {
 
 /** A note that is gone still has a history under its last path. */
 async function pathInHistory(brain: Brain, history: History, reference: string): Promise<string> {
-  const candidates = [reference, `${reference}.md`].map((name) => locate(brain.root, name).path);
+  const candidates = [reference, `${reference}.md`].map((name) => brain.locate(name).path);
   const committed = candidates.find((path) => !history.changesTo(path).next().done);
   if (committed !== undefined) return committed;
   const [found] = await findPaths(brain, reference);

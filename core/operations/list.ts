@@ -41,7 +41,7 @@ export default operation({
     "cabecao list --open-tasks",
   ],
   async run({ folder, open_tasks, limit, offset = 0, format, ...rest }, { brain, caller }) {
-    const filter = { ...rest, folder: checkedFolder(brain.root, folder), openTasks: open_tasks || undefined };
+    const filter = { ...rest, folder: checkedFolder(brain, folder), openTasks: open_tasks || undefined };
     const index = await brain.index();
     const today = brain.today();
     const unbounded = caller.kind === "user";

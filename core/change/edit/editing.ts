@@ -4,10 +4,9 @@ import { Problem } from "../../base/problem.ts";
 import type { Style } from "../../base/style.ts";
 import { tags } from "../../formats/notes/fields.ts";
 import { type Frontmatter, isMarkdown, type Note, parseNote, startsWithFrontmatter } from "../../formats/notes/mod.ts";
-import { DOT_CONTROL_FILES, kindOf } from "../../formats/paths/layout.ts";
+import { CONFIG_FILE, DOT_CONTROL_FILES, kindOf } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { loadNote, type NoteFile, requireOnePath } from "../../store/brain/find_note.ts";
-import { locate } from "../../store/brain/paths.ts";
 import { edit, type Plan, type WriteReceipt } from "../plan.ts";
 
 export function requireNotePath(path: string): void {
@@ -16,8 +15,9 @@ export function requireNotePath(path: string): void {
 }
 
 /** Where a new file goes. Another Unicode form of a name is that name; another letter case is refused. */
-export function newPath({ root }: Brain, requested: string): { path: string; exists: boolean } {
-  const { path, kind } = locate(root, requested);
+export function newPath(brain: Brain, requested: string): { path: string; exists: boolean } {
+  if (requested === CONFIG_FILE) return { path: requested, exists: true };
+  const { path, kind } = brain.locate(requested);
   if (path.normalize() === requested.normalize()) return { path, exists: kind !== "missing" };
   throw new Problem(
     kind === "missing" ? "invalid_path" : "already_exists",

@@ -1,11 +1,13 @@
 // What a write may do to .cabecao.json, .gitignore and .gitattributes.
 import { Problem, toProblem } from "../../base/problem.ts";
 import { type BrainConfig, parseConfig } from "../../formats/config/brain_config.ts";
+import { HIDDEN_SECTION, isHiddenSection } from "../../formats/config/hidden_list.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
 import { decodeNote } from "../../formats/notes/mod.ts";
 import { CONFIG_FILE, DOT_CONTROL_FILES } from "../../formats/paths/layout.ts";
 
-const USER_SECTIONS = ["embedding", "llm_policy"] as const;
+/** The sections that no write changes, each with the command that does. */
+const USER_SECTIONS = new Map([["embedding", "embeddings"], ["llm_policy", "llm policy"], [HIDDEN_SECTION, "hide"]]);
 
 const BLANK_OR_COMMENT = /^\s*(#|$)/;
 const IGNORES_STATE_DIR = /^(\*\*)?\/?\.cabecao\/?\**$/;
@@ -30,13 +32,15 @@ function parseProposedConfig(text: string): BrainConfig {
 function checkConfig(oldText: string, newText: string): void {
   const oldConfig = parseConfig(oldText);
   const newConfig = parseProposedConfig(newText);
-  const section = USER_SECTIONS.find((key) => JSON.stringify(oldConfig[key]) !== JSON.stringify(newConfig[key]));
+  const changed = Object.keys({ ...oldConfig, ...newConfig })
+    .filter((key) => JSON.stringify(oldConfig[key]) !== JSON.stringify(newConfig[key]))
+    .map((key) => isHiddenSection(key) ? HIDDEN_SECTION : key);
+  const section = changed.find((key) => USER_SECTIONS.has(key));
   if (!section) return;
-  const command = section === "embedding" ? "embeddings" : "llm policy";
   throw new Problem(
     "human_only",
     `The ${section} section of ${CONFIG_FILE} cannot be changed by a write.`,
-    `The user changes it with \`cabecao ${command}\`.`,
+    `The user changes it with \`cabecao ${USER_SECTIONS.get(section)}\`.`,
   );
 }
 
@@ -72,7 +76,7 @@ function checkGitattributes(oldText: string, newText: string): void {
   );
 }
 
-/** The three dot-files may only be left valid, and the settings of models never change through a write. */
+/** The three dot-files may only be left valid, and the user's own sections never change through a write. */
 export function checkControlFile({ path, before, after }: FileChange): void {
   if (!DOT_CONTROL_FILES.includes(path)) return;
   if (!after) {

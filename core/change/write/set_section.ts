@@ -3,8 +3,7 @@ import { ulid } from "ulid";
 import { encode } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { retry } from "../../base/retry.ts";
-import { lineEndingOf, withLineEnding } from "../../base/text.ts";
-import { parseConfig } from "../../formats/config/brain_config.ts";
+import { type BrainConfig, parseConfig, withSection } from "../../formats/config/brain_config.ts";
 import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { newSession } from "../caller.ts";
@@ -14,30 +13,21 @@ import { asWriter, repositoryProblem } from "./writer.ts";
 
 const MAX_ATTEMPTS = 3;
 
-type Section = "embedding" | "llm_policy";
+type Section = "embedding" | "llm_policy" | "hidden";
+
+/** A section's new value, made from the settings as they are under the lock. Undefined removes the section. */
+type Update = (settings: BrainConfig) => object | undefined;
 
 interface Saved {
   op?: string;
   commit?: string;
 }
 
-/** Other keys keep their order, and the file its indentation, line endings and BOM. */
-function withSection(text: string, key: string, value: unknown): string {
-  // Throws when the file is invalid as it is.
-  parseConfig(text);
-  const start = text.indexOf("{");
-  const end = text.lastIndexOf("}") + 1;
-  const config: Record<string, unknown> = JSON.parse(text.slice(start, end));
-  if (JSON.stringify(config[key]) === JSON.stringify(value)) return text;
-  const indentation = text.match(/\n([ \t]+)"/)?.[1] ?? "  ";
-  const json = JSON.stringify({ ...config, [key]: value }, null, indentation);
-  return text.slice(0, start) + withLineEnding(json, lineEndingOf(text)) + text.slice(end);
-}
-
-async function commitSection(brain: Brain, key: Section, value: object): Promise<Saved> {
+/** Needs `asWriter`. */
+export async function commitSection(brain: Brain, key: Section, update: Update): Promise<Saved> {
   const before = fileAt(brain.root, CONFIG_FILE);
   const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(before);
-  const after = withSection(text, key, value);
+  const after = withSection(text, key, update(parseConfig(text)));
   if (after === text) return {};
   const op = ulid();
   const lines = [`set ${key} in ${CONFIG_FILE}`];
@@ -51,10 +41,15 @@ async function commitSection(brain: Brain, key: Section, value: object): Promise
  * `undo` may not take it back, so it counts as an edit by hand, which a bare `undo` passes over.
  */
 export function setConfigSection(brain: Brain, key: Section, value: object): Promise<Saved> {
+  return updateConfigSection(brain, key, () => value);
+}
+
+/** The same, for a section whose new value depends on the old one. */
+export function updateConfigSection(brain: Brain, key: Section, update: Update): Promise<Saved> {
   return asWriter(brain, () => {
     const problem = repositoryProblem(brain.root);
     if (problem) throw problem;
-    return retry(() => commitSection(brain, key, value), {
+    return retry(() => commitSection(brain, key, update), {
       attempts: MAX_ATTEMPTS,
       giveUp: () => new Problem("conflict", `${CONFIG_FILE} kept changing, so it was left alone.`, "Try again."),
     });

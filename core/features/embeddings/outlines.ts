@@ -1,7 +1,6 @@
 import { digest, encode } from "../../base/files.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteIndex } from "../../store/index/mod.ts";
-import { noteStatHashes } from "../../store/index/note_stats.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import type { Outline, VectorStore } from "./store.ts";
 
@@ -35,7 +34,7 @@ async function readOutline(index: NoteIndex, path: string, statHash: number | nu
 /** Which passages each note has. Only notes that changed are read again. */
 export class Outlines {
   readonly byPath: Map<string, Outline>;
-  /** What `noteStatHashes` gave at the last refresh, unless a note was then too fresh to have a hash. */
+  /** What `statHashes` gave at the last refresh, unless a note was then too fresh to have a hash. */
   #lastSeen?: string;
 
   constructor(private readonly brain: Brain, private readonly store: VectorStore) {
@@ -44,12 +43,13 @@ export class Outlines {
 
   /** True when anything may have changed. */
   async refresh(index: NoteIndex): Promise<boolean> {
-    const latest = noteStatHashes(this.brain.stateDir);
+    const latest = index.statHashes();
     if (latest === this.#lastSeen) return false;
     const statHashes = new Map<string, number | null>(JSON.parse(latest));
     const gone = [...this.byPath.keys()].filter((path) => !statHashes.has(path));
     for (const path of gone) this.byPath.delete(path);
-    this.store.saveOutlines(gone.map((path) => [path, undefined]));
+    // What is missing for an agent may only be hidden, and the user's searches still need it.
+    if (this.brain.hiding.isEmpty) this.store.saveOutlines(gone.map((path) => [path, undefined]));
 
     const stale = [...statHashes].filter(([path, hash]) => !hash || hash !== this.byPath.get(path)?.statHash);
     for (let first = 0; first < stale.length; first += BATCH_SIZE) {

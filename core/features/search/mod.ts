@@ -109,7 +109,7 @@ export async function searchNotes(input: SearchInput, context: Context): Promise
   const { brain, caller } = context;
   const { as_of, budget_tokens, folder, ...request } = input;
   const day = as_of ?? brain.today();
-  const wanted = { ...request, folder: checkedFolder(brain.root, folder), day };
+  const wanted = { ...request, folder: checkedFolder(brain, folder), day };
   const index = await brain.index();
   const meaning = await meaningOf(brain);
   const isServer = caller.channel === "mcp";

@@ -2,6 +2,7 @@
 // Every command reads it, so it is checked by hand: loading zod and building a schema would take half an empty start.
 import { isMapping } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
+import { lineEndingOf, withLineEnding } from "../../base/text.ts";
 import { CONFIG_FILE } from "../paths/layout.ts";
 
 export const SCHEMA_VERSION = 1;
@@ -142,4 +143,17 @@ export function catalogPath({ indexMd }: BrainConfig): string | undefined {
 /** The files that only sync writes. */
 export function generatedPaths(config: BrainConfig): string[] {
   return [catalogPath(config), config.logMd].filter((path) => path !== undefined);
+}
+
+/** Sets a section, or with no value removes it. Other keys keep their order, and the file its indentation, line endings and BOM. */
+export function withSection(text: string, key: string, value: unknown): string {
+  // Throws when the file is invalid as it is.
+  parseConfig(text);
+  const start = text.indexOf("{");
+  const end = text.lastIndexOf("}") + 1;
+  const config: Record<string, unknown> = JSON.parse(text.slice(start, end));
+  if (JSON.stringify(config[key]) === JSON.stringify(value)) return text;
+  const indentation = text.match(/\n([ \t]+)"/)?.[1] ?? "  ";
+  const json = JSON.stringify({ ...config, [key]: value }, null, indentation);
+  return text.slice(0, start) + withLineEnding(json, lineEndingOf(text)) + text.slice(end);
 }

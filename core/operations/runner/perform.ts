@@ -6,6 +6,7 @@ import { type Caller, formatOf } from "../../change/caller.ts";
 import type { Context } from "../../change/context.ts";
 import { lowTrustIn, recordInfluences } from "../../change/policy/influence.ts";
 import { allowanceOf, requireWritable } from "../../change/policy/modes.ts";
+import { withoutHiddenNames } from "../../store/brain/hidden_names.ts";
 import { recover } from "../recovery/recover.ts";
 import type { DirectOperation, Operation, WriteOperation } from "./define.ts";
 import { readInput } from "./input.ts";
@@ -79,15 +80,17 @@ export function linesOf(result: object): string | undefined {
 }
 
 /** Runs an operation for any front end: the CLI and the servers have no rule of their own. */
-export function perform(operation: Operation, sent: Arguments, context: Context): Promise<object> {
-  const { brain, caller } = context;
+export function perform(operation: Operation, sent: Arguments, given: Context): Promise<object> {
+  const { caller } = given;
+  const brain = given.brain.seenBy(caller.kind);
+  const context = { ...given, brain };
   return audited(context, operation.name, sent, async () => {
     try {
       return await dispatch(operation, sent, context);
     } catch (error) {
       // A refusal may quote a note too, as when it lists the headings to choose from.
       recordInfluences(brain, caller, sessionOf(caller), lowTrustIn(toProblem(error).details));
-      throw error;
+      throw await withoutHiddenNames(brain, error, sent);
     }
   });
 }

@@ -5,12 +5,15 @@ import { lockQueue, withFileLock } from "../../base/lock.ts";
 import { Problem } from "../../base/problem.ts";
 import type { ThreadService } from "../../base/thread.ts";
 import { type BrainConfig, generatedPaths, parseConfig } from "../../formats/config/brain_config.ts";
+import { readHiddenList } from "../../formats/config/hidden_list.ts";
 import { type Day, today } from "../../formats/notes/mod.ts";
 import { CONFIG_FILE, STATE_DIR } from "../../formats/paths/layout.ts";
 import type { Gate } from "../../formats/providers/consent.ts";
+import { Hiding, NO_HIDING } from "../hiding/hiding.ts";
 import type { History } from "../history/history.ts";
 import type { FolderListing } from "../index/directory_scan.ts";
 import type { NoteIndex } from "../index/mod.ts";
+import { locate, type Located } from "./paths.ts";
 
 export type BrainHost = Host<{ thread: ThreadService; llm: Gate }>;
 
@@ -21,20 +24,32 @@ export interface BrainOptions {
   /** A directory scan that another thread is making, which spares the first refresh its own. */
   directoryScan?: Promise<FolderListing[]>;
   now?(): Date;
+  /** Whose view this is. An agent's unless it is said to be the user's. */
+  reader?: Reader;
 }
 
-/** One brain on this machine. Opening it costs nothing: the index and the history load when first asked for. */
+export type Reader = "user" | "agent";
+
+/**
+ * One brain on this machine, as the user or an agent sees it. In an agent's, the index, the history and `locate` know
+ * no hidden file. Opening it costs nothing: the index and the history load when first asked for.
+ */
 export class Brain {
-  readonly git: Git;
   #config?: { text: string; parsed: BrainConfig };
+  #hiding?: { config: BrainConfig; hiding: Hiding };
+  #otherView?: Brain;
   #index?: { scope: string; index: NoteIndex };
   #history?: History;
   #pendingScan?: Promise<FolderListing[]>;
   #speculating = false;
 
   /** `root` is a real path, with no symbolic link in it. */
-  constructor(readonly root: string, readonly host: BrainHost, private readonly options: BrainOptions = {}) {
-    this.git = new Git(root, host);
+  constructor(
+    readonly root: string,
+    readonly host: BrainHost,
+    private readonly options: BrainOptions = {},
+    readonly git: Git = new Git(root, host),
+  ) {
     this.#pendingScan = options.directoryScan;
   }
 
@@ -47,6 +62,39 @@ export class Brain {
     }
     if (this.#config?.text !== text) this.#config = { text, parsed: parseConfig(text) };
     return this.#config.parsed;
+  }
+
+  get reader(): Reader {
+    return this.options.reader ?? "agent";
+  }
+
+  /** The same brain as someone else sees it. Code that an agent calls takes the user's view only to write silently. */
+  seenBy(reader: Reader): Brain {
+    if (reader === this.reader) return this;
+    if (!this.#otherView) {
+      // One watcher is enough for a server, which seldom needs the other view.
+      const { now, onProgress } = this.options;
+      this.#otherView = new Brain(this.root, this.host, { now, onProgress, reader }, this.git);
+      this.#otherView.#otherView = this;
+    }
+    return this.#otherView;
+  }
+
+  /** What this view leaves out. Throws when the list is not valid, so that an agent then reads nothing. */
+  get hiding(): Hiding {
+    if (this.reader === "user") return NO_HIDING;
+    const { config } = this;
+    if (this.#hiding?.config !== config) {
+      const hiding = new Hiding(this.root, readHiddenList(config), [CONFIG_FILE, ...generatedPaths(config)]);
+      this.#hiding = { config, hiding };
+    }
+    return this.#hiding.hiding;
+  }
+
+  /** The check for every path that a caller names. A hidden file or folder is missing. */
+  locate(requested: string): Located {
+    const { hiding } = this;
+    return locate(this.root, requested, (path) => hiding.hides(path));
   }
 
   /** This machine's own folder in the brain, made again whenever it is found deleted. */
@@ -116,13 +164,14 @@ export class Brain {
     return await work();
   }
 
-  /** Opens it again when the configuration has changed which files are notes. */
+  /** Opens it again when the configuration has changed which files are notes, or are hidden. */
   async #openIndex(): Promise<NoteIndex> {
     const { NoteIndex } = await import("../index/mod.ts");
-    const { config, root, stateDir, threads } = this;
+    const { config, root, stateDir, threads, hiding } = this;
     const { watch = false, onProgress } = this.options;
-    const scope = { noteDirs: config.noteDirs, generated: [...generatedPaths(config), ...config.scaffold] };
-    const scopeKey = JSON.stringify(scope);
+    const generated = [...generatedPaths(config), ...config.scaffold];
+    const scope = { noteDirs: config.noteDirs, generated, hiding: hiding.isEmpty ? undefined : hiding };
+    const scopeKey = JSON.stringify([scope.noteDirs, generated, hiding.signature]);
     if (this.#index?.scope !== scopeKey) {
       this.#index?.index.close();
       this.#index = { scope: scopeKey, index: new NoteIndex({ root, stateDir, scope, watch, onProgress, threads }) };
@@ -133,13 +182,15 @@ export class Brain {
   /** The commits and their trailers, as fresh as HEAD. Needs a profile that may run git. */
   async history(): Promise<History> {
     const { History } = await import("../history/history.ts");
+    const { hiding } = this;
+    const concealment = hiding.isEmpty ? undefined : { hiding, files: (await this.index()).filesByVisibility() };
     this.#history ??= new History(this);
-    await this.#history.refresh();
+    await this.#history.refresh(concealment);
     return this.#history;
   }
 
   markStale(paths: string[]): void {
-    this.#index?.index.markStale(paths);
+    for (const view of this.#views()) view.#index?.index.markStale(paths);
   }
 
   /** Runs `work` as the brain's only writer among all processes. Not re-entrant. */
@@ -153,9 +204,15 @@ export class Brain {
   }
 
   close(): void {
-    this.#index?.index.close();
-    this.#history?.close();
-    this.#index = undefined;
-    this.#history = undefined;
+    for (const view of this.#views()) {
+      view.#index?.index.close();
+      view.#history?.close();
+      view.#index = undefined;
+      view.#history = undefined;
+    }
+  }
+
+  #views(): Brain[] {
+    return this.#otherView ? [this, this.#otherView] : [this];
   }
 }

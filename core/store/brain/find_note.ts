@@ -1,8 +1,11 @@
+import { decode, encode } from "../../base/files.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
+import { withSection } from "../../formats/config/brain_config.ts";
+import { HIDDEN_SECTION } from "../../formats/config/hidden_list.ts";
 import { decodeNote, isMarkdown, type Note, parseNote, wikilinkTarget } from "../../formats/notes/mod.ts";
+import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import type { Brain } from "./brain.ts";
-import { locate } from "./paths.ts";
 
 const MAX_SUGGESTIONS = 3;
 const MAX_QUOTED_NAME_LENGTH = 200;
@@ -15,11 +18,14 @@ export interface NoteFile {
 }
 
 /** Reads a file that `locate` or the index has named. */
-export function loadNote({ root }: Brain, path: string): NoteFile {
+export function loadNote({ root, hiding }: Brain, path: string): NoteFile {
+  const isSettings = path === CONFIG_FILE;
+  if (!isSettings && hiding.hides(path)) throw new Problem("not_found", "There is no such note.", "Search again.");
   if (Deno.statSync(`${root}/${path}`).size > LIMITS.noteBytes) {
     throw new Problem("too_large", `${path} is over ${LIMITS.noteBytes / 2 ** 20} MB.`, "Split it in an editor.");
   }
-  const bytes = Deno.readFileSync(`${root}/${path}`);
+  const onDisk = Deno.readFileSync(`${root}/${path}`);
+  const bytes = isSettings && !hiding.isEmpty ? encode(withSection(decode(onDisk), HIDDEN_SECTION, undefined)) : onDisk;
   const text = decodeNote(bytes);
   if (text === undefined) {
     throw new Problem(
@@ -41,10 +47,12 @@ async function notFound(brain: Brain, name: string): Promise<Problem> {
 }
 
 /** The path of the file that a path names, with or without `.md`. */
-export function fileNamed({ root }: Brain, path: string): string | undefined {
+export function fileNamed(brain: Brain, path: string): string | undefined {
+  // The settings name what is hidden, so `locate` hides them too. `loadNote` gives them without that section.
+  if (path === CONFIG_FILE) return path;
   const candidates = isMarkdown(path) || path.startsWith(".") ? [path] : [`${path}.md`, path];
   for (const candidate of candidates) {
-    const found = locate(root, candidate);
+    const found = brain.locate(candidate);
     if (found.kind === "file") return found.path;
   }
 }
@@ -61,7 +69,7 @@ export async function findPaths(brain: Brain, reference: string): Promise<string
   const byName = hasFolder ? [] : index.named(name.replace(/\.md$/i, "")).map(({ path }) => path);
   const found = [exact, byId, byLink, ...byName]
     .filter((path) => path !== undefined)
-    .filter((path) => locate(brain.root, path).kind === "file");
+    .filter((path) => brain.locate(path).kind === "file");
   if (found.length === 0) throw await notFound(brain, name);
   return [...new Set(found)];
 }

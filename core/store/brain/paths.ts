@@ -90,14 +90,17 @@ function kindOf(info: Deno.FileInfo | undefined): Located["kind"] {
 
 /**
  * The one check for every path that a caller names, to read or to write. The sandbox does not stop a symbolic link
- * inside the brain from leading out of it, so this does.
+ * inside the brain from leading out of it, so this does. By itself it tells what is on the disk, as a write must know.
+ * To read for a caller, use `Brain.locate`, which passes `isHidden`.
  */
-export function locate(root: string, requested: string): Located {
+export function locate(root: string, requested: string, isHidden?: (path: string) => boolean): Located {
   const parts = checkedParts(requested);
   let kind: Located["kind"] = "folder";
   for (let at = 0; at < parts.length; at++) {
     if (kind !== "folder") return { path: parts.join("/"), kind: "missing" };
     const { name, info } = entryNamed([root, ...parts.slice(0, at)].join("/"), parts[at]);
+    // Not even the spelling of a hidden name is told.
+    if (info && isHidden?.([...parts.slice(0, at), name].join("/"))) return { path: parts.join("/"), kind: "missing" };
     if (info?.isSymlink) throw unsafe("passes through a symbolic link");
     if (info && !info.isFile && !info.isDirectory) throw unsafe("is not an ordinary file");
     if (name.startsWith(".") && name !== requested) throw unsafe("has a part that starts with a dot");
@@ -108,7 +111,10 @@ export function locate(root: string, requested: string): Located {
 }
 
 /** Puts a folder through the path check. The root counts as no folder. */
-export function checkedFolder(root: string, folder: string | undefined): string | undefined {
+export function checkedFolder(
+  brain: { locate(path: string): Located },
+  folder: string | undefined,
+): string | undefined {
   const plain = folder?.replace(/^\.(\/|$)/, "").replace(/\/$/, "");
-  return plain ? locate(root, plain).path : undefined;
+  return plain ? brain.locate(plain).path : undefined;
 }

@@ -3,6 +3,7 @@ import { deleteDatabase, isCorruption, openDatabase } from "../../base/database.
 import { statOf } from "../../base/files.ts";
 import type { Git } from "../../base/git/git.ts";
 import { withFileLock } from "../../base/lock.ts";
+import type { ConcealedHistory, Concealment } from "./concealed.ts";
 import { type CommitWithChanges, type LoggedChange, type LoggedCommit, readLog } from "./log.ts";
 import { USER_CLIENTS } from "./trailers.ts";
 
@@ -55,16 +56,16 @@ export function actorOf(entry: LoggedCommit): string {
 
 /** With no `ids`, deletes all. */
 function deleteCommits(database: DatabaseSync, ids: string[] | undefined): void {
-  const among = "WHERE seq IN (SELECT seq FROM commits WHERE id IN (SELECT value FROM json_each(?)))";
+  const among = "WHERE seq IN (SELECT seq FROM main.commits WHERE id IN (SELECT value FROM json_each(?)))";
   for (const table of COMMIT_TABLES) {
-    if (!ids) database.exec(`DELETE FROM ${table}`);
-    else if (ids.length > 0) database.prepare(`DELETE FROM ${table} ${among}`).run(JSON.stringify(ids));
+    if (!ids) database.exec(`DELETE FROM main.${table}`);
+    else if (ids.length > 0) database.prepare(`DELETE FROM main.${table} ${among}`).run(JSON.stringify(ids));
   }
 }
 
 function insertCommits(database: DatabaseSync, commits: CommitWithChanges[]): void {
-  const addCommit = database.prepare("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)");
-  const addChange = database.prepare("INSERT INTO changes VALUES (?, ?, ?, ?, ?)");
+  const addCommit = database.prepare("INSERT INTO main.commits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)");
+  const addChange = database.prepare("INSERT INTO main.changes VALUES (?, ?, ?, ?, ?)");
   const addRevert = database.prepare("INSERT INTO reverts VALUES (?, ?)");
   for (const { changes, ...entry } of commits) {
     const { commit, time, op = null, session = null, client = null, approved = null } = entry;
@@ -85,29 +86,43 @@ async function abandonedCommits(git: Git, tip: string, head: string): Promise<st
 /** The operation log. Git's trailers are the truth; this disposable copy makes a look-up cost the same at any age. */
 export class History {
   #database?: DatabaseSync;
+  /** Set while anything is hidden from this history's reader. */
+  #concealed?: ConcealedHistory;
 
   constructor(private readonly brain: { root: string; stateDir: string; git: Git }) {}
 
-  async refresh(): Promise<void> {
+  async refresh(concealment?: Concealment): Promise<void> {
     const path = `${this.brain.stateDir}/history.db`;
-    await withFileLock(`${this.brain.stateDir}/historian`, () => this.#catchUpOrRebuild(path), LOCK_WAIT_MS);
+    await withFileLock(
+      `${this.brain.stateDir}/historian`,
+      () => this.#catchUpOrRebuild(path, concealment),
+      LOCK_WAIT_MS,
+    );
   }
 
-  async #catchUpOrRebuild(path: string): Promise<void> {
+  async #catchUpOrRebuild(path: string, concealment?: Concealment): Promise<void> {
     try {
-      await this.#catchUp(path);
+      await this.#catchUp(path, concealment);
     } catch (error) {
       if (!isCorruption(error)) throw error;
       this.close();
       deleteDatabase(path);
-      await this.#catchUp(path);
+      await this.#catchUp(path, concealment);
     }
   }
 
-  async #catchUp(path: string): Promise<void> {
-    if (!statOf(path)) this.close();
+  async #catchUp(path: string, concealment?: Concealment): Promise<void> {
+    const showsAllAgain = this.#concealed && !concealment;
+    if (!statOf(path) || showsAllAgain) this.close();
     this.#database ??= openDatabase(path, SCHEMA);
     const database = this.#database;
+    await this.#readNewCommits(database);
+    if (!concealment) return;
+    const { conceal } = await import("./concealed.ts");
+    this.#concealed = await conceal(database, this.brain.git, concealment);
+  }
+
+  async #readNewCommits(database: DatabaseSync): Promise<void> {
     const { git } = this.brain;
     const head = await git.head();
     const tip = database.prepare("SELECT id FROM tip").get()?.id?.toString();
@@ -136,7 +151,10 @@ export class History {
 
   #entries(clause: string, ...values: SQLInputValue[]): Entry[] {
     const rows = this.#select(`SELECT seq, entry FROM commits ${clause}`, values);
-    return rows.map(({ seq, entry }) => ({ ...JSON.parse(String(entry)), seq }));
+    const entries = rows.map(({ seq, entry }): Entry => ({ ...JSON.parse(String(entry)), seq }));
+    const concealed = this.#concealed;
+    if (!concealed) return entries;
+    return entries.map((entry) => ({ ...entry, lines: concealed.linesOf(entry, () => this.changesOf(entry)) }));
   }
 
   #changes(clause: string, ...values: SQLInputValue[]): StoredChange[] {
@@ -147,6 +165,16 @@ export class History {
       before: row.before?.toString(),
       after: row.after?.toString(),
     }));
+  }
+
+  /** Whether a hidden file has or had this path. */
+  hides(path: string): boolean {
+    return this.#concealed?.hides(path) ?? false;
+  }
+
+  /** Whether the commit also changed hidden files, which `changesOf` leaves out. */
+  isPartlyHidden({ seq }: Entry): boolean {
+    return this.#concealed?.partlyHidden.has(seq) ?? false;
   }
 
   /** Newest first, read a page at a time. */
@@ -239,5 +267,6 @@ export class History {
   close(): void {
     this.#database?.close();
     this.#database = undefined;
+    this.#concealed = undefined;
   }
 }

@@ -19,7 +19,7 @@ export async function fillIndex(
   paths: string[],
   settings: FillSettings,
   threads: ThreadService,
-  { root, onProgress }: Pick<IndexOptions, "root" | "onProgress">,
+  { root, scope, onProgress }: Pick<IndexOptions, "root" | "scope" | "onProgress">,
 ): Promise<string[]> {
   using thread = new Thread<FillCall, boolean>(threads, "fill");
   const pending = [thread.call({ settings })];
@@ -31,7 +31,7 @@ export async function fillIndex(
     for (; next < paths.length && !batcher.isFull; next++) {
       const path = paths[next];
       const stats = tryStat(`${root}/${path}`);
-      if (!stats?.isFile) continue;
+      if (!stats?.isFile || scope.hiding?.hides(path)) continue;
       batcher.addNote(readNoteFile(root, path, stats));
       added.push(path);
     }

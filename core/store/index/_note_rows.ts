@@ -34,12 +34,17 @@ export interface NoteRows extends Record<"labels" | "links" | "facts" | "memorie
   supersedes: string[];
 }
 
-export function readNoteFile(root: string, path: string, stats: Deno.FileInfo): NoteFile {
-  const modifiedMs = stats.mtime?.getTime() ?? 0;
-  const changedMs = stats.ctime?.getTime() ?? modifiedMs;
+/** The hash to store for a file whose content has just been read. */
+export function statHashToStore(path: string, stats: Deno.FileInfo): number {
+  const changedMs = (stats.ctime ?? stats.mtime)?.getTime() ?? 0;
   const justChanged = Math.abs(Date.now() - changedMs) < CHANGE_TIME_PRECISION_MS;
   const [, name] = splitPath(path);
-  const statHash = justChanged ? UNKNOWN_STATS : statHashOf(name, stats);
+  return justChanged ? UNKNOWN_STATS : statHashOf(name, stats);
+}
+
+export function readNoteFile(root: string, path: string, stats: Deno.FileInfo): NoteFile {
+  const modifiedMs = stats.mtime?.getTime() ?? 0;
+  const statHash = statHashToStore(path, stats);
   return { path, statHash, modifiedMs, ...readNoteText(`${root}/${path}`, stats.size) };
 }
 

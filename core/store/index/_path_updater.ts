@@ -2,7 +2,7 @@ import { isFileSystemError } from "../../base/files.ts";
 import { isMarkdown } from "../../formats/notes/mod.ts";
 import { Batcher, type FileEntry } from "./_batch.ts";
 import type { Database } from "./_database.ts";
-import { type IndexingProblem, type NoteFile, readNoteFile, storable } from "./_note_rows.ts";
+import { type IndexingProblem, type NoteFile, readNoteFile, statHashToStore, storable } from "./_note_rows.ts";
 import { isNotePath, splitPath } from "./_paths.ts";
 import { RowWriter } from "./_row_writer.ts";
 import type { WordCounter } from "./_word_counter.ts";
@@ -31,13 +31,14 @@ export class PathUpdater {
     const { database, root } = this;
     const [folder, name] = splitPath(path);
     const stats = wasListed || isCanonicalPath(root, path) ? tryStat(`${root}/${path}`) : undefined;
-    const stored = database.get<{ statHash: number; problem: string | null }>(
-      "SELECT stamp AS statHash, problem FROM files WHERE folder = ? AND name = ?",
+    const stored = database.get<{ statHash: number; kind: FileEntry["kind"]; problem: string | null }>(
+      "SELECT stamp AS statHash, kind, problem FROM files WHERE folder = ? AND name = ?",
       folder,
       name,
     );
-    if (stats?.isFile && isNotePath(path, this.scope)) {
-      if (stored?.statHash === statHashOf(name, stats)) return;
+    const isHidden = stats !== undefined && this.scope.hiding?.hides(path) === true;
+    if (stats?.isFile && !isHidden && isNotePath(path, this.scope)) {
+      if (stored?.kind === "note" && stored.statHash === statHashOf(name, stats)) return;
       const file = readNoteFile(root, path, stats);
       const onlyStatsChanged = stored && !stored.problem && !file.problem && this.#hasSameContent(file);
       if (onlyStatsChanged) {
@@ -47,7 +48,8 @@ export class PathUpdater {
       this.#batcher.addNote(file);
     } else {
       const entry = stats && nonNoteEntry(root, path, stats);
-      if (entry?.statHash === stored?.statHash) return;
+      if (entry && isHidden) entry.kind = "hidden";
+      if (entry?.statHash === stored?.statHash && entry?.kind === stored?.kind) return;
       if (entry) this.#batcher.addOther(path, entry);
     }
     if (stored) this.#rows.remove(path);
@@ -94,7 +96,8 @@ function normalizePath(path: string): string {
 function nonNoteEntry(root: string, path: string, stats: Deno.FileInfo): FileEntry | undefined {
   const [, name] = splitPath(path);
   if (stats.isFile) {
-    return { statHash: statHashOf(name, isMarkdown(path) ? stats : ENTRY_TYPES.attachment), kind: "attachment" };
+    const statHash = isMarkdown(path) ? statHashToStore(path, stats) : statHashOf(name, ENTRY_TYPES.attachment);
+    return { statHash, kind: "attachment" };
   }
   const other = (type: number, problem?: IndexingProblem): FileEntry => {
     return { statHash: statHashOf(name, type), kind: "other", problem };

@@ -59,3 +59,9 @@ export function addIndexedPathsUnder(database: Database, top: string, stalePaths
   const sql = "SELECT json_group_array(path) FROM files WHERE folder >= ? AND folder < ?";
   for (const path of database.json<string[]>(sql, ...rangeUnder(top))) stalePaths.set(path, false);
 }
+
+/** A conflict copy is hidden as soon as its note is, though the copy itself has not changed. */
+export function addConflictCopies(database: Database, stalePaths: StalePaths): void {
+  const sql = "SELECT json_group_array(path) FROM files WHERE conflict";
+  for (const path of database.json<string[]>(sql)) stalePaths.getOrInsert(path, false);
+}

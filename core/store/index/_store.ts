@@ -6,7 +6,7 @@ import { Database, remedyFor } from "./_database.ts";
 import { fillIndex } from "./_fill.ts";
 import { isCanonicalPath, PathUpdater } from "./_path_updater.ts";
 import { isHidden, isNotePath } from "./_paths.ts";
-import { addIndexedPathsUnder, findStalePaths, type StalePaths } from "./_stale_paths.ts";
+import { addConflictCopies, addIndexedPathsUnder, findStalePaths, type StalePaths } from "./_stale_paths.ts";
 import { Watcher } from "./_watcher.ts";
 import { WordCounter } from "./_word_counter.ts";
 import type { FolderListing } from "./directory_scan.ts";
@@ -74,8 +74,9 @@ export class IndexStore {
 
   constructor(options: IndexOptions) {
     this.#options = options;
-    this.#file = `${options.stateDir}/index.db`;
-    this.#scope = JSON.stringify([options.scope.noteDirs, options.scope.generated]);
+    const { noteDirs, generated, hiding } = options.scope;
+    this.#file = `${options.stateDir}/${hiding ? "index-visible.db" : "index.db"}`;
+    this.#scope = JSON.stringify([noteDirs, generated]) + (hiding?.signature ?? "");
   }
 
   /** A call made during a refresh waits for the next one, which all such calls share. */
@@ -220,6 +221,7 @@ export class IndexStore {
       for (const path of reportedPaths) yield* this.#scanReportedPath(database, path, stalePaths);
     }
     const anyChanged = stalePaths.size > 0;
+    if (anyChanged && this.#options.scope.hiding) addConflictCopies(database, stalePaths);
     if (this.startedEmpty && threads && !this.#inMemory) yield this.#fill(stalePaths, generation, threads);
     yield* this.#updateRows(database, stalePaths);
     if (needsFullScan) database.addLateIndexes();
@@ -356,6 +358,6 @@ function lockedProblem(): Problem {
   return new Problem(
     "locked",
     "Another process has held the search index for two minutes.",
-    "End the cabecao process that is stuck, or delete .cabecao/index.db, then try again.",
+    "End the cabecao process that is stuck, or delete .cabecao/index*.db, then try again.",
   );
 }

@@ -8,6 +8,7 @@ import { conditionFor, selectRows } from "./_rows.ts";
 import { pathsWithSimilarNames } from "./_similar_names.ts";
 import { IndexStore } from "./_store.ts";
 import type { FolderListing } from "./directory_scan.ts";
+import { UNKNOWN_STATS } from "./file_stats.ts";
 import { MemoryReader } from "./memory_reader.ts";
 import { TextReader } from "./text_reader.ts";
 import type { Backlink, FactRow, FileProblem, IndexCounts, IndexOptions, NoteFilter, NoteRow } from "./types.ts";
@@ -216,6 +217,23 @@ export class NoteIndex {
         GROUP BY subjectKey, coalesce(scope, 'global') HAVING count(DISTINCT objectKey) > 1`;
       return database.get(several, predicate, ...values) !== undefined;
     });
+  }
+
+  /**
+   * For whatever keeps data of its own about notes: the JSON of a `[path, statHash]` for each. The hash changes when its
+   * note does. It is null while the note is too fresh for that to be sure.
+   */
+  statHashes(): string {
+    const sql = "SELECT json_group_array(json_array(path, nullif(stamp, ?))) AS pairs FROM files WHERE kind = 'note'";
+    return this.#store.read((database) => database.get<{ pairs: string }>(sql, UNKNOWN_STATS)!.pairs);
+  }
+
+  /** The path of every file, for the code that hides and counts them. No reply to an agent may hold a hidden one. */
+  filesByVisibility(): { visible: string[]; hidden: string[] } {
+    return this.#store.read((database) => ({
+      visible: database.json("SELECT json_group_array(path) FROM files WHERE kind != 'hidden'"),
+      hidden: database.json("SELECT json_group_array(path) FROM files WHERE kind = 'hidden'"),
+    }));
   }
 
   problems(): FileProblem[] {

@@ -1,5 +1,6 @@
 import type { ThreadService } from "../../base/thread.ts";
 import type { Day, Fact, Link, Trust, Validity } from "../../formats/notes/types.ts";
+import type { Hiding } from "../hiding/hiding.ts";
 
 /** Which files of a folder are notes. Any other file outside dot-folders can still be a link's target. */
 export interface IndexScope {
@@ -7,6 +8,8 @@ export interface IndexScope {
   noteDirs: string[];
   /** Paths left out of search, graph and lint: the catalog and the log. */
   generated: string[];
+  /** Set for the index that agents read. A hidden file has no rows there, but for its stats in `files`. */
+  hiding?: Hiding;
 }
 
 export interface IndexOptions {
