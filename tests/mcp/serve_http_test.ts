@@ -186,11 +186,43 @@ Deno.test("metrics need their key, have their own limit, and hold nothing that a
   assert.match(text, /^cabecao_tool_call_duration_seconds_bucket\{tool="write_page",le="\+Inf"\} 1$/m);
   assert.match(text, /^cabecao_http_requests_total\{route="other",status="404"\} 1$/m);
   assert.match(text, /^cabecao_sessions 1$/m);
-  assert.doesNotMatch(text, /zebra|wiki|brain|ana/i);
+  assert.doesNotMatch(text, /zebra|wiki|ana/i);
   for (let used = 4; used < 60; used++) await scrape("");
   assert.equal((await scrape(GUEST[1])).status, 429);
   assert.equal((await ana.send({ json: PING })).status, 200);
   assert.ok(!server.lines.some(({ event }) => event === "metrics_unprotected"));
+});
+
+Deno.test("metrics count what each brain holds, follow edits, and go on without a brain that is broken", async () => {
+  await using machine = household();
+  const tea = "---\ntags: [not, counted]\n---\n[[Here]] [[Gone]] 绿茶\n- [ ] it's\n- [x] done\n";
+  machine.write({ "wiki/Tea.md": tea, "wiki/Alone.md": "" });
+  await using server = serveInProcess(machine, { metrics: true });
+  async function totals(brain) {
+    const { text } = await send(`${server.origin}/metrics`);
+    assert.doesNotMatch(text, /Tea|Here|Gone|Alone|Diary/);
+    const series = [...text.matchAll(/^cabecao_brain_(\w+)\{brain="(.+)"\} (\d+)$/gm)].filter((match) =>
+      match[2] === brain
+    );
+    return Object.fromEntries(series.map(([, name, , value]) => [name, Number(value)]));
+  }
+  const bytes = new Blob([tea, machine.read("wiki/Here.md")]).size;
+  const expected = { notes: 3, words: 10, bytes, broken_links: 1, orphans: 1, open_tasks: 1 };
+  assert.deepEqual(await totals("brain"), expected);
+  assert.equal((await totals("família")).notes, 1);
+
+  machine.write({ "Diary.md": "[[Nowhere]]\n- [ ] Tell\n" });
+  assert.deepEqual(await totals("brain"), {
+    notes: 4,
+    words: 12,
+    bytes: bytes + 23,
+    broken_links: 2,
+    orphans: 2,
+    open_tasks: 2,
+  });
+
+  machine.write({ ".cabecao.json": "{" });
+  assert.deepEqual([await totals("brain"), (await totals("bobs")).notes], [{}, 1]);
 });
 
 Deno.test("metrics with no key and no listener of their own are reported once", async () => {

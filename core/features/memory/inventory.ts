@@ -13,7 +13,7 @@ import { readUses, type Use } from "./uses.ts";
 /** As for the lint rule `unconfirmed_memory`. */
 export const STALE_DAYS = 180;
 /** Two memories may clash when this much of their words, weighed by rarity, is the same. 1 is all. */
-const MIN_LIKENESS = 0.4;
+const MIN_LIKENESS = 0.3;
 /** A word that more memories hold tells too little to compare them all by it. */
 const MAX_HOLDERS = 100;
 const MAX_CLASHES = 3;

@@ -10,11 +10,23 @@ const FAMILIES = {
   pushes_total: ["counter", "Syncs after a write, by outcome."],
   sessions: ["gauge", "Open MCP sessions."],
   sign_ins: ["gauge", "Sign-ins in force."],
+  brain_notes: ["gauge", "Notes, by brain."],
+  brain_words: ["gauge", "Words in the notes' text, by brain."],
+  brain_bytes: ["gauge", "Size of the notes, by brain."],
+  brain_broken_links: ["gauge", "Links that lead to no file, by brain."],
+  brain_orphans: ["gauge", "Notes with no link to or from another, by brain."],
+  brain_open_tasks: ["gauge", "Tasks that are not done, by brain."],
 } as const;
 type Family = keyof typeof FAMILIES;
 
-/** Values are words of our own, from fixed lists. Nothing that a client sent may be one. */
+/** Values are words of our own, from fixed lists or the server's file. Nothing that a client sent may be one. */
 type Labels = Record<string, string | number>;
+
+function formatLabels(labels: Labels): string {
+  const escape = (value: string): string => value.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n");
+  const pairs = Object.entries(labels).map(([name, value]) => `${name}="${escape(String(value))}"`);
+  return `{${pairs.join(",")}}`;
+}
 
 export class Metrics {
   /** For each family, the value of each series, by its suffix and labels. */
@@ -34,8 +46,11 @@ export class Metrics {
     this.#add(family, "_count", labels, 1);
   }
 
-  set(family: Family, value: number): void {
-    this.#seriesOf(family).set("", value);
+  /** With no value, the series is left out. */
+  set(family: Family, value: number | undefined, labels?: Labels): void {
+    const series = labels ? formatLabels(labels) : "";
+    if (value === undefined) this.#seriesOf(family).delete(series);
+    else this.#seriesOf(family).set(series, value);
   }
 
   render(): string {
@@ -52,8 +67,7 @@ export class Metrics {
   }
 
   #add(family: Family, suffix: string, labels: Labels, amount: number): void {
-    const pairs = Object.entries(labels).map(([name, value]) => `${name}="${value}"`);
-    const series = `${suffix}{${pairs.join(",")}}`;
+    const series = suffix + formatLabels(labels);
     const values = this.#seriesOf(family);
     values.set(series, (values.get(series) ?? 0) + amount);
   }
