@@ -211,7 +211,7 @@ Deno.test("metrics count what each brain holds, follow edits, and go on without 
   assert.deepEqual(await totals("brain"), expected);
   assert.equal((await totals("família")).notes, 1);
 
-  machine.write({ "Diary.md": "[[Nowhere]]\n- [ ] Tell\n" });
+  machine.write({ "wiki/Diary.md": "[[Nowhere]]\n- [ ] Tell\n" });
   assert.deepEqual(await totals("brain"), {
     notes: 4,
     words: 12,
