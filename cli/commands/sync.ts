@@ -46,15 +46,22 @@ export default {
       name: "repair",
       description: "For the user: rewrite unpushed commits that hold a secret, from the cleaned files",
     },
+    { name: "allow-deletions", description: "For the user: go on although most notes are gone" },
+    { name: "allow-purged", description: "For the user: push commits back that the remote once had and has lost" },
   ],
   async run(args, cli) {
-    const repair = args.flag("repair");
+    const userOnlyFlag = ["repair", "allow-deletions", "allow-purged"].find((name) => args.flag(name));
     const logged = args.flag("log");
-    if (args.flag("hook") && !repair) return await detachForHook(cli);
-    if (args.flag("detach") && !repair) return await detach(cli);
-    const options = { repair, waitMs: logged ? UNATTENDED_WAIT_MS : undefined };
+    if (args.flag("hook") && !userOnlyFlag) return await detachForHook(cli);
+    if (args.flag("detach") && !userOnlyFlag) return await detach(cli);
+    const options = {
+      repair: args.flag("repair"),
+      allowDeletions: args.flag("allow-deletions"),
+      allowPurged: args.flag("allow-purged"),
+      waitMs: logged ? UNATTENDED_WAIT_MS : undefined,
+    };
     const run = (): ReturnType<typeof syncBrain> => {
-      if (repair) requireUser(cli, "cabecao sync --repair");
+      if (userOnlyFlag) requireUser(cli, `cabecao sync --${userOnlyFlag}`);
       return syncBrain(cli.brain, options);
     };
     try {

@@ -22,3 +22,12 @@ export function paintDiff(diff: string, style: Style): string {
   const lines = diff.replace(/\r?\n$/, "").split(/\r?\n/);
   return lines.map((line) => paintDiffLine(line, style)).join("\n");
 }
+
+const MAX_NAMED = 3;
+
+/** The first few items, and how many more there are: `a, b, c and 2 more`. */
+export function someOf<Item>(items: Item[], name: (item: Item) => string = String, total = items.length): string {
+  const named = items.slice(0, MAX_NAMED).map(name);
+  const more = total > named.length ? ` and ${total - named.length} more` : "";
+  return named.join(", ") + more;
+}

@@ -9,7 +9,7 @@ function hasFailed(status: string): boolean {
 export default operation({
   name: "sync",
   summary: "Commit outside edits, merge the remote's changes, and push.",
-  guidance: "status is ok, busy, blocked (a secret), offline or error. A clash keeps both texts.",
+  guidance: "status is ok, busy, blocked (see next_step), offline or error. A clash keeps both texts.",
   effect: "action",
   openWorld: true,
   profile: "sync",

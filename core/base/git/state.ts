@@ -18,6 +18,10 @@ export interface WorkTree {
   differences: Difference[];
   /** Paths that git left with conflict markers. */
   unmerged: string[];
+  /** Submodules with uncommitted edits inside. */
+  changedSubmodules: string[];
+  /** Submodules at another commit than the one that is staged. */
+  movedSubmodules: string[];
 }
 
 const STATUS = [
@@ -27,7 +31,7 @@ const STATUS = [
   "--branch",
   "--untracked-files=all",
   "--no-renames",
-  "--ignore-submodules=dirty",
+  "--ignore-submodules=none",
 ];
 /** How many fields come before the path in a record of an unmerged file. */
 const UNMERGED_FIELDS = 10;
@@ -58,6 +62,8 @@ export async function readWorkTree(git: Git): Promise<WorkTree> {
   const headers = new Map<string, string>();
   const differences = new Map<string, Difference>();
   const unmerged: string[] = [];
+  const changedSubmodules: string[] = [];
+  const movedSubmodules: string[] = [];
   for (const record of await git.records(STATUS)) {
     const fields = record.split(" ");
     const kind = fields[0];
@@ -70,13 +76,26 @@ export async function readWorkTree(git: Git): Promise<WorkTree> {
       differences.set(path, { ...differences.get(path), path, untracked: true });
     } else if (kind === "1") {
       const change = parseChange(fields.slice(1));
-      differences.set(change.path, change);
+      const [, status, submoduleState] = fields;
+      if (/^S.(M.|.U)$/.test(submoduleState)) changedSubmodules.push(change.path);
+      if (submoduleState.startsWith("SC")) movedSubmodules.push(change.path);
+      const differsOnlyInside = status === ".M" && submoduleState.startsWith("S.");
+      if (!differsOnlyInside) differences.set(change.path, change);
     }
   }
   const [ahead, behind] = headers.get("branch.ab")?.split(" ").map((count) => Math.abs(Number(count))) ?? [];
   const head = unlessPlaceholder(headers.get("branch.oid"));
   const branch = unlessPlaceholder(headers.get("branch.head"));
-  return { head, branch, ahead, behind, differences: [...differences.values()], unmerged };
+  return {
+    head,
+    branch,
+    ahead,
+    behind,
+    differences: [...differences.values()],
+    unmerged,
+    changedSubmodules,
+    movedSubmodules,
+  };
 }
 
 export async function countCommits(git: Git, tip: string, without: string | undefined): Promise<number> {

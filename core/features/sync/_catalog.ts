@@ -33,6 +33,8 @@ interface PendingCommits {
   headTree: Tree;
   /** The last catalog commit, if there is one. */
   since: string | undefined;
+  /** A sparse checkout lacks the titles of some notes, so it leaves the catalog to the other machines. */
+  isSparse: boolean;
 }
 
 const REGULAR_FILE_MODE = "100644";
@@ -124,7 +126,7 @@ async function planChanges(brain: Brain, pending: PendingCommits, progress: Sync
     { kind: "log", setting: "logMd", configuredPath: config.logMd },
   ] as const;
   for (const { kind, setting, configuredPath } of files) {
-    if (configuredPath === undefined) continue;
+    if (configuredPath === undefined || (kind === "catalog" && pending.isSparse)) continue;
     const path = await availablePath(brain, configuredPath, kind);
     if (path !== configuredPath) {
       newSettings[setting] = path;
@@ -148,13 +150,18 @@ async function planChanges(brain: Brain, pending: PendingCommits, progress: Sync
  * Returns the new HEAD. Call it inside `asWriter` with outside edits committed, and retry when it throws
  * `FileChangedError`.
  */
-export async function updateCatalog(brain: Brain, head: string, progress: SyncProgress): Promise<string> {
+export async function updateCatalog(
+  brain: Brain,
+  head: string,
+  progress: SyncProgress,
+  isSparse: boolean,
+): Promise<string> {
   const { git } = brain;
   const since = await lastCatalogCommit(brain, head);
   // A catalog commit is never followed by another, or two machines that disagree would correct each other for ever.
   if (since === head) return head;
   const headTree = await entriesAt(git, head);
-  const planned = await planChanges(brain, { head, headTree, since }, progress);
+  const planned = await planChanges(brain, { head, headTree, since, isSparse }, progress);
   const ignored = await ignoredAmong(git, planned.map(({ path }) => path));
   const changes = planned.filter(({ path }) => !ignored.has(path));
   if (changes.length === 0) return head;

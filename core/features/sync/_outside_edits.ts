@@ -1,17 +1,22 @@
 // Commits what the user, or any other program, changed in the folder.
 import { ulid } from "ulid";
-import { statOf } from "../../base/files.ts";
+import { statOf, unlessMissing } from "../../base/files.ts";
 import { filtersOn, requireFiltersRan } from "../../base/git/filters.ts";
 import { gitProblem } from "../../base/git/git.ts";
 import type { TreeEntry } from "../../base/git/objects.ts";
 import type { Difference, WorkTree } from "../../base/git/state.ts";
+import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
+import { refuseNewMarkers } from "../../change/write/conflicts.ts";
 import { commitMessage, withoutFilteredNames } from "../../change/write/message.ts";
 import { contentAt, FileChangedError, indexInfo, obstacleTo, Transaction } from "../../change/write/transaction.ts";
 import { sameEntry, SUBMODULE, type Tree } from "../../formats/merge/trees.ts";
-import { loadScanner, redactName, secretProblem } from "../../formats/secrets/mod.ts";
+import { scanOnDisk } from "../../formats/secrets/folder.ts";
+import { loadScanner, redactName, type SecretFind, secretProblem } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { isReserved, makeCommit, REPLACEMENT_CHARACTER } from "./_commits.ts";
+import { isReserved, makeCommit } from "./_commits.ts";
+import { A_FEW, requireNotesKept } from "./_lost_notes.ts";
+import { leftOutWarning, reasonsToLeaveOut } from "./left_out.ts";
 import type { SyncProgress } from "./report.ts";
 
 interface OutsideEdit {
@@ -19,21 +24,12 @@ interface OutsideEdit {
   entry: TreeEntry;
 }
 
-const MAX_FILE_BYTES = 500 * 1024 * 1024;
 const ADD_FILES = ["-c", "core.safecrlf=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
 /** What git says when an editor is in the middle of saving a file. */
 const CHANGED_WHILE_READING = /short read|No such file|unstable object/;
 
-function reasonToSkip(root: string, path: string): string | undefined {
-  if (path.endsWith("/")) return "is a git repository of its own";
-  const info = statOf(`${root}/${path}`);
-  if (!info && path.includes(REPLACEMENT_CHARACTER)) return "has a name that is not UTF-8";
-  if (info && info.size > MAX_FILE_BYTES) return "is over 500 MB, too large to scan";
-  return undefined;
-}
-
 /** Whether the file is committed as it is on the disk. Any other difference is a removal or a submodule. */
-function isTakenFromDisk(root: string, { path, staged, untracked }: Difference): boolean {
+export function isTakenFromDisk(root: string, { path, staged, untracked }: Difference): boolean {
   if (isReserved(path)) return false;
   // A submodule moves, and a file that git now ignores leaves, only as the user staged it.
   const isStagedFile = staged !== undefined && staged.mode !== SUBMODULE;
@@ -43,13 +39,28 @@ function isTakenFromDisk(root: string, { path, staged, untracked }: Difference):
   return info !== undefined && !info.isDirectory;
 }
 
-async function requireNoSecrets(root: string, files: Difference[]): Promise<void> {
+export async function findSecrets(root: string, files: Difference[]): Promise<(SecretFind & { path: string })[]> {
   const scanner = await loadScanner(root);
-  const finds = files.flatMap(({ path, committed }) => {
+  function inContent(path: string): SecretFind[] {
+    const file = `${root}/${path}`;
+    if (statOf(file)?.isFile) return unlessMissing(() => scanOnDisk(scanner, file, path).finds) ?? [];
+    return scanner.scanBytes(contentAt(root, path) ?? new Uint8Array(), { honourAllow: true, path });
+  }
+  return files.flatMap(({ path, committed }) => {
     const inName = committed ? [] : scanner.scan(path, { honourAllow: false });
-    const inContent = scanner.scanBytes(contentAt(root, path) ?? new Uint8Array(), { honourAllow: true });
-    return [...inName, ...inContent].map((find) => ({ ...find, path }));
+    return [...inName, ...inContent(path)].map((find) => ({ ...find, path }));
   });
+}
+
+async function requireNoMarkers({ root, git }: Brain, files: Difference[]): Promise<void> {
+  for (const { path, committed } of files) {
+    const size = statOf(`${root}/${path}`)?.size ?? 0;
+    if (committed && size <= LIMITS.noteBytes) await refuseNewMarkers(git, committed, contentAt(root, path));
+  }
+}
+
+async function requireNoSecrets(root: string, files: Difference[]): Promise<void> {
+  const finds = await findSecrets(root, files);
   if (finds.length === 0) return;
   const { code, message, nextStep, details } = secretProblem(finds);
   throw new Problem(code, `${message} Nothing was committed or pushed.`, nextStep, details);
@@ -101,15 +112,14 @@ export async function commitOutsideEdits(
   brain: Brain,
   tree: WorkTree,
   progress: SyncProgress,
+  { mayLoseNotes }: { mayLoseNotes: boolean },
 ): Promise<string | undefined> {
   const { root } = brain;
-  const differences: Difference[] = [];
-  for (const difference of tree.differences) {
-    const reason = reasonToSkip(root, difference.path);
-    if (reason) progress.warnings.push(`${redactName(difference.path)} ${reason}, so it is not synced.`);
-    else differences.push(difference);
-  }
+  const leftOut = await reasonsToLeaveOut(brain, tree.differences.map(({ path }) => path));
+  for (const [path, reason] of leftOut) progress.warnings.push(leftOutWarning(path, reason));
+  const differences = tree.differences.filter(({ path }) => !leftOut.has(path));
   const files = differences.filter((difference) => isTakenFromDisk(root, difference));
+  await requireNoMarkers(brain, files);
   await requireNoSecrets(root, files);
 
   using transaction = new Transaction(brain);
@@ -119,7 +129,10 @@ export async function commitOutsideEdits(
   const entries = edits.map(({ entry }) => entry);
   const parents = tree.head ? [tree.head] : [];
   const message = await manualCommitMessage(brain, edits);
-  const { commit } = await transaction.publish(tree.head, entries, () => makeCommit(brain, parents, entries, message));
+  const commit = await makeCommit(brain, parents, entries, message);
+  // Left uncommitted, the loss is over as soon as the files are back.
+  if (!mayLoseNotes && tree.head && entries.length > A_FEW) await requireNotesKept(brain, tree.head, commit);
+  await transaction.publish(tree.head, entries, () => Promise.resolve(commit));
   progress.committed += entries.length;
   return commit;
 }

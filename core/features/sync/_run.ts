@@ -1,15 +1,28 @@
 // The steps of one sync. Each that changes the brain holds the writer's lock; none that uses the network does.
-import { countCommits, readWorkTree, type WorkTree } from "../../base/git/state.ts";
+import { countCommits, type WorkTree } from "../../base/git/state.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
 import { retry, RetryableError } from "../../base/retry.ts";
 import { warn } from "../../base/warn.ts";
 import { refreshIndex } from "../../change/write/transaction.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
+import { unresolvedConflict } from "../../formats/merge/markers.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { chooseRemote, type GitSettings, isSettingTrue, readGitSettings, type Remote } from "../remote/remote.ts";
 import { POST_SYNC_STEPS } from "./_post_sync.ts";
+import { recordSeen, requireNothingPurged } from "./_purged.ts";
 import { Upstream } from "./_upstream.ts";
+import { readChanges, submoduleWarnings } from "./left_out.ts";
 import { readLastSync, type SyncProgress } from "./report.ts";
+
+/** What only the user may ask of a sync. */
+export interface Overrides {
+  /** Rewrites unpushed commits that hold a secret. */
+  repair?: boolean;
+  /** Pushes the loss of most notes. */
+  allowDeletions?: boolean;
+  /** Pushes commits that the remote once had and has lost. */
+  allowPurged?: boolean;
+}
 
 const MAX_ATTEMPTS = 8;
 /** The random wait after a lost push grows by this with each attempt, so that two machines stop colliding. */
@@ -34,7 +47,7 @@ export class SyncRun {
   #branch?: string;
   #head?: string;
 
-  constructor(private readonly brain: Brain, private readonly repair: boolean) {}
+  constructor(private readonly brain: Brain, private readonly overrides: Overrides) {}
 
   async run(): Promise<void> {
     const { brain } = this;
@@ -68,23 +81,34 @@ export class SyncRun {
 
   /** Returns the push's rejection when the remote has moved since the fetch. */
   async #exchangeOnce(upstream: Upstream): Promise<Error | undefined> {
+    const { brain, overrides } = this;
     const theirs = await upstream.fetch();
+    if (this.#head && !overrides.allowPurged) await requireNothingPurged(brain, upstream, this.#head, theirs);
     const isUpToDate = this.#head === theirs && this.#head === this.catalogued;
-    if (!isUpToDate) await this.#withEditsCommitted(() => this.#integrate(theirs));
+    if (!isUpToDate) await this.#withEditsCommitted(() => this.#integrate(theirs), theirs);
 
     const head = this.#head;
-    if (head === undefined || head === theirs) return undefined;
-    await this.#requireNoOutgoingSecrets(head, theirs);
-    const rejection = await upstream.push(head);
-    if (!rejection) this.progress.pushed += await countCommits(this.brain.git, head, theirs);
-    return rejection;
+    if (head === undefined) return undefined;
+    if (head !== theirs) {
+      if (theirs && !overrides.allowDeletions) {
+        const { requireNotesKept } = await import("./_lost_notes.ts");
+        await requireNotesKept(brain, theirs, head);
+      }
+      await this.#requireNoOutgoingSecrets(head, theirs);
+      const rejection = await upstream.push(head);
+      if (rejection) return rejection;
+      this.progress.pushed += await countCommits(brain.git, head, theirs);
+    }
+    await recordSeen(brain, upstream, head);
+    return undefined;
   }
 
   async #requireNoOutgoingSecrets(head: string, theirs: string | undefined): Promise<void> {
     const { scanOutgoing, unpushedSecretsProblem } = await import("./_outgoing.ts");
     const { finds } = await scanOutgoing(this.brain, head, theirs);
     if (finds.length === 0) return;
-    const nextStep = "Take it out of the file, then have the user run `cabecao sync --repair` at a terminal.";
+    const nextStep = "Take it out of the file, then have the user run `cabecao sync --repair` at a terminal. " +
+      "If it is no secret, the user can accept it with `cabecao scan --allow --history`.";
     throw unpushedSecretsProblem(finds, nextStep);
   }
 
@@ -99,14 +123,15 @@ export class SyncRun {
   }
 
   /** Runs `step` on a clean work tree, and starts over whenever someone saves a file meanwhile. */
-  #withEditsCommitted(step: () => Promise<void>): Promise<void> {
+  #withEditsCommitted(step: () => Promise<void>, theirs?: string): Promise<void> {
     const { brain } = this;
     const commitThenStep = async (): Promise<void> => {
-      const tree = await this.#readCheckedWorkTree();
+      const tree = await this.#readCheckedWorkTree(theirs);
       this.#head = tree.head;
       if (tree.differences.length > 0) {
         const { commitOutsideEdits } = await import("./_outside_edits.ts");
-        this.#head = await commitOutsideEdits(brain, tree, this.progress);
+        const mayLoseNotes = this.overrides.allowDeletions || !this.remote;
+        this.#head = await commitOutsideEdits(brain, tree, this.progress, { mayLoseNotes });
       }
       await step();
     };
@@ -114,19 +139,14 @@ export class SyncRun {
   }
 
   /** Throws when the repository is in no state to be committed to. */
-  async #readCheckedWorkTree(): Promise<WorkTree> {
+  async #readCheckedWorkTree(theirs: string | undefined): Promise<WorkTree> {
     const unready = repositoryProblem(this.brain.root);
     if (unready) throw unready;
     // Reading the settings throws when they are invalid, which keeps them from being committed.
     const _validated = this.brain.config;
-    const tree = await readWorkTree(this.brain.git);
-    if (tree.unmerged.length > 0) {
-      throw new Problem(
-        "git_failed",
-        `Git left a conflict unresolved in ${tree.unmerged[0]}, so nothing was changed.`,
-        "Take the conflict markers out, `git add` the file, then sync again.",
-      );
-    }
+    const tree = await readChanges(this.brain.git, theirs);
+    if (tree.unmerged.length > 0) throw unresolvedConflict(tree.unmerged[0]);
+    this.progress.warnings.push(...await submoduleWarnings(this.brain, tree));
     this.#branch ??= tree.branch;
     if (this.#branch === tree.branch) return tree;
     throw new Problem("git_failed", "Another branch was checked out during the sync.", "Sync again.");
@@ -135,14 +155,15 @@ export class SyncRun {
   /** The local part of a sync: repair if asked to, merge, then update the catalog. */
   async #integrate(theirs: string | undefined): Promise<void> {
     const { brain, progress } = this;
-    if (this.repair && this.#head) {
+    if (this.overrides.repair && this.#head) {
       const { repairCommits } = await import("./_repair.ts");
       this.#head = await repairCommits(brain, this.#head, theirs, progress);
     }
     if (theirs && theirs !== this.#head) await this.#merge(theirs);
     if (this.#head === undefined || this.#head === this.catalogued) return;
+    const isSparse = isSettingTrue(this.#settings, "core.sparsecheckout");
     const { updateCatalog } = await import("./_catalog.ts");
-    this.#head = await updateCatalog(brain, this.#head, progress);
+    this.#head = await updateCatalog(brain, this.#head, progress, isSparse);
     this.catalogued = this.#head;
   }
 

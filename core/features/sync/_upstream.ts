@@ -32,6 +32,11 @@ export class Upstream {
     this.#name = settings.get(`branch.${branch}.merge`)?.replace(/^refs\/heads\//, "");
   }
 
+  /** Where git keeps the branch's last fetched commit. Known after `fetch`. */
+  get trackingRef(): string {
+    return `refs/remotes/${this.remote.name}/${this.#name}`;
+  }
+
   /** Returns the remote's latest commit, or undefined when it does not have the branch yet. */
   async fetch(): Promise<string | undefined> {
     if (this.#name !== undefined) {
@@ -44,7 +49,7 @@ export class Upstream {
 
   async #fetchBranch(): Promise<string | undefined> {
     const { brain, remote, settings } = this;
-    const tracking = `refs/remotes/${remote.name}/${this.#name}`;
+    const tracking = this.trackingRef;
     const args = [...FETCH, "--", remote.name, `+refs/heads/${this.#name}:${tracking}`];
     let output = await runRemote(brain, args, { settings });
     // Another fetch, such as an editor's, was moving the same ref.

@@ -2,15 +2,13 @@ import { type ProblemCode, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { displayUrl } from "../remote/remote.ts";
-import { SyncRun } from "./_run.ts";
+import { type Overrides, SyncRun } from "./_run.ts";
 import { withSyncLock } from "./lock.ts";
 import { type SyncResult, type SyncStatus, writeLastSync } from "./report.ts";
 
 export type { SyncResult, SyncStatus };
 
-export interface SyncOptions {
-  /** Rewrites unpushed commits that hold a secret. Only the user may ask for it. */
-  repair?: boolean;
+export interface SyncOptions extends Overrides {
   /** How long to wait for a sync that is already running, before answering `busy`. */
   waitMs?: number;
 }
@@ -45,7 +43,7 @@ function resultOf(run: SyncRun, status: SyncStatus, message: string): SyncResult
 }
 
 function statusOfFailure(code: ProblemCode): SyncStatus {
-  if (code === "secret_detected") return "blocked";
+  if (code === "secret_detected" || code === "human_only") return "blocked";
   if (code === "unavailable") return "offline";
   return "error";
 }
@@ -70,9 +68,9 @@ async function runAndRecord(brain: Brain, run: SyncRun): Promise<SyncResult> {
 /** Commits, fetches, merges and pushes. It never throws: a failure is a status, and local commits stay. */
 export async function syncBrain(
   brain: Brain,
-  { repair = false, waitMs = DEFAULT_WAIT_MS }: SyncOptions = {},
+  { waitMs = DEFAULT_WAIT_MS, ...overrides }: SyncOptions = {},
 ): Promise<SyncResult> {
-  const run = new SyncRun(brain, repair);
+  const run = new SyncRun(brain, overrides);
   try {
     const result = await withSyncLock(brain, waitMs, () => runAndRecord(brain, run));
     return result ?? resultOf(run, "busy", "Another sync of this brain is running.");

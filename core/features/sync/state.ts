@@ -1,8 +1,9 @@
-import { readWorkTree, type WorkTree } from "../../base/git/state.ts";
+import type { WorkTree } from "../../base/git/state.ts";
 import { warn } from "../../base/warn.ts";
 import { repositoryProblem } from "../../change/write/writer.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { chooseRemote, displayUrl, readGitSettings } from "../remote/remote.ts";
+import { readChanges } from "./left_out.ts";
 import { type LastSync, readLastSync } from "./report.ts";
 
 /** How the brain compares with its remote, as of the last fetch. */
@@ -18,7 +19,7 @@ export interface SyncState {
 /** A broken repository must not hide the rest of a status report. */
 async function tryReadWorkTree(brain: Brain): Promise<WorkTree | undefined> {
   try {
-    return await readWorkTree(brain.git);
+    return await readChanges(brain.git);
   } catch (error) {
     // The report itself names a missing or half-merged repository. Any other failure would go unseen.
     if (!repositoryProblem(brain.root)) warn("Uncommitted and unpushed work could not be counted", error);

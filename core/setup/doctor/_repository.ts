@@ -4,7 +4,7 @@ import type { Git } from "../../base/git/git.ts";
 import { gitDirsOf } from "../../base/git/git_dir.ts";
 import { configuredIdentity, FALLBACK_IDENTITY } from "../../base/git/objects.ts";
 import { readWorkTree } from "../../base/git/state.ts";
-import { plural } from "../../base/style.ts";
+import { plural, someOf } from "../../base/style.ts";
 import { repositoryProblem } from "../../change/write/writer.ts";
 import {
   chooseRemote,
@@ -19,8 +19,9 @@ import { refLocks } from "../../features/sync/lock.ts";
 import { readLastSync } from "../../features/sync/report.ts";
 import { conflictCopies } from "../../features/sync/resolve.ts";
 import { visibilityWarning } from "../../features/sync/visibility.ts";
+import { editorFileMatcher } from "../../formats/paths/editor_files.ts";
 import { JOURNAL_DIR, STATE_DIR } from "../../formats/paths/layout.ts";
-import { loadScanner } from "../../formats/secrets/mod.ts";
+import { loadScanner, redactName } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { error, fixFrom, ok, skipped, type Verdict, warning } from "./finding.ts";
 
@@ -62,6 +63,17 @@ export async function checkSigning(git: Git): Promise<Verdict[]> {
   )];
 }
 
+async function checkEditorFiles(git: Git): Promise<Verdict[]> {
+  const tracked = await git.records(["ls-files", "-z"]);
+  const editorFiles = tracked.filter(editorFileMatcher());
+  if (editorFiles.length === 0) return [];
+  const names = someOf(editorFiles, (path) => redactName(path));
+  return [warning(
+    `Git tracks an editor's window state, swap files or backups, which clash between machines: ${names}.`,
+    "Run `git rm --cached FILE` on each, then sync. They are not added again.",
+  )];
+}
+
 export async function checkBrainFolder(brain: Brain): Promise<Verdict[]> {
   const { root, config } = brain;
   const problem = repositoryProblem(root);
@@ -85,7 +97,7 @@ export async function checkBrainFolder(brain: Brain): Promise<Verdict[]> {
       "Move it out, and let `cabecao sync` carry it between machines.",
     ));
   }
-  return verdicts;
+  return [...verdicts, ...await checkEditorFiles(brain.git)];
 }
 
 function modifiedAt(path: string): number | undefined {

@@ -1,17 +1,34 @@
 // Turns a repository into a brain: writes the brain's own files, and commits them.
-import { namesIn, parentOf, readBytes, removeAll, statOf } from "../../base/files.ts";
+import { namesIn, parentOf, removeAll, statOf } from "../../base/files.ts";
 import { configuredIdentity, FALLBACK_IDENTITY } from "../../base/git/objects.ts";
 import { plural } from "../../base/style.ts";
+import { reasonsToLeaveOut } from "../../features/sync/left_out.ts";
+import { editorFileMatcher } from "../../formats/paths/editor_files.ts";
+import { scanOnDisk } from "../../formats/secrets/folder.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { adoptionFiles, newBrainFiles, refuseUnlessNotes } from "./_scaffold.ts";
 
-/** Of the files that git does not have yet, those that are safe to commit. */
-async function withoutSecrets({ root }: Brain, paths: string[], warnings: string[]): Promise<string[]> {
+/** What making a brain of a repository takes. */
+export interface Scaffold {
+  action: "created" | "adopted";
+  /** The brain's own files that are not there yet. */
+  files: Record<string, string>;
+  /** The user's files that join the first commit. */
+  userPaths: string[];
+}
+
+/** Of the files that git does not have yet, those that sync would commit, and that are safe to commit. */
+async function fitToCommit(brain: Brain, present: string[], warnings: string[]): Promise<string[]> {
+  const { root } = brain;
   const scanner = await loadScanner(root);
+  const isEditorFile = editorFileMatcher();
+  const leftOut = await reasonsToLeaveOut(brain, present);
+  const paths = present.filter((path) => !leftOut.has(path) && !isEditorFile(path));
   const safe = paths.filter((path) => {
-    const bytes = statOf(`${root}/${path}`)?.isFile ? readBytes(`${root}/${path}`) : undefined;
-    return !bytes || scanner.scanBytes(bytes, { honourAllow: true }).length === 0;
+    if (scanner.scan(path, { honourAllow: false }).length > 0) return false;
+    const file = `${root}/${path}`;
+    return !statOf(file)?.isFile || scanOnDisk(scanner, file, path).finds.length === 0;
   });
   const heldBack = new Set(paths).size - new Set(safe).size;
   if (heldBack > 0) {
@@ -48,9 +65,8 @@ async function commitPaths(brain: Brain, paths: string[], subject: string): Prom
   }
 }
 
-/** Writes the files that are not there yet, and gives their paths. */
-function writeMissing(root: string, files: Record<string, string>, rollback: AsyncDisposableStack): string[] {
-  const missing = Object.keys(files).filter((path) => !statOf(`${root}/${path}`));
+function writeFiles(root: string, files: Record<string, string>, rollback: AsyncDisposableStack): void {
+  const missing = Object.keys(files);
   const topLevel = new Set(missing.map((path) => `${root}/${path.split("/")[0]}`));
   for (const path of topLevel) {
     if (!statOf(path)) rollback.defer(() => removeAll(path));
@@ -59,24 +75,26 @@ function writeMissing(root: string, files: Record<string, string>, rollback: Asy
     Deno.mkdirSync(parentOf(`${root}/${path}`), { recursive: true });
     Deno.writeTextFileSync(`${root}/${path}`, files[path], { createNew: true });
   }
-  return missing;
 }
 
-/** Gives a repository that is no brain yet its files and its commit. */
-export async function scaffoldBrain(
-  brain: Brain,
-  rollback: AsyncDisposableStack,
-  warnings: string[],
-): Promise<"created" | "adopted"> {
+/** Changes nothing. */
+export async function planScaffold(brain: Brain, warnings: string[]): Promise<Scaffold> {
   const { root, git } = brain;
   const listed = await git.records(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
   const present = listed.filter((path) => !path.endsWith("/") && statOf(`${root}/${path}`));
   refuseUnlessNotes(root, present);
   const hasNotes = present.some((path) => /^[^.].*\.md$/is.test(path));
-  const files = hasNotes ? adoptionFiles(namesIn(root)) : newBrainFiles();
+  const wanted = hasNotes ? adoptionFiles(namesIn(root)) : newBrainFiles();
+  const files = Object.fromEntries(Object.entries(wanted).filter(([path]) => !statOf(`${root}/${path}`)));
   // The user's own files join the commit only when the repository has no history.
-  const userPaths = await git.head() ? [] : await withoutSecrets(brain, present, warnings);
-  const ourPaths = writeMissing(root, files, rollback);
-  await commitPaths(brain, [...userPaths, ...ourPaths], hasNotes ? "Adopt these notes as a brain" : "Start the brain");
-  return hasNotes ? "adopted" : "created";
+  const userPaths = await git.head() ? [] : await fitToCommit(brain, present, warnings);
+  return { action: hasNotes ? "adopted" : "created", files, userPaths };
+}
+
+/** Gives a repository that is no brain yet its files and its commit. */
+export async function applyScaffold(brain: Brain, scaffold: Scaffold, rollback: AsyncDisposableStack): Promise<void> {
+  const { action, files, userPaths } = scaffold;
+  writeFiles(brain.root, files, rollback);
+  const subject = action === "adopted" ? "Adopt these notes as a brain" : "Start the brain";
+  await commitPaths(brain, [...userPaths, ...Object.keys(files)], subject);
 }

@@ -3,12 +3,13 @@ import { withoutCredentials } from "../../base/git/git.ts";
 import { Problem } from "../../base/problem.ts";
 import { repositoryProblem } from "../../change/write/writer.ts";
 import { remoteProblem, runRemote } from "../../features/remote/remote.ts";
+import { previewSync, type SyncPreview } from "../../features/sync/preview.ts";
 import { visibilityWarning } from "../../features/sync/visibility.ts";
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
 import { plainName, readSettings, writeSettings } from "../../formats/config/machine_settings.ts";
 import { CONFIG_FILE, STATE_DIR } from "../../formats/paths/layout.ts";
 import { Brain, type BrainHost } from "../../store/brain/brain.ts";
-import { scaffoldBrain } from "./_first_commit.ts";
+import { applyScaffold, planScaffold } from "./_first_commit.ts";
 
 /** The folder to make a brain of, and what lies above it, which only the launcher can see. */
 export interface InitTarget {
@@ -27,6 +28,12 @@ export interface InitResult {
   remote: string | null;
   default: boolean;
   warnings: string[];
+  /** The files that `init` adds to the folder. */
+  added: string[];
+  /** How many of the user's own files it commits. */
+  committed: number;
+  first_sync: SyncPreview;
+  dry_run?: true;
 }
 
 async function clone(brain: Brain, url: string): Promise<void> {
@@ -137,7 +144,7 @@ function checkConfig(brain: Brain): BrainConfig {
 export async function initBrain(
   host: BrainHost,
   target: InitTarget,
-  options: { url?: string; machine?: string },
+  options: { url?: string; machine?: string; dryRun?: boolean },
 ): Promise<InitResult> {
   const { dir } = target;
   const settings = readSettings(host.configDir);
@@ -152,25 +159,33 @@ export async function initBrain(
   const brain = new Brain(dir, { ...host, machine });
   const warnings: string[] = [];
   const cloned = await prepareRepository(brain, target, options.url, rollback);
-  const remoteIsEmpty = cloned && !await brain.git.head();
-  let action: InitResult["action"] = cloned ? "cloned" : "existing";
-  if (statOf(`${dir}/${CONFIG_FILE}`)) checkConfig(brain);
-  else action = await scaffoldBrain(brain, rollback, warnings);
-  // The brain is whole now, so nothing is rolled back after this.
-  rollback.move();
-
-  const defaultBrain = target.defaultExists ? settings.defaultBrain : dir;
-  await writeSettings(host.configDir, { ...settings, machine, defaultBrain });
-  if (remoteIsEmpty) await seedRemote(brain, warnings);
+  const hasCommits = await brain.git.head() !== undefined;
+  const isBrain = statOf(`${dir}/${CONFIG_FILE}`) !== undefined;
+  if (isBrain) checkConfig(brain);
+  const scaffold = isBrain ? undefined : await planScaffold(brain, warnings);
+  const userPaths = new Set(scaffold?.userPaths);
   const remote = await brain.git.maybe(["remote", "get-url", "origin"]);
-  const exposed = remote && await visibilityWarning(brain);
-  if (exposed) warnings.push(`${exposed.message} ${exposed.fix}`);
-  return {
-    action,
+  const defaultBrain = target.defaultExists ? settings.defaultBrain : dir;
+  const result: InitResult = {
+    action: scaffold?.action ?? (cloned ? "cloned" : "existing"),
     dir,
     machine,
     remote: remote ? withoutCredentials(remote) : null,
     default: defaultBrain === dir,
     warnings,
+    added: Object.keys(scaffold?.files ?? {}),
+    committed: userPaths.size,
+    first_sync: await previewSync(brain, { except: userPaths, scanCommits: !cloned }),
   };
+  // The rollback takes away the repository that a dry run needed.
+  if (options.dryRun) return { ...result, dry_run: true };
+  if (scaffold) await applyScaffold(brain, scaffold, rollback);
+  // The brain is whole now, so nothing is rolled back after this.
+  rollback.move();
+
+  await writeSettings(host.configDir, { ...settings, machine, defaultBrain });
+  if (cloned && !hasCommits) await seedRemote(brain, warnings);
+  const exposed = remote && await visibilityWarning(brain);
+  if (exposed) warnings.push(`${exposed.message} ${exposed.fix}`);
+  return result;
 }
