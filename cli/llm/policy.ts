@@ -1,7 +1,7 @@
 import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
 import { setConfigSection } from "../../core/change/write/set_section.ts";
-import { exclusionTest, type Policy, readPolicy } from "../../core/features/ask/policy.ts";
+import { exclusionTest, type Policy, readPolicy } from "../../core/formats/config/llm_policy.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Outcome } from "../command.ts";
 import { renderRows } from "./status.ts";

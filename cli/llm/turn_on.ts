@@ -3,7 +3,7 @@ import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
 import { isThisMachine, requestUrl } from "../../core/features/ask/destination.ts";
 import { MAX_EXCERPT_LENGTH } from "../../core/features/ask/mod.ts";
-import { allowsProvider, readPolicy } from "../../core/features/ask/policy.ts";
+import { allowsProvider, readPolicy } from "../../core/formats/config/llm_policy.ts";
 import type { ProviderChoice } from "../../core/features/ask/setup.ts";
 import type { Consent } from "../../core/formats/providers/consent.ts";
 import type { Args } from "../args.ts";

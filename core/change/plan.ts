@@ -7,6 +7,8 @@ export interface Change extends FileChange {
   movedFrom?: string;
   /** Nobody wrote this text now (a move, a link rewrite, an undo), so its provenance stays as it is. */
   verbatim?: boolean;
+  /** The file of the brain whose text this one gets, by a copy or an undone move. It may be better protected. */
+  takenFrom?: { path: string; bytes: Uint8Array };
   /** Where outside content came from. */
   ingestedFrom?: string;
 }
@@ -32,6 +34,8 @@ export interface Plan<Result extends object> {
   path?: string;
   /** For the commit's body, such as `add gotcha: Title`. */
   lines: string[];
+  /** The notes that the lines name, besides those that change or are superseded. */
+  mentions?: string[];
   result: Result;
   warnings?: Warning[];
   /** Why the operation needs confirming whatever it changes. */

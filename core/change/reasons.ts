@@ -14,7 +14,37 @@ const PLACES = {
   archive: "a note in the archive",
 };
 
+/** Each reads on from "takes the user's advice in PATH out of recall". */
+const RETIREMENTS = {
+  removed: "by removing the note",
+  retyped: "by making it another kind of note",
+  held_back: "by lowering its trust, or changing it after reading outside content",
+  expired: "by shortening the time for which it holds",
+  narrowed: "by narrowing its scope",
+  superseded: "by superseding it",
+  rewritten: "in part, by dropping words of it",
+};
+export type Retirement = keyof typeof RETIREMENTS;
+
+const EXPOSURES = {
+  private: (path: string) => `makes ${path} no longer private, so that ask and exports may give it out`,
+  private_name: (path: string) =>
+    `takes a name from the private note ${path}, so that ask may send it from other notes`,
+  excluded: (path: string) => `takes ${path} out of what llm_policy excludes, so that ask may send it`,
+  ignored: (path: string) => `copies ${path}, which git ignores or keeps apart, into a file that sync pushes`,
+  ignored_name: (path: string) => `names ${path}, which git ignores or keeps apart, in a file that sync pushes`,
+  ignore_rule: (path: string) => `changes ${path} so that sync may push files that git ignores now`,
+  filtered: (path: string) =>
+    `takes the text of ${path} out of its git filter, so that it is no longer encrypted by it`,
+  filter_missing: (path: string) => `stores ${path} unencrypted, since its git filter is not set up on this machine`,
+  filter_rule: (path: string) => `changes ${path} so that files may lose their git filter, and be pushed unencrypted`,
+};
+export type Exposure = keyof typeof EXPOSURES;
+
 export type Reason =
+  | { kind: "exposes"; exposure: Exposure; path: string }
+  | { kind: "retires_advice"; how: Retirement; path: string }
+  | { kind: "revives_advice" | "unattributed"; path: string }
   | { kind: keyof typeof PLACES; effect: Effect; path: string }
   | { kind: "forget" | "high_trust"; path: string }
   | { kind: "drops_text"; path: string; characters: number }
@@ -25,6 +55,14 @@ export type Reason =
 /** Reads on from "This" or "It". */
 function describeReason(reason: Reason): string {
   switch (reason.kind) {
+    case "exposes":
+      return EXPOSURES[reason.exposure](reason.path);
+    case "retires_advice":
+      return `takes the user's advice in ${reason.path} out of recall ${RETIREMENTS[reason.how]}`;
+    case "revives_advice":
+      return `brings the user's superseded advice in ${reason.path} back into recall`;
+    case "unattributed":
+      return `changes what recall gives of ${reason.path}, whose broken frontmatter cannot say who did it`;
     case "forget":
       return `forgets ${reason.path}`;
     case "high_trust":

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { readBytes, unlessMissing } from "../base/files.ts";
+import { encode, readBytes, unlessMissing } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import { Problem } from "../base/problem.ts";
 import { oneLine, withLineEnding } from "../base/text.ts";
 import type { Context } from "../change/context.ts";
 import { asBody, freePath, numberedPath, slugOf } from "../change/edit/new_note.ts";
-import { creation } from "../change/plan.ts";
+import { type Change, creation } from "../change/plan.ts";
 import { noteIn } from "../change/write/revision.ts";
 import {
   baseName,
@@ -17,6 +17,7 @@ import {
   stringsOf,
 } from "../formats/notes/mod.ts";
 import { titleFrom } from "../formats/notes/title.ts";
+import { isPrivate } from "../formats/notes/privacy.ts";
 import { RAW, TYPE_FOLDERS } from "../formats/paths/layout.ts";
 import type { Brain } from "../store/brain/brain.ts";
 import { locate } from "../store/brain/paths.ts";
@@ -48,8 +49,14 @@ function sourceFile({ brain, caller }: Context, path: string): string {
   return `${brain.root}/${found.path}`;
 }
 
-function readSource(context: Context, path: string): string {
-  const file = sourceFile(context, path);
+/** A file of the brain may be kept from git or from providers in ways that its copy would not be. */
+function asBrainFile({ root }: Brain, file: string, text: string): Change["takenFrom"] {
+  const realPath = Deno.realPathSync(file).replaceAll("\\", "/");
+  const prefix = `${root.replaceAll("\\", "/")}/`;
+  return realPath.startsWith(prefix) ? { path: realPath.slice(prefix.length), bytes: encode(text) } : undefined;
+}
+
+function readSource(file: string, path: string): string {
   if (Deno.statSync(file).size > LIMITS.ingestBytes) {
     throw new Problem(
       "too_large",
@@ -136,7 +143,8 @@ export default writeOperation({
   ],
   async plan(input, context) {
     const { brain } = context;
-    const sent = input.path ? readSource(context, input.path) : input.content ?? "";
+    const file = input.path && sourceFile(context, input.path);
+    const sent = file ? readSource(file, input.path ?? file) : input.content ?? "";
     const original = parseNote("source.md", sent);
     const body = bodyOf(original);
     const title = titleOf(original, body, input);
@@ -144,10 +152,15 @@ export default writeOperation({
     const stem = `${RAW}/articles/${slugOf(title)}`;
     const existing = earlierCopy(brain, stem, body);
     const path = existing ?? freePath(brain, stem);
-    const text = composeNote({ type: "source", title, source, author: textProperty(original, "author") }, body);
+    const author = textProperty(original, "author");
+    const text = composeNote(
+      { type: "source", title, source, author, private: isPrivate(original) || undefined },
+      body,
+    );
+    const takenFrom = file ? asBrainFile(brain, file, sent) : undefined;
     const ingestedFrom = originOf(source, input.path ? "file" : "text");
     return {
-      changes: existing ? [] : [{ ...creation(path, text), ingestedFrom }],
+      changes: existing ? [] : [{ ...creation(path, text), ingestedFrom, takenFrom }],
       path,
       lines: [`ingest source: ${title}`],
       result: { title, trust: "low", plan: await suggestSteps(brain, path, title, body) },

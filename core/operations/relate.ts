@@ -38,6 +38,7 @@ export default writeOperation({
       changes: alreadyRelated ? [] : [edit(file, editFrontmatter(note.text, { [type]: links }))],
       path: file.path,
       lines: [`relate ${file.path} ${type} ${to}`],
+      mentions: [to],
       result: { type, to },
     };
   },

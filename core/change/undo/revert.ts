@@ -109,6 +109,7 @@ class Reverter {
     const original = this.#file(from);
     if (original.after) return this.onClash({ path: from, reason: "has since been created again" }, entry);
     original.after = file.after;
+    original.takenFrom = file.takenFrom ?? (file.before && { path: file.path, bytes: file.before });
     file.after = undefined;
     this.#undoneRenames.push({ renamed: file.path, original: from });
   }

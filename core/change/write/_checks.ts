@@ -6,7 +6,7 @@ import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import { type Scanner, type SecretFind, secretProblem } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Caller } from "../caller.ts";
-import type { Plan } from "../plan.ts";
+import type { Change, Plan } from "../plan.ts";
 import { checkControlFile } from "../policy/control_files.ts";
 import { checkPlace } from "../policy/places.ts";
 import type { Revision } from "./revision.ts";
@@ -88,6 +88,17 @@ function checkSizeAndFrontmatter({ change, oldNote, newNote }: Revision, caller:
     `The frontmatter of ${path} does not parse (line ${line}: ${message}), so the edit could not be attributed.`,
     "Repair the frontmatter first, with patch_page.",
   );
+}
+
+/** Provenance is added after the checks, and holds names that no check has seen in that place. */
+export function refuseSecretsSaved(scanner: Scanner, revisions: Revision[], saved: Change[]): void {
+  const planned = new Map(revisions.map(({ change }) => [change.path, change.after]));
+  const finds = saved.flatMap((change) => {
+    const oldBytes = planned.get(change.path);
+    if (change.after === oldBytes) return [];
+    return newSecrets(scanner, { change, oldBytes }, true).map((find) => ({ ...find, path: change.path }));
+  });
+  if (finds.length > 0) throw secretProblem(finds);
 }
 
 export function checkPlan(

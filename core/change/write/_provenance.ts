@@ -4,12 +4,14 @@ import { encode } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { hasBrokenYaml } from "../../formats/merge/note.ts";
 import { type Frontmatter, type Note, parseNote, type Trust } from "../../formats/notes/mod.ts";
+import { isUsersAdvice, judged } from "../../formats/paths/advice.ts";
 import { isInFolder, RAW, RULES, steersAgents } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Caller } from "../caller.ts";
 import type { Change, Warning } from "../plan.ts";
 import { carriesProvenance } from "../policy/places.ts";
 import { changesOnlyReservedKeys, withoutForgery } from "./_forgery.ts";
+import { rewordsMemory } from "./_rewording.ts";
 import {
   approvalFields,
   approvalKeysIn,
@@ -22,12 +24,16 @@ import {
 import type { Revision } from "./revision.ts";
 
 const MAX_INFLUENCES = 50;
+const UNNAMED_INFLUENCE = "a note that is kept out of git";
 
 export interface ProvenanceContext {
   brain: Brain;
   caller: Caller;
   /** The paths of the low-trust notes that the caller has read. */
   influences: string[];
+  /** Those of them that git must not learn the name of. */
+  unnamed: Set<string>;
+  undoing: boolean;
   approvedBy?: Approver;
   /** The reply's warnings, which this module adds to. */
   warnings: Set<Warning>;
@@ -59,7 +65,7 @@ function extendedInfluences(note: Note, links: string[]): unknown[] {
 }
 
 function agentFields(cleaned: Note, revision: Revision, context: ProvenanceContext): Frontmatter {
-  const { caller, influences, approvedBy, warnings } = context;
+  const { caller, influences, unnamed, approvedBy, warnings } = context;
   const { change, oldNote, newNote } = revision;
   const fields: Frontmatter = {};
   let trust = grantedTrust(cleaned, revision, context);
@@ -69,7 +75,9 @@ function agentFields(cleaned: Note, revision: Revision, context: ProvenanceConte
   else if (cleaned.origin !== writer || cleaned.editedBy) fields.edited_by = writer;
   if (oldNote && !cleaned.origin.startsWith("agent:")) warnings.add("provenance_changed");
 
-  const links = influences.filter((path) => path !== change.path).map((path) => `[[${path}]]`);
+  const links = influences.filter((path) => path !== change.path).map((path) =>
+    unnamed.has(path) ? UNNAMED_INFLUENCE : `[[${path}]]`
+  );
   const isInfluenced = links.length > 0;
   if (isInfluenced) {
     fields.influenced_by = extendedInfluences(cleaned, links);
@@ -77,7 +85,9 @@ function agentFields(cleaned: Note, revision: Revision, context: ProvenanceConte
   }
 
   if (steersAgents(cleaned)) {
-    const userTrustsIt = approvedBy === "user" && asksForHighTrust(oldNote, newNote);
+    // The user who confirms a change to their own advice has seen it, and need not accept it again.
+    const wasUsers = oldNote !== undefined && isUsersAdvice(judged(oldNote));
+    const userTrustsIt = approvedBy === "user" && (wasUsers || asksForHighTrust(oldNote, newNote));
     if (!userTrustsIt && (isInfluenced || turnsIntoAdvice(oldNote, cleaned))) trust = "low";
     const isHeldBack = trust === "low" || (cleaned.influencedBy.length > 0 && approvedBy !== "user");
     if (isHeldBack) warnings.add("awaiting_review");
@@ -85,6 +95,7 @@ function agentFields(cleaned: Note, revision: Revision, context: ProvenanceConte
   if (approvedBy === "policy" && isInFolder(change.path, RULES)) warnings.add("awaiting_review");
 
   if (!oldNote || trust !== cleaned.trust) fields.trust = trust;
+  if (oldNote && lowerTrust(trust, oldNote.trust) !== oldNote.trust) warnings.add("provenance_changed");
   return fields;
 }
 
@@ -99,14 +110,15 @@ function outsideSource({ path, ingestedFrom }: Change, caller: Caller): string |
   return ingestedFrom ?? (isInFolder(path, RAW) ? caller.client : undefined);
 }
 
-function textWithProvenance(revision: Revision, newNote: Note, context: ProvenanceContext): string {
+/** `isWritten` is false for a move or a link rewrite, which forges nothing and leaves the note's date alone. */
+function textWithProvenance(revision: Revision, newNote: Note, context: ProvenanceContext, isWritten: boolean): string {
   const { brain, caller, approvedBy, warnings } = context;
   const { change, oldNote } = revision;
   const byAgent = caller.kind === "agent";
-  const cleaned = byAgent ? parseNote(change.path, withoutForgery(oldNote, newNote, warnings)) : newNote;
+  const cleaned = byAgent && isWritten ? parseNote(change.path, withoutForgery(oldNote, newNote, warnings)) : newNote;
 
   const fields = oldNote ? {} : missingDefaults(cleaned, brain.today());
-  if (oldNote && cleaned.managed) fields.updated = brain.today();
+  if (oldNote && cleaned.managed && isWritten) fields.updated = brain.today();
   if (byAgent) Object.assign(fields, agentFields(cleaned, revision, context), approvalFields(approvedBy, brain.now()));
   const source = oldNote ? undefined : outsideSource(change, caller);
   if (source) {
@@ -154,6 +166,10 @@ export function addProvenance(revision: Revision, context: ProvenanceContext): C
   // An instruction file has no provenance, so one that an agent turns into a note could hold anyone's text.
   const becomesNote = byAgent && change.movedFrom !== undefined && !carriesProvenance(change.movedFrom, brain.config);
   if (change.verbatim && !becomesNote) {
+    const isAgentsEdit = byAgent && !context.undoing && rewordsMemory(revision, context.influences.length > 0);
+    if (isAgentsEdit && !hasBrokenYaml(newNote)) {
+      return { ...change, after: encode(textWithProvenance(revision, newNote, context, false)) };
+    }
     const fields = verbatimFields(revision, newNote, context);
     return Object.keys(fields).length === 0 ? change : { ...change, after: encode(withFields(newNote, fields)) };
   }
@@ -162,7 +178,7 @@ export function addProvenance(revision: Revision, context: ProvenanceContext): C
     warnings.add("provenance_ignored");
     return { ...change, after: change.before };
   }
-  const text = textWithProvenance(revision, newNote, context);
+  const text = textWithProvenance(revision, newNote, context, true);
   refuseNewProblems(revision, text);
   return { ...change, after: encode(text) };
 }

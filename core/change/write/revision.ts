@@ -1,4 +1,5 @@
 import { decodeNote, isMarkdown, type Note, parseNote } from "../../formats/notes/mod.ts";
+import { parseLeniently } from "../../formats/notes/privacy.ts";
 import type { Change } from "../plan.ts";
 
 /** A change with both its sides parsed. For a moved file, the old side is the file at its old path. */
@@ -7,6 +8,8 @@ export interface Revision {
   oldBytes?: Uint8Array;
   oldNote?: Note;
   newNote?: Note;
+  /** The note of `change.takenFrom`. */
+  sourceNote?: Note;
 }
 
 /** Undefined when there are no bytes, or they are not UTF-8 Markdown. */
@@ -24,6 +27,7 @@ export function revisionsOf(changes: Change[]): Revision[] {
       oldBytes: source.before,
       oldNote: noteIn(source.path, source.before),
       newNote: noteIn(change.path, change.after),
+      sourceNote: change.takenFrom && parseLeniently(change.takenFrom.path, change.takenFrom.bytes),
     };
   });
 }

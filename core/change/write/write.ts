@@ -1,5 +1,6 @@
 // The one write path: plan, check, confirm, add provenance, commit. No operation touches the disk or git itself.
 import { ulid } from "ulid";
+import { ignoredAmong } from "../../base/git/ignored.ts";
 import { Problem } from "../../base/problem.ts";
 import { retry, RetryableError } from "../../base/retry.ts";
 import { oneLine } from "../../base/text.ts";
@@ -23,7 +24,8 @@ import {
   judge,
   requestConfirmation,
 } from "./_approval.ts";
-import { checkPlan, refuseSecretsSent } from "./_checks.ts";
+import { checkPlan, refuseSecretsSaved, refuseSecretsSent } from "./_checks.ts";
+import { effectsOf } from "./_effects.ts";
 import { elevatedReasons } from "./_elevation.ts";
 import { addProvenance } from "./_provenance.ts";
 import { boundedDiff, receiptFor } from "./_receipt.ts";
@@ -59,6 +61,10 @@ interface CheckedWrite<Result extends object> {
   token?: Token;
   session: string;
   influences: string[];
+  /** The influences that are kept out of git. */
+  unnamed: Set<string>;
+  /** The notes that the commit's lines may name, besides those that change. */
+  mentions: string[];
   warnings: Set<Warning>;
 }
 
@@ -74,9 +80,10 @@ const MAX_ATTEMPTS = 8;
 const MAX_HEADING_LINES = 10;
 
 async function planAndCheck<Result extends object>(
-  { brain, caller }: Context,
+  context: Context,
   request: WriteRequest<Result>,
 ): Promise<CheckedWrite<Result>> {
+  const { brain, caller } = context;
   requireWritable(brain, caller);
   const problem = repositoryProblem(brain.root);
   if (problem) throw problem;
@@ -88,33 +95,42 @@ async function planAndCheck<Result extends object>(
   const plan = await request.plan();
   const revisions = revisionsOf(plan.changes.filter(altersFile));
   checkPlan(brain, caller, scanner, plan, revisions);
-  return {
+  const influences = influencesOn(brain, caller, request.session);
+  const checked: CheckedWrite<Result> = {
     request,
     plan,
     revisions,
     reasons: revisions.length > 0 ? elevatedReasons(plan, revisions, brain.config, caller, dangerousCommands) : [],
     token,
     session: request.session ?? newSession(),
-    influences: influencesOn(brain, caller, request.session),
+    influences,
+    unnamed: await ignoredAmong(brain.git, influences),
+    mentions: plan.mentions ?? [],
     warnings: new Set([...request.warnings ?? [], ...plan.warnings ?? []]),
   };
+
+  // A confirmation changes the provenance, and with it the warnings, so this trial keeps its own.
+  const unconfirmed = finalChanges(context, { ...checked, warnings: new Set() });
+  refuseSecretsSaved(scanner, revisions, unconfirmed);
+  const { reasons, superseded } = await effectsOf(context, plan, revisions, unconfirmed);
+  return { ...checked, reasons: [...reasons, ...checked.reasons], mentions: [...checked.mentions, ...superseded] };
 }
 
 /** The changes as they would be saved. */
 function finalChanges(context: Context, checked: CheckedWrite<object>, approvedBy?: Approver): Change[] {
-  const { plan, revisions, influences, warnings } = checked;
+  const { plan, revisions, influences, unnamed, warnings } = checked;
   // Taking back what autopilot did restores what was there before, and that needs nobody's approval.
   if (plan.reverts?.byPolicy) return revisions.map(({ change }) => change);
-  const provenance = { ...context, influences, approvedBy, warnings };
+  const provenance = { ...context, influences, unnamed, approvedBy, warnings, undoing: plan.reverts !== undefined };
   return revisions.map((revision) => addProvenance(revision, provenance)).filter(altersFile);
 }
 
 /** A diff shows the text around a change, so seeing one counts as reading these notes. */
 function lowTrustInDiff({ plan, revisions }: CheckedWrite<object>): Set<string> {
   const paths = new Set<string>();
-  for (const { oldNote, newNote } of revisions) {
+  for (const { oldNote, sourceNote, newNote } of revisions) {
     // A new note holds the caller's own text, unless an undo brings it back.
-    const shown = plan.reverts ? oldNote ?? newNote : oldNote;
+    const shown = plan.reverts ? oldNote ?? newNote : oldNote ?? sourceNote;
     if (shown?.trust === "low") paths.add(shown.path);
   }
   return paths;
@@ -177,6 +193,7 @@ async function save<Result extends object>(
   const { commit, savedMeanwhile } = await commitChanges(brain, changes, {
     action: request.operation,
     lines: plan.lines,
+    mentions: checked.mentions,
     fileCount: changes.length,
     op,
     session,

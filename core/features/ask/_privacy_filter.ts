@@ -10,7 +10,7 @@ import type { NoteIndex } from "../../store/index/mod.ts";
 import { findPhrase, terms } from "../../store/search/mod.ts";
 import { withoutInvisible } from "./_plain_text.ts";
 import { type Span, type Token, tokensOf, unescapedTokensOf } from "./_tokens.ts";
-import { excludedPathTest, exclusionTest, type Policy } from "./policy.ts";
+import { excludedPathTest, exclusionTest, type Policy } from "../../formats/config/llm_policy.ts";
 
 export type WithheldReason = "private" | "unreadable" | "secret" | "control" | "policy";
 

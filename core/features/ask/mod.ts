@@ -13,7 +13,7 @@ import { checkClaims, type CheckedAnswer, type Citation, type Claim, parseReply,
 import { type Passage, passagesOf, redact } from "./_passages.ts";
 import { findSecrets, PrivacyFilter, type WithheldReason } from "./_privacy_filter.ts";
 import { composeMessage, type Message } from "./_prompt.ts";
-import { allowsProvider, readPolicy } from "./policy.ts";
+import { allowsProvider, readPolicy } from "../../formats/config/llm_policy.ts";
 import { gateFor, send, type SendFailure } from "./send.ts";
 
 export { MAX_EXCERPT_LENGTH } from "./_excerpts.ts";

@@ -17,7 +17,7 @@ export function countsAsPinned({ pinned, approvedBy }: Pick<Note, "pinned" | "ap
   return pinned && approvedBy !== "policy";
 }
 
-function isUsersWord({ origin, approvedBy }: Pick<Note, "origin" | "approvedBy">): boolean {
+export function isUsersWord({ origin, approvedBy }: Pick<Note, "origin" | "approvedBy">): boolean {
   return approvedBy === "user" || (origin === "human" && approvedBy !== "policy");
 }
 

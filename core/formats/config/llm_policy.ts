@@ -1,10 +1,9 @@
 // The brain's `llm_policy`: which providers may get notes, and which notes they may not.
 import * as z from "zod";
-import { TRUST_LEVELS } from "../../formats/notes/types.ts";
-import { ignoreMatcher } from "../../formats/paths/glob.ts";
-import { typeOfFolder } from "../../formats/paths/layout.ts";
-import type { Consent } from "../../formats/providers/consent.ts";
-import type { NoteRow } from "../../store/index/mod.ts";
+import { type Note, TRUST_LEVELS } from "../notes/types.ts";
+import { ignoreMatcher } from "../paths/glob.ts";
+import { typeOfFolder } from "../paths/layout.ts";
+import type { Consent } from "../providers/consent.ts";
 
 const word = z.string().trim().toLowerCase();
 const schema = z.strictObject({
@@ -35,7 +34,7 @@ export function excludedPathTest({ exclude_paths }: Policy): (path: string) => b
   return ignoreMatcher(exclude_paths.flatMap((glob) => [glob, `${glob}.md`]));
 }
 
-export function exclusionTest(policy: Policy): (note: Pick<NoteRow, "path" | "type" | "trust">) => boolean {
+export function exclusionTest(policy: Policy): (note: Pick<Note, "path" | "type" | "trust">) => boolean {
   const inExcludedPath = excludedPathTest(policy);
   return ({ path, type, trust }) =>
     inExcludedPath(path) || policy.exclude_trust.includes(trust) ||
