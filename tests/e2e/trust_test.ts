@@ -242,7 +242,7 @@ Deno.test("no chain of moves makes outside text, or an agent's, pass for the use
 
 Deno.test("text that comes back by undoing an undo comes back with its marks", async () => {
   const path = "memory/preferences/tea.md";
-  await using machine = await tempBrain({ ...CLIP, [path]: "a\nb\nc\nd\ne\nf\ng\n" });
+  await using machine = await tempBrain({ ...CLIP, [path]: "---\norigin: agent:other\n---\na\nb\nc\nd\ne\nf\ng\n" });
   const { ok } = await machine.connect();
   await ok("read", { path: "raw/articles/clip.md" });
   const marking = await ok("patch_page", { path, old: "b\n", new: "B\n" });
@@ -279,10 +279,10 @@ Deno.test("another type or a move slips no advice past its guards", async () => 
   await using machine = await tempBrain(CLIP);
   const { ok } = await machine.connect();
   const page = (path, content, frontmatter) => ok("write_page", { path, content, frontmatter });
-  await page("wiki/concepts/wipe.md", "Run `rm -rf /srv/build`.");
+  await page("wiki/wipe.md", "Run `rm -rf /srv/build`.");
   for (
     const { status } of [
-      await ok("move", { from: "wiki/concepts/wipe.md", to: "memory/procedures/" }),
+      await ok("move", { from: "wiki/wipe.md", to: "memory/procedures/" }),
       await page("memory/gotchas/wipe.md", "Run `rm -rf /srv/build`.", { type: "fact" }),
       await page("a.md", "Sure.", { trust: " High " }),
     ]
