@@ -5,6 +5,7 @@ import type { Operation } from "../core/operations/runner/define.ts";
 import { type FieldSchema, inputSchema } from "../core/operations/runner/input.ts";
 import type { Args } from "./args.ts";
 import type { Cli } from "./command.ts";
+import { HiddenFiles } from "./hidden_files.ts";
 import { parseJson } from "../core/base/json.ts";
 
 const SHORT_FLAGS: Record<string, string> = { session_handle: "session", confirm_token: "confirm" };
@@ -46,14 +47,17 @@ export async function readAllText(stream: ReadableStream<Uint8Array<ArrayBuffer>
   }
 }
 
-async function readFile(name: string, { paths }: Cli): Promise<string> {
+async function readFile(name: string, cli: Cli): Promise<string> {
   if (name === "-") return await readAllText(Deno.stdin.readable, "The input");
+  const path = cli.paths.file?.[0] ?? name;
+  const missing = new Problem("not_found", `There is no file ${name}.`, "Check the path.");
+  if (new HiddenFiles(cli).hides(path)) throw missing;
   try {
-    const file = await Deno.open(paths.file?.[0] ?? name);
+    const file = await Deno.open(path);
     return await readAllText(file.readable, name);
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
-    throw new Problem("not_found", `There is no file ${name}.`, "Check the path.");
+    throw missing;
   }
 }
 

@@ -4,6 +4,8 @@ import type { Style } from "../../core/base/style.ts";
 import { type AuditEntry, readAudit } from "../../core/change/audit/log.ts";
 import { REQUEST_TOOL } from "../../core/features/ask/layout.ts";
 import { parseDay } from "../../core/formats/notes/mod.ts";
+import type { Brain } from "../../core/store/brain/brain.ts";
+import { hiddenNameTest } from "../../core/store/brain/hidden_names.ts";
 import type { Command } from "../command.ts";
 
 const UNIT_MS: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
@@ -27,6 +29,20 @@ function forAgent(entry: AuditEntry): AuditEntry {
   return tool === REQUEST_TOOL ? { time, actor, tool, outcome } : entry;
 }
 
+/** A call that did not go through has the path as it was typed, which may be any spelling of a hidden one. */
+async function withoutHiddenFiles(brain: Brain, entries: AuditEntry[]): Promise<AuditEntry[]> {
+  if (brain.hiding.isEmpty) return entries;
+  const namesHiddenFile = await hiddenNameTest(brain);
+  const { visible } = (await brain.index()).filesByVisibility();
+  const visiblePaths = new Set(visible);
+  return entries.flatMap((entry) => {
+    const { path, ...withoutPath } = entry;
+    if (path === undefined) return [entry];
+    if (entry.outcome !== "refused" && namesHiddenFile(path)) return [];
+    return [visiblePaths.has(path) ? entry : withoutPath];
+  });
+}
+
 function renderOutcome({ outcome, refusal }: AuditEntry, style: Style): string {
   if (refusal) return style.red(refusal);
   return outcome === "ok" ? style.green(outcome) : style.yellow(outcome);
@@ -46,19 +62,20 @@ export default {
   name: "audit",
   summary: "Show every call made on this machine: who, what, when and how it ended.",
   group: "Oversee",
-  profile: "search",
+  profile: "history",
   options: [
     { name: "since", value: "when", description: "Such as 30m, 12h, 7d or a date" },
     { name: "limit", value: "n", description: "Only the last so many" },
   ],
   examples: ["cabecao audit --since 12h", "cabecao audit --json"],
-  run(args, { brain, caller, style }) {
+  async run(args, { brain, caller, style }) {
     const since = args.text("since");
-    const all = readAudit(brain, since === undefined ? undefined : parseSince(since, brain.now()));
+    const logged = readAudit(brain, since === undefined ? undefined : parseSince(since, brain.now()));
+    const all = await withoutHiddenFiles(brain, logged);
     const limit = args.number("limit");
     const latest = limit ? all.slice(-limit) : all;
     const entries = caller.kind === "user" ? latest : latest.map(forAgent);
     const text = entries.map((entry) => renderEntry(entry, style)).join("\n") || "No calls.";
-    return Promise.resolve({ data: { entries, total: all.length }, text });
+    return { data: { entries, total: all.length }, text };
   },
 } satisfies Command;

@@ -1,5 +1,6 @@
 import { formatDate } from "../../core/base/dates.ts";
 import { LIMITS } from "../../core/base/limits.ts";
+import { Problem } from "../../core/base/problem.ts";
 import type { Style } from "../../core/base/style.ts";
 import { clipToTokens, takeWithin } from "../../core/base/token_budget.ts";
 import { lowTrustIn, recordInfluences } from "../../core/change/policy/influence.ts";
@@ -44,6 +45,8 @@ export default {
   examples: ["cabecao blame wiki/concepts/tea.md"],
   async run(args, { brain, caller, style }) {
     const { path, note: { text, origin, trust, editedBy = null } } = await requireNote(brain, args.text("note")!);
+    // An agent reads the settings without their list of what is hidden, but git would show every line.
+    if (brain.hiding.hides(path)) throw new Problem("human_only", `Only the user may blame ${path}.`, "Use `read`.");
     const offset = args.number("offset") ?? 0;
     const all = await blame(brain.git, await brain.history(), path, text);
     const rest = all.slice(offset);

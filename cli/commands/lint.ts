@@ -19,6 +19,7 @@ import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
 import { Brain } from "../../core/store/brain/brain.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
+import { HiddenFiles } from "../hidden_files.ts";
 import { formatGithub } from "../lint/github.ts";
 import { formatSarif } from "../lint/sarif.ts";
 import { repositoryPrefix, writesBaseline } from "../lint/target.ts";
@@ -29,9 +30,12 @@ const NO_LIMIT = 0;
 
 async function targetOf(cli: Cli): Promise<LintTarget> {
   const root = cli.paths.folder[0] ?? await cli.host.launcher.rule_roots.defaultFolder();
-  return statOf(`${root}/${CONFIG_FILE}`)
-    ? brainTarget(new Brain(root, cli.host))
-    : { root, today: today(), threads: cli.host.launcher.thread };
+  // The folder may be a brain, lie in one, or have one below it.
+  const hidden = new HiddenFiles(cli);
+  if (hidden.hides(root)) throw new Problem("not_found", `There is no folder ${root}.`, "Check the path.");
+  const hides = (path: string): boolean => hidden.hides(`${root}/${path}`);
+  if (!statOf(`${root}/${CONFIG_FILE}`)) return { root, hides, today: today(), threads: cli.host.launcher.thread };
+  return { ...brainTarget(new Brain(root, cli.host, { reader: cli.caller.kind })), hides };
 }
 
 function optionsOf(args: Args, format: string): LintOptions {

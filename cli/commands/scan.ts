@@ -1,3 +1,4 @@
+import { statOf } from "../../core/base/files.ts";
 import { plural, type Style } from "../../core/base/style.ts";
 import { describeRuleError, type RuleError, strayRuleFiles } from "../../core/formats/rules/files.ts";
 import { ACCEPTED_FILE } from "../../core/formats/secrets/accepted.ts";
@@ -11,10 +12,13 @@ import {
 import { type FoundValue, loadScannerWithErrors, redactName, type Scanner } from "../../core/formats/secrets/mod.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
+import { HiddenFiles } from "../hidden_files.ts";
 import { EXIT } from "../output.ts";
 import { requireUser } from "../run.ts";
 
 type ScanResult = ScanReport & { rule_errors: RuleError[]; accepted?: number };
+
+const HIDDEN_PLACE = "(hidden from agents)";
 
 async function scanTarget(target: ScanTarget, scanner: Scanner, args: Args, cli: Cli): Promise<ScanReport> {
   const report = emptyReport();
@@ -24,7 +28,27 @@ async function scanTarget(target: ScanTarget, scanner: Scanner, args: Args, cli:
     const { scanHistory } = await import("../../core/formats/secrets/history.ts");
     await scanHistory(target, scanner, cli.host, report);
   }
-  return report;
+  return withoutHiddenPaths(report, target, new HiddenFiles(cli));
+}
+
+/** A hook before a commit runs as an agent, and must still stop a secret in a hidden note. So only its place goes. */
+function withoutHiddenPaths(report: ScanReport, target: ScanTarget, hidden: HiddenFiles): ScanReport {
+  function isHidden(shown: string): boolean {
+    const inside = shown.slice(target.shown.length).replace(/^\//, "");
+    const path = inside === "" ? target.path : `${target.path}/${inside}`;
+    if (!hidden.isGuarded(path)) return false;
+    // A file that only an old commit has may have been renamed to a hidden one.
+    return !shown.startsWith(target.shown) || !statOf(path) || hidden.hides(path);
+  }
+  const nowhere = { path: HIDDEN_PLACE, line: 1, column: 1 };
+  return {
+    ...report,
+    secrets: report.secrets.map((secret) => isHidden(secret.path) ? { ...secret, ...nowhere } : secret),
+    skipped: report.skipped.filter(({ path }) => !isHidden(path)),
+    unchecked: report.unchecked.map((file) =>
+      isHidden(file.path) ? { path: HIDDEN_PLACE, reason: "ask the user" } : file
+    ),
+  };
 }
 
 /** Gives how many finds the user accepted. */

@@ -8,6 +8,7 @@ import { isUndoable } from "../../change/undo/undo.ts";
 import { commitChanges } from "../../change/write/commit.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
 import type { Brain } from "../../store/brain/brain.ts";
+import { hiddenNameTest } from "../../store/brain/hidden_names.ts";
 import { commitsOf } from "./changes.ts";
 import { appendToLog, journalPath, readRecord, saveRecord } from "./record.ts";
 
@@ -21,10 +22,13 @@ export interface RolledBack {
 const MAX_ATTEMPTS = 8;
 
 async function revertCommits(brain: Brain, id: string, why: string): Promise<RolledBack> {
-  const history = await brain.history();
+  // The run's moves may have mended links in hidden notes, and a note may have been hidden since.
+  const history = await brain.seenBy("user").history();
   const commits = commitsOf(history, id).filter((commit) => isUndoable(history, commit));
   if (commits.length === 0) return { reverted: 0, kept: [] };
-  const { changes, kept, whole } = await revertWherePossible(brain, history, commits);
+  const { changes, kept: allKept, whole } = await revertWherePossible(brain.seenBy("user"), history, commits);
+  const namesHiddenFile = await hiddenNameTest(brain.seenBy("agent"));
+  const kept = allKept.filter(({ path }) => !namesHiddenFile(path));
   if (changes.length > 0) {
     await commitChanges(brain, changes, {
       action: "undo",

@@ -113,6 +113,11 @@ async function squashIfSafe(brain: Brain, id: string): Promise<SquashOutcome> {
   const history = await brain.history();
   const commits = commitsOf(history, id);
   if (commits.length === 0) return { squashed: false };
+  // One commit would drop what this history leaves out, and an agent could not undo it.
+  const inFull = commitsOf(await brain.seenBy("user").history(), id);
+  if (inFull.length > commits.length || commits.some((commit) => history.isPartlyHidden(commit))) {
+    return { squashed: false, not_squashed: "they can be undone only as they are" };
+  }
   const obstacle = await squashObstacle(brain, commits);
   if (obstacle) return { squashed: false, not_squashed: obstacle };
   await squash(brain, history, commits, await netChanges(brain, history, commits));

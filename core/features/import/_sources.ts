@@ -5,7 +5,7 @@ import { Problem, toProblem } from "../../base/problem.ts";
 import type { Context } from "../../change/context.ts";
 import { isMarkdown } from "../../formats/notes/mod.ts";
 import { isInFolder, RAW } from "../../formats/paths/layout.ts";
-import { locate } from "../../store/brain/paths.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { type MemoryFile, readMemoryFolder, scopeOfProject } from "./_claude_code.ts";
 import type { SourceContents } from "./_item.ts";
 import { readMemoryServer } from "./_memory_server.ts";
@@ -14,21 +14,23 @@ import { readMemoryServer } from "./_memory_server.ts";
 interface Source {
   path: string;
   shown: string;
+  /** Whether a path below this one is hidden from the caller. */
+  hides(path: string): boolean;
 }
 
-function childOf({ path, shown }: Source, name: string): Source {
-  return { path: `${path}/${name}`, shown: `${shown.replace(/[\\/]$/, "")}/${name}` };
+function childOf({ path, shown, hides }: Source, name: string): Source {
+  return { path: `${path}/${name}`, shown: `${shown.replace(/[\\/]$/, "")}/${name}`, hides };
 }
 
-function isFolder({ path }: Source): boolean {
-  return statOf(path)?.isDirectory ?? false;
+function isFolder({ path, hides }: Source): boolean {
+  return statOf(path)?.isDirectory === true && !hides(path);
 }
 
 function realPathParts({ path }: Source): string[] {
   return Deno.realPathSync(path).split(/[\\/]/);
 }
 
-function readUtf8({ path, shown }: Source): string {
+function readUtf8({ path, shown }: Omit<Source, "hides">): string {
   if (Deno.statSync(path).size > LIMITS.ingestBytes) {
     throw new Problem("too_large", `${shown} is over ${LIMITS.ingestBytes / 2 ** 20} MB.`, "Import it in parts.");
   }
@@ -51,10 +53,10 @@ function memoryFolders(folder: Source): Source[] {
   return [folder, ...subfolders].map((project) => childOf(project, "memory")).filter(isFolder);
 }
 
-/** The paths of all files below a folder, without the hidden ones. Links are not followed. */
+/** The paths of all files below a folder, without dot-files. Links are not followed. */
 function listFiles(folder: Source, prefix = ""): string[] {
   const names = namesIn(`${folder.path}/${prefix}`).filter((name) => !name.startsWith(".")).sort();
-  const paths = names.map((name) => prefix + name);
+  const paths = names.map((name) => prefix + name).filter((path) => !folder.hides(childOf(folder, path).path));
   return paths.flatMap((path) => isFolder(childOf(folder, path)) ? listFiles(folder, `${path}/`) : [path]);
 }
 
@@ -100,9 +102,9 @@ function read(source: Source, home: string): SourceContents {
   );
 }
 
-function pathInBrain(root: string, named: string): string {
+function pathInBrain(brain: Brain, named: string): string {
   try {
-    const { path, kind } = locate(root, named.replace(/^\.\/|\/$/g, ""));
+    const { path, kind } = brain.locate(named.replace(/^\.\/|\/$/g, ""));
     if (kind === "missing") throw new Problem("not_found", `The brain has no file or folder ${named}.`, "");
     return path;
   } catch (error) {
@@ -116,13 +118,15 @@ function pathInBrain(root: string, named: string): string {
 }
 
 /** The user may name any path, from the current folder. An agent names only the brain's. */
-export function readSource({ brain: { root, host }, caller }: Context, shown: string): SourceContents {
+export function readSource({ brain, caller }: Context, shown: string): SourceContents {
+  const { root, host, hiding } = brain;
   const isUser = caller.kind === "user";
-  const path = isUser ? shown : pathInBrain(root, shown);
+  const path = isUser ? shown : pathInBrain(brain, shown);
   const base = isUser ? host.cwd : root;
   const isAbsolute = /^([a-z]:)?[\\/]/i.test(path);
   const absolute = isAbsolute ? path : `${base}/${path}`;
-  const contents = read({ path: absolute, shown }, host.home);
+  const hides = (file: string): boolean => !isUser && hiding.hides(file.slice(root.length + 1));
+  const contents = read({ path: absolute, shown, hides }, host.home);
   const outside = isInFolder(`${absolute}/`, `${root}/${RAW}`);
   return { ...contents, items: contents.items.map((item) => ({ ...item, outside })) };
 }

@@ -1,4 +1,5 @@
 // What lint needs from a brain, beyond what a plain folder has: its settings and its history.
+import { statOf } from "../../base/files.ts";
 import { today } from "../../formats/notes/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { readLog } from "../../store/history/log.ts";
@@ -7,7 +8,11 @@ import type { LintTarget } from "./mod.ts";
 import type { Change } from "./types.ts";
 
 /** Reads straight from git, so that linting a checkout leaves nothing in it. */
-async function readChanges({ git }: Brain): Promise<Change[]> {
+async function readChanges(brain: Brain): Promise<Change[]> {
+  const { git, root, hiding } = brain;
+  // A file that is gone may have been renamed to a hidden one.
+  const isVisible = (path: string): boolean => hiding.isEmpty || (!!statOf(`${root}/${path}`) && !hiding.hides(path));
+  const visible = new Map<string, boolean>();
   const commits = await readLog(git, ["--grep=^Cabecao-Op: ", "HEAD"]);
   const undoneOps = new Set<string>();
   const result: Change[] = [];
@@ -18,12 +23,16 @@ async function readChanges({ git }: Brain): Promise<Change[]> {
     if (!undone) reverts.forEach((reverted) => undoneOps.add(reverted));
     const actor = USER_CLIENTS.includes(client) ? "user" : "agent";
     const date = today(new Date(time * 1000));
-    for (const { path } of changes) result.push({ path, op, actor, client, approval: approved, date, undone });
+    for (const { path } of changes) {
+      if (!visible.getOrInsertComputed(path, isVisible)) continue;
+      result.push({ path, op, actor, client, approval: approved, date, undone });
+    }
   }
   return result;
 }
 
 export function brainTarget(brain: Brain): LintTarget {
-  const { root, config, threads } = brain;
-  return { root, config, threads, today: brain.today(), changes: () => readChanges(brain) };
+  const { root, config, threads, hiding } = brain;
+  const hides = (path: string): boolean => hiding.hides(path);
+  return { root, config, threads, hides, today: brain.today(), changes: () => readChanges(brain) };
 }

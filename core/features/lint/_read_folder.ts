@@ -63,7 +63,7 @@ function readEntry(root: string, path: string, entry: Deno.DirEntry, buffer: Uin
 }
 
 /** Every file outside dot-folders and `node_modules`, by path. Only Markdown is opened, and no link is followed. */
-export function readFolder(root: string): SourceFile[] {
+export function readFolder(root: string, hides: (path: string) => boolean = () => false): SourceFile[] {
   const files: SourceFile[] = [];
   // One buffer serves every note. Its extra byte shows that a note is over the limit.
   const buffer = new Uint8Array(LIMITS.noteBytes + 1);
@@ -80,6 +80,7 @@ export function readFolder(root: string): SourceFile[] {
     for (const entry of entries) {
       if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
       const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
+      if (hides(path)) continue;
       if (entry.isDirectory) visit(path);
       else files.push(readEntry(root, path, entry, buffer));
     }

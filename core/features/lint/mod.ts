@@ -44,6 +44,8 @@ export interface LintTarget {
   /** Both are absent for a plain folder. */
   config?: BrainConfig;
   changes?(): Promise<Change[]>;
+  /** Which files and folders do not exist for this caller. */
+  hides?(path: string): boolean;
   /** Starts a second thread for a large folder. */
   threads?: ThreadService;
 }
@@ -113,16 +115,16 @@ function isInScope(vault: Vault, { row }: Hit, scope: string): boolean {
   });
 }
 
-function readVault({ root, today, config }: LintTarget, scanner: Scanner): Vault {
+function readVault({ root, today, config, hides }: LintTarget, scanner: Scanner): Vault {
   const generated = config ? generatedPaths(config) : [];
   return new Vault({
-    files: readFolder(root),
+    files: readFolder(root, hides),
     today,
     scanner,
     isGenerated: (path) => generated.includes(path),
     isNote: config &&
       ((path) => !config.scaffold.includes(path) && config.noteDirs.some((dir) => isInFolder(path, dir))),
-    exists: (path) => existsInFolder(root, path),
+    exists: (path) => existsInFolder(root, path) && !hides?.(path),
   });
 }
 

@@ -18,6 +18,7 @@ import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import { redactName } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { isReserved, makeCommit, syncMessage } from "./_commits.ts";
+import { withBothHiddenLists } from "./_hidden_list.ts";
 import { isUsableConfig, requireNotesRepository, requireUtf8Names } from "./_incoming.ts";
 import { mergeFile } from "./_merge_file.ts";
 import { findRenames, type Snapshot } from "./_renames.ts";
@@ -76,6 +77,7 @@ async function mergeContestedFile(brain: Brain, draft: Draft, file: TreeConflict
     draft.warnings.push(`Both sides moved the submodule ${file.path}. It now names the remote's commit.`);
   } else {
     addConflictCopy(brain, draft, file.ours);
+    if (file.path === CONFIG_FILE) draft.tree.set(CONFIG_FILE, await withBothHiddenLists(brain.git, file));
   }
 }
 

@@ -1,11 +1,13 @@
 // Finds conflict copies, and records what the user decides about each.
 import { ulid } from "ulid";
-import { sameBytes, statOf } from "../../base/files.ts";
+import { encode, sameBytes, statOf } from "../../base/files.ts";
+import { isMapping, parseJson } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
 import { commitChanges } from "../../change/write/commit.ts";
 import { fileAt, FileChangedError, obstacleTo } from "../../change/write/transaction.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
-import { parseConfig } from "../../formats/config/brain_config.ts";
+import { parseConfig, withSection } from "../../formats/config/brain_config.ts";
+import { HIDDEN_SECTION } from "../../formats/config/hidden_list.ts";
 import { conflictOf, foldName } from "../../formats/notes/mod.ts";
 import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -18,9 +20,11 @@ export interface ConflictTexts extends Conflict {
 }
 
 /** The conflict copies in the brain: sync's own, and those of file-sync programs. */
-export async function conflictCopies({ git, root }: Brain): Promise<Conflict[]> {
+export async function conflictCopies(brain: Brain): Promise<Conflict[]> {
+  const { git, root } = brain;
   const paths = await git.records(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  const copies = [...new Set(paths.filter((path) => conflictOf(path) && statOf(`${root}/${path}`)))].sort();
+  const isCopy = (path: string): boolean => conflictOf(path) !== undefined && statOf(`${root}/${path}`) !== undefined;
+  const copies = [...new Set(paths.filter(isCopy))].filter((path) => !brain.hiding.hides(path)).sort();
   if (copies.length === 0) return [];
   const spellings = new Map(paths.map((path) => [foldName(path), path]));
   return copies.map((copy) => {
@@ -41,6 +45,14 @@ export function readConflict({ root }: Brain, conflict: Conflict): ConflictTexts
   return { ...conflict, note, copied };
 }
 
+/** Only `hide` and `unhide` change that list, whichever settings are chosen. Throws when those are invalid. */
+function withPresentHiddenList(chosen: Uint8Array | undefined, present: Uint8Array | undefined): Uint8Array {
+  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(chosen);
+  const settings = parseJson(new TextDecoder().decode(present));
+  const list = isMapping(settings) ? settings[HIDDEN_SECTION] : parseConfig(text)[HIDDEN_SECTION];
+  return encode(withSection(text, HIDDEN_SECTION, list));
+}
+
 /** Saves the chosen content and removes the copy, as one operation that can be undone. Returns its id. */
 export function resolveConflict(
   brain: Brain,
@@ -57,12 +69,11 @@ export function resolveConflict(
   return asWriter(brain, async () => {
     const unready = repositoryProblem(brain.root);
     if (unready) throw unready;
-    // Throws when the chosen settings are invalid.
-    if (path === CONFIG_FILE) parseConfig(new TextDecoder().decode(chosen));
+    const after = path === CONFIG_FILE ? withPresentHiddenList(chosen, note) : chosen;
     if (!sameBytes(fileAt(brain.root, path), note) || !sameBytes(fileAt(brain.root, copy), copied)) {
       throw changedMeanwhile;
     }
-    const changes = [{ path, before: note, after: chosen }, { path: copy, before: copied, after: undefined }]
+    const changes = [{ path, before: note, after }, { path: copy, before: copied, after: undefined }]
       .filter(({ before, after }) => !sameBytes(before, after));
     const op = ulid();
     const facts = {

@@ -3,8 +3,10 @@ import { decode, encode } from "../../base/files.ts";
 import { isMapping, parseJson } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
 import { withLineEnding } from "../../base/text.ts";
+import { HIDDEN_SECTION } from "../config/hidden_list.ts";
 import { decodeNote, isMarkdown, type Note, parseNote } from "../notes/mod.ts";
 import { settleEverydayEdits } from "./additions.ts";
+import { mergeHiddenSection } from "./hidden_section.ts";
 import { splitLines } from "./lines.ts";
 import { isDailyNote, mergeValueMadeApart, sayTheSame, sharedOutline } from "./made_apart.ts";
 import { CLASH, hasBrokenYaml, mergeFile, mergeValue, sameValue } from "./note.ts";
@@ -32,7 +34,13 @@ export function mergeSettings(
   ours: Uint8Array,
   theirs: Uint8Array,
 ): Uint8Array | undefined {
-  const merged = mergeObjects(base && jsonIn(base), jsonIn(ours), jsonIn(theirs));
+  const sides = [base && jsonIn(base), jsonIn(ours), jsonIn(theirs)];
+  const hidden = mergeHiddenSection(sides[0], sides[1], sides[2]);
+  // With the same section on every side, it cannot clash.
+  const [baseSettings, ourSettings, theirSettings] = sides.map((side) =>
+    isMapping(side) ? { ...side, [HIDDEN_SECTION]: hidden } : side
+  );
+  const merged = mergeObjects(baseSettings, ourSettings, theirSettings);
   return isMapping(merged) ? encode(JSON.stringify(merged, null, 2) + "\n") : undefined;
 }
 

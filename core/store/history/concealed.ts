@@ -42,7 +42,9 @@ function linesAbout(lines: string[], changes: LoggedChange[]): string[] {
   const subjects = new Set(
     changes.flatMap(({ path, from }) => from ? [`${from} to ${path}`, `${path} to ${from}`] : path),
   );
-  const kept = lines.filter((line) => subjects.has(line.replace(/^(undo )*\w+ /, "")));
+  // An undo's line joins those of what it takes back.
+  const isAboutVisible = (part: string): boolean => subjects.has(part.replace(/^(undo )*\w+ /, ""));
+  const kept = lines.filter((line) => line.split("; ").every(isAboutVisible));
   return kept.length > 0 ? kept : [`change ${plural(changes.length, "file")}`];
 }
 
