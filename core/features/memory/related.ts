@@ -12,10 +12,12 @@ import { isInScope } from "./scope.ts";
 const MAX_RELATED = 3;
 const MAX_COMPARED = 20;
 /** Low, because a correction often has few words of what it corrects, and a line too many costs little. */
-const MIN_LIKENESS = 0.07;
+const MIN_LIKENESS = 0.08;
 /** A correction mostly has the type and the scope of what it corrects. */
-const OTHER_TYPE_WEIGHT = 0.5;
-const OTHER_SCOPE_WEIGHT = 0.5;
+const OTHER_TYPE_WEIGHT = 0.6;
+const OTHER_SCOPE_WEIGHT = 0.25;
+/** But a plain likeness is shown whatever the two are filed under. */
+const MAX_PENALTY = 0.12;
 /** Below this, a model's closeness is that of any two sentences on one field of work. */
 const MIN_CLOSENESS = 0.3;
 const MAX_TEXT_TOKENS = 1_000;
@@ -51,7 +53,8 @@ export function memoriesLike(index: NoteIndex, draft: Draft, day: Day, closeness
       const byMeaning = Math.max(0, (closeness?.get(row.path) ?? 0) - MIN_CLOSENESS);
       const typeWeight = row.kind === draft.type ? 1 : OTHER_TYPE_WEIGHT;
       const scopeWeight = isInScope(row, draft.workplace) ? 1 : OTHER_SCOPE_WEIGHT;
-      return { row, likeness: (byWords + byMeaning) * typeWeight * scopeWeight };
+      const plain = byWords + byMeaning;
+      return { row, likeness: Math.max(plain * typeWeight * scopeWeight, plain - MAX_PENALTY) };
     });
     const close = weighed.filter(({ likeness }) => likeness >= MIN_LIKENESS);
     return close.sort((a, b) => b.likeness - a.likeness).map(({ row }) => row);
