@@ -52,14 +52,14 @@ Deno.test("among equal matches the project's, the confirmed and the newer come f
   await using it = inProcessBrain({
     "memory/facts/old.md": fact("alpha", "created: 2020-01-01"),
     "memory/facts/new.md": fact("bravo", "created: 2026-01-01"),
-    "memory/facts/own.md": fact("delta", "created: 2020-01-01\nscope: project:kiln"),
+    "memory/facts/kiln.md": fact("delta", "created: 2020-01-01\nscope: project:kiln"),
     "memory/facts/sure.md": fact("gamma", "created: 2020-01-01\nconfirmations: 1"),
     "memory/facts/other.md": fact("omega", "scope: project:loom"),
   }, () => new Date("2026-01-02T12:00:00"));
   const { memories } = await it.call("recall", { task: "backups", scope: "project:kiln" });
   assert.deepEqual(memories.map(({ path, date }) => `${path.slice(13, -3)} ${date}`), [
     "new 2026-01-01",
-    "own 2020-01-01",
+    "kiln 2020-01-01",
     "sure 2020-01-01",
     "old 2020-01-01",
   ]);

@@ -63,7 +63,7 @@ Deno.test("related is empty when nothing is close, and never shows outside text"
   const related = async (input) =>
     (await it.call("remember", input)).related.map(({ path, reason }) => `${reason} ${path}`);
   assert.deepEqual(await related(NEW), []);
-  assert.deepEqual(await related({ content: "Came up in a call.", type: "entity", title: "vera lindqvist" }), [
+  assert.deepEqual(await related({ content: "Came up at lunch.", type: "entity", title: "vera lindqvist" }), [
     "same_entity wiki/people/Vera Lindqvist.md",
   ]);
   assert.deepEqual(await related({ content: "The staging host is called heron." }), [

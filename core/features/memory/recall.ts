@@ -23,9 +23,9 @@ import { type Chosen, MIN_NOTE_TOKENS, Selection } from "./selection.ts";
 
 /** Shares of what rules and pinned memories leave. What one part does not use goes to the others. */
 const SHARES = {
-  handoff: 0.2,
+  handoff: 0.18,
   /** Held back from the task, for the preferences that hold whatever it is. */
-  preferences: 0.27,
+  preferences: 0.25,
   /** Of the task's share, the most for episodes, and for notes that are no memories. */
   episodes: 0.1,
   otherNotes: 0.2,
