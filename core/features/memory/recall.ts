@@ -19,7 +19,7 @@ import { noticesFor } from "./notices.ts";
 import { type Recalled, type RecalledNote, recalledNote } from "./recalled.ts";
 import { type Candidate, memoriesForTask, priorOf } from "./relevance.ts";
 import type { Workplace } from "./scope.ts";
-import { type Chosen, MIN_NOTE_TOKENS, Selection } from "./selection.ts";
+import { type Chosen, Selection } from "./selection.ts";
 
 /** Shares of what rules and pinned memories leave. What one part does not use goes to the others. */
 const SHARES = {
@@ -42,7 +42,11 @@ const LEADING_MEMORIES = 8;
 const MAX_OTHER_NOTES = 12;
 const MAX_OTHER_HANDOFFS = 8;
 const OTHER_HANDOFF_LENGTH = 80;
-const MAX_CANDIDATES = 1_000;
+const FEW_OTHER_NOTES = 4;
+/** Rows are read for so many more candidates than seem to fit, since some are short and some are held back. */
+const SPARE_CANDIDATES = 8;
+
+const PREFERENCE = "a preference, which holds whatever the task";
 
 export interface RecallRequest {
   task?: string;
@@ -61,8 +65,8 @@ interface Recall {
   day: Day;
   selection: Selection;
   tokensEach: number;
-  /** More candidates of one sort than this could never fit. */
-  limit: number;
+  /** The numbers of the memories that were wanted, and for which there was plainly no room. */
+  unread: Set<number>;
 }
 
 interface TaskCandidates {
@@ -111,18 +115,23 @@ function takeHandoff(
 }
 
 /** The rest of the vault is ranked as search ranks it. */
-async function otherNotesFor(task: string, brain: Brain, { index, filter, day }: Recall): Promise<Candidate[]> {
-  const request = { ...filter, query: task, limit: MAX_OTHER_NOTES, day };
+async function otherNotesFor(
+  task: string,
+  brain: Brain,
+  { index, filter, day }: Recall,
+  limit: number,
+): Promise<Candidate[]> {
+  const request = { ...filter, query: task, limit, day };
   const meaning = await meaningOf(brain);
   const ranked = meaning ? await meaning.rank(index, request) : rank(index, request).map(({ row }) => row);
   const paths = ranked.filter((row) => !isMemory(row) && mayMatch(row)).map(({ path }) => path);
   const rows = index.readMemories(filter, (reader) => reader.at(paths));
-  rows.sort((a, b) => paths.indexOf(a.path) - paths.indexOf(b.path));
   return rows.map((row) => ({ row, why: "a note that search finds for the task" }));
 }
 
 async function candidatesFor(task: string, brain: Brain, recall: Recall): Promise<TaskCandidates> {
-  const { index, filter, day, limit } = recall;
+  const { index, filter, day, selection } = recall;
+  const limit = selection.room + SPARE_CANDIDATES;
   if (task === "") return { memories: [], episodes: [], otherNotes: [] };
   const meaning = await meaningOf(brain);
   const closeness = await meaning?.closeness(index, task, "query");
@@ -130,31 +139,56 @@ async function candidatesFor(task: string, brain: Brain, recall: Recall): Promis
   return {
     memories: matches.filter(({ row }) => row.kind !== "episode"),
     episodes: matches.filter(({ row }) => row.kind === "episode"),
-    otherNotes: await otherNotesFor(task, brain, recall),
+    otherNotes: await otherNotesFor(
+      task,
+      brain,
+      recall,
+      matches.length < selection.room / 2 ? MAX_OTHER_NOTES : FEW_OTHER_NOTES,
+    ),
   };
 }
 
-/** The memories of these kinds that come whatever the task, weightiest first. */
-function standing({ index, filter, day, limit }: Recall, kinds: NoteType[], why: string): Candidate[] {
-  const rows = index.readMemories(filter, (reader) => reader.latest(kinds, limit)).filter(mayMatch);
-  const priors = new Map(rows.map((row) => [row, priorOf(row, day)]));
-  return rows.sort((a, b) => (priors.get(b) ?? 0) - (priors.get(a) ?? 0)).map((row) => ({ row, why }));
+/** Takes memories of these kinds whatever the task, weightiest first. Only the rows that may fit are read. */
+function takeOfKinds(recall: Recall, kinds: NoteType[], why: string, tokens: number = Infinity): void {
+  const { index, filter, day, selection, tokensEach, unread } = recall;
+  const limit = selection.used + Math.min(tokens, selection.left);
+  index.readMemories({ ...filter, trusted: true }, (reader) => {
+    const outlines = reader.outlines(kinds).filter(({ n }) => !selection.hasSettled(n));
+    const weighed = outlines.map((outline) => ({ n: outline.n, prior: priorOf(outline, day) }));
+    const waiting = weighed.sort((a, b) => b.prior - a.prior).map(({ n }) => n);
+    while (waiting.length > 0) {
+      const rows = reader.numbered(waiting.splice(0, selection.room + SPARE_CANDIDATES)).filter(mayMatch);
+      selection.take(rows.map((row) => ({ row, why })), { tokens: limit - selection.used, tokensEach });
+      if (rows.some(({ n }) => !selection.hasSettled(n))) break;
+    }
+    for (const n of waiting) unread.add(n);
+  });
 }
 
-function takeForTask(
-  { selection, tokensEach }: Recall,
-  byFiles: Candidate[],
-  found: TaskCandidates,
-  tokens: number,
-): void {
-  const limit = selection.used + tokens;
-  const take = (candidates: Candidate[], share = 1): void =>
-    selection.take(candidates, { tokens: Math.min(limit - selection.used, share * tokens), tokensEach });
-  take(byFiles);
-  take(found.memories.slice(0, LEADING_MEMORIES));
-  take(found.otherNotes, SHARES.otherNotes);
-  take(found.episodes, SHARES.episodes);
-  take(found.memories);
+/** `shared` is what rules and pinned memories left of the budget. */
+function fillForTask(recall: Recall, byFiles: Candidate[], found: TaskCandidates, shared: number): void {
+  const { selection, tokensEach } = recall;
+  const take = (candidates: Candidate[], tokens: number): void => selection.take(candidates, { tokens, tokensEach });
+  const forTask = (): number => selection.left - shared * SHARES.preferences;
+  const taskShare = forTask();
+  take(byFiles, forTask());
+  take(found.memories.slice(0, LEADING_MEMORIES), forTask());
+  take(found.otherNotes, Math.min(forTask(), taskShare * SHARES.otherNotes));
+  take(found.episodes, Math.min(forTask(), taskShare * SHARES.episodes));
+  take(found.memories, forTask());
+
+  takeOfKinds(recall, ["preference"], PREFERENCE);
+  take([...byFiles, ...found.memories, ...found.otherNotes], selection.left);
+  take(found.episodes, shared * SHARES.episodes);
+  if (selection.room > 0) takeOfKinds(recall, ["gotcha"], "a gotcha, and there was room");
+}
+
+function fillWithoutTask(recall: Recall): void {
+  const { selection } = recall;
+  takeOfKinds(recall, ["preference"], PREFERENCE, selection.left * SHARES.preferencesWithoutTask);
+  takeOfKinds(recall, ["gotcha"], "among the latest gotchas", selection.left / 2);
+  takeOfKinds(recall, ["gotcha", "procedure", "decision", "fact"], "among the latest memories");
+  if (selection.room > 0) takeOfKinds(recall, ["preference"], PREFERENCE);
 }
 
 function groupOf({ row }: Chosen): "rules" | "handoff" | "preferences" | "gotchas" | "memories" {
@@ -164,16 +198,9 @@ function groupOf({ row }: Chosen): "rules" | "handoff" | "preferences" | "gotcha
   return row.kind === "gotcha" ? "gotchas" : "memories";
 }
 
-/** Every preference and gotcha counts as wanted, and so does whatever else was a candidate. */
-function countOmitted({ index, filter, selection }: Recall): number {
-  const kinds: NoteType[] = ["preference", "gotcha"];
-  const isOfKinds = ({ row }: Candidate): boolean => kinds.some((kind) => kind === row.kind);
-  const passedOver = [...selection.passedOver.values()];
-  const lackedRoom = passedOver.filter(({ row }) => !selection.repeats.has(row.path));
-  if (lackedRoom.length === 0) return 0;
-  const seen = [...selection.chosen, ...passedOver].filter(isOfKinds).length;
-  const unseen = index.readMemories({ ...filter, trusted: true }, (reader) => reader.count(kinds)) - seen;
-  return lackedRoom.length + Math.max(0, unseen);
+function countOmitted({ selection, unread }: Recall): number {
+  const wanted = new Set([...unread, ...selection.passedOver.values().map(({ row }) => row.n)]);
+  return [...wanted].filter((n) => !selection.hasSettled(n)).length;
 }
 
 export async function recall(brain: Brain, index: NoteIndex, request: RecallRequest): Promise<Recalled> {
@@ -189,8 +216,7 @@ export async function recall(brain: Brain, index: NoteIndex, request: RecallRequ
     day,
   );
   const tokensEach = Math.max(MIN_TOKENS_EACH, SHARE_EACH * budget);
-  const limit = Math.min(MAX_CANDIDATES, Math.ceil(budget / MIN_NOTE_TOKENS[format] / 2) + LEADING_MEMORIES);
-  const state: Recall = { index, filter, day, selection, tokensEach, limit };
+  const state: Recall = { index, filter, day, selection, tokensEach, unread: new Set() };
 
   takeRules(state);
   takePinned(state);
@@ -206,20 +232,8 @@ export async function recall(brain: Brain, index: NoteIndex, request: RecallRequ
     shared * (hasTask ? SHARES.handoff : SHARES.handoffWithoutTask),
   );
 
-  const takeAll = (candidates: Candidate[], tokens = Infinity): void =>
-    selection.take(candidates, { tokens, tokensEach });
-  const preferences = standing(state, ["preference"], "a preference, which holds whatever the task");
-  if (hasTask) {
-    takeForTask(state, byFiles, found, selection.left - shared * SHARES.preferences);
-    takeAll([...preferences, ...byFiles, ...found.memories, ...found.otherNotes]);
-    takeAll(found.episodes, shared * SHARES.episodes);
-    if (selection.left >= MIN_NOTE_TOKENS[format]) takeAll(standing(state, ["gotcha"], "a gotcha, and there was room"));
-  } else {
-    takeAll(preferences, selection.left * SHARES.preferencesWithoutTask);
-    takeAll(standing(state, ["gotcha"], "among the latest gotchas"), selection.left / 2);
-    takeAll(standing(state, ["gotcha", "procedure", "decision", "fact"], "among the latest memories"));
-    takeAll(preferences);
-  }
+  if (hasTask) fillForTask(state, byFiles, found, shared);
+  else fillWithoutTask(state);
 
   markNewer(selection.chosen);
   const groups = Map.groupBy(selection.chosen, groupOf);

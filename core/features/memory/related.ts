@@ -69,8 +69,7 @@ function entityNote(index: NoteIndex, { type, title, properties }: Draft, day: D
     .flatMap((name) => index.named(wikilinkTarget(name) ?? name).slice(0, MAX_RELATED))
     .filter((row) => row.origin === "human" || row.type === "entity")
     .map(({ path }) => path);
-  const rows = index.readMemories({ currentOn: day }, (reader) => reader.at(paths)).filter(mayBeRecalled);
-  return rows.sort((a, b) => paths.indexOf(a.path) - paths.indexOf(b.path))[0];
+  return index.readMemories({ currentOn: day }, (reader) => reader.at(paths)).find(mayBeRecalled);
 }
 
 /** What happened on a day is not corrected by a later memory, and nothing of low trust is shown unasked. */

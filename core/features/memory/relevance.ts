@@ -1,6 +1,6 @@
 // Which memories bear on a task, and how much.
 import type { Day } from "../../base/dates.ts";
-import { dateOf, type MemoryRow, type NoteFilter, type NoteIndex } from "../../store/index/mod.ts";
+import { dateOf, type MemoryOutline, type MemoryRow, type NoteFilter, type NoteIndex } from "../../store/index/mod.ts";
 import { best, MemoryQuery, type Scores } from "../../store/memory/ranking.ts";
 import { mayMatch } from "./eligibility.ts";
 import { isProjectScope } from "./scope.ts";
@@ -40,11 +40,11 @@ export interface TaskRequest {
 }
 
 /** How much a memory weighs apart from its words: by its project, how often it was confirmed, and its age. */
-export function priorOf(row: MemoryRow, day: Day): number {
-  const ageDays = Math.max(0, Date.parse(day) - Date.parse(dateOf(row))) / DAY_MS;
+export function priorOf({ scope, date, confirmations }: MemoryOutline, day: Day): number {
+  const ageDays = Math.max(0, Date.parse(day) - Date.parse(date)) / DAY_MS;
   const age = AGE_PENALTY * (1 - 0.5 ** (ageDays / HALF_LIFE_DAYS));
-  const confirmed = Math.min(MAX_CONFIRMATION_BONUS, CONFIRMATION_BONUS * Math.log2(1 + row.confirmations));
-  const project = isProjectScope(row.scope) ? PROJECT_BONUS : 0;
+  const confirmed = Math.min(MAX_CONFIRMATION_BONUS, CONFIRMATION_BONUS * Math.log2(1 + confirmations));
+  const project = isProjectScope(scope) ? PROJECT_BONUS : 0;
   return 1 + project + confirmed - age;
 }
 
@@ -99,7 +99,7 @@ export function memoriesForTask(index: NoteIndex, { task, filter, day, limit, cl
     const matches = rows.map((row) => ({
       row,
       why: explain(row),
-      score: (scores.get(row.n) ?? 0) * priorOf(row, day),
+      score: (scores.get(row.n) ?? 0) * priorOf({ ...row, date: dateOf(row) }, day),
     }));
     return matches.sort((a, b) => b.score - a.score);
   });

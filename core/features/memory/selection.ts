@@ -10,7 +10,9 @@ import type { Candidate } from "./relevance.ts";
 /** A note is cut to fit only when this much of it would be left. */
 const MIN_USEFUL_TOKENS = 20;
 /** The least that any note costs. */
-export const MIN_NOTE_TOKENS: Record<Format, number> = { lines: 12, json: 50 };
+const MIN_NOTE_TOKENS: Record<Format, number> = { lines: 12, json: 50 };
+/** What a one-sentence memory costs. */
+const SHORT_NOTE_TOKENS: Record<Format, number> = { lines: 30, json: 70 };
 
 export interface Chosen extends Candidate {
   note: RecalledNote;
@@ -36,11 +38,9 @@ export class Selection {
   readonly chosen: Chosen[] = [];
   /** The candidates that were not taken, each with the reason, by path. */
   readonly passedOver: Map<string, Candidate> = new Map();
-  /** The paths of those that only repeat a chosen note. */
-  readonly repeats: Set<string> = new Set();
   used = 0;
   readonly #byRepeatKey = new Map<string, MemoryRow>();
-  readonly #paths = new Set<string>();
+  readonly #settled = new Set<number>();
 
   constructor(readonly budget: number, private readonly format: Format, private readonly day: Day) {}
 
@@ -48,16 +48,26 @@ export class Selection {
     return Math.max(0, this.budget - this.used);
   }
 
+  /** About how many short notes the rest of the budget holds. */
+  get room(): number {
+    return Math.floor(this.left / SHORT_NOTE_TOKENS[this.format]);
+  }
+
+  /** Whether this memory has been chosen, or passed over as a repeat. */
+  hasSettled(n: number): boolean {
+    return this.#settled.has(n);
+  }
+
   /** Takes what fits of the candidates, in their order. One that is too long does not stop those after it. */
   take(candidates: Candidate[], { tokens, tokensEach, mustCome }: Allowance): void {
     const limit = this.used + (mustCome ? tokens : Math.min(tokens, this.left));
     for (const candidate of candidates) {
       const { row } = candidate;
-      if (this.#paths.has(row.path) || this.repeats.has(row.path)) continue;
+      if (this.#settled.has(row.n)) continue;
       const key = repeatKeyOf(row);
       const original = this.#byRepeatKey.get(key);
       if (original) {
-        this.repeats.add(row.path);
+        this.#settled.add(row.n);
         this.passedOver.set(row.path, { row, why: `repeats ${original.path}` });
         continue;
       }
@@ -68,7 +78,7 @@ export class Selection {
       }
       this.used += fitted.cost;
       this.chosen.push({ ...candidate, note: fitted.note });
-      this.#paths.add(row.path);
+      this.#settled.add(row.n);
       this.#byRepeatKey.set(key, row);
       this.passedOver.delete(row.path);
     }

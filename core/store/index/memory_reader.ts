@@ -1,4 +1,5 @@
-import type { NoteType } from "../../formats/notes/types.ts";
+import { hashOf } from "../../base/hash.ts";
+import type { Day, NoteType } from "../../formats/notes/types.ts";
 import type { Database } from "./_database.ts";
 import { textHashOf } from "./_memory_rows.ts";
 import { conditionFor, PACKED_ROW, type PackedRow, toRow } from "./_rows.ts";
@@ -18,6 +19,11 @@ export interface MemoryRow extends NoteRow {
   confirmations: number;
   files: string[];
   branch?: string;
+}
+
+export interface MemoryOutline extends Pick<MemoryRow, "n" | "scope" | "confirmations"> {
+  /** When it was last written or confirmed. */
+  date: Day;
 }
 
 /** A term's use in one memory. `length` is the number of that memory's terms. */
@@ -49,7 +55,7 @@ function toMemory([row, n, kind, body, terms, textHash, confirmations, files, br
     kind: kind ?? undefined,
     body: body.trim(),
     terms: terms ?? [],
-    textHash: textHash ?? textHashOf(body),
+    textHash: textHash ?? hashOf(body),
     confirmations: confirmations ?? 0,
     files: files ?? [],
     branch: branch ?? undefined,
@@ -97,13 +103,20 @@ export class MemoryReader {
     );
   }
 
+  /** In the order asked for. */
   numbered(numbers: number[]): MemoryRow[] {
-    return this.#select("notes", "n IN (SELECT value FROM json_each(?))", JSON.stringify(numbers));
+    if (numbers.length === 0) return [];
+    const rows = this.#select("notes", "n IN (SELECT value FROM json_each(?))", JSON.stringify(numbers));
+    const byNumber = new Map(rows.map((row) => [row.n, row]));
+    return numbers.flatMap((n) => byNumber.get(n) ?? []);
   }
 
-  /** Notes that are no memories come too. */
+  /** In the order asked for. Notes that are no memories come too. */
   at(paths: string[]): MemoryRow[] {
-    return this.#select("notes", "path IN (SELECT value FROM json_each(?))", JSON.stringify(paths));
+    if (paths.length === 0) return [];
+    const rows = this.#select("notes", "path IN (SELECT value FROM json_each(?))", JSON.stringify(paths));
+    const byPath = new Map(rows.map((row) => [row.path, row]));
+    return [...new Set(paths)].flatMap((path) => byPath.get(path) ?? []);
   }
 
   /** The number of each memory, by path. */
@@ -128,28 +141,23 @@ export class MemoryReader {
     );
   }
 
-  /** The latest of these kinds first, by the day on which each was last written or confirmed. */
-  latest(kinds: NoteType[], limit: number): MemoryRow[] {
+  /** A little of every memory of these kinds, latest first. It costs far less than their rows. */
+  outlines(kinds: NoteType[]): MemoryOutline[] {
     const { sql, values } = conditionFor(this.#database, this.#filter);
-    const numbers = this.#database.json<number[]>(
-      `SELECT json_group_array(n) FROM (
-        SELECT n FROM memories CROSS JOIN notes USING (n) WHERE kind IN (SELECT value FROM json_each(?)) AND ${sql}
-        ORDER BY max(changed, coalesce(confirmed, '')) DESC, modifiedMs DESC LIMIT ?)`,
+    const packed = this.#database.json<[number, string | null, Day, number][]>(
+      `SELECT json_group_array(json_array(n, scope, date, confirmations)) FROM (
+        SELECT n, scope, max(changed, coalesce(confirmed, '')) AS date, confirmations
+        FROM memories CROSS JOIN notes USING (n) WHERE kind IN (SELECT value FROM json_each(?)) AND ${sql}
+        ORDER BY date DESC, modifiedMs DESC)`,
       JSON.stringify(kinds),
       ...values,
-      limit,
     );
-    const rows = new Map(this.numbered(numbers).map((row) => [row.n, row]));
-    return numbers.flatMap((n) => rows.get(n) ?? []);
+    return packed.map(([n, scope, date, confirmations]) => ({ n, scope: scope ?? undefined, date, confirmations }));
   }
 
-  count(kinds: NoteType[]): number {
-    const { sql, values } = conditionFor(this.#database, this.#filter);
-    return this.#database.json(
-      `SELECT count(*) FROM memories CROSS JOIN notes USING (n) WHERE kind IN (SELECT value FROM json_each(?)) AND ${sql}`,
-      JSON.stringify(kinds),
-      ...values,
-    );
+  /** The latest of these kinds first, by the day on which each was last written or confirmed. */
+  latest(kinds: NoteType[], limit: number): MemoryRow[] {
+    return this.numbered(this.outlines(kinds).slice(0, limit).map(({ n }) => n));
   }
 
   /** `tables` must bring `notes`. Texts are joined last, so that only the chosen notes' are read. */
