@@ -20,6 +20,8 @@ const OTHER_SCOPE_WEIGHT = 0.25;
 const MAX_PENALTY = 0.12;
 /** Below this, a model's closeness is that of any two sentences on one field of work. */
 const MIN_CLOSENESS = 0.3;
+/** With a model to go by, a chance word in common counts for less. */
+const WORDS_BESIDE_MEANING = 0.7;
 const MAX_TEXT_TOKENS = 1_000;
 
 export interface ShownNote extends NoteSummary {
@@ -53,7 +55,7 @@ export function memoriesLike(index: NoteIndex, draft: Draft, day: Day, closeness
       const byMeaning = Math.max(0, (closeness?.get(row.path) ?? 0) - MIN_CLOSENESS);
       const typeWeight = row.kind === draft.type ? 1 : OTHER_TYPE_WEIGHT;
       const scopeWeight = isInScope(row, draft.workplace) ? 1 : OTHER_SCOPE_WEIGHT;
-      const plain = byWords + byMeaning;
+      const plain = (closeness?.size ? WORDS_BESIDE_MEANING : 1) * byWords + byMeaning;
       return { row, likeness: Math.max(plain * typeWeight * scopeWeight, plain - MAX_PENALTY) };
     });
     const close = weighed.filter(({ likeness }) => likeness >= MIN_LIKENESS);
