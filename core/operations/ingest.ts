@@ -16,8 +16,8 @@ import {
   propertyOf,
   stringsOf,
 } from "../formats/notes/mod.ts";
-import { titleFrom } from "../formats/notes/title.ts";
 import { isPrivate } from "../formats/notes/privacy.ts";
+import { titleFrom } from "../formats/notes/title.ts";
 import { RAW, TYPE_FOLDERS } from "../formats/paths/layout.ts";
 import type { Brain } from "../store/brain/brain.ts";
 import { locate } from "../store/brain/paths.ts";
@@ -141,8 +141,10 @@ export default writeOperation({
     "cabecao ingest ~/Downloads/article.md",
     'pbpaste | cabecao ingest --title "Tea chemistry" --source https://example.com/tea',
   ],
-  async plan(input, context) {
+  async plan(given, context) {
     const { brain } = context;
+    const index = await brain.index();
+    const input = { ...given, path: given.path && (index.byId(given.path)?.path ?? given.path) };
     const file = input.path && sourceFile(context, input.path);
     const sent = file ? readSource(file, input.path ?? file) : input.content ?? "";
     const original = parseNote("source.md", sent);

@@ -1,6 +1,6 @@
 // The few memories that clearly bear on a prompt. Nobody asked for them, so most prompts get none.
 import type { MemoryRow, NoteFilter, NoteIndex } from "../../store/index/mod.ts";
-import { best, MemoryQuery } from "../../store/memory/ranking.ts";
+import { best, MemoryQuery, splitRecords } from "../../store/memory/ranking.ts";
 import { mayMatch } from "./eligibility.ts";
 
 /** In rare words: one word in common is chance, however rare it is. */
@@ -13,10 +13,10 @@ const MAX_MEMORIES = 6;
 export function memoriesForPrompt(index: NoteIndex, filter: NoteFilter, prompt: string): MemoryRow[] {
   return index.readMemories(filter, (reader) => {
     const query = new MemoryQuery(reader, prompt);
-    const scores = query.scores();
+    const scores = splitRecords(reader, query.scores()).lasting;
     const scoreOf = ({ n }: MemoryRow): number => scores.get(n) ?? 0;
     const rows = reader.numbered(best(scores, 3 * MAX_MEMORIES).map(([n]) => n))
-      .filter((row) => mayMatch(row) && row.kind !== "episode")
+      .filter(mayMatch)
       .sort((a, b) => scoreOf(b) - scoreOf(a));
     if (rows.length === 0 || scoreOf(rows[0]) < MIN_EVIDENCE * query.rareWordScore) return [];
     return rows.filter((row) => scoreOf(row) >= MIN_SHARE_OF_BEST * scoreOf(rows[0])).slice(0, MAX_MEMORIES);

@@ -3,7 +3,7 @@ import type { Day } from "../../base/dates.ts";
 import { clipToTokens } from "../../base/token_budget.ts";
 import { stringsOf, wikilinkTarget } from "../../formats/notes/mod.ts";
 import type { MemoryRow, NoteIndex, NoteSummary } from "../../store/index/mod.ts";
-import { best, MemoryQuery } from "../../store/memory/ranking.ts";
+import { best, MemoryQuery, splitRecords } from "../../store/memory/ranking.ts";
 import { clippedSummary } from "../../store/search/clipped_summary.ts";
 import type { Draft } from "./draft.ts";
 import { mayBeRecalled } from "./eligibility.ts";
@@ -45,7 +45,7 @@ export function memoriesLike(index: NoteIndex, draft: Draft, day: Day, closeness
   const { scope, otherScopes } = draft.surroundings;
   return index.readMemories({ scope, otherScopes, currentOn: day }, (reader) => {
     const query = new MemoryQuery(reader, [draft.properties.title, draft.body].join("\n"));
-    const scores = query.scores();
+    const scores = splitRecords(reader, query.scores()).lasting;
     const closePaths = [...closeness ?? []].filter(([, close]) => close > MIN_CLOSENESS).sort((a, b) => b[1] - a[1])
       .slice(0, MAX_COMPARED).map(([path]) => path);
     const found = [...reader.numbered(best(scores, MAX_COMPARED).map(([n]) => n)), ...reader.at(closePaths)];

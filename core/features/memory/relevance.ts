@@ -1,7 +1,7 @@
 // Which memories bear on a task, and how much.
 import type { Day } from "../../base/dates.ts";
 import { dateOf, type MemoryOutline, type MemoryRow, type NoteFilter, type NoteIndex } from "../../store/index/mod.ts";
-import { best, MemoryQuery, type Scores } from "../../store/memory/ranking.ts";
+import { best, MemoryQuery, type Scores, splitRecords } from "../../store/memory/ranking.ts";
 import { mayMatch } from "./eligibility.ts";
 import { isProjectScope } from "./scope.ts";
 
@@ -11,6 +11,7 @@ const LINK_WEIGHT = 0.3;
 const MEANING_WEIGHT = 1.5;
 /** So many of the best matches lend their words and their links. */
 const LEADING_MATCHES = 5;
+const MAX_RECORDS = 10;
 const MAX_LINKS_PER_MATCH = 6;
 /** The priors only order memories that match about equally. An old gotcha is as true as a new one. */
 const PROJECT_BONUS = 0.1;
@@ -79,7 +80,9 @@ export function memoriesForTask(index: NoteIndex, { task, filter, day, limit, cl
     const byMeaning: Scores = closeness ? scoresByMeaning(closeness, reader.numbers()) : new Map();
 
     const direct = sumOf([byWords, byMeaning]);
-    const leading = reader.numbered(best(direct, LEADING_MATCHES).map(([n]) => n)).filter(mayMatch)
+    const leading = reader.numbered(best(splitRecords(reader, direct).lasting, LEADING_MATCHES).map(([n]) => n)).filter(
+      mayMatch,
+    )
       .map((row) => ({ row, score: direct.get(row.n) ?? 0 }));
     const byLikeness = scaledTo(LIKENESS_WEIGHT, query.scoresByLikeness(leading));
     const byLinks = sumOf(leading.map(({ row, score }) => {
@@ -95,7 +98,8 @@ export function memoriesForTask(index: NoteIndex, { task, filter, day, limit, cl
     }
 
     const scores = sumOf([direct, byLikeness, byLinks]);
-    const rows = reader.numbered(best(scores, limit).map(([n]) => n));
+    const { lasting, records } = splitRecords(reader, scores);
+    const rows = reader.numbered([...best(lasting, limit), ...best(records, MAX_RECORDS)].map(([n]) => n));
     const matches = rows.map((row) => ({
       row,
       why: explain(row),

@@ -119,6 +119,12 @@ export class MemoryReader {
     return [...new Set(paths)].flatMap((path) => byPath.get(path) ?? []);
   }
 
+  /** The numbers of all memories of these kinds, whatever the filter. */
+  numbersOfKinds(kinds: NoteType[]): Set<number> {
+    const sql = "SELECT json_group_array(n) FROM memories WHERE kind IN (SELECT value FROM json_each(?))";
+    return new Set(this.#database.json<number[]>(sql, JSON.stringify(kinds)));
+  }
+
   /** The number of each memory, by path. */
   numbers(): Map<string, number> {
     const { sql, values } = conditionFor(this.#database, this.#filter);

@@ -23,6 +23,15 @@ export function best(scores: Scores, limit: number): [n: number, score: number][
   return [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, limit);
 }
 
+/** Records of sessions pile up and repeat each other, so they are kept from taking the places of what lasts. */
+export function splitRecords(reader: MemoryReader, scores: Scores): { lasting: Scores; records: Scores } {
+  const recordNumbers = reader.numbersOfKinds(["episode", "handoff"]);
+  const lasting: Scores = new Map();
+  const records: Scores = new Map();
+  for (const [n, score] of scores) (recordNumbers.has(n) ? records : lasting).set(n, score);
+  return { lasting, records };
+}
+
 /** Whether two words differ only towards the end of the shorter, as forms of one word do in most languages. */
 function startAlike(one: string, other: string): boolean {
   const shorter = Math.min(one.length, other.length);
