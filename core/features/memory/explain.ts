@@ -34,7 +34,7 @@ function barOn(row: NoteRow, { workplace, day }: Asked): string | undefined {
 
 export function explainLeftOut(index: NoteIndex, selection: Selection, asked: Asked): LeftOut[] {
   const { task, workplace: { scope, otherScopes }, day } = asked;
-  const matches = memoriesForTask(index, { task, filter: { includeArchived: true }, day, limit: MAX_BARRED });
+  const { matches } = memoriesForTask(index, { task, filter: { includeArchived: true }, day, limit: MAX_BARRED });
   const standing = index.readMemories(
     { scope, otherScopes, currentOn: day },
     (reader) => reader.latest(["rule", "preference"], 200),

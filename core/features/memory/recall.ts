@@ -8,6 +8,7 @@ import { isInFolder, isMemory, RULES } from "../../formats/paths/layout.ts";
 import { countsAsPinned, countsAsRule } from "../../formats/paths/supersession.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { comparePaths, type NoteFilter, type NoteIndex } from "../../store/index/mod.ts";
+import type { Scores } from "../../store/memory/ranking.ts";
 import { rank } from "../../store/search/mod.ts";
 import { meaningOf } from "../embeddings/mod.ts";
 import { markNewer } from "./clashes.ts";
@@ -67,6 +68,8 @@ interface Recall {
   tokensEach: number;
   /** The numbers of the memories that were wanted, and for which there was plainly no room. */
   unread: Set<number>;
+  /** How well each memory matches the task, if there is one. */
+  direct?: Scores;
 }
 
 interface TaskCandidates {
@@ -135,7 +138,9 @@ async function candidatesFor(task: string, brain: Brain, recall: Recall): Promis
   if (task === "") return { memories: [], episodes: [], otherNotes: [] };
   const meaning = await meaningOf(brain);
   const closeness = await meaning?.closeness(index, task, "query");
-  const matches = memoriesForTask(index, { task, filter, day, limit, closeness }).filter(({ row }) => mayMatch(row));
+  const { matches: all, direct } = memoriesForTask(index, { task, filter, day, limit, closeness });
+  const matches = all.filter(({ row }) => mayMatch(row));
+  recall.direct = direct;
   return {
     memories: matches.filter(({ row }) => row.kind !== "episode"),
     episodes: matches.filter(({ row }) => row.kind === "episode"),
@@ -148,14 +153,21 @@ async function candidatesFor(task: string, brain: Brain, recall: Recall): Promis
   };
 }
 
-/** Takes memories of these kinds whatever the task, weightiest first. Only the rows that may fit are read. */
+/**
+ * Takes memories of these kinds whatever the task: those that match it first, then the weightiest.
+ * Only the rows that may fit are read.
+ */
 function takeOfKinds(recall: Recall, kinds: NoteType[], why: string, tokens: number = Infinity): void {
   const { index, filter, day, selection, tokensEach, unread } = recall;
   const limit = selection.used + Math.min(tokens, selection.left);
   index.readMemories({ ...filter, trusted: true }, (reader) => {
     const outlines = reader.outlines(kinds).filter(({ n }) => !selection.hasSettled(n));
-    const weighed = outlines.map((outline) => ({ n: outline.n, prior: priorOf(outline, day) }));
-    const waiting = weighed.sort((a, b) => b.prior - a.prior).map(({ n }) => n);
+    const weighed = outlines.map((outline) => ({
+      n: outline.n,
+      match: recall.direct?.get(outline.n) ?? 0,
+      prior: priorOf(outline, day),
+    }));
+    const waiting = weighed.sort((a, b) => b.match - a.match || b.prior - a.prior).map(({ n }) => n);
     while (waiting.length > 0) {
       const rows = reader.numbered(waiting.splice(0, selection.room + SPARE_CANDIDATES)).filter(mayMatch);
       selection.take(rows.map((row) => ({ row, why })), { tokens: limit - selection.used, tokensEach });

@@ -72,8 +72,14 @@ function scoresByMeaning(closeness: Map<string, number>, numbers: Map<string, nu
   return scaledTo(MEANING_WEIGHT, scores);
 }
 
-/** The memories that bear on a task, best first. */
-export function memoriesForTask(index: NoteIndex, { task, filter, day, limit, closeness }: TaskRequest): Match[] {
+export interface TaskMatches {
+  /** The best, best first. */
+  matches: Match[];
+  /** The score of every memory that matches by its own words or meaning. */
+  direct: Scores;
+}
+
+export function memoriesForTask(index: NoteIndex, { task, filter, day, limit, closeness }: TaskRequest): TaskMatches {
   return index.readMemories(filter, (reader) => {
     const query = new MemoryQuery(reader, task);
     const byWords = scaledTo(1, query.scores());
@@ -105,6 +111,6 @@ export function memoriesForTask(index: NoteIndex, { task, filter, day, limit, cl
       why: explain(row),
       score: (scores.get(row.n) ?? 0) * priorOf({ ...row, date: dateOf(row) }, day),
     }));
-    return matches.sort((a, b) => b.score - a.score);
+    return { matches: matches.sort((a, b) => b.score - a.score), direct };
   });
 }
