@@ -10,7 +10,7 @@ function keepsFraming(oldText: string, newText: string): boolean {
   const before = splitFrontmatter(oldText);
   const after = splitFrontmatter(newText);
   if (before.bom !== after.bom) return false;
-  if ((before.yaml === undefined) !== (after.yaml === undefined)) return false;
+  if (before.format !== after.format) return false;
   const oldBody = oldText.slice(before.bodyStart);
   const newBody = newText.slice(after.bodyStart);
   return startsWithFrontmatter(oldBody) === startsWithFrontmatter(newBody);

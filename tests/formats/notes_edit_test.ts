@@ -39,7 +39,7 @@ Deno.test("a frontmatter edit keeps the style it finds", () => {
 });
 
 Deno.test("an edit that cannot be made safely is refused", () => {
-  assert.throws(() => editFrontmatter("---\ra: 1\r---\r", { b: 1 }), { code: "invalid_note" });
+  assert.equal(editFrontmatter("---\ra: 1\r---\r", { b: 1 }), "---\ra: 1\rb: 1\r---\r");
   assert.throws(() => editFrontmatter("---\na: [\n---\n", { b: 1 }), { code: "invalid_note" });
   assert.throws(() => editFrontmatter("---\na: &x 1\nb: *x\n---\n", { a: 2 }), { code: "invalid_note" });
   assert.throws(() => editFrontmatter("", { a: "x".repeat(70_000) }), { code: "too_large" });
@@ -187,4 +187,28 @@ Deno.test("retargeted links lead to the new path from every kind of place", asyn
     }),
     { seed: 6, numRuns: 300 },
   );
+});
+
+Deno.test("appended text continues a list or a table, and stays above what closes the note", () => {
+  const settings = "%% kanban:settings\n```\n{}\n```\n%%\n";
+  const cases = [
+    ["| a |\n| - |\n| 1 |\n", "| 2 |", "| a |\n| - |\n| 1 |\n| 2 |\n"],
+    ["a | b\n--|--\n1 | 2\n\n", "3 | 4", "a | b\n--|--\n1 | 2\n3 | 4\n\n"],
+    ["| a |\n| - |\n", "| b |\n| - |", "| a |\n| - |\n\n| b |\n| - |\n"],
+    ["- a\n  more\n", "- b", "- a\n  more\n- b\n"],
+    ["- a\r- b\r", "- c\n- d", "- a\r- b\r- c\r- d\r"],
+    [`- a\n\n\n${settings}`, "- b", `- a\n- b\n\n\n${settings}`],
+    ["a\n\n<!-- Links -->\n[k]: k.md\n[^1]: b\n    c\n", "d", "a\n\nd\n\n<!-- Links -->\n[k]: k.md\n[^1]: b\n    c\n"],
+    ["# a\n[k]: k.md\n", "d", "# a\n\nd\n\n[k]: k.md\n"],
+    ["a\n\n[k]: k.md\n", "[l]: l.md", "a\n\n[k]: k.md\n\n[l]: l.md\n"],
+    ["a\n\n<!-- end of list -->\n", "b", "a\n\n<!-- end of list -->\n\nb\n"],
+    ["```\n[k]: k.md\n```\n", "b", "```\n[k]: k.md\n```\n\nb\n"],
+  ];
+  for (const [text, content, wanted] of cases) assert.equal(appendBlock(text, content), wanted);
+  const board = parse(`## Done\n\n- a\n\n${settings}`);
+  assert.equal(editSection(board, "Done", "replace", "- b"), board.text.replace("- a", "- b"));
+  assert.equal(editSection(board, "Done", "replace", `- b\n\n${settings}`), board.text.replace("- a", "- b"));
+  const quoted = parse("# A\n> # B\n> b\n\na\n");
+  assert.equal(editSection(quoted, "A", "replace", "c"), "# A\nc\n");
+  assert.throws(() => editSection(quoted, "B", "append", "c"), { code: "invalid_argument" });
 });

@@ -151,7 +151,7 @@ Deno.test("frontmatter that cannot be read is a problem with a line", () => {
     ["\uFEFFx", "---\n---", "---\r\na: 1\r\n---\r\n", "---\n\ntext", "a\n---\nb\n---"].map(startsWithFrontmatter),
     [true, true, true, false, false],
   );
-  assert.match(parse("---\rprivate: true\r---\r").problems[0].message, /carriage return/);
+  assert.ok(parse("---\rprivate: true\r---\r").private);
   assert.match(parse("---\na: 1\nb:\u00a02\n---\n").problems[0].message, /no-break space/);
   assert.equal(decodeNote(Uint8Array.of(0x63, 0xe9)), undefined);
   assert.equal(decodeNote(Uint8Array.of(0xef, 0xbb, 0xbf, 0x61)), "\uFEFFa");
@@ -178,7 +178,7 @@ Deno.test("the fast path agrees with the yaml package wherever it answers", asyn
   assert.ok(answered > 1000);
 });
 
-Deno.test("any text parses, and the same with CRLF, a BOM or decomposed accents", async () => {
+Deno.test("any text parses, and the same with CRLF, CR, a BOM or decomposed accents", async () => {
   function summary(text: string) {
     const { links, headings, tags, blockIds, openTasks, problems } = parse(text);
     for (const link of links) assert.ok(link.start <= link.end && link.end <= text.length);
@@ -187,7 +187,14 @@ Deno.test("any text parses, and the same with CRLF, a BOM or decomposed accents"
   }
   await fc.assert(
     fc.property(markdown, (text) => {
-      for (const saved of [text.replaceAll("\n", "\r\n"), `\uFEFF${text}`, text.normalize("NFD")]) {
+      for (
+        const saved of [
+          text.replaceAll("\n", "\r\n"),
+          text.replaceAll("\n", "\r"),
+          `\uFEFF${text}`,
+          text.normalize("NFD"),
+        ]
+      ) {
         assert.equal(summary(saved), summary(text));
       }
     }),

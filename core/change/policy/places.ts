@@ -41,9 +41,12 @@ function invalidPath(path: string, why: string, nextStep: string): Problem {
 }
 
 /** Refuses a path that something else has taken, or that this repository cannot hold. */
-function requireAvailable(root: string, { path, before }: Change): void {
+function requireAvailable(root: string, { path, before, movedFrom }: Change, undoing: boolean): void {
   const found = locate(root, path);
-  if (found.path !== path || found.kind === "folder" || (found.kind === "file" && !before)) {
+  // Another letter case of the name is in the way, unless it is the file that moves, or stood beside this one before.
+  const isRespelling = found.kind === "file" && found.path !== path && (found.path === movedFrom || undoing);
+  const isTaken = found.path !== path || found.kind === "folder" || (found.kind === "file" && !before);
+  if (isTaken && !isRespelling) {
     throw new Problem("already_exists", `${found.path} already exists.`, "Choose another name.");
   }
   for (let folder = parentOf(path); folder; folder = parentOf(folder)) {
@@ -63,8 +66,10 @@ function requireNoteFolder(path: string, config: BrainConfig): void {
   throw invalidPath(path, "is outside the note folders", nextStep);
 }
 
-function requirePortable(path: string): void {
-  const problem = portabilityProblem(path);
+/** A moved file may keep a name that it has, so that one such name does not stop its folder's move. */
+function requirePortable({ path, movedFrom = "" }: Change): void {
+  const keptNames = movedFrom.split("/").filter(Boolean);
+  const problem = path.split("/").filter((name) => !keptNames.includes(name)).map(portabilityProblem).find(Boolean);
   if (!problem) return;
   throw new Problem("invalid_path", `That name would not work on every machine: ${problem}`, "Choose another name.");
 }
@@ -72,7 +77,7 @@ function requirePortable(path: string): void {
 /** Refuses the places that no confirmation opens. */
 export function checkPlace(root: string, config: BrainConfig, change: Change, undoing: boolean): void {
   const { path, before, after } = change;
-  requireAvailable(root, change);
+  requireAvailable(root, change, undoing);
   if (foldName(path) === foldName(catalogPath(config) ?? "")) {
     throw invalidPath(path, "is the catalog, which sync writes", "Change the notes instead, then run `sync`.");
   }
@@ -82,5 +87,5 @@ export function checkPlace(root: string, config: BrainConfig, change: Change, un
     throw invalidPath(path, "is a conflict copy", "Edit the note itself, or run `cabecao resolve`.");
   }
   requireNoteFolder(path, config);
-  if (!before && !DOT_CONTROL_FILES.includes(path)) requirePortable(path);
+  if (!before && !DOT_CONTROL_FILES.includes(path)) requirePortable(change);
 }

@@ -4,6 +4,7 @@ import { encode } from "../../base/files.ts";
 import { splitLines } from "../../formats/merge/lines.ts";
 import { CLASH, hasBrokenYaml, mergeFile, mergeValue, sameValue } from "../../formats/merge/note.ts";
 import { decodeNote, editFrontmatter, isMarkdown, parseNote } from "../../formats/notes/mod.ts";
+import { STAND_IN_PREFIX } from "../../formats/notes/provenance_keys.ts";
 import { APPROVAL_KEYS, isProvenanceKey, RESERVED_KEYS } from "../write/provenance_fields.ts";
 
 /** A file before the change that is to go, as that change left it, and as it is now. */
@@ -84,6 +85,8 @@ export function withPresentProvenance(path: string, reverted: Uint8Array, presen
   if (!isMarkdown(path) || revertedText === undefined || presentText === undefined) return reverted;
   const provenance = Object.entries(parseNote(path, presentText).frontmatter).filter(([key]) => isProvenanceKey(key));
   if (provenance.length === 0) return reverted;
-  const absent = APPROVAL_KEYS.filter((key) => !provenance.some(([name]) => name.toLowerCase() === key));
+  const absent = APPROVAL_KEYS.flatMap((key) => [key, STAND_IN_PREFIX + key]).filter((key) =>
+    !provenance.some(([name]) => name.toLowerCase() === key)
+  );
   return encode(editFrontmatter(revertedText, Object.fromEntries(provenance), absent));
 }

@@ -14,10 +14,11 @@ function reservedFields(note: Note | undefined): Frontmatter {
 /** Frontmatter that does not parse as a whole is read a property at a time. */
 function reservedFieldsOfBroken({ path, text }: Note, repaired: Frontmatter): Frontmatter {
   const fields: Frontmatter = {};
-  for (const property of splitFrontmatter(text).yaml?.split(PROPERTY_START) ?? []) {
-    const key = property.match(/^\w+/)?.[0] ?? "";
+  const { format, source = "" } = splitFrontmatter(text);
+  for (const property of source.split(format === "yaml" ? PROPERTY_START : /^/m)) {
+    const key = property.match(format === "yaml" ? /^\w+/ : /\w+/)?.[0] ?? "";
     if (!isReservedKey(key)) continue;
-    const parsed = parseNote(path, `---\n${property}---\n`);
+    const parsed = parseNote(path, `---${format}\n${property}---\n`);
     // The fault may lie in this very property. Its repair is accepted, unless it would say who wrote the note.
     const mayRepair = hasBrokenYaml(parsed) && key in repaired && !isProvenanceKey(key);
     Object.assign(fields, mayRepair ? { [key]: repaired[key] } : reservedFields(parsed));

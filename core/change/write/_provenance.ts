@@ -4,6 +4,7 @@ import { encode } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { hasBrokenYaml } from "../../formats/merge/note.ts";
 import { type Frontmatter, type Note, parseNote, type Trust } from "../../formats/notes/mod.ts";
+import { provenanceValue } from "../../formats/notes/provenance_keys.ts";
 import { isUsersAdvice, judged } from "../../formats/paths/advice.ts";
 import { isInFolder, RAW, RULES, steersAgents } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -59,7 +60,7 @@ function turnsIntoAdvice(oldNote: Note | undefined, newNote: Note): boolean {
 
 /** The note's `influenced_by` with these links added. The oldest go when it is full. */
 function extendedInfluences(note: Note, links: string[]): unknown[] {
-  const value = note.frontmatter.influenced_by ?? [];
+  const value = provenanceValue(note, "influenced_by") ?? [];
   const listed = Array.isArray(value) ? value : [value];
   return [...new Set([...listed, ...links])].slice(-MAX_INFLUENCES);
 }

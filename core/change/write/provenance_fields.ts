@@ -1,19 +1,25 @@
 // The frontmatter fields that say who wrote a note, who approved it, and how far it is trusted.
 import { editFrontmatter, type Frontmatter, type Note, type Trust, TRUST_LEVELS } from "../../formats/notes/mod.ts";
+import {
+  APPROVAL_KEYS,
+  keysHolding,
+  keyToSet,
+  PROVENANCE_KEYS,
+  usualKey,
+} from "../../formats/notes/provenance_keys.ts";
 
-export const APPROVAL_KEYS = ["approved_by", "approved_at"];
-const PROVENANCE_KEYS = ["origin", "trust", "edited_by", ...APPROVAL_KEYS, "influenced_by"];
+export { APPROVAL_KEYS };
 /** What only cabecao sets when an agent writes. */
 export const RESERVED_KEYS = [...PROVENANCE_KEYS, "id", "created", "updated"];
 
 export type Approver = "user" | "policy";
 
 export function isProvenanceKey(key: string): boolean {
-  return PROVENANCE_KEYS.includes(key.toLowerCase());
+  return PROVENANCE_KEYS.includes(usualKey(key));
 }
 
 export function isReservedKey(key: string): boolean {
-  return RESERVED_KEYS.includes(key.toLowerCase());
+  return RESERVED_KEYS.includes(usualKey(key));
 }
 
 export function lowerTrust(one: Trust, other: Trust): Trust {
@@ -40,11 +46,9 @@ export function approvalKeysIn({ approvedBy }: Note): string[] {
   return approvedBy === "user" || approvedBy === "policy" ? APPROVAL_KEYS : [];
 }
 
-/** The note's text with these fields set or removed, under the spelling that it already uses for each key. */
+/** The note's text with these fields set or removed. A property of the user's own by the same name stays as it is. */
 export function withFields(note: Note, fields: Frontmatter, remove: string[] = []): string {
-  const spellingOf = (key: string): string =>
-    Object.keys(note.frontmatter).find((existing) => existing.toLowerCase() === key) ?? key;
-  const toSet = Object.fromEntries(Object.entries(fields).map(([key, value]) => [spellingOf(key), value]));
-  const toRemove = remove.map(spellingOf).filter((key) => key in note.frontmatter && !(key in toSet));
+  const toSet = Object.fromEntries(Object.entries(fields).map(([key, value]) => [keyToSet(note, key), value]));
+  const toRemove = remove.filter((key) => !(key in fields)).flatMap((key) => keysHolding(note, key));
   return editFrontmatter(note.text, toSet, toRemove);
 }

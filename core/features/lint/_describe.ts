@@ -109,8 +109,8 @@ export class Describer {
   #propertyLine(path: string, keys: string[]): number | undefined {
     const note = this.vault.notes.get(path)?.parsed;
     if (!note || keys.length === 0) return undefined;
-    const frontmatterLines = note.text.slice(0, note.bodyStart).split("\n");
-    const keyOfEachLine = frontmatterLines.map((line) => foldName(line.split(":", 1)[0].trimEnd()));
+    const frontmatterLines = note.text.slice(0, note.bodyStart).split(/\r\n?|\n/);
+    const keyOfEachLine = frontmatterLines.map((line) => foldName(line.split(/[:=]/, 1)[0].trimEnd()));
     for (const key of keys) {
       const index = keyOfEachLine.indexOf(foldName(key));
       if (index >= 0) return index + 1;
@@ -121,6 +121,9 @@ export class Describer {
   #redactedLines(path: string): string[] {
     const text = this.vault.notes.get(path)?.parsed.text;
     if (!text) return [];
-    return this.#lines.getOrInsertComputed(path, () => redact(text, this.vault.secretsIn(path, text)).split(/\r?\n/));
+    return this.#lines.getOrInsertComputed(
+      path,
+      () => redact(text, this.vault.secretsIn(path, text)).split(/\r\n?|\n/),
+    );
   }
 }

@@ -146,7 +146,7 @@ function linesIn({ parsed }: NoteRow): RowInNote[] {
   if (parsed.body === "") return [];
   const lineOf = lineCounter(parsed.text);
   const firstLine = lineOf(parsed.bodyStart);
-  const lines = parsed.body.replace(/\r?\n$/, "").normalize().split(/\r?\n/);
+  const lines = parsed.body.replace(/(?:\r\n?|\n)$/, "").normalize().split(/\r\n?|\n/);
   return lines.map((text, index) => ({ text, length: text.length, line: firstLine + index, identity: text }));
 }
 

@@ -11,6 +11,7 @@ import {
   parseNote,
   TRUST_LEVELS,
 } from "../notes/mod.ts";
+import { STAND_IN_PREFIX, usualKey } from "../notes/provenance_keys.ts";
 import { mergeLines, type Settler } from "./lines.ts";
 import { areStamps, isLater } from "./stamps.ts";
 
@@ -63,7 +64,7 @@ export function mergeValue(key: string, base: unknown, ours: unknown, theirs: un
 function mergeProperties(base: Note, ours: Note, theirs: Note, merge: ValueMerger): Frontmatter | undefined {
   const merged: Frontmatter = {};
   for (const key of new Set([...Object.keys(ours.frontmatter), ...Object.keys(theirs.frontmatter)])) {
-    const value = merge(key.toLowerCase(), base.frontmatter[key], ours.frontmatter[key], theirs.frontmatter[key]);
+    const value = merge(usualKey(key), base.frontmatter[key], ours.frontmatter[key], theirs.frontmatter[key]);
     if (value === CLASH) return undefined;
     if (value !== undefined) merged[key] = value;
   }
@@ -104,7 +105,9 @@ function mergeHeads(base: Note, ours: Note, theirs: Note, merge: ValueMerger): s
 
 function commentsIn(head: string): string[] {
   const quotedOrComment = /(?<=^|[\s[,])(?:"[^"\r\n]*"|'[^'\r\n]*')|(?<=^|\s)#[^\r\n]*/gm;
-  return head.match(quotedOrComment)?.filter((text) => text.startsWith("#")) ?? [];
+  // In TOML, provenance is kept in comments, and those are merged as properties.
+  const isComment = (text: string): boolean => text.startsWith("#") && !text.startsWith(`# ${STAND_IN_PREFIX}`);
+  return head.match(quotedOrComment)?.filter(isComment) ?? [];
 }
 
 export function hasBrokenYaml(note: Note): boolean {
@@ -117,7 +120,7 @@ function mergeNote(base: Note, ours: Note, theirs: Note, merge: ValueMerger, set
   const body = mergeLines(base.body, ours.body, theirs.body, settle);
   if (head === undefined || body === undefined) return undefined;
   // Frontmatter that closed the file has no line break after it.
-  const gap = body !== "" && head.endsWith("---") ? lineEndingOf(head) : "";
+  const gap = body !== "" && /(?:---|\+\+\+|\})$/.test(head) ? lineEndingOf(head) : "";
   return head + gap + body;
 }
 

@@ -1,5 +1,6 @@
 // Neither side's writer, nor whoever approved it, saw a merged note. So it gets the weaker of the two provenances.
 import { editFrontmatter, type Frontmatter, type Note, TRUST_LEVELS } from "../notes/mod.ts";
+import { keysHolding, keyToSet, provenanceValue } from "../notes/provenance_keys.ts";
 import { hasBrokenYaml } from "./note.ts";
 
 /** The least trusted first. */
@@ -14,11 +15,6 @@ function originKind({ origin }: Note): string {
 function approvalOf({ approvedBy }: Note): typeof APPROVALS[number] {
   if (!approvedBy) return "none";
   return approvedBy === "user" ? "user" : "policy";
-}
-
-/** The key as this note writes it, in whatever letter case. */
-function keyAsWritten(note: Note, key: string): string {
-  return Object.keys(note.frontmatter).find((written) => written.toLowerCase() === key) ?? key;
 }
 
 /** The properties of `merged` that must change. An undefined value is one to remove. */
@@ -42,7 +38,7 @@ function provenanceChanges(merged: Note, sides: [Note, Note]): Frontmatter {
   const approved = weakerBy((side) => APPROVALS.indexOf(approvalOf(side)));
   if (approved.approvedBy !== merged.approvedBy) {
     changes.approved_by = approved.approvedBy;
-    changes.approved_at = approved.frontmatter[keyAsWritten(approved, "approved_at")];
+    changes.approved_at = provenanceValue(approved, "approved_at");
   }
   return changes;
 }
@@ -55,8 +51,8 @@ export function withWeakerProvenance(merged: Note, sides: [Note, Note]): string 
   const set: Frontmatter = {};
   const removed: string[] = [];
   for (const [key, value] of changes) {
-    if (value === undefined) removed.push(keyAsWritten(merged, key));
-    else set[keyAsWritten(merged, key)] = value;
+    if (value === undefined) removed.push(...keysHolding(merged, key));
+    else set[keyToSet(merged, key)] = value;
   }
   return editFrontmatter(merged.text, set, removed);
 }

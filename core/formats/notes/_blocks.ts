@@ -21,6 +21,7 @@ export interface Blocks {
   longSpans: Span[];
   /** In order, each with the lines that it takes. */
   definitions: (Definition & { lines: Span })[];
+  footnotes: Span[];
   headings: Heading[];
   /** Where the box of each task starts, whatever its mark. */
   taskBoxes: number[];
@@ -80,6 +81,7 @@ class BlockScanner {
     indentedCode: [],
     longSpans: [],
     definitions: [],
+    footnotes: [],
     headings: [],
     taskBoxes: [],
   };
@@ -295,7 +297,8 @@ class BlockScanner {
   #closeBlocks(): void {
     this.#closeLeaf();
     while (this.#containers.length > this.#depth) {
-      const { headings } = this.#containers.pop()!;
+      const { kind, start, headings } = this.#containers.pop()!;
+      if (kind === "footnote") this.blocks.footnotes.push({ start, end: this.#lineStart });
       if (headings) closeSections(headings, this.#lineStart);
     }
   }

@@ -7,6 +7,8 @@ const TAB_STOP = 4;
 
 export interface Container {
   kind: "quote" | "item" | "footnote" | "mkdocs";
+  /** Where its marker is. */
+  start: number;
   /** How many columns its content is indented by. */
   width: number;
   /** True until it holds something. A blank line ends an empty item. */
@@ -93,13 +95,13 @@ export function openItem(cursor: LineCursor, interruptsParagraph: boolean): Cont
   // With more space than this after the marker, the item starts with indented code.
   const gap = empty || cursor.indent > CODE_INDENT ? 1 : cursor.indent;
   cursor.takeColumns(gap);
-  return { kind: "item", width: indent + markerLength + gap, empty };
+  return { kind: "item", start: next, width: indent + markerLength + gap, empty };
 }
 
 /** Passes the marker of a container that starts at the cursor. */
 export function openContainer(cursor: LineCursor, interruptsParagraph: boolean): Container | undefined {
   const { text, next, indent } = cursor;
-  if (takeQuoteMark(cursor)) return { kind: "quote", width: 0, empty: false };
+  if (takeQuoteMark(cursor)) return { kind: "quote", start: next, width: 0, empty: false };
   const first = text[next];
   if (first === "[") return openIndented("footnote", FOOTNOTE, cursor, CODE_INDENT);
   if ("!?=:".includes(first)) return openIndented("mkdocs", MKDOCS_MARKER, cursor, indent + CODE_INDENT);
@@ -112,9 +114,10 @@ function openIndented(
   cursor: LineCursor,
   width: number,
 ): Container | undefined {
-  const marker = matchAt(pattern, cursor.text, cursor.next);
+  const start = cursor.next;
+  const marker = matchAt(pattern, cursor.text, start);
   if (!marker) return undefined;
   cursor.takeMarker(marker[0].length);
   cursor.takeColumns(cursor.indent);
-  return { kind, width, empty: false };
+  return { kind, start, width, empty: false };
 }

@@ -1,15 +1,17 @@
 import { isMap } from "yaml";
 import { Problem } from "../../base/problem.ts";
 import { lineEndingOf } from "../../base/text.ts";
-import { parseFlatYaml } from "./_flat_yaml.ts";
-import { LONE_CR_FAULT, LONE_CR_FRONTMATTER, splitFrontmatter } from "./_frontmatter.ts";
+import { editJson } from "./_edit_json.ts";
+import { splitFrontmatter } from "./_frontmatter.ts";
 import { isOwnKey } from "./_properties.ts";
-import { applySplices, lineCounter } from "./_text.ts";
+import { readFrontmatter } from "./_read_frontmatter.ts";
+import { applySplices, keepingLoneCr, lineCounter } from "./_text.ts";
+import { editToml } from "./_toml.ts";
 import { pairYaml } from "./_write_yaml.ts";
-import { checkShape, checkSize, loadYaml, YamlFault } from "./_yaml.ts";
+import { checkShape, loadYaml, YamlFault } from "./_yaml.ts";
 import { deepEqual, YamlEditor } from "./_yaml_editor.ts";
 import { foldName } from "./names.ts";
-import type { Frontmatter } from "./types.ts";
+import type { Frontmatter, FrontmatterFormat } from "./types.ts";
 
 /** A key that the note spells in another letter case is the same key. */
 function withChanges(before: Frontmatter, set: Frontmatter, remove: string[]): Frontmatter {
@@ -29,9 +31,9 @@ function withChanges(before: Frontmatter, set: Frontmatter, remove: string[]): F
   return Object.fromEntries(after);
 }
 
-function parsesTo(yaml: string, wanted: Frontmatter): boolean {
+function parsesTo(format: FrontmatterFormat, source: string, wanted: Frontmatter): boolean {
   try {
-    const { values } = parseFlatYaml(yaml) ?? loadYaml(yaml);
+    const { values } = readFrontmatter(format, source);
     return deepEqual(values, wanted);
   } catch (error) {
     // An edit can break the YAML, as by removing an anchor that is still in use.
@@ -40,23 +42,28 @@ function parsesTo(yaml: string, wanted: Frontmatter): boolean {
   }
 }
 
-function editYaml(yaml: string, ending: string, set: Frontmatter, remove: string[]): string {
-  const loaded = yaml === "" ? undefined : loadYaml(yaml);
-  const before = loaded?.values ?? {};
-  const after = withChanges(before, set, remove);
-  if (deepEqual(before, after)) return yaml;
+function editYaml(yaml: string, ending: string, before: Frontmatter, after: Frontmatter): string {
+  const map = yaml === "" ? undefined : loadYaml(yaml).document.contents;
+  if (!isMap(map)) return yaml + Object.entries(after).map(([key, value]) => pairYaml(key, value, "", ending)).join("");
+  const editor = new YamlEditor(yaml, ending);
+  editor.editMap(map, before, after);
+  return applySplices(yaml, editor.splices);
+}
 
-  const map = loaded?.document.contents;
-  let edited: string;
-  if (isMap(map)) {
-    const editor = new YamlEditor(yaml, ending);
-    editor.editMap(map, before, after);
-    edited = applySplices(yaml, editor.splices);
-  } else {
-    edited = yaml + Object.entries(after).map(([key, value]) => pairYaml(key, value, "", ending)).join("");
-  }
-  checkSize(edited);
-  if (parsesTo(edited, after)) return edited;
+const EDITORS = { yaml: editYaml, toml: editToml, json: editJson };
+
+function editHead(text: string, set: Frontmatter, remove: string[]): string {
+  const { bom, format = "yaml", source, sourceStart } = splitFrontmatter(text);
+  const ending = lineEndingOf(text);
+  const before = readFrontmatter(format, source ?? "").values;
+  const after = withChanges(before, set, remove);
+  if (deepEqual(before, after)) return text;
+
+  const edited = EDITORS[format](source ?? "", ending, before, after);
+  const result = source === undefined
+    ? `${bom}---${ending}${edited}---${ending}${text.slice(bom.length)}`
+    : text.slice(0, sourceStart) + edited + text.slice(sourceStart + source.length);
+  if (parsesTo(format, splitFrontmatter(result).source ?? "", after)) return result;
   throw new Problem(
     "invalid_note",
     "This change cannot be made without altering other properties, as when they share a YAML anchor.",
@@ -64,25 +71,20 @@ function editYaml(yaml: string, ending: string, set: Frontmatter, remove: string
   );
 }
 
-/** Sets and removes top-level keys, and changes no other byte. Undefined values are left out. */
+/** Sets and removes top-level keys, in the note's own format, and changes no other byte. Undefined values are left out. */
 export function editFrontmatter(text: string, set: Frontmatter, remove: string[] = []): string {
-  const { bom, yaml, yamlStart } = splitFrontmatter(text);
-  const ending = lineEndingOf(text);
   try {
-    if (LONE_CR_FRONTMATTER.test(text)) throw new YamlFault(LONE_CR_FAULT);
-    const edited = editYaml(yaml ?? "", ending, set, remove);
-    if (yaml !== undefined) return text.slice(0, yamlStart) + edited + text.slice(yamlStart + yaml.length);
-    return edited === "" ? text : `${bom}---${ending}${edited}---${ending}${text.slice(bom.length)}`;
+    return keepingLoneCr(text, (lines) => editHead(lines, set, remove));
   } catch (error) {
     if (!(error instanceof YamlFault)) throw error;
     if (error.pastLimit) {
       throw new Problem("too_large", `The frontmatter is refused: ${error.message}.`, "Put long text in the body.");
     }
-    const line = lineCounter(text)(yamlStart + error.offset);
+    const line = lineCounter(text)(splitFrontmatter(text).sourceStart + error.offset);
     throw new Problem(
       "invalid_note",
       `The frontmatter cannot be read at line ${line}: ${error.message}.`,
-      "Correct the YAML at the top of the note, then try again.",
+      "Correct it at the top of the note, then try again.",
     );
   }
 }

@@ -1,14 +1,15 @@
 import { LIMITS } from "../../base/limits.ts";
 import { type Body, hiddenSpans, scanBody } from "./_body.ts";
 import { parseDay } from "./_days.ts";
-import { parseFlatYaml } from "./_flat_yaml.ts";
-import { LONE_CR_FAULT, LONE_CR_FRONTMATTER, splitFrontmatter } from "./_frontmatter.ts";
+import { type Split, splitFrontmatter } from "./_frontmatter.ts";
 import { linksIn } from "./_inline.ts";
 import { logseqAliases } from "./_logseq.ts";
 import { ORIGIN, schemaFaults, stringsOf, textOf, ULID } from "./_properties.ts";
+import { readFrontmatter } from "./_read_frontmatter.ts";
 import { lineCounter, mask, withoutLoneCr } from "./_text.ts";
-import { checkSize, type LinkText, type ParsedYaml, parseFullYaml, YamlFault } from "./_yaml.ts";
+import { type LinkText, type ParsedYaml, YamlFault } from "./_yaml.ts";
 import { baseName, foldName } from "./names.ts";
+import { isStandInKey, STAND_IN_PREFIX, usualKey } from "./provenance_keys.ts";
 import {
   type Day,
   type Fact,
@@ -20,7 +21,7 @@ import {
   TRUST_LEVELS,
 } from "./types.ts";
 
-/** A note's properties, by their keys in lower case. */
+/** A note's properties, by their keys in lower case. A stand-in for a provenance key takes that key's place. */
 type Properties = Map<string, unknown>;
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -47,14 +48,17 @@ function unreadable(why: string, line: number): NoteProblem {
   return { kind: "syntax", message: `The frontmatter cannot be read: ${why}.`, line };
 }
 
-function readYaml(yaml: string, problems: NoteProblem[]): ParsedYaml | undefined {
+function tryToRead(
+  text: string,
+  { format, source, sourceStart }: Split,
+  problems: NoteProblem[],
+): ParsedYaml | undefined {
+  if (!format || !source) return undefined;
   try {
-    checkSize(yaml);
-    return parseFlatYaml(yaml) ?? parseFullYaml(yaml);
+    return readFrontmatter(format, source);
   } catch (error) {
     if (!(error instanceof YamlFault)) throw error;
-    // The YAML starts under the opening `---`.
-    const line = 1 + lineCounter(yaml)(Math.min(error.offset, yaml.length - 1));
+    const line = lineCounter(text)(sourceStart + Math.min(error.offset, source.length - 1));
     const problem = unreadable(error.message, line);
     if (error.pastLimit) problem.pastLimit = true;
     problems.push(problem);
@@ -82,6 +86,9 @@ function byLowerCaseKey(frontmatter: Frontmatter): Properties {
   for (const key in frontmatter) {
     const lower = key.toLowerCase();
     if (key === lower || !properties.has(lower)) properties.set(lower, frontmatter[key]);
+  }
+  for (const [key, value] of properties) {
+    if (key.startsWith(STAND_IN_PREFIX) && isStandInKey(key)) properties.set(usualKey(key), value);
   }
   return properties;
 }
@@ -139,6 +146,12 @@ function originOf(path: string, properties: Properties, managed: boolean): strin
   return OUTSIDE_CONTENT.test(path) ? "ingest:unknown" : "human";
 }
 
+function editorOf(properties: Properties, managed: boolean): string | undefined {
+  const stated = lowerPrefix(shortened(textOf(properties.get("edited_by"))));
+  // In a note of the user's own, it may name a book's editor.
+  return stated && (managed || ORIGIN.test(stated)) ? stated : undefined;
+}
+
 function trustOf(properties: Properties, origin: string): Trust {
   const stated = textOf(properties.get("trust"))?.toLowerCase();
   const level = TRUST_LEVELS.find((known) => known === stated);
@@ -164,9 +177,10 @@ function factOf(properties: Properties): Fact | undefined {
 
 /** Never throws: what cannot be read is in `problems`. */
 export function parseNote(path: string, text: string): Note {
-  const { yaml = "", yamlStart, bodyStart } = splitFrontmatter(text);
-  const problems = LONE_CR_FRONTMATTER.test(text) ? [unreadable(LONE_CR_FAULT, 1)] : [];
-  const parsed = yaml ? readYaml(yaml, problems) : undefined;
+  const split = splitFrontmatter(text);
+  const { source: head = "", sourceStart, bodyStart } = split;
+  const problems: NoteProblem[] = [];
+  const parsed = tryToRead(text, split, problems);
   const frontmatter = parsed?.values ?? {};
   const properties = byLowerCaseKey(frontmatter);
   const property = (key: string): string | undefined => shortened(textOf(properties.get(key)));
@@ -177,14 +191,14 @@ export function parseNote(path: string, text: string): Note {
   if (managed) {
     for (const { key, message } of schemaFaults(frontmatter)) {
       const keyOffset = parsed?.keyOffsets.get(key) ?? 0;
-      problems.push({ kind: "schema", message, line: lineOf(yamlStart + keyOffset) });
+      problems.push({ kind: "schema", message, line: lineOf(sourceStart + keyOffset) });
     }
   }
 
   const source = withoutLoneCr(text);
   const body = scanBody(source, bodyStart, lineOf);
   const { blocks, inline } = body;
-  const frontmatterLinks = parsed?.linkTexts.flatMap((found) => propertyLinks(found, yaml, yamlStart)) ?? [];
+  const frontmatterLinks = parsed?.linkTexts.flatMap((found) => propertyLinks(found, head, sourceStart)) ?? [];
   const links = frontmatterLinks.concat(body.links);
   for (const link of links) link.line = lineOf(link.start);
 
@@ -193,6 +207,7 @@ export function parseNote(path: string, text: string): Note {
     path,
     text,
     frontmatter,
+    frontmatterFormat: split.format,
     problems,
     bodyStart,
     body: text.slice(bodyStart),
@@ -210,7 +225,7 @@ export function parseNote(path: string, text: string): Note {
     openTasks: blocks.taskBoxes.filter((box) => text.startsWith("[ ]", box)).length,
     origin,
     trust: trustOf(properties, origin),
-    editedBy: lowerPrefix(property("edited_by")),
+    editedBy: editorOf(properties, managed),
     approvedBy: property("approved_by")?.toLowerCase(),
     influencedBy: stringsOf(properties.get("influenced_by")),
     private: hasPrivateTag(source, body) || hasPrivateProperty(frontmatter),

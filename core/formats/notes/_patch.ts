@@ -2,7 +2,7 @@
 import { Problem } from "../../base/problem.ts";
 import { lineEndingOf, withLineEnding } from "../../base/text.ts";
 import { splitFrontmatter } from "./_frontmatter.ts";
-import { lineCounter, nextLineStart, type Span } from "./_text.ts";
+import { keepingLoneCr, lineCounter, nextLineStart, type Span, withoutLoneCr } from "./_text.ts";
 
 const MAX_MATCHES = 10;
 const MAX_HINT_LENGTH = 200;
@@ -85,8 +85,7 @@ function ambiguous(text: string, found: Span[]): Problem {
   );
 }
 
-/** Replaces the one occurrence of `old`. The replacement takes the line ending of the line where it starts. */
-export function patchText(text: string, old: string, replacement: string): string {
+function replaceOnce(text: string, old: string, replacement: string): string {
   if (old === "") throw new Problem("invalid_argument", "The text to replace is empty.", "To add text, append it.");
   const everywhere = occurrences(text, old);
   // A title often repeats the first words of the body, and that makes them no less plain.
@@ -103,4 +102,9 @@ export function patchText(text: string, old: string, replacement: string): strin
   const restOfLine = text.slice(start, nextLineStart(text, start));
   const ending = lineEndingOf(restOfLine.endsWith("\n") ? restOfLine : text);
   return text.slice(0, start) + withLineEnding(replacement, ending) + text.slice(end);
+}
+
+/** Replaces the one occurrence of `old`. The replacement takes the line ending of the line where it starts. */
+export function patchText(text: string, old: string, replacement: string): string {
+  return keepingLoneCr(text, (lines) => replaceOnce(lines, lines === text ? old : withoutLoneCr(old), replacement));
 }

@@ -4,11 +4,12 @@ import { splitFrontmatter } from "./_frontmatter.ts";
 import { linkKey, relativePath } from "./_link_keys.ts";
 import { isExternal } from "./_link_syntax.ts";
 import { logseqNameOf } from "./_logseq.ts";
+import { readFrontmatter } from "./_read_frontmatter.ts";
 import type { LinkResolver } from "./_resolve.ts";
 import { siteBaseOf, siteTargetFor } from "./_site_links.ts";
 import { applySplices, type Splice } from "./_text.ts";
 import { doubleQuoted } from "./_write_yaml.ts";
-import { type LinkText, parseFullYaml } from "./_yaml.ts";
+import type { LinkText } from "./_yaml.ts";
 import { baseName, folderOf, foldName, isMarkdown } from "./names.ts";
 import type { Link, Note } from "./types.ts";
 
@@ -52,12 +53,12 @@ function editYamlValue(yamlValue: LinkText, source: string, splices: Splice[]): 
 /** Turns splices of links in the frontmatter, which are in order, into splices of the whole values that hold them. */
 function yamlValueSplices(text: string, linkSplices: Splice[]): Splice[] {
   if (linkSplices.length === 0) return [];
-  const { yaml = "", yamlStart } = splitFrontmatter(text);
+  const { format = "yaml", source = "", sourceStart } = splitFrontmatter(text);
   const splices: Splice[] = [];
   let next = 0;
-  for (const yamlValue of parseFullYaml(yaml).linkTexts) {
-    const start = yamlStart + yamlValue.start;
-    const end = yamlStart + yamlValue.end;
+  for (const yamlValue of readFrontmatter(format, source).linkTexts) {
+    const start = sourceStart + yamlValue.start;
+    const end = sourceStart + yamlValue.end;
     const inside: Splice[] = [];
     while (next < linkSplices.length && linkSplices[next].end <= end) {
       const splice = linkSplices[next];

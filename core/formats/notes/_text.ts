@@ -37,6 +37,12 @@ export function withoutLoneCr(text: string): string {
   return text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
 }
 
+/** Runs an edit that knows only LF and CRLF on a text whose lines may all end in a lone carriage return. */
+export function keepingLoneCr(text: string, edit: (text: string) => string): string {
+  if (text.includes("\n") || !text.includes("\r")) return edit(text);
+  return edit(withoutLoneCr(text)).replace(/\r?\n/g, "\r");
+}
+
 /** Replaces each character of the spans, which may overlap, by NUL. What starts a line after one still does. */
 export function mask(text: string, spans: Span[]): string {
   let result = "";

@@ -42,7 +42,7 @@ export function checkSize(yaml: string): void {
   }
 }
 
-function tooDeep(): YamlFault {
+export function tooDeep(): YamlFault {
   return limitFault(`it nests more than ${LIMITS.frontmatterDepth} levels deep`);
 }
 

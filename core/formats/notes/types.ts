@@ -24,6 +24,7 @@ export type Trust = typeof TRUST_LEVELS[number];
 
 export type Validity = "current" | "expired" | "not_yet_valid";
 export type Frontmatter = Record<string, unknown>;
+export type FrontmatterFormat = "yaml" | "toml" | "json";
 
 export type { Day };
 
@@ -64,7 +65,7 @@ export interface Fact {
 }
 
 export interface NoteProblem {
-  /** `syntax`: the YAML does not parse or is past a limit. `schema`: a managed note has a wrong value. */
+  /** `syntax`: the frontmatter does not parse or is past a limit. `schema`: a managed note has a wrong value. */
   kind: "syntax" | "schema";
   pastLimit?: true;
   message: string;
@@ -78,6 +79,7 @@ export interface Note {
   text: string;
   /** Dates stay the strings that were typed. Empty when there is none or it does not parse. */
   frontmatter: Frontmatter;
+  frontmatterFormat?: FrontmatterFormat;
   problems: NoteProblem[];
   bodyStart: number;
   body: string;

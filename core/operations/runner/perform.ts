@@ -30,6 +30,7 @@ async function performWrite(
 ): Promise<object> {
   const { brain, caller } = context;
   const { RESERVED_KEYS, write } = await import("../../change/write/write.ts");
+  const { withNewNamesChecked } = await import("../../change/edit/new_names.ts");
   const { input, common, ignored } = readInput(operation, sent, RESERVED_KEYS);
   const session = sessionOf(caller, common.session_handle);
   const inSession = { ...context, session };
@@ -37,7 +38,7 @@ async function performWrite(
   const result = await write(context, {
     operation: operation.name,
     input,
-    plan: () => operation.plan(input, inSession),
+    plan: async () => await withNewNamesChecked(brain, await operation.plan(input, inSession)),
     session,
     token: common.confirm_token,
     dryRun: common.dry_run,

@@ -1,6 +1,6 @@
 // Reads commits, their trailers and their changes from `git log`.
 import type { Git } from "../../base/git/git.ts";
-import { baseName } from "../../formats/notes/mod.ts";
+import { baseName, folderOf } from "../../formats/notes/names.ts";
 import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
 import { readMessage } from "./trailers.ts";
 
@@ -57,6 +57,29 @@ function blobOf(id: string): string | undefined {
   return /^0+$/.test(id) ? undefined : id;
 }
 
+/** The folder that all the paths lie in, with its final slash. */
+function sharedFolder(paths: string[]): string {
+  let folder = folderOf(paths[0]);
+  while (!paths.every((path) => path.startsWith(folder))) folder = folderOf(folder.slice(0, -1));
+  return folder;
+}
+
+/** Pairs the files of a folder that moved by their names. Git goes by content, and mixes up files that are alike. */
+function withFolderPaired(changes: LoggedChange[]): LoggedChange[] | undefined {
+  const gone = new Map(changes.filter(({ from, after }) => from || !after).map((old) => [old.from ?? old.path, old]));
+  const added = new Set(changes.filter(({ from, before }) => from || !before));
+  if (gone.size < 2 || gone.size !== added.size) return undefined;
+  const oldFolder = sharedFolder([...gone.keys()]);
+  const newFolder = sharedFolder([...added].map(({ path }) => path));
+  const originOf = ({ path }: LoggedChange): string => oldFolder + path.slice(newFolder.length);
+  if (!added.values().every((change) => gone.has(originOf(change)))) return undefined;
+  return changes.filter(({ after }) => after).map((change) => {
+    if (!added.has(change)) return change;
+    const from = originOf(change);
+    return { ...change, from, before: gone.get(from)!.before };
+  });
+}
+
 /**
  * No operation deletes a note, so a file that is gone was moved, even where git finds the two too unlike. Among several
  * new files, as a consolidation has, it is the one that a line names, or its namesake in the archive.
@@ -102,7 +125,7 @@ function toCommit([commit, parents, time, author, message]: string[], changes: L
     user: trailers.user?.[0],
     approved: trailers.approved?.[0],
     reverts: trailers.reverts ?? [],
-    changes: isOperation ? withMovesPaired(changes, lines) : changes,
+    changes: isOperation ? withFolderPaired(changes) ?? withMovesPaired(changes, lines) : changes,
   };
 }
 

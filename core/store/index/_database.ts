@@ -3,7 +3,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlit
 import { WORD_SYMBOLS } from "./words.ts";
 
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
-const VERSION = 8;
+const VERSION = 9;
 
 const CACHE_KIB = 8_000;
 
@@ -59,9 +59,16 @@ const SCHEMA = `
   INSERT INTO postings (postings, rank) VALUES ('hashsize', 8000000), ('automerge', 8);
 `;
 
+/** SQL for a name without its spaces, hyphens and underscores. */
+export function withoutSeparators(sql: string): string {
+  return `replace(replace(replace(${sql}, ' ', ''), '-', ''), '_', '')`;
+}
+
 /** Made once the first rows are all in: sorting them once costs less than keeping them sorted. */
 const LATE_INDEXES = `
   CREATE INDEX IF NOT EXISTS links_by_key ON links (key);
+  CREATE INDEX IF NOT EXISTS files_by_letters ON files (${withoutSeparators("key")});
+  CREATE INDEX IF NOT EXISTS canvases ON files (kind) WHERE name GLOB '*.canvas';
   CREATE INDEX IF NOT EXISTS labels_by_value ON labels (kind, value);
   CREATE INDEX IF NOT EXISTS notes_by_ref ON notes (ref);
   CREATE INDEX IF NOT EXISTS notes_by_age ON notes (changed, modifiedMs);

@@ -1,6 +1,7 @@
 // Takes from a parsed note the text and the values that are searched, apart from its body.
 import { baseName, foldName, linkKey, parseDay, wikilinkTarget } from "../../formats/notes/mod.ts";
 import { folderOf } from "../../formats/notes/names.ts";
+import { isStandInKey } from "../../formats/notes/provenance_keys.ts";
 import type { Day, Note } from "../../formats/notes/types.ts";
 import { fold } from "./words.ts";
 
@@ -46,7 +47,7 @@ function plainName(name: string): string {
 
 export function detailsText(note: Note): string {
   const values = Object.entries(note.frontmatter).flatMap(([key, value]) =>
-    UNSEARCHED_PROPERTIES.has(key) ? [] : leafValues(value)
+    UNSEARCHED_PROPERTIES.has(key) || isStandInKey(key) ? [] : leafValues(value)
   );
   const day = note.created ?? parseDay(note.frontmatter.date) ?? parseDay(baseName(note.path).slice(0, 10));
   return [folderOf(note.path), ...values, day ? dayInWords(day) : ""].join(PARAGRAPH_BREAK);

@@ -1,8 +1,9 @@
 import { foldName, linkKey } from "../../formats/notes/mod.ts";
 import { parseShortRef } from "../../formats/notes/short_ref.ts";
 import type { Day, Fact, Link } from "../../formats/notes/types.ts";
+import { withoutSeparators } from "./_database.ts";
 import { entityPath, notesNamed, selectFacts } from "./_facts.ts";
-import { countBrokenLinks, createResolver, filesByKey, linksTo, selectLinks } from "./_links.ts";
+import { countBrokenLinks, createResolver, filesByKey, linksTo, selectLinks, type StoredLink } from "./_links.ts";
 import { comparePaths } from "./_paths.ts";
 import { conditionFor, selectRows } from "./_rows.ts";
 import { pathsWithSimilarNames } from "./_similar_names.ts";
@@ -171,6 +172,24 @@ export class NoteIndex {
   linkingByKey(key: string): string[] {
     const sql = "SELECT json_group_array(DISTINCT path) FROM links JOIN notes USING (n) WHERE key = ?";
     return this.#store.read((database) => database.json<string[]>(sql, key)).sort();
+  }
+
+  /** The links with any of these keys, whatever they resolve to. */
+  linksByKeys(keys: string[]): StoredLink[] {
+    const condition = "key IN (SELECT value FROM json_each(?))";
+    return this.#store.read((database) => selectLinks(database, condition, JSON.stringify(keys)));
+  }
+
+  /** The notes whose names differ from this file's only in spaces, hyphens and underscores. */
+  notesSpelledAlike(path: string): string[] {
+    const sql = `SELECT json_group_array(path) FROM files
+      WHERE ${withoutSeparators("key")} = ${withoutSeparators("?1")} AND key != ?1 AND kind = 'note'`;
+    return this.#store.read((database) => database.json(sql, linkKey(path)));
+  }
+
+  canvases(): string[] {
+    const sql = "SELECT json_group_array(path) FROM files WHERE name GLOB '*.canvas' AND kind = 'attachment'";
+    return this.#store.read((database) => database.json(sql));
   }
 
   /** The notes that this one replaced, latest first. */
