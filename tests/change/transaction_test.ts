@@ -104,12 +104,12 @@ Deno.test("a write that a power cut left incomplete is dropped, and so is one th
   }
 });
 
-Deno.test("a write that fails after HEAD has moved keeps its journal, and the next writer finishes it", async () => {
+Deno.test("a write that fails after HEAD has moved is taken back, even when the way back fails too", async () => {
   await using it = inProcessBrain({ [TEA]: "One\n" });
   it.brain.markStale = () => assert.fail("The checkout fails here, before git's index is updated.");
   assert.equal((await it.call("write_page", APPEND)).error?.code, "internal");
   delete it.brain.markStale;
   await asWriter(it.brain, () => Promise.resolve());
-  assert.match(it.machine.read(TEA), /Two/);
+  assert.equal(it.machine.read(TEA), "One\n");
   assert.equal(it.machine.git("status", "--short"), "");
 });

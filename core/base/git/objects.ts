@@ -10,6 +10,10 @@ export interface TreeEntry {
   blob?: string;
 }
 
+/** The modes that git gives an entry. */
+export const FILE_MODE = "100644";
+export const EXECUTABLE_MODE = "100755";
+
 /** More characters of paths than this could overflow a command line. */
 const MAX_PATHS_LENGTH = 8_000;
 const MIN_ENTRIES_TO_COMPRESS = 50;

@@ -17,6 +17,9 @@ import type { FileChange } from "../../formats/merge/diff.ts";
 import { mergeFile } from "../../formats/merge/note.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 
+const MAX_READ_BYTES = 8 * 1024 * 1024;
+const standIns = new WeakSet<Uint8Array>();
+
 /** The file or link that stands where one of the path's folders should be. */
 export function obstacleTo(root: string, path: string): string | undefined {
   for (let end = path.indexOf("/"); end > 0; end = path.indexOf("/", end + 1)) {
@@ -32,6 +35,27 @@ export function contentAt(root: string, path: string): Uint8Array | undefined {
   const info = obstacleTo(root, path) ? undefined : statOf(`${root}/${path}`);
   if (info?.isSymlink) return encode(`\0${Deno.readLinkSync(`${root}/${path}`)}`);
   return info?.isFile ? readBytes(`${root}/${path}`) : undefined;
+}
+
+/**
+ * The same, but a large file is not read. It stands as a NUL and a description, which a rename keeps and a save changes.
+ * That is enough to put a staged file in place, and to notice that the old one was saved meanwhile.
+ */
+export function contentOrStandIn(root: string, path: string): Uint8Array | undefined {
+  const info = obstacleTo(root, path) ? undefined : statOf(`${root}/${path}`);
+  if (!info?.isFile || info.size <= MAX_READ_BYTES) return contentAt(root, path);
+  const standIn = encode(`\0large file ${info.size} ${info.mtime?.getTime()} ${info.ino}`);
+  standIns.add(standIn);
+  return standIn;
+}
+
+function isStandIn(content: Uint8Array | undefined): boolean {
+  return content !== undefined && standIns.has(content);
+}
+
+/** What is at the path now, in the form in which it can be compared with `expected`. */
+export function contentLike(root: string, path: string, expected: Uint8Array | undefined): Uint8Array | undefined {
+  return isStandIn(expected) ? contentOrStandIn(root, path) : contentAt(root, path);
 }
 
 function readFromStart(file: Deno.FsFile): Uint8Array {
@@ -100,7 +124,7 @@ async function trySwap(
   if (staged) Deno.mkdirSync(parentOf(target), { recursive: true });
   const info = statOf(target);
   using oldFile = keepOpen && info?.isFile ? unlessMissing(() => Deno.openSync(target)) : undefined;
-  const found = oldFile ? readFromStart(oldFile) : contentAt(root, path);
+  const found = oldFile ? readFromStart(oldFile) : contentLike(root, path, expected);
   if (found && !sameBytes(found, expected)) return { swapped: false, theirs: found };
   // Many editors save by renaming a new file over the one that is open here.
   if (statOf(target)?.ino !== info?.ino) return await trySwap(root, path, expected, staged, keepOpen);
@@ -116,9 +140,15 @@ async function trySwap(
 }
 
 /** Puts a staged file in place, or with none removes the old one, unless the file no longer holds `expected`. */
-function swap(root: string, path: string, expected: Uint8Array | undefined, staged: string | undefined): Promise<Swap> {
+function swap(
+  root: string,
+  path: string,
+  expected: Uint8Array | undefined,
+  staged: string | undefined,
+  watchOld = true,
+): Promise<Swap> {
   // FAT and exFAT cannot replace a file that is open, even here. Nor then can another program be writing to it.
-  return onceReleased(path, (attempt) => trySwap(root, path, expected, staged, attempt === 1));
+  return onceReleased(path, (attempt) => trySwap(root, path, expected, staged, watchOld && attempt === 1));
 }
 
 /** Merges someone's save with our text. If they clash, theirs stays in place and ours becomes a conflict copy. */
@@ -155,7 +185,9 @@ export async function placeFile(brain: Brain, change: FileChange, staged: string
   // The file to remove is gone with its folder, and a link in the folder's place must not be followed.
   if (!after && obstacleTo(brain.root, path)) return true;
   const wasClear = !after || await clearWay(brain, path);
-  const { swapped, theirs } = await swap(brain.root, path, before, after ? staged : undefined);
+  // A late write to the old file can be kept beside the new one only when both are in memory.
+  const watchOld = !isStandIn(before) && !isStandIn(after);
+  const { swapped, theirs } = await swap(brain.root, path, before, after ? staged : undefined, watchOld);
   if (!theirs || sameBytes(theirs, after)) return wasClear;
   await keepBothTexts(brain, change, staged, { swapped, theirs });
   return false;

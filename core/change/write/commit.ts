@@ -3,20 +3,27 @@ import { ulid } from "ulid";
 import { sameBytes } from "../../base/files.ts";
 import { type Filters, filtersOn, smudged } from "../../base/git/filters.ts";
 import { type Exclusion, keptOutOfGit } from "../../base/git/ignored.ts";
-import { blobMatches, configuredIdentity, entriesAt, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
+import {
+  blobMatches,
+  configuredIdentity,
+  entriesAt,
+  EXECUTABLE_MODE,
+  FILE_MODE,
+  storeCommit,
+  type TreeEntry,
+} from "../../base/git/objects.ts";
 import { namesInGit } from "../../base/git/spelling.ts";
 import { Problem } from "../../base/problem.ts";
 import { warn } from "../../base/warn.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
 import { loadScanner, redact, secretProblem } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
+import { refuseNewMarkers, refuseUnmerged } from "./conflicts.ts";
 import { type CommitFacts, commitMessage, withoutFilteredNames } from "./message.ts";
 import { storeAsGitAdd } from "./store_blobs.ts";
 import { allFinished, Transaction } from "./transaction.ts";
 
 const CARRIAGE_RETURN = 13;
-const FILE_MODE = "100644";
-const EXECUTABLE_MODE = "100755";
 
 export interface Committed {
   /** Absent when git would store the same content as it has. */
@@ -132,7 +139,7 @@ async function commitOn(
 async function refuseSecrets(brain: Brain, changes: FileChange[]): Promise<void> {
   const scanner = await loadScanner(brain.root);
   const finds = changes.flatMap(({ path, after }) =>
-    after ? scanner.scanBytes(after, { honourAllow: true }).map((find) => ({ ...find, path })) : []
+    after ? scanner.scanBytes(after, { honourAllow: true, path }).map((find) => ({ ...find, path })) : []
   );
   if (finds.length > 0) throw secretProblem(finds);
 }
@@ -163,6 +170,11 @@ async function commitUserEdits(brain: Brain, base: Base, filters: Filters, chang
     if (!await isCommitted(brain, change, base, filters)) edited.push({ path, before, after: before });
   }
   if (edited.length === 0) return false;
+  await refuseUnmerged(brain.git, edited.map(({ path }) => path));
+  for (const { path, before } of edited) {
+    const committed = base.entries.get(path);
+    if (committed) await refuseNewMarkers(brain.git, committed, before);
+  }
   const { commit } = await commitOn(brain, base, filters, edited, async (entries) => {
     const differing = new Set(entries.map(({ path }) => path));
     await refuseSecrets(brain, edited.filter(({ path }) => differing.has(path)));

@@ -1,107 +1,36 @@
 // Publishes a commit and its files as one step, with a journal from which a crash can be finished.
-import {
-  digest,
-  encode,
-  parentOf,
-  readBytes,
-  removeAll,
-  sameBytes,
-  statOf,
-  syncFolder,
-  writeDurably,
-} from "../../base/files.ts";
+import { parentOf, readBytes, removeAll, sameBytes, statOf, writeDurably } from "../../base/files.ts";
 import { quotePath, type TreeEntry } from "../../base/git/objects.ts";
-import { Problem } from "../../base/problem.ts";
-import { RetryableError } from "../../base/retry.ts";
+import { Problem, toProblem } from "../../base/problem.ts";
+import { warn } from "../../base/warn.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
 import { foldName } from "../../formats/notes/mod.ts";
-import { JOURNAL_DIR } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { altersFile } from "../plan.ts";
 import { GitIndex, indexInfo, SHA1_ID_LENGTH } from "./_git_index.ts";
-import { contentAt, obstacleTo, placeFile } from "./_place.ts";
+import {
+  allFinished,
+  FileChangedError,
+  foldersOf,
+  inBatches,
+  type JournalPaths,
+  journalPaths,
+  type JournalRecord,
+  moveHead,
+  placeAll,
+  syncFile,
+  writeJournal,
+} from "./_journal.ts";
+import { contentAt, contentLike, contentOrStandIn, obstacleTo } from "./_place.ts";
+import { takeBack } from "./_take_back.ts";
 
-export { contentAt, indexInfo, obstacleTo };
+export { allFinished, contentAt, contentOrStandIn, FileChangedError, indexInfo, journalPaths, obstacleTo };
 
-const BATCH_SIZE = 64;
 const PERMISSION_BITS = 0o777;
 const EXECUTABLE_BITS = 0o111;
 
-/** What a crash leaves for the next command: enough to finish the checkout of a commit. */
-export interface JournalRecord {
-  /** Absent for a branch's first commit. */
-  parent?: string;
-  commit: string;
-  entries: TreeEntry[];
-  /** The journal's folder of new contents. Each file leaves it as it is put in place. */
-  stage: string;
-  /** `before` is the SHA-256 of the bytes that the file had. */
-  files: { path: string; before?: string; removed: boolean }[];
-}
-
-/** A file or HEAD changed after the plan was made. Nothing was done; plan again. */
-export class FileChangedError extends RetryableError {}
-
-interface JournalPaths {
-  folder: string;
-  record: string;
-}
-
-export function journalPaths(brain: Brain): JournalPaths {
-  const folder = `${brain.stateDir}/${JOURNAL_DIR}/write`;
-  return { folder, record: `${folder}/record.json` };
-}
-
-/** Like Promise.all, but a failure waits for the others, so that no git process outlives the clean-up. */
-export async function allFinished<Tasks extends readonly unknown[]>(
-  tasks: [...Tasks],
-): Promise<{ [At in keyof Tasks]: Awaited<Tasks[At]> }> {
-  await Promise.allSettled(tasks);
-  return await Promise.all(tasks);
-}
-
-async function inBatches<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
-  for (let start = 0; start < items.length; start += BATCH_SIZE) {
-    await allFinished(items.slice(start, start + BATCH_SIZE).map(work));
-  }
-}
-
-/** The root, and every folder that one of the paths lies in. */
-function foldersOf(paths: Iterable<string>): Set<string> {
-  const folders = new Set([""]);
-  for (const path of paths) {
-    for (let folder = parentOf(path); folder; folder = parentOf(folder)) folders.add(folder);
-  }
-  return folders;
-}
-
-async function syncFile(path: string): Promise<void> {
-  using file = Deno.openSync(path, { write: true });
-  await file.syncData();
-}
-
-function syncFoldersOf(root: string, paths: string[]): Promise<void> {
-  return inBatches([...foldersOf(paths)], (folder) => syncFolder(`${root}/${folder}`));
-}
-
-/** Brings the work tree up to a commit, removals first. Gives the files that someone saved meanwhile. */
-export async function placeAll(brain: Brain, changes: FileChange[], stage: string): Promise<string[]> {
-  const savedMeanwhile: string[] = [];
-  async function place(change: FileChange): Promise<void> {
-    const undisturbed = await placeFile(brain, change, `${stage}/${change.path}`);
-    if (!undisturbed) savedMeanwhile.push(change.path);
-  }
-  await inBatches(changes.filter(({ after }) => !after), place);
-  await inBatches(changes.filter(({ after }) => after), place);
-
-  const paths = changes.map(({ path }) => path);
-  brain.markStale(paths);
-  await syncFoldersOf(brain.root, paths);
-  return savedMeanwhile;
-}
-
 /**
- * Moves HEAD and the work tree allFinished, or not at all. New content is written aside first, so a full disk stops it
+ * Moves HEAD and the work tree together, or not at all. New content is written aside first, so a full disk stops it
  * early. Once the journal's record is on disk, a crash is finished by the next command. Needs `asWriter`.
  */
 export class Transaction implements Disposable {
@@ -166,7 +95,7 @@ export class Transaction implements Disposable {
       );
     });
     await inBatches(entries, async ({ path, blob, before }) => {
-      this.#altering.push({ path, before, after: blob ? contentAt(this.#stageFolder, path) : undefined });
+      this.#altering.push({ path, before, after: blob ? contentOrStandIn(this.#stageFolder, path) : undefined });
       if (!blob || !Deno.lstatSync(`${this.#stageFolder}/${path}`).isFile) return;
       await syncFile(`${this.#stageFolder}/${path}`);
       this.#keepPermissions(path, EXECUTABLE_BITS);
@@ -195,24 +124,11 @@ export class Transaction implements Disposable {
     return new Map(ids.split("\n").map((id, at) => [paths[at], id]));
   }
 
-  /** Returns once the record and the staged files would survive a power cut. */
-  async #writeJournal(parent: string | undefined, commit: string, entries: TreeEntry[]): Promise<JournalRecord> {
-    const files = await Promise.all(this.#altering.map(async ({ path, before, after }) => (
-      { path, before: before && await digest(before), removed: !after }
-    )));
-    const record: JournalRecord = { parent, commit, entries, stage: this.#stageName, files };
-    await allFinished([
-      writeDurably(this.#journal.record, encode(JSON.stringify(record))),
-      syncFoldersOf(this.#journal.folder, files.map(({ path }) => `${this.#stageName}/${path}`)),
-    ]);
-    return record;
-  }
-
   #requireFilesUnchanged(): void {
     const isRespelled = caseVariantsOf(this.#altering.filter(({ after }) => !after));
     for (const { path, before } of this.#altering) {
       if (!before && isRespelled(path)) continue;
-      if (!sameBytes(contentAt(this.brain.root, path), before)) throw new FileChangedError(path);
+      if (!sameBytes(contentLike(this.brain.root, path, before), before)) throw new FileChangedError(path);
     }
   }
 
@@ -230,15 +146,36 @@ export class Transaction implements Disposable {
     const anyObjectId = parent ?? entries.find(({ blob }) => blob)?.blob;
     const [commit] = await allFinished([makeCommit(), index.prepare(entries, anyObjectId?.length ?? SHA1_ID_LENGTH)]);
 
-    const record = await this.#writeJournal(parent, commit, entries);
+    const record = await writeJournal(this.brain, { parent, commit, entries, stage: this.#stageName }, this.#altering);
     this.#requireFilesUnchanged();
+    const modes = new Map(this.#altering.map(({ path }) => [path, statOf(`${this.brain.root}/${path}`)?.mode]));
     await moveHead(this.brain, record);
 
     this.#unfinished = true;
-    const savedMeanwhile = await placeAll(this.brain, this.#altering, this.#stageFolder);
-    await index.install();
-    this.#unfinished = false;
-    return { commit, savedMeanwhile };
+    const placed = new Set<FileChange>();
+    try {
+      const savedMeanwhile = await placeAll(this.brain, this.#altering, this.#stageFolder, placed);
+      await index.install();
+      this.#unfinished = false;
+      return { commit, savedMeanwhile };
+    } catch (error) {
+      const hasLeftStage = ({ path, after }: FileChange): boolean => !!after && !statOf(`${this.#stageFolder}/${path}`);
+      const made = this.#altering.filter((change) => placed.has(change) || hasLeftStage(change));
+      throw await this.#afterFailure(error, record, () => takeBack(this.brain, record, made, modes));
+    }
+  }
+
+  /** Runs `rollBack`, and gives what to throw. If that fails too, the journal stays for the next command. */
+  async #afterFailure(error: unknown, record: JournalRecord, rollBack: () => Promise<void>): Promise<Problem> {
+    const { code, message, nextStep } = toProblem(error);
+    try {
+      await rollBack();
+      this.#unfinished = false;
+      return new Problem(code, `${message} Nothing was changed.`, nextStep);
+    } catch (secondError) {
+      warn(`The commit ${record.commit.slice(0, 8)} could not be taken back`, secondError);
+      return new Problem(code, `${message} The change is half made, and the next command will settle it.`, nextStep);
+    }
   }
 
   [Symbol.dispose](): void {
@@ -266,17 +203,4 @@ export async function refreshIndex(brain: Brain): Promise<void> {
 /** An ordinary file's bytes. Undefined for anything else, a symbolic link included. */
 export function fileAt(root: string, path: string): Uint8Array | undefined {
   return statOf(`${root}/${path}`)?.isFile ? readBytes(`${root}/${path}`) : undefined;
-}
-
-/** Moves the branch only if it is still at the parent. */
-export async function moveHead({ git }: Brain, { parent, commit }: JournalRecord): Promise<void> {
-  try {
-    await git.bytes(["update-ref", "-m", "cabecao", "HEAD", commit, parent ?? ""]);
-  } catch (error) {
-    const head = await git.head();
-    // The move was made after all, perhaps by a git that outlived a killed process.
-    if (head === commit) return;
-    if (head !== parent) throw new FileChangedError();
-    throw error;
-  }
 }

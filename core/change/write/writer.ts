@@ -6,8 +6,8 @@ import { Problem } from "../../base/problem.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { GitIndex } from "./_git_index.ts";
+import { journalPaths, type JournalRecord, moveHead, placeAll } from "./_journal.ts";
 import { contentAt } from "./_place.ts";
-import { journalPaths, type JournalRecord, moveHead, placeAll } from "./transaction.ts";
 
 /** The files by which git shows that a command is unfinished. */
 const UNFINISHED_COMMANDS = [

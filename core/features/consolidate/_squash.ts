@@ -1,14 +1,11 @@
 // Replaces a consolidation's commits with a single one, when that rewrites nothing that anyone else has.
 import { ulid } from "ulid";
 import { filtersOn } from "../../base/git/filters.ts";
-import { configuredIdentity, entriesAt, storeCommit } from "../../base/git/objects.ts";
+import { configuredIdentity, entriesAt, FILE_MODE, storeCommit } from "../../base/git/objects.ts";
 import { commitMessage, withoutFilteredNames } from "../../change/write/message.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Entry, History } from "../../store/history/history.ts";
 import type { NetChange } from "./changes.ts";
-
-/** The mode of an entry that removes a path is never read. */
-const REMOVED_MODE = "100644";
 
 /** Why these commits, oldest first, may not be replaced by one. */
 export async function squashObstacle({ git }: Brain, commits: Entry[]): Promise<string | undefined> {
@@ -60,7 +57,7 @@ export async function squash(brain: Brain, history: History, commits: Entry[], c
     user,
     approved: approvalsOf(commits),
   });
-  const entries = paths.map((path) => atHead.get(path) ?? { path, mode: REMOVED_MODE });
+  const entries = paths.map((path) => atHead.get(path) ?? { path, mode: FILE_MODE });
   const squashed = await storeCommit(git, { parents: [parent], entries, message, identity, date: brain.now() });
   // With the old value given, this fails rather than drop a commit that plain git made a moment ago.
   await git.bytes(["update-ref", "-m", "cabecao: consolidate", "HEAD", squashed, head]);

@@ -1,6 +1,13 @@
 // The branch on which vectors travel. The remote's is the truth, and the local one is the remote's plus one commit of
 // what it lacks. So nothing is ever merged, and what one machine compacts no other brings back.
-import { configuredIdentity, entriesAt, readBlobs, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
+import {
+  configuredIdentity,
+  entriesAt,
+  FILE_MODE,
+  readBlobs,
+  storeCommit,
+  type TreeEntry,
+} from "../../base/git/objects.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { type Remote, remoteOutput, remoteProblem, runRemote } from "../remote/remote.ts";
 import { modelOfSegment, readSegment, type Segment } from "./segments.ts";
@@ -69,7 +76,7 @@ export class VectorBranch {
     const entries = [...others];
     for (const { path, bytes } of segments) {
       const blob = await git.text(["hash-object", "-w", "--no-filters", "--stdin"], { input: bytes });
-      entries.push({ path, mode: "100644", blob });
+      entries.push({ path, mode: FILE_MODE, blob });
     }
     const identity = await configuredIdentity(git);
     const parents = parent ? [parent] : [];

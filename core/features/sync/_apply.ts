@@ -5,7 +5,7 @@ import { blobMatches, quotePath, type TreeEntry } from "../../base/git/objects.t
 import { Problem } from "../../base/problem.ts";
 import {
   caseVariantsOf,
-  contentAt,
+  contentOrStandIn,
   FileChangedError,
   obstacleTo,
   Transaction,
@@ -43,7 +43,7 @@ function readFilesToReplace(root: string, { ours, entries }: Merge): IncomingFil
   return files.map((entry) => {
     // On a disk that ignores case, reading the new spelling of a name would give the file that is being removed.
     const isNewSpelling = isRespelled(entry.path) && !ours.has(entry.path);
-    return { ...entry, before: isNewSpelling ? undefined : contentAt(root, entry.path) };
+    return { ...entry, before: isNewSpelling ? undefined : contentOrStandIn(root, entry.path) };
   });
 }
 
@@ -75,14 +75,14 @@ async function requireSafeToReplace(brain: Brain, files: IncomingFile[], ours: T
       if (remaining !== undefined) throw await overwriteError(brain, remaining);
     }
 
-    // `contentAt` puts one byte before a link's target, which git's blob does not have.
+    // One byte comes before a link's target, which git's blob does not have.
     const content = info?.isSymlink ? before?.subarray(1) : before;
     if (!content) continue;
     if (await blobMatches(ours.get(path)?.blob, content) || await blobMatches(blob, content)) continue;
     if (info?.isSymlink) throw await overwriteError(brain, path);
     differing.push(file);
   }
-  // These may differ only by a filter or by line endings, which only git can tell.
+  // These are too large to read, or may differ only by a filter or by line endings, which only git can tell.
   const edited = await findEditedFile(brain, differing, ours);
   if (edited) throw await overwriteError(brain, edited.path);
 }

@@ -2,7 +2,7 @@
 import { encode, namesIn, readText, sameBytes, statOf } from "../../base/files.ts";
 import { filtersOn } from "../../base/git/filters.ts";
 import { ignoredAmong } from "../../base/git/ignored.ts";
-import { entriesAt } from "../../base/git/objects.ts";
+import { entriesAt, FILE_MODE } from "../../base/git/objects.ts";
 import { lineEndingOf } from "../../base/text.ts";
 import { privateNotes } from "../../change/policy/private_notes.ts";
 import { withoutFilteredNames } from "../../change/write/message.ts";
@@ -37,7 +37,6 @@ interface PendingCommits {
   isSparse: boolean;
 }
 
-const REGULAR_FILE_MODE = "100644";
 /** Matches more than operation ids, which does no harm: the matches are only looked up. */
 const POSSIBLE_OPERATION_ID = /[\w-]{16,}/g;
 
@@ -172,7 +171,7 @@ export async function updateCatalog(
   const blobs = await storeAsGitAdd(git, transaction, changes, filters);
   const entries = [...blobs].map(([path, blob]) => ({
     path,
-    mode: headTree.get(path)?.mode ?? REGULAR_FILE_MODE,
+    mode: headTree.get(path)?.mode ?? FILE_MODE,
     blob,
   }));
   const message = syncMessage(brain, "catalog", entries.map(({ path }) => `update ${path}`), entries.length);
