@@ -2,6 +2,7 @@
 import { fileURLToPath } from "node:url";
 import { firstIndex, measureCabecao, newBrain, type OurFigures } from "./_cabecao.ts";
 import { backlinksSuite, historySuite } from "./_growth.ts";
+import { hooksSuite } from "./_hooks.ts";
 import { installBasicMemory, installNpmPeers } from "./_install.ts";
 import { median, percentile, run, timed, turns } from "./_measure.ts";
 import { madeNotes, madeQueries, readNotes, sentencesOf } from "./_notes.ts";
@@ -127,5 +128,6 @@ export const SUITES: Record<string, (settings: Settings) => Promise<void>> = {
   floor: floorSuite,
   scale: scaleSuite,
   history: ({ scratch }) => historySuite(scratch),
+  hooks: async (settings) => hooksSuite(settings.scratch, (await materialFor(settings)).sentences),
   backlinks: ({ scratch }) => backlinksSuite(scratch),
 };

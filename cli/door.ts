@@ -4,6 +4,7 @@ import type { ProblemJson } from "../core/base/problem.ts";
 import type { ThreadService } from "../core/base/thread.ts";
 import type { ProviderChoice, ProviderStatus } from "../core/features/ask/setup.ts";
 import type { AgentExit } from "../core/features/consolidate/run.ts";
+import type { HookService } from "../core/features/hooks/call.ts";
 import type { Consent, Gate, Program } from "../core/formats/providers/consent.ts";
 import type { ScanTarget } from "../core/formats/secrets/folder.ts";
 import type { ClientChange } from "../core/setup/clients/mod.ts";
@@ -38,6 +39,7 @@ export interface LauncherServices {
     /** Starts a sync that outlives this process and holds none of its pipes. Gives its process id. */
     start(): Promise<number>;
   };
+  hook: HookService;
   init: {
     target(): Promise<InitTarget>;
     registerClients(keepBrain: boolean): Promise<ClientChange[]>;

@@ -55,7 +55,11 @@ const TASKS: { [Name in Task]: (launch: Launch, host: WorkerHost) => Promise<Tas
   },
   async register({ brain, args }, host) {
     const { installFoundClients } = await import("../core/setup/clients/mod.ts");
-    return await installFoundClients(host, { brain, keepBrain: args["keep-brain"] === true });
+    return await installFoundClients(host, {
+      brain,
+      keepBrain: args["keep-brain"] === true,
+      noHooks: args["no-hooks"] === true,
+    });
   },
 };
 

@@ -1,5 +1,5 @@
 // The small scripts that start the bundle when it is not compiled into one executable.
-import { posixQuote } from "../cli/quote.ts";
+import { posixQuote } from "../core/base/shell.ts";
 import { ENTRIES, runtimeFlags } from "./_bundle.ts";
 
 const ENVIRONMENT = { DENO_NO_UPDATE_CHECK: "1", DENO_NO_PACKAGE_JSON: "1" };

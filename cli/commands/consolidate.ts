@@ -1,3 +1,4 @@
+import { commandLine } from "../../core/base/shell.ts";
 import { Problem } from "../../core/base/problem.ts";
 import { plural, type Style } from "../../core/base/style.ts";
 import { audited } from "../../core/change/audit/log.ts";
@@ -15,7 +16,6 @@ import type { Job } from "../launcher/agent/job.ts";
 import { joinLines } from "../lines.ts";
 import { operationCommand } from "../operation_command.ts";
 import { EXIT } from "../output.ts";
-import { posixQuote } from "../quote.ts";
 import { requireUser } from "../run.ts";
 
 const DEFAULT_MINUTES = 20;
@@ -30,10 +30,6 @@ const RUN_OPTIONS: OptionSpec[] = [
   { name: "allow-elevated", description: "For the user: let the agent make elevated changes, to be reviewed" },
   { name: "dry-run", description: "Show the agent's command and the material, and start nothing" },
 ];
-
-function shellWord(word: string): string {
-  return /^[\w./=:-]+$/.test(word) ? word : posixQuote(word);
-}
 
 function containerNotice({ container, agent }: Job, style: Style): string {
   if ("command" in container) return `${agent.name} runs in a bubblewrap container, with no sight of the brain.`;
@@ -63,7 +59,7 @@ async function dryRun(job: Job, prompt: string, minutes: number, cli: Cli): Prom
   const plan = joinLines([
     containerNotice(job, style),
     !installed && style.yellow(`${agent.program} is not on PATH.`),
-    `${style.bold("Command")}: ${command.map(shellWord).join(" ")}`,
+    `${style.bold("Command")}: ${commandLine(command)}`,
     `${style.bold("Variables")}: ${environment.join(", ")}`,
     `${style.bold("MCP")}: ${JSON.stringify(mcpConfig.content)}`,
     `${style.bold("Time limit")}: ${plural(minutes, "minute")}`,

@@ -1,7 +1,7 @@
 import type { ClientChange } from "../../core/setup/clients/mod.ts";
 import { initBrain, type InitResult } from "../../core/setup/init/mod.ts";
 import type { Command } from "../command.ts";
-import { renderChanges } from "../setup.ts";
+import { hooksNotice, NO_HOOKS, renderChanges, withHooks } from "../setup.ts";
 
 const HEADINGS = {
   created: "Made a new brain in",
@@ -33,6 +33,7 @@ export default {
     { name: "dir", value: "folder", description: "Where the brain lives (default: ~/cabecao)" },
     { name: "machine", value: "name", description: "What commits call this machine (default: its host name)" },
     { name: "no-clients", description: "Do not register it with the MCP clients on this machine" },
+    NO_HOOKS,
   ],
   examples: [
     "cabecao init",
@@ -50,7 +51,8 @@ export default {
     const clients = args.flag("no-clients") ? [] : await launcher.registerClients(!result.default);
     const lines = [`${HEADINGS[result.action]} ${style.bold(result.dir)}`];
     for (const warning of result.warnings) lines.push(`${style.yellow("Note")}: ${warning}`);
-    if (clients.length > 0) lines.push("", "MCP clients:", ...renderChanges(clients, cli));
+    if (clients.length > 0) lines.push("", "MCP clients:", ...renderChanges(withHooks(clients), cli));
+    lines.push(...hooksNotice(clients));
     lines.push("", ...firstSteps(result, clients));
     return { data: { ...result, clients }, text: lines.join("\n") };
   },

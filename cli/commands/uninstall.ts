@@ -5,7 +5,7 @@ import { exitCodeOf, renderChanges, shortPath } from "../setup.ts";
 
 export default {
   name: "uninstall",
-  summary: "Remove cabecao's client entries, skills, schedule, keys, models and settings. Never a brain.",
+  summary: "Remove cabecao's client entries, hooks, skills, schedule, keys, models and settings. Never a brain.",
   group: "Set up",
   profile: "uninstall",
   userOnly: true,

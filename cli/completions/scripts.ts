@@ -1,6 +1,6 @@
 // Each script walks the words typed so far to a level, then offers a flag's choices, the flags, or the level's words.
 // Where there is nothing to offer, the shell falls back to file names.
-import { posixQuote } from "../quote.ts";
+import { posixQuote } from "../../core/base/shell.ts";
 import type { Level, Word } from "./tree.ts";
 
 const fishQuote = (text: string): string => `'${text.replace(/['\\]/g, "\\$&")}'`;

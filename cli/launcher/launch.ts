@@ -9,8 +9,9 @@ import type { ArgValues } from "../args.ts";
 import { EXIT, reportProblem, styleFor } from "../output.ts";
 import { type CodeLocation, locateCode } from "./code.ts";
 import { hasTerminal } from "./keyboard.ts";
+import { launchHook } from "./hook.ts";
 import { describeHost, locateBrain } from "./machine.ts";
-import { commandNamed, type Invocation, parse } from "./parse.ts";
+import { commandNamed, type Invocation, namesCommand, parse } from "./parse.ts";
 import { argumentPaths, type Profile, profiles } from "./profile.ts";
 import { runWorker } from "./worker_host.ts";
 
@@ -83,6 +84,10 @@ function hasInterruptedWork({ brain }: Launch): boolean {
 
 /** Parses the command line, runs the command in its sandbox, and gives the exit code. It reads no note itself. */
 export async function launch(argv: string[], mainUrl: string): Promise<number> {
+  if (namesCommand(argv, "hook")) {
+    await launchHook(argv, (invocation) => describeLaunch(invocation, false, mainUrl));
+    return EXIT.done;
+  }
   const flags = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
   const json = flags.includes("--json");
   let command = commandNamed(argv);

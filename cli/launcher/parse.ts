@@ -72,6 +72,12 @@ function firstWord(argv: string[]): string | undefined {
   });
 }
 
+/** True even when a flag before the command's name is wrong. */
+export function namesCommand(argv: string[], name: string): boolean {
+  const first = firstWord(argv);
+  return first?.startsWith("-") ? commandNamed(argv) === name : first === name;
+}
+
 /** Commands go in the order of their groups in the help. Subcommands go last, after their parents. */
 function setUpOrder({ name, group }: RoutedSpec): number {
   return name.includes(" ") ? GROUPS.length : GROUPS.indexOf(group);

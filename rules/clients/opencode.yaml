@@ -9,6 +9,22 @@ fields: { type: local }
 command: list
 environment: environment
 skills: ~/.agents/skills
+hooks:
+  name: opencode
+  file: "${XDG_CONFIG_HOME:-~/.config}/opencode/plugins/cabecao.js"
+  layout: plugin
+  # These are the names that the plugin, core/setup/clients/opencode_plugin.js, sends.
+  events:
+    start: { moment: start }
+    prompt: { moment: prompt }
+    tool: { moment: tool }
+    stop: { moment: stop }
+    end: { moment: end }
+  tools: { read: [read], edit: [write, edit], patch: [apply_patch, patch] }
+  paths: [filePath]
+  context: { text: "{{text}}" }
+  reminder: { text: "{{text}}" }
+  limit: 9500
 examples:
   pass: ["{\n  /* Mine */\n  \"mcp\": {\n    \"other\": { \"type\": \"local\", \"command\": [\"other\"] },\n  },\n}\n"]
   fail: ['{"mcp": {"other": }}']

@@ -5,6 +5,7 @@ import { lay, Machine, snapshot } from "../support/machine.ts";
 
 const cursor = clientRules().get("cursor");
 const CURSOR = ".cursor/mcp.json";
+const USUAL = ["--format", "lines", "--scope", "auto"];
 
 function machineWith(files) {
   const machine = new Machine();
@@ -47,7 +48,7 @@ Deno.test("what the client and the user changed meanwhile is kept, and so is the
     .replace(/"command": ".*"/, '"command": "moved", "timeout": 9');
   lay(machine.home, { [CURSOR]: edited });
   assert.equal((await machine.json(["install-client", "cursor"])).data.clients[0].action, "updated");
-  assert.deepEqual({ ...machine.entry() }, { command, timeout: 9, args: ["mcp", "--mode", "read-only"] });
+  assert.deepEqual({ ...machine.entry() }, { command, timeout: 9, args: ["mcp", "--mode", "read-only", ...USUAL] });
   const { data } = await machine.json(["install-client", "cursor", "--remove"]);
   assert.equal(machine.text(CURSOR), '{\n  "n": 2\n}\n');
   assert.match(Deno.readTextFileSync(data.clients[0].backup), /read-only/);
@@ -61,8 +62,8 @@ Deno.test("a file that does not parse is left alone and named, and the others ar
   const { code, stdout } = await machine.run(["install-client", "cursor", "claude", "codex"]);
   assert.equal(code, 1);
   assert.match(stdout, /left alone .*mcp\.json\n.*comma expected on line 3[^]*\.claude\.json\n.*not UTF-8/);
-  const { ".codex/config.toml": added, ...rest } = snapshot(machine.home);
-  assert.ok(added);
+  const { ".codex/config.toml": added, ".codex/hooks.json": hooks, ...rest } = snapshot(machine.home);
+  assert.ok(added && hooks);
   assert.deepEqual(rest, before);
   assert.equal((await machine.json(["install-client", "emacs"])).code, 2);
 });
@@ -77,7 +78,7 @@ Deno.test("init registers the clients that it finds, and a second brain does not
   const { data } = await machine.json(["init", "--dir", `${machine.home}/second`]);
   assert.ok(!data.clients.some(({ client }) => client === "claude-desktop"));
   const { command, args } = machine.entry();
-  assert.deepEqual(args, ["mcp", "--brain", machine.root.replaceAll("\\", "/")]);
+  assert.deepEqual(args, ["mcp", "--brain", machine.root.replaceAll("\\", "/"), ...USUAL]);
   assert.equal((await machine.run(args, { program: command })).code, 0);
 });
 

@@ -15,7 +15,8 @@ Deno.test("after init, the program that a client's entry names gives an agent a 
   assert.equal((await call("read", { path: "../.gitconfig" })).error.code, "unsafe_path");
 
   const { command, args } = JSON.parse(Deno.readTextFileSync(`${machine.home}/.cursor/mcp.json`)).mcpServers.cabecao;
-  const search = args.map((word) => word === "mcp" ? "search" : word);
+  assert.deepEqual(args.slice(-4), ["--format", "lines", "--scope", "auto"]);
+  const search = args.slice(0, -4).map((word) => word === "mcp" ? "search" : word);
   assert.match((await machine.run([...search, "cha"], { program: command })).stdout, /amarga/);
   await ok("undo", { op });
   assert.deepEqual((await ok("search", { query: "cha" })).hits, []);

@@ -44,7 +44,7 @@ Deno.test("uninstall is the user's, removes all that cabecao put on the machine,
   assert.equal((await machine.run(["uninstall"])).code, 4);
   const dry = await machine.terminal(["uninstall", "--dry-run", "--json"]);
   const kinds = new Set(JSON.parse(dry.screen).data.removals.map(({ kind }) => kind));
-  assert.deepEqual([...kinds], ["client", "skill", "schedule", "provider", "model", "settings"]);
+  assert.deepEqual([...kinds], ["client", "hooks", "skill", "schedule", "provider", "model", "settings"]);
   assert.deepEqual(snapshot(machine.home), installed);
 
   const { code, screen } = await machine.terminal(["uninstall"]);

@@ -72,6 +72,17 @@ Deno.test("a Windows batch launcher is started through cmd", () => {
   const entry = entryFields(cursor, { executable: "C:\\My Tools\\cabecao.cmd", env: {} }, "C:\\brain");
   assert.deepEqual(entry, {
     command: "cmd",
-    args: ["/d", "/c", "C:\\My Tools\\cabecao.cmd", "mcp", "--brain", "C:\\brain"],
+    args: [
+      "/d",
+      "/c",
+      "C:\\My Tools\\cabecao.cmd",
+      "mcp",
+      "--brain",
+      "C:\\brain",
+      "--format",
+      "lines",
+      "--scope",
+      "auto",
+    ],
   });
 });

@@ -4,12 +4,13 @@ import { exists } from "../machine.ts";
 import type { Access } from "../profile.ts";
 import clients from "../services/clients.ts";
 
-/** Each client's settings file and its backups. Its folder, which may hold a login, only while that is missing. */
+/** Each client's settings and hooks, and their backups. A folder, which may hold a login, only while that is missing. */
 export default function clientFiles(launch: Launch, access: Access): string[] {
-  return clients.places(launch).flatMap(({ file: { path, target, draft, backups, nextBackup } }) => {
+  const files = clients.places(launch).flatMap(({ file, hooksFile }) => hooksFile ? [file, hooksFile] : [file]);
+  return files.flatMap(({ path, target, draft, backups, nextBackup }) => {
     if (access === "read") return [path, target, draft, ...backups];
-    const files = [target, draft, nextBackup];
+    const written = [target, draft, nextBackup];
     const folder = parentOf(target);
-    return exists(folder) ? files : [...files, folder];
+    return exists(folder) ? written : [...written, folder];
   });
 }

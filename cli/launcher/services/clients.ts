@@ -7,7 +7,7 @@ import type { Launch } from "../launch.ts";
 import { absolutePath, exists, findProgram, osFolder, wholePath } from "../machine.ts";
 
 /** Fills in `${NAME}` and `${NAME:-fallback}`, as a shell does. */
-function expand(template: string, { home, env, cwd }: HostFacts): string {
+export function expand(template: string, { home, env, cwd }: HostFacts): string {
   const values: Record<string, string> = { ...env, APP_SETTINGS: parentOf(osFolder("config", home, env)) };
   const path = template.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name, fallback) => values[name] || fallback);
   return wholePath(path, { home, cwd });
@@ -35,7 +35,7 @@ function skillFiles(folder: string, host: HostFacts): ForeignFile[] {
 
 export default {
   places({ host }: Launch): ClientPlace[] {
-    return [...clientRules()].map(([id, { files, signs = [], programs = [], skills }]) => {
+    return [...clientRules()].map(([id, { files, signs = [], programs = [], skills, hooks }]) => {
       const candidates = files.map((file) => expand(file, host));
       const settingsFile = candidates.find(exists) ?? candidates[candidates.length - 1];
       const hasFiles = signs.some((sign) => exists(expand(sign, host)));
@@ -43,6 +43,7 @@ export default {
         id,
         found: hasFiles || programs.some((name) => findProgram(name, host.env)),
         file: foreignFile(settingsFile, host),
+        hooksFile: hooks && foreignFile(expand(hooks.file, host), host),
         skills: skills ? skillFiles(expand(skills, host), host) : [],
       };
     });

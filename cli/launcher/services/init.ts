@@ -37,7 +37,7 @@ export default {
 
   /** In a worker of its own, so that the one that handles a remote's content never sees a client's settings. */
   registerClients(launch: Launch, keepBrain: boolean): Promise<ClientChange[]> {
-    const args = { "keep-brain": keepBrain };
+    const args = { ...launch.args, "keep-brain": keepBrain };
     return runWorker("register", { ...launch, profile: "install-client", brain: folderOf(launch), args });
   },
 } satisfies Service<"init">;

@@ -8,11 +8,15 @@ export interface FileChange {
   error?: ProblemJson;
 }
 
+export function failedChange(path: string, error: unknown): FileChange {
+  return { path, action: "failed", error: toProblem(error).toJSON() };
+}
+
 /** One file that cannot be edited never stops the others. */
 export async function tryChange(path: string, edit: () => Promise<Omit<FileChange, "path">>): Promise<FileChange> {
   try {
     return { path, ...await edit() };
   } catch (error) {
-    return { path, action: "failed", error: toProblem(error).toJSON() };
+    return failedChange(path, error);
   }
 }

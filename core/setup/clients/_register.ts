@@ -1,13 +1,15 @@
-// Adds our entry to one client's settings file, and takes it out again.
+// Adds the server's entry and the hooks to one client's settings, and takes them out again.
 import type { HostFacts } from "../../base/host.ts";
 import { Problem } from "../../base/problem.ts";
-import { warn } from "../../base/warn.ts";
-import { type FileChange, tryChange } from "./_change.ts";
-import { commandLineOf, entryFields, isRemote, startsCabecao } from "./_entry.ts";
+import type { HookRule } from "../../features/hooks/schema.ts";
+import { type Addition, addTo, type Edit, removeFrom } from "./_addition.ts";
+import { failedChange, type FileChange } from "./_change.ts";
+import { commandLineOf, entryFields, hasUserAdditions, isRemote, startsCabecao } from "./_entry.ts";
+import { hasOurPlugin, hookEditor, hookWords } from "./_hooks.ts";
 import { SettingsText } from "./_settings_text.ts";
-import { backUp, readUtf8, requireWritable, rewrite } from "./foreign_file.ts";
+import { readUtf8 } from "./foreign_file.ts";
 import type { Table } from "./format.ts";
-import type { ForeignFile } from "./places.ts";
+import type { Client, ForeignFile } from "./places.ts";
 import type { ClientRule } from "./schema.ts";
 
 export interface Registration {
@@ -16,6 +18,33 @@ export interface Registration {
   keepBrain?: boolean;
   /** The user did not ask for this client, so an entry that goes through some other program, such as ssh, stays. */
   unasked?: boolean;
+  noHooks?: boolean;
+}
+
+export interface HooksChange extends FileChange {
+  /** The client's names for the events that the hooks answer. */
+  events?: string[];
+  /** What the user should know or do next. */
+  note?: string;
+}
+
+/** What happened to the server's entry, and to the hooks of a client that has any. */
+export interface ClientFileChange extends FileChange {
+  hooks?: HooksChange;
+}
+
+function serverEntry(rule: ClientRule): Addition {
+  const entryIn = (text: string): Table | undefined => new SettingsText(rule, text).entry;
+  return {
+    isIn: (text) => entryIn(text) !== undefined,
+    copy: (text, other) => new SettingsText(rule, other).withEntry(entryIn(text) ?? {}).text,
+    remove(text, original): string {
+      const without = new SettingsText(rule, text).withoutEntry();
+      const hadServers = new SettingsText(rule, original ?? "").servers !== undefined;
+      return hadServers ? without.text : without.withoutEmptyServers().text;
+    },
+    isCustomized: (text) => hasUserAdditions(rule, entryIn(text) ?? {}),
+  };
 }
 
 function requireReplaceable(entry: Table, unasked: boolean): void {
@@ -28,81 +57,71 @@ function requireReplaceable(entry: Table, unasked: boolean): void {
   }
 }
 
-export function register(
-  rule: ClientRule,
-  file: ForeignFile,
-  host: HostFacts,
-  { brain, keepBrain, unasked = false }: Registration,
-): Promise<FileChange> {
-  return tryChange(file.path, async () => {
-    const text = readUtf8(file.target);
-    const before = new SettingsText(rule, text ?? "");
-    if (before.entry) requireReplaceable(before.entry, unasked);
-    const newBrain = before.entry && keepBrain ? undefined : brain;
-    const after = before.withEntry(entryFields(rule, host, newBrain, before.entry));
-    if (after.text === text) return { action: "unchanged" };
-    requireWritable(file);
-    const backup = text === undefined ? undefined : await backUp(file, text);
-    await rewrite(file, text, after.text);
-    return { action: before.entry ? "updated" : "added", backup };
-  });
+/** The brain that the entry is to serve. The hooks read the same one. */
+function brainToServe({ rule, file }: Client, { brain, keepBrain, unasked = false }: Registration): string | undefined {
+  const { entry } = new SettingsText(rule, readUtf8(file.target) ?? "");
+  if (!entry) return brain;
+  requireReplaceable(entry, unasked);
+  const served = commandLineOf(entry).brain;
+  return keepBrain ? served : brain ?? served;
 }
 
-/** The backups from before we had an entry, newest first. */
-function originalsOf(rule: ClientRule, { backups }: ForeignFile): SettingsText[] {
-  return backups.toReversed().flatMap((path) => {
-    try {
-      const settings = new SettingsText(rule, readUtf8(path) ?? "");
-      return settings.entry ? [] : [settings];
-    } catch (error) {
-      // A backup may be the user's own, and hold anything. Without one, the entry is still removed.
-      if (!(error instanceof Problem)) warn(`The backup ${path} could not be read`, error);
-      return [];
-    }
-  });
+function described(change: FileChange, { events, trust }: HookRule): HooksChange {
+  if (change.error) return change;
+  const note = change.action === "unchanged" ? undefined : trust?.advice;
+  return { ...change, events: Object.keys(events), note };
 }
 
-/** Whether adding `entry` to `original` gives exactly `text`, so that nothing else has changed since. */
-function differsOnlyByEntry(original: SettingsText, entry: Table, text: string): boolean {
+async function addHooks(file: ForeignFile, rule: HookRule, edit: Edit): Promise<HooksChange> {
   try {
-    return original.withEntry(entry).text === text;
+    const text = readUtf8(file.target) ?? "";
+    if (hasOurPlugin(rule, text) && !edit.addition.isIn(text)) {
+      return { path: file.path, action: "unchanged", note: "The plugin has the hooks already." };
+    }
   } catch (error) {
-    // A file that refuses the entry is not the one that it was added to.
-    if (error instanceof Problem) return false;
-    throw error;
+    return failedChange(file.path, error);
   }
+  const [change] = await addTo(file, [edit]);
+  return described(change, rule);
 }
 
-function hasUserAdditions(rule: ClientRule, entry: Table): boolean {
-  const ourKeys = ["command", "args", ...Object.keys(rule.fields ?? {})];
-  return Object.keys(entry).some((key) => !ourKeys.includes(key)) || commandLineOf(entry).options.length > 0;
+export async function register(client: Client, host: HostFacts, registration: Registration): Promise<ClientFileChange> {
+  const { rule, file, hooksFile } = client;
+  let brain: string | undefined;
+  try {
+    brain = brainToServe(client, registration);
+  } catch (error) {
+    return failedChange(file.path, error);
+  }
+  const entry: Edit = {
+    addition: serverEntry(rule),
+    apply(text: string): string {
+      const settings = new SettingsText(rule, text);
+      return settings.withEntry(entryFields(rule, host, brain, settings.entry)).text;
+    },
+  };
+  if (!rule.hooks || !hooksFile || registration.noHooks) return (await addTo(file, [entry]))[0];
+
+  const editor = hookEditor(rule.hooks);
+  const words = hookWords(rule.hooks, host.executable, brain);
+  const hooks: Edit = { addition: editor, apply: (text) => editor.add(text, words) };
+  if (hooksFile.target === file.target) {
+    const [change, hooksChange] = await addTo(file, [entry, hooks]);
+    return change.error ? change : { ...change, hooks: described(hooksChange, rule.hooks) };
+  }
+  const [change] = await addTo(file, [entry]);
+  return change.error ? change : { ...change, hooks: await addHooks(hooksFile, rule.hooks, hooks) };
 }
 
-/** The servers' key goes too when it is empty, unless the file had it before we came. */
-function removeEntry(present: SettingsText, newestOriginal: SettingsText | undefined): SettingsText {
-  const without = present.withoutEntry();
-  return newestOriginal?.servers ? without : without.withoutEmptyServers();
-}
-
-export function unregister(rule: ClientRule, file: ForeignFile, dryRun: boolean): Promise<FileChange> {
-  return tryChange(file.path, async () => {
-    const text = readUtf8(file.target);
-    // A broken file that never names us is no obstacle to leaving.
-    if (!text?.includes("cabecao")) return { action: "absent" };
-    const present = new SettingsText(rule, text);
-    const { entry } = present;
-    if (!entry) return { action: "absent" };
-    requireWritable(file);
-    // Taking the entry out cannot tell how an empty object was spelt, or whether it was there. A backup can.
-    const originals = originalsOf(rule, file);
-    const original = originals.find((candidate) => differsOnlyByEntry(candidate, entry, text));
-    const madeByUs = !original && differsOnlyByEntry(new SettingsText(rule, ""), entry, text);
-    const after = original ?? removeEntry(present, originals[0]);
-    if (dryRun) return { action: "removed" };
-    const losesNothing = (original || madeByUs) && !hasUserAdditions(rule, entry);
-    const backup = losesNothing ? undefined : await backUp(file, text);
-    if (madeByUs && !Deno.lstatSync(file.path).isSymlink) Deno.removeSync(file.target);
-    else await rewrite(file, text, after.text);
-    return { action: "removed", backup };
-  });
+export async function unregister({ rule, file, hooksFile }: Client, dryRun: boolean): Promise<ClientFileChange> {
+  const entry = serverEntry(rule);
+  if (!rule.hooks || !hooksFile) return (await removeFrom(file, [entry], dryRun))[0];
+  const editor = hookEditor(rule.hooks);
+  if (hooksFile.target === file.target) {
+    const [change, hooks] = await removeFrom(file, [entry, editor], dryRun);
+    return change.error ? change : { ...change, hooks };
+  }
+  const [change] = await removeFrom(file, [entry], dryRun);
+  const [hooks] = await removeFrom(hooksFile, [editor], dryRun);
+  return { ...change, hooks };
 }

@@ -18,14 +18,26 @@ function sortedFields(entry: Table = {}): [string, unknown][] {
   return Object.entries(entry).sort(([a], [b]) => a < b ? -1 : 1);
 }
 
-function invalidSettings(why: string): Problem {
+export function invalidSettings(why: string): Problem {
   return new Problem("invalid_config", why, "Correct the file, then run this again.");
 }
 
-function optionalTable(parent: Table | undefined, key: string): Table | undefined {
+export function optionalTable(parent: Table | undefined, key: string): Table | undefined {
   const value = parent?.[key];
   if (value === undefined || isMapping(value)) return value;
   throw invalidSettings(`Its "${key}" is not an object.`);
+}
+
+export function parseSettings(text: string, format: ClientRule["format"] = "json"): Table {
+  let values: unknown;
+  try {
+    values = (format === "toml" ? toml : json).parse(text.slice(bomOf(text).length));
+  } catch (error) {
+    if (!(error instanceof Error)) throw error;
+    throw invalidSettings(`It is not valid ${format.toUpperCase()}: ${error.message}.`);
+  }
+  if (!isMapping(values)) throw invalidSettings("It does not hold an object.");
+  return values;
 }
 
 /** The text of a client's settings. Each edit is parsed again, and refused if it touched anything but our entry. */
@@ -34,13 +46,13 @@ export class SettingsText {
   readonly entry: Table | undefined;
   readonly #format: Format;
   readonly #bom: string;
-  readonly #values: Table;
+  readonly values: Table;
 
   constructor(private readonly rule: ClientRule, readonly text: string) {
     this.#format = rule.format === "toml" ? toml : json;
     this.#bom = bomOf(text);
-    this.#values = this.#parse();
-    this.servers = optionalTable(this.#values, rule.servers);
+    this.values = parseSettings(text, rule.format);
+    this.servers = optionalTable(this.values, rule.servers);
     this.entry = optionalTable(this.servers, ENTRY_NAME);
   }
 
@@ -68,21 +80,8 @@ export class SettingsText {
     return this.#checkedEdit(undefined, (text) => this.#format.remove(text, [this.rule.servers]));
   }
 
-  #parse(): Table {
-    let values: unknown;
-    try {
-      values = this.#format.parse(this.text.slice(this.#bom.length));
-    } catch (error) {
-      if (!(error instanceof Error)) throw error;
-      const formatName = (this.rule.format ?? "json").toUpperCase();
-      throw invalidSettings(`It is not valid ${formatName}: ${error.message}.`);
-    }
-    if (!isMapping(values)) throw invalidSettings("It does not hold an object.");
-    return values;
-  }
-
   #everythingButEntry(): Table[] {
-    return [{ ...this.#values, [this.rule.servers]: undefined }, { ...this.servers, [ENTRY_NAME]: undefined }];
+    return [{ ...this.values, [this.rule.servers]: undefined }, { ...this.servers, [ENTRY_NAME]: undefined }];
   }
 
   #checkedEdit(expectedEntry: Table | undefined, edit: (text: string) => string): SettingsText {

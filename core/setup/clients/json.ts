@@ -24,8 +24,12 @@ function parseTreeOrThrow(text: string): Node | undefined {
   throw new Error(`${words} on line ${line}`);
 }
 
+/** Keys of objects, and places in lists. */
+export type JsonPath = (string | number)[];
+
 /** Of a repeated key, readers take the last. */
-function valueOf(object: Node | undefined, key: string): Node | undefined {
+function valueOf(object: Node | undefined, key: string | number): Node | undefined {
+  if (typeof key === "number") return childrenOf(object)[key];
   const member = childrenOf(object).findLast((candidate) => childrenOf(candidate)[0]?.value === key);
   return childrenOf(member)[1];
 }
@@ -49,21 +53,22 @@ function render(text: string, value: unknown, indent: string): string {
   return JSON.stringify(value, null, indentUnitOf(text)).replaceAll("\n", lineEndingOf(text) + indent);
 }
 
-/** A new last member, with the space or line break before it, laid out like the object's other members. */
-function renderMember(text: string, object: Node, isOneLine: boolean, key: string, value: unknown): string {
+/** A new last member, or with no key a list's item, with the space or line break before it, laid out like the others. */
+function renderMember(text: string, object: Node, isOneLine: boolean, key: string | undefined, value: unknown): string {
   const last = childrenOf(object).at(-1);
-  if (last && isOneLine) return ` ${JSON.stringify(key)}: ${JSON.stringify(value)}`;
+  const label = key === undefined ? "" : `${JSON.stringify(key)}: `;
+  if (last && isOneLine) return ` ${label}${JSON.stringify(value)}`;
   const newline = lineEndingOf(text);
   const outerIndent = indentAt(text, object.offset);
   const lastStartsOnLaterLine = last && lineStartOf(text, last.offset) > object.offset;
   const indent = lastStartsOnLaterLine ? indentAt(text, last.offset) : outerIndent + indentUnitOf(text);
-  const member = `${newline}${indent}${JSON.stringify(key)}: ${render(text, value, indent)}`;
+  const member = `${newline}${indent}${label}${render(text, value, indent)}`;
   // An empty `{}` opens up, and its closing brace gets a line of its own.
   return isOneLine ? member + newline + outerIndent : member;
 }
 
 /** Adds a last member, after any comment that closes the object. */
-function appendMember(text: string, object: Node, key: string, value: unknown): string {
+function appendMember(text: string, object: Node, key: string | undefined, value: unknown): string {
   const closingBrace = endOf(object) - 1;
   const isOneLine = lineStartOf(text, closingBrace) <= object.offset;
   const member = renderMember(text, object, isOneLine, key, value);
@@ -78,11 +83,11 @@ function appendMember(text: string, object: Node, key: string, value: unknown): 
   return splice(withMember, endOf(last), endOf(last), ",");
 }
 
-function setIn(text: string, object: Node, [key, ...rest]: string[], value: unknown): string {
+function setIn(text: string, object: Node, [key, ...rest]: JsonPath, value: unknown): string {
   const existing = valueOf(object, key);
   if (!existing) {
     const nested = rest.reduceRight((inner, name) => ({ [name]: inner }), value);
-    return appendMember(text, object, key, nested);
+    return appendMember(text, object, String(key), nested);
   }
   if (rest.length > 0) return setIn(text, existing, rest, value);
   return splice(text, existing.offset, endOf(existing), render(text, value, indentAt(text, existing.offset)));
@@ -117,13 +122,24 @@ function removeMember(text: string, object: Node, member: Node): string {
   return isEmpty ? splice(shorter, object.offset + 1, closingBrace) : shorter;
 }
 
-export const json: Format = {
+/** Adds a last item to the list at `path`, making the list if there is none. */
+export function appendItem(text: string, path: JsonPath, item: unknown): string {
+  const list = path.reduce(valueOf, parseTreeOrThrow(text));
+  return list ? appendMember(text, list, undefined, item) : json.set(text, path, [item]);
+}
+
+export function removeItem(text: string, path: JsonPath): string {
+  const item = path.reduce(valueOf, parseTreeOrThrow(text));
+  return item?.parent ? removeMember(text, item.parent, item) : text;
+}
+
+export const json = {
   parse(text: string): unknown {
     const tree = parseTreeOrThrow(text);
     return tree ? getNodeValue(tree) : {};
   },
 
-  set(text: string, path: string[], value: unknown): string {
+  set(text: string, path: JsonPath, value: unknown): string {
     const tree = parseTreeOrThrow(text);
     if (tree) return setIn(text, tree, path, value);
     const newline = lineEndingOf(text);
@@ -138,4 +154,4 @@ export const json: Format = {
     // The key may be there more than once.
     return json.remove(removeMember(text, member.parent, member), path);
   },
-};
+} satisfies Format;

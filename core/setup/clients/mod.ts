@@ -3,23 +3,21 @@
 import type { Host, HostFacts } from "../../base/host.ts";
 import { Problem, type ProblemJson, toProblem } from "../../base/problem.ts";
 import type { FileChange } from "./_change.ts";
-import { commandLineOf, entryFields, isRemote, programWords, startsCabecao } from "./_entry.ts";
-import { register, type Registration, unregister } from "./_register.ts";
+import { commandLineOf, entryFields, isRemote, missingOptions, programWords, startsCabecao } from "./_entry.ts";
+import { hookEditor, hookWords } from "./_hooks.ts";
+import { usesPlugin } from "./hook_status.ts";
+import { type ClientFileChange, type HooksChange, register, type Registration, unregister } from "./_register.ts";
 import { sameJson, SettingsText } from "./_settings_text.ts";
 import { readUtf8 } from "./foreign_file.ts";
 import type { Table } from "./format.ts";
-import { type ClientPlace, clientRules, type ClientService } from "./places.ts";
-import type { ClientRule } from "./schema.ts";
+import { type Client, clientRules, type ClientService } from "./places.ts";
 
-export type { FileChange, Registration };
+export type { Client, FileChange, Registration };
 
-export interface Client extends ClientPlace {
-  rule: ClientRule;
-}
-
-export interface ClientChange extends FileChange {
+export interface ClientChange extends ClientFileChange {
   client: string;
   title: string;
+  hooks?: HooksChange & { title: string };
 }
 
 export interface ClientStatus {
@@ -28,9 +26,11 @@ export interface ClientStatus {
   /** Whether the client seems to be on this machine. */
   found: boolean;
   /** `other_copy`: such as one that has since moved. `elsewhere`: a remote server, or a program such as ssh. */
-  state: "registered" | "other_copy" | "elsewhere" | "absent" | "unreadable";
+  state: "registered" | "other_copy" | "elsewhere" | "plugin" | "absent" | "unreadable";
   /** The brain that the entry names. */
   brain?: string;
+  /** The usual options that the entry lacks, as words. */
+  missingOptions?: string[];
   error?: ProblemJson;
 }
 
@@ -59,11 +59,16 @@ export function clientsNamed(clients: Client[], lists: string[]): Client[] {
   return [...new Set(names.map((name) => clientNamed(clients, name)))];
 }
 
-async function changeEach(clients: Client[], change: (client: Client) => Promise<FileChange>): Promise<ClientChange[]> {
+async function changeEach(
+  clients: Client[],
+  change: (client: Client) => Promise<ClientFileChange>,
+): Promise<ClientChange[]> {
   const changes: ClientChange[] = [];
   for (const client of clients) {
-    const fileChange = await change(client);
-    changes.push({ client: client.id, title: client.rule.title, ...fileChange });
+    const { title, hooks: hookRule } = client.rule;
+    const { hooks, ...entry } = await change(client);
+    const hooksTitle = `${hookRule?.title ?? title} hooks`;
+    changes.push({ client: client.id, title, ...entry, hooks: hooks && { title: hooksTitle, ...hooks } });
   }
   return changes;
 }
@@ -73,7 +78,7 @@ export function installClients(
   clients: Client[],
   registration: Registration,
 ): Promise<ClientChange[]> {
-  return changeEach(clients, ({ rule, file }) => register(rule, file, host, registration));
+  return changeEach(clients, (client) => register(client, host, registration));
 }
 
 export async function installFoundClients(host: ClientsHost, registration: Registration): Promise<ClientChange[]> {
@@ -83,12 +88,17 @@ export async function installFoundClients(host: ClientsHost, registration: Regis
 }
 
 export function removeClients(clients: Client[], dryRun = false): Promise<ClientChange[]> {
-  return changeEach(clients, ({ rule, file }) => unregister(rule, file, dryRun));
+  return changeEach(clients, (client) => unregister(client, dryRun));
 }
 
 /** A settings file that holds our entry and nothing else. */
 export function snippetFor(host: HostFacts, { rule }: Client, brain: string | undefined): string {
   return new SettingsText(rule, "").withEntry(entryFields(rule, host, brain)).text;
+}
+
+/** A file that holds our hooks and nothing else. Undefined for a client that has none. */
+export function hooksSnippetFor(host: HostFacts, { rule }: Client, brain: string | undefined): string | undefined {
+  return rule.hooks && hookEditor(rule.hooks).add("", hookWords(rule.hooks, host.executable, brain));
 }
 
 function stateOf(entry: Table, executable: string): ClientStatus["state"] {
@@ -97,12 +107,14 @@ function stateOf(entry: Table, executable: string): ClientStatus["state"] {
   return !isRemote(entry) && startsCabecao(entry) ? "other_copy" : "elsewhere";
 }
 
-function statusOf({ id, rule, file, found }: Client, executable: string): ClientStatus {
+function statusOf(client: Client, executable: string): ClientStatus {
+  const { id, rule, file, found } = client;
   const status = { client: id, title: rule.title, found };
   try {
     const { entry } = new SettingsText(rule, readUtf8(file.target) ?? "");
-    if (!entry) return { ...status, state: "absent" };
-    return { ...status, state: stateOf(entry, executable), brain: commandLineOf(entry).brain };
+    if (!entry) return { ...status, state: usesPlugin(client) ? "plugin" : "absent" };
+    const { brain } = commandLineOf(entry);
+    return { ...status, state: stateOf(entry, executable), brain, missingOptions: missingOptions(entry) };
   } catch (error) {
     return { ...status, state: "unreadable", error: toProblem(error).toJSON() };
   }

@@ -20,8 +20,14 @@ export interface ClientPlace {
   id: string;
   found: boolean;
   file: ForeignFile;
+  /** Where its hooks go, which may be `file` too. */
+  hooksFile?: ForeignFile;
   /** In the order of `SKILL_NAMES`. Empty for a client that reads no skills. */
   skills: ForeignFile[];
+}
+
+export interface Client extends ClientPlace {
+  rule: ClientRule;
 }
 
 /** The launcher's `clients` service. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { hookSchema } from "../../features/hooks/schema.ts";
 import { textExamples } from "../../formats/rules/examples.ts";
 
 const path = z.string().describe("May hold ~, ${VARIABLE:-fallback} and ${APP_SETTINGS}, the OS's settings folder.");
@@ -16,6 +17,9 @@ export const clientSchema = z.strictObject({
   fields: z.record(z.string(), z.unknown()).optional().describe("What a new entry holds besides its command."),
   command: z.literal("list").optional().describe("`command` holds the arguments too, and there is no `args`."),
   environment: z.string().optional().describe("The key for variables, when it is not `env`."),
+  passes: z.record(z.string(), z.union([z.array(z.string()), z.record(z.string(), z.string())])).optional()
+    .describe("Added to the entry's own lists and tables, so that the server gets variables that the client hides."),
+  hooks: hookSchema.optional(),
   skills: path.optional().describe("The folder that it reads skills from."),
   examples: textExamples.describe("`pass`: files that take the entry and give it back. `fail`: files left alone."),
 });

@@ -1,6 +1,7 @@
 import { Git } from "../../base/git/git.ts";
 import type { Host } from "../../base/host.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
+import { commandLine } from "../../base/shell.ts";
 import { plural } from "../../base/style.ts";
 import { isPaused, modeOf } from "../../change/policy/modes.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -8,6 +9,7 @@ import { type ClientStatus, clientStatuses } from "../clients/mod.ts";
 import type { ClientService } from "../clients/places.ts";
 import { SCHEDULER_CLIENT, scheduleStatus } from "../schedule/mod.ts";
 import type { SchedulerService } from "../schedule/places.ts";
+import { checkHooks } from "./_hooks.ts";
 import {
   checkBrainFolder,
   checkGitVersion,
@@ -45,20 +47,25 @@ async function explainMissingBrain(host: DoctorHost): Promise<Verdict> {
 }
 
 async function checkClient(host: DoctorHost, status: ClientStatus): Promise<Verdict> {
-  const { client, title, state, brain, error } = status;
+  const { client, title, state, brain, error, missingOptions = [] } = status;
   const install = `cabecao install-client ${client}`;
   if (error) return warning(`${title} has settings that cannot be read. ${error.message}`, error.next_step);
+  if (state === "plugin") return ok(`${title} starts cabecao through the plugin.`);
   if (state === "absent") return warning(`${title} has no entry for cabecao in its settings.`, `Run \`${install}\`.`);
   if (state === "other_copy") return warning(`${title} starts another copy of cabecao.`, `Run \`${install}\`.`);
   if (state === "elsewhere") return skipped(`${title} reaches cabecao through another program or a server.`);
-  if (!brain) return ok(`${title} starts cabecao.`);
   try {
-    await host.launcher.brains.locate(brain);
-    return ok(`${title} starts cabecao on ${brain}.`);
+    if (brain) await host.launcher.brains.locate(brain);
   } catch {
     // Whatever keeps the brain from being found here keeps the client's server from starting too.
     return warning(`${title} starts cabecao on ${brain}, which is not a brain.`, `Run \`${install} --brain FOLDER\`.`);
   }
+  const starts = brain ? `${title} starts cabecao on ${brain}` : `${title} starts cabecao`;
+  if (missingOptions.length === 0) return ok(`${starts}.`);
+  return warning(
+    `${starts}, without \`${missingOptions.join(" ")}\`, which would give it more of what a project needs.`,
+    `Run \`${install}${brain ? ` --brain ${commandLine([brain])}` : ""}\`.`,
+  );
 }
 
 async function checkClients(host: DoctorHost): Promise<Verdict[]> {
@@ -103,6 +110,7 @@ export async function diagnose(host: DoctorHost, brain: Brain | undefined, offli
   }
   checks.push(check("sandbox", () => checkSandbox(host)));
   checks.push(check("clients", () => checkClients(host)));
+  checks.push(check("hooks", () => checkHooks(host, brain)));
   const findings = await Promise.all(checks);
   return findings.flat();
 }

@@ -12,7 +12,7 @@ import { findAllJobs } from "../schedule/all_jobs.ts";
 import type { SchedulerService } from "../schedule/places.ts";
 
 export interface Removal extends FileChange {
-  kind: "client" | "skill" | "schedule" | "provider" | "model" | "settings";
+  kind: "client" | "hooks" | "skill" | "schedule" | "provider" | "model" | "settings";
 }
 
 export interface Uninstalled {
@@ -67,7 +67,8 @@ async function removeFromClients(host: UninstallHost, dryRun: boolean): Promise<
   const entries = await removeClients(clients, dryRun);
   const skills = await removeSkills(clients, dryRun);
   const removals = [
-    ...entries.map((change): Removal => ({ kind: "client", ...change })),
+    ...entries.map(({ hooks: _hooks, ...change }): Removal => ({ kind: "client", ...change })),
+    ...entries.flatMap(({ client, hooks }) => hooks ? [{ kind: "hooks" as const, client, ...hooks }] : []),
     ...skills.map((change): Removal => ({ kind: "skill", ...change })),
   ];
   return removals.filter(({ action }) => action !== "absent");

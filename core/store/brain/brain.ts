@@ -1,4 +1,4 @@
-import { isFileSystemError, readText, statOf } from "../../base/files.ts";
+import { readText, statOf } from "../../base/files.ts";
 import { Git } from "../../base/git/git.ts";
 import type { Host } from "../../base/host.ts";
 import { lockQueue, withFileLock } from "../../base/lock.ts";
@@ -14,6 +14,7 @@ import type { History } from "../history/history.ts";
 import type { FolderListing } from "../index/directory_scan.ts";
 import type { NoteIndex } from "../index/mod.ts";
 import { locate, type Located } from "./paths.ts";
+import { stateDirOf } from "./state_dir.ts";
 
 export type BrainHost = Host<{ thread: ThreadService; llm: Gate }>;
 
@@ -99,20 +100,7 @@ export class Brain {
 
   /** This machine's own folder in the brain, made again whenever it is found deleted. */
   get stateDir(): string {
-    const folder = `${this.root}/${STATE_DIR}`;
-    if (statOf(folder)?.isSymlink) {
-      throw new Problem("unsafe_path", `${STATE_DIR} is a symbolic link.`, "Delete the link; no note is lost.");
-    }
-    if (!statOf(`${folder}/.gitignore`)?.size) {
-      try {
-        Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
-        Deno.writeTextFileSync(`${folder}/.gitignore`, "*\n");
-      } catch (error) {
-        // A read-only brain can still be read. A write fails later, and names the cause.
-        if (!isFileSystemError(error)) throw error;
-      }
-    }
-    return folder;
+    return stateDirOf(this.root);
   }
 
   /** Who starts a second thread for a large job. A server does without, since one adds 30 MiB to its memory. */
@@ -141,6 +129,11 @@ export class Brain {
     this.#pendingScan = undefined;
     await index.refresh(await scan);
     return index;
+  }
+
+  /** For a hook, which has no time to look at every file, and refreshes the part that it reads. */
+  indexAsItStands(): Promise<NoteIndex> {
+    return this.#openIndex();
   }
 
   /**

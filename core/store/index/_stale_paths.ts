@@ -43,7 +43,11 @@ function hashSumsByFolder(database: Database, top: string): Map<string, number> 
   return new Map(database.json<[string, number][]>(sql, ...rangeUnder(top)));
 }
 
-function compareFolder(database: Database, listing: Omit<FolderListing, "readable">, stalePaths: StalePaths): void {
+export function compareFolder(
+  database: Database,
+  listing: Omit<FolderListing, "readable">,
+  stalePaths: StalePaths,
+): void {
   const { folder, names, statHashes } = listing;
   const sql = "SELECT json_group_array(json_array(name, stamp)) FROM files WHERE folder = ?";
   const stored = new Map(database.json<[string, number][]>(sql, folder));

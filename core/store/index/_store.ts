@@ -6,6 +6,7 @@ import { Database, remedyFor } from "./_database.ts";
 import { fillIndex } from "./_fill.ts";
 import { isCanonicalPath, PathUpdater } from "./_path_updater.ts";
 import { isHidden, isNotePath } from "./_paths.ts";
+import { FolderCheck, staleNotes } from "./_quick_look.ts";
 import { addConflictCopies, addIndexedPathsUnder, findStalePaths, type StalePaths } from "./_stale_paths.ts";
 import { Watcher } from "./_watcher.ts";
 import { WordCounter } from "./_word_counter.ts";
@@ -90,6 +91,22 @@ export class IndexStore {
     });
     this.#queuedRefresh = this.#lastRefresh;
     return this.#queuedRefresh;
+  }
+
+  async refreshFolders(folders: string[], skipped: string): Promise<void> {
+    const { root, stateDir } = this.#options;
+    await this.#unlessLocked((database, generation) => {
+      const check = new FolderCheck(database, root, stateDir, generation);
+      for (const folder of folders) check.look(folder, skipped);
+      runAtOnce(this.#updateRows(database, check.stalePaths, 0));
+      if (!this.#inMemory) check.save();
+    });
+  }
+
+  async refreshNotes(paths: string[]): Promise<{ stale: string[]; updated: boolean }> {
+    const stalePaths = this.read((database) => staleNotes(database, this.#options.root, paths));
+    const updated = await this.#unlessLocked((database) => runAtOnce(this.#updateRows(database, stalePaths, 0)));
+    return { stale: [...stalePaths.keys()], updated };
   }
 
   async rebuild(): Promise<void> {
@@ -198,6 +215,21 @@ export class IndexStore {
     }
   }
 
+  /** Gets past damage, but does not wait for another process. Gives whether the work was done. */
+  async #unlessLocked(work: (database: Database, generation: string) => void): Promise<boolean> {
+    let isDone = false;
+    await runWithPauses(this.#withRecovery(() => {
+      try {
+        const database = this.#open();
+        work(database, database.ensureSchema(this.#scope));
+        isDone = true;
+      } catch (error) {
+        if (remedyFor(error) !== "wait") throw error;
+      }
+    }));
+    return isDone;
+  }
+
   #reset(): void {
     this.#open().reset(this.#scope);
   }
@@ -263,7 +295,7 @@ export class IndexStore {
     for (const path of indexed) stalePaths.delete(path);
   }
 
-  *#updateRows(database: Database, stalePaths: StalePaths): Generator<void> {
+  *#updateRows(database: Database, stalePaths: StalePaths, waitMs = LOCK_WAIT_MS): Generator<void> {
     const { root, scope, onProgress } = this.#options;
     const paths = [...stalePaths.keys()].sort();
     const scale = scaleFor(paths.length);
@@ -283,12 +315,12 @@ export class IndexStore {
       return next;
     };
 
-    let deadline = Date.now() + LOCK_WAIT_MS;
+    let deadline = Date.now() + waitMs;
     let done = 0;
     while (done < paths.length) {
       try {
         done = database.transaction("IMMEDIATE", () => updateSome(done));
-        deadline = Date.now() + LOCK_WAIT_MS;
+        deadline = Date.now() + waitMs;
         onProgress?.(done, paths.length);
       } catch (error) {
         if (remedyFor(error) !== "wait" || Date.now() > deadline) throw error;

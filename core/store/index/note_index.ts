@@ -30,6 +30,16 @@ export class NoteIndex {
     return this.#store.refresh(listings);
   }
 
+  /** A quick refresh of these folders alone. In a large one, a file that was edited in place may be missed. */
+  refreshFolders(folders: string[], skipped: string): Promise<void> {
+    return this.#store.refreshFolders(folders, skipped);
+  }
+
+  /** Gives those of the notes that had changed. Their rows are not updated while another process holds the index. */
+  refreshNotes(paths: string[]): Promise<{ stale: string[]; updated: boolean }> {
+    return this.#store.refreshNotes(paths);
+  }
+
   /** Changes whenever any process changes the rows. Undefined while there is no whole index to ask. */
   revision(): string | undefined {
     return this.#store.revision();
