@@ -11,7 +11,6 @@ import { comparePaths, type NoteFilter, type NoteIndex } from "../../store/index
 import type { Scores } from "../../store/memory/ranking.ts";
 import { rank } from "../../store/search/mod.ts";
 import { meaningOf } from "../embeddings/mod.ts";
-import { markNewer } from "./clashes.ts";
 import { mayBeRecalled, mayMatch } from "./eligibility.ts";
 import { explainLeftOut } from "./explain.ts";
 import { memoriesForFiles, projectPath } from "./files.ts";
@@ -247,7 +246,7 @@ export async function recall(brain: Brain, index: NoteIndex, request: RecallRequ
   if (hasTask) fillForTask(state, byFiles, found, shared);
   else fillWithoutTask(state);
 
-  markNewer(selection.chosen);
+  selection.markClashes();
   const groups = Map.groupBy(selection.chosen, groupOf);
   const notesIn = (group: ReturnType<typeof groupOf>): RecalledNote[] =>
     groups.get(group)?.map(({ note, why }) => explain ? { ...note, why } : note) ?? [];

@@ -3,7 +3,9 @@ import type { Day } from "../../base/dates.ts";
 import { clipToTokens, estimateTokens } from "../../base/token_budget.ts";
 import type { Format } from "../../change/caller.ts";
 import { statementsOf } from "../../formats/notes/statements.ts";
+import { isInFolder, RULES } from "../../formats/paths/layout.ts";
 import type { MemoryRow } from "../../store/index/mod.ts";
+import { markNewer } from "./clashes.ts";
 import { recalledLine, type RecalledNote, recalledNote } from "./recalled.ts";
 import type { Candidate } from "./relevance.ts";
 
@@ -84,6 +86,20 @@ export class Selection {
     }
   }
 
+  /** Marks the newer of each two that clash. The marks take room, which the notes chosen last give up. */
+  markClashes(): void {
+    const unmarked = this.#costOfChosen();
+    markNewer(this.chosen);
+    this.used += this.#costOfChosen() - unmarked;
+    for (const { row, note, why } of this.chosen.toReversed()) {
+      if (this.used <= this.budget || note.pinned || isInFolder(row.path, RULES)) return;
+      this.chosen.pop();
+      this.used -= this.#costOf(note);
+      this.#settled.delete(row.n);
+      this.passedOver.set(row.path, { row, why: `no room; ${why}` });
+    }
+  }
+
   /** Counts something that the reply holds besides the chosen notes. */
   charge(note: RecalledNote): void {
     this.used += this.#costOf(note);
@@ -106,6 +122,10 @@ export class Selection {
       note = recalledNote(row, this.day, clipToTokens(row.body, shorter));
     }
     return { note, cost: this.#costOf(note) };
+  }
+
+  #costOfChosen(): number {
+    return this.chosen.reduce((sum, { note }) => sum + this.#costOf(note), 0);
   }
 
   #costOf(note: RecalledNote): number {
