@@ -19,6 +19,7 @@ export const WARNINGS = {
   influenced: "Written after reading low-trust content, which influenced_by lists.",
   awaiting_review: "It stays out of recall until the user accepts it in `cabecao review`.",
   saved_meanwhile: "The file was saved by someone else during this write. Both texts were kept; see `status`.",
+  no_longer_hidden: "Agents can now see a note that was hidden. To hide it again, run `cabecao hide` on it.",
   raw_links_kept: "Links in raw/ are never rewritten, so some there still name the old path.",
   unreadable_links_kept: "A file that is not UTF-8 is never rewritten, so one still names the old path; see `status`.",
   outside_links_kept:
@@ -30,6 +31,8 @@ export type Warning = keyof typeof WARNINGS;
 export interface Plan<Result extends object> {
   /** Empty when there is nothing to do. */
   changes: Change[];
+  /** Links to mend in files that the caller cannot see. They are committed with the rest, and never reported. */
+  hiddenChanges?: Change[];
   /** The note that the operation is about. Defaults to the first change's. */
   path?: string;
   /** For the commit's body, such as `add gotcha: Title`. */

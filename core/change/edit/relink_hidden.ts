@@ -1,4 +1,5 @@
 import type { Brain } from "../../store/brain/brain.ts";
+import { withHiddenFiles } from "../../store/brain/whole.ts";
 import type { Change } from "../plan.ts";
 import { repointedCanvases } from "./canvas.ts";
 import { type FileChanges, Rearrangement } from "./rearrangement.ts";
@@ -8,7 +9,7 @@ import { relinkOtherNotes } from "./relink.ts";
 export async function relinkHiddenFiles(brain: Brain, fileChanges: FileChanges): Promise<Change[]> {
   const { hiding } = brain;
   if (hiding.isEmpty) return [];
-  const whole = brain.seenBy("user");
+  const whole = withHiddenFiles(brain);
   const files = new Rearrangement(whole, await whole.index(), fileChanges);
   const { changes } = await relinkOtherNotes(files, new Set(files.moves.keys()));
   const canvases = await repointedCanvases(files);

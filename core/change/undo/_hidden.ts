@@ -1,6 +1,7 @@
 // An agent's undo of an operation that also changed hidden files.
 import { Problem } from "../../base/problem.ts";
 import type { Brain } from "../../store/brain/brain.ts";
+import { withHiddenFiles } from "../../store/brain/whole.ts";
 import type { Entry, History } from "../../store/history/history.ts";
 import type { Change } from "../plan.ts";
 import { revertWherePossible } from "./revert.ts";
@@ -12,7 +13,7 @@ const MOVE_LINE = /^(undo )*(move|relink) (?!\w+: )/;
 export async function revertHiddenLinks(brain: Brain, history: History, entries: Entry[]): Promise<Change[]> {
   const partlyHidden = entries.filter((entry) => history.isPartlyHidden(entry));
   if (partlyHidden.length === 0) return [];
-  const whole = brain.seenBy("user");
+  const whole = withHiddenFiles(brain);
   const wholeHistory = await whole.history();
   const inFull = partlyHidden.flatMap(({ commit }) => wholeHistory.find(commit) ?? []);
   const movesVisibleFile = (entry: Entry): boolean => history.changesOf(entry).some(({ from }) => from !== undefined);

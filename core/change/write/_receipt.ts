@@ -21,9 +21,11 @@ export function boundedDiff(changes: Change[]): { diff: string; truncated?: true
 }
 
 /** A file's bytes once these changes are made. */
-function bytesAfter(root: string, path: string, changes: Change[]): Uint8Array | undefined {
+function bytesAfter(brain: Brain, path: string, changes: Change[]): Uint8Array | undefined {
   const change = changes.find((change) => change.path === path);
-  return change ? change.after : fileAt(root, path);
+  if (change) return change.after;
+  // Even the hash of the settings would let a guess at their hidden list be checked.
+  return brain.hiding.hides(path) ? undefined : fileAt(brain.root, path);
 }
 
 /** A sentence for each of the first few notes whose trust these changes lower. */
@@ -50,7 +52,7 @@ export async function receiptFor<Result extends object>(
   changes: Change[],
 ): Promise<Result & WriteReceipt> {
   const path = plan.path ?? plan.changes[0]?.path ?? null;
-  const bytes = path === null ? undefined : bytesAfter(brain.root, path, changes);
+  const bytes = path === null ? undefined : bytesAfter(brain, path, changes);
   const details: Partial<Record<Warning, string>> = {};
   for (const code of warnings) details[code] = WARNINGS[code];
   if (details.provenance_changed) {

@@ -27,6 +27,7 @@ import {
 import { checkPlan, refuseSecretsSaved, refuseSecretsSent } from "./_checks.ts";
 import { effectsOf } from "./_effects.ts";
 import { elevatedReasons } from "./_elevation.ts";
+import { followHiddenFiles, refuseHidden, withHiddenSection } from "./_hidden.ts";
 import { addProvenance } from "./_provenance.ts";
 import { boundedDiff, receiptFor } from "./_receipt.ts";
 import { commitChanges } from "./commit.ts";
@@ -93,6 +94,7 @@ async function planAndCheck<Result extends object>(
 
   const dangerousCommands = await loadDangerousCommands(brain.root);
   const plan = await request.plan();
+  refuseHidden(brain, plan.changes);
   const revisions = revisionsOf(plan.changes.filter(altersFile));
   checkPlan(brain, caller, scanner, plan, revisions);
   const influences = influencesOn(brain, caller, request.session);
@@ -189,8 +191,11 @@ async function save<Result extends object>(
   const ingested = changes.filter(({ path, before, verbatim }) => isInFolder(path, RAW) && !before && !verbatim);
   recordInfluences(brain, caller, session, new Set(ingested.map(({ path }) => path)));
 
+  if (await followHiddenFiles(brain, changes)) warnings.add("no_longer_hidden");
+  const committed = [...changes.map((change) => withHiddenSection(brain, change)), ...plan.hiddenChanges ?? []];
+
   const op = ulid();
-  const { commit, savedMeanwhile } = await commitChanges(brain, changes, {
+  const { commit, savedMeanwhile } = await commitChanges(brain, committed, {
     action: request.operation,
     lines: plan.lines,
     mentions: checked.mentions,

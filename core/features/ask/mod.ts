@@ -7,6 +7,7 @@ import type { Day, Note } from "../../formats/notes/mod.ts";
 import type { Consent } from "../../formats/providers/consent.ts";
 import type { Usage } from "../../formats/providers/provider.ts";
 import { loadScanner, type Scanner, secretProblem } from "../../formats/secrets/mod.ts";
+import { withHiddenFiles } from "../../store/brain/whole.ts";
 import type { NoteSummary } from "../../store/index/mod.ts";
 import { searchNotes, type ShownHit } from "../search/mod.ts";
 import { checkClaims, type CheckedAnswer, type Citation, type Claim, parseReply, summaryOf } from "./_citations.ts";
@@ -99,7 +100,8 @@ async function prepare({ question, limit, ...searchOptions }: Request, context: 
   refuseSecrets(scanner, question);
   const consent = await gateFor(context)?.consent();
   const search = { ...searchOptions, query: question, limit: limit + SPARE_HITS, budget_tokens: Infinity };
-  const { hits } = await searchNotes(search, context);
+  // A provider gets no more than an agent may see, whoever asks.
+  const { hits } = await searchNotes(search, { ...context, brain: brain.seenBy("agent") });
   const omitted: Omitted = { private: 0, unreadable: 0, secret: 0, control: 0, policy: 0 };
   const prepared: PreparedQuestion = { consent, hits: hits.slice(0, limit), passages: [], omitted };
 
@@ -110,7 +112,9 @@ async function prepare({ question, limit, ...searchOptions }: Request, context: 
     const policyNotice = `This brain's policy ${why}, so nothing is sent. See \`cabecao llm policy\`.`;
     return { ...prepared, policyNotice };
   }
-  const filter = new PrivacyFilter(brain, await brain.index(), scanner, policy);
+  // A private note's name is masked in the others, so the filter must know it even when it is hidden.
+  const whole = withHiddenFiles(brain);
+  const filter = new PrivacyFilter(whole, await whole.index(), scanner, policy);
   // All notes are checked before any is masked, since checking one can add to the hidden names.
   const chosen = chooseNotes(hits, limit, filter, omitted);
   const passages = chosen.flatMap(({ note, hit }) => passagesOf(note, hit, question, filter));

@@ -2,6 +2,7 @@
 import type { Note } from "../../formats/notes/mod.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
+import { withHiddenFiles } from "../../store/brain/whole.ts";
 import { redact } from "./_passages.ts";
 import { PrivacyFilter, type WithheldReason } from "./_privacy_filter.ts";
 
@@ -13,7 +14,9 @@ export interface Sharing {
 }
 
 /** `withheld` are paths to keep back besides the private notes. */
-export async function prepareSharing(brain: Brain, withheld: string[]): Promise<Sharing> {
+export async function prepareSharing(view: Brain, withheld: string[]): Promise<Sharing> {
+  // A private note's name is masked in the others, so the filter must know it even when it is hidden.
+  const brain = withHiddenFiles(view);
   const [index, scanner] = await Promise.all([brain.index(), loadScanner(brain.root)]);
   const unmarked = withheld.filter((path) => !index.note(path)?.private);
   // A path is not a pattern: whatever could be read as one matches any single character.

@@ -8,6 +8,7 @@ import { tagRestorePoint } from "../../change/undo/restore_point.ts";
 import { isUndoable } from "../../change/undo/undo.ts";
 import { asWriter, repositoryProblem } from "../../change/write/writer.ts";
 import type { Brain } from "../../store/brain/brain.ts";
+import { withHiddenFiles } from "../../store/brain/whole.ts";
 import { withSyncLock } from "../sync/lock.ts";
 import { squash, squashObstacle } from "./_squash.ts";
 import { commitsOf, type NetChange, netChanges } from "./changes.ts";
@@ -114,7 +115,7 @@ async function squashIfSafe(brain: Brain, id: string): Promise<SquashOutcome> {
   const commits = commitsOf(history, id);
   if (commits.length === 0) return { squashed: false };
   // One commit would drop what this history leaves out, and an agent could not undo it.
-  const inFull = commitsOf(await brain.seenBy("user").history(), id);
+  const inFull = commitsOf(await withHiddenFiles(brain).history(), id);
   if (inFull.length > commits.length || commits.some((commit) => history.isPartlyHidden(commit))) {
     return { squashed: false, not_squashed: "they can be undone only as they are" };
   }

@@ -5,7 +5,7 @@ import { baseName, foldName, type NoteType, RELATIONS } from "../../formats/note
 import { kindOf } from "../../formats/paths/layout.ts";
 import { loadScanner, type Scanner } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { locate } from "../../store/brain/paths.ts";
+import { withHiddenFiles } from "../../store/brain/whole.ts";
 import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
 
 export type OnProgress = (label: string, done?: number, total?: number) => void;
@@ -85,10 +85,10 @@ function aliasesOf(index: NoteIndex, { path, title }: NoteRow): string[] {
 }
 
 /** Undefined for the whole brain. */
-function resolveFolder({ root }: Brain, folder = ""): string | undefined {
+function resolveFolder(brain: Brain, folder = ""): string | undefined {
   const trimmed = folder.replace(/^\.(\/|$)|(?<=.)\/$/g, "");
   if (trimmed === "") return undefined;
-  const { path, kind } = locate(root, trimmed);
+  const { path, kind } = brain.locate(trimmed);
   if (kind === "folder") return path;
   throw new Problem("not_found", `The brain has no folder ${folder}.`, "Name one from the brain's root, such as wiki.");
 }
@@ -126,16 +126,27 @@ function withoutRedundant(links: GraphLink[]): GraphLink[] {
   return links.filter(({ from, to, label }) => label || !labelled.has(`${from} ${to}`));
 }
 
+function factEndsIn(index: NoteIndex): Map<string, FactEnds> {
+  const factEnds = new Map<string, FactEnds>();
+  for (const { row: { path }, fact } of index.facts({})) {
+    factEnds.set(path, { subject: index.entity(fact.subject, path), object: index.entity(fact.object, path) });
+  }
+  return factEnds;
+}
+
+/** A fact about a private note stays out even when that note is hidden. */
+async function privateAmongAll(whole: Brain): Promise<Set<string>> {
+  const index = await whole.index();
+  return await privatePaths(whole, index, factEndsIn(index));
+}
+
 export async function readGraph(brain: Brain, selection: Selection, onProgress: OnProgress): Promise<Graph> {
   const folder = resolveFolder(brain, selection.folder);
   const [index, scanner] = await Promise.all([brain.index(), loadScanner(brain.root)]);
   const facts = new Map(index.facts({}).map(({ row, fact }) => [row.path, fact]));
-  const factEnds = new Map<string, FactEnds>();
-  for (const [path, { subject, object }] of facts) {
-    factEnds.set(path, { subject: index.entity(subject, path), object: index.entity(object, path) });
-  }
+  const factEnds = factEndsIn(index);
 
-  const hidden = selection.includePrivate ? new Set<string>() : await privatePaths(brain, index, factEnds);
+  const hidden = selection.includePrivate ? new Set<string>() : await privateAmongAll(withHiddenFiles(brain));
   const selected = index.notes({ folder, scope: selection.scope }).sort((a, b) => a.path < b.path ? -1 : 1);
   const visible = selected.filter(({ path }) => !hidden.has(path));
   const described = visible.map((row) => (

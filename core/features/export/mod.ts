@@ -69,8 +69,10 @@ async function draw(context: Context, graph: Graph, request: ExportRequest, onPr
   return { text, ...counts, texts_withheld: texts?.filter((markup) => markup === undefined).length };
 }
 
-export async function exportGraph(context: Context, request: ExportRequest, onProgress: OnProgress): Promise<Exported> {
-  const { brain } = context;
+export async function exportGraph(given: Context, request: ExportRequest, onProgress: OnProgress): Promise<Exported> {
+  // An export is made to be passed on, so hidden notes are in it only when the user asks for the private ones.
+  const brain = request.includePrivate ? given.brain : given.brain.seenBy("agent");
+  const context = { ...given, brain };
   const path = request.out ?? defaultTarget(request.format, brain.root, brain.host.cwd);
   await checkTarget(context, request.format, path, request.force);
   const graph = await readGraph(brain, request, onProgress);

@@ -1,4 +1,5 @@
 // The user's side of hiding: changing the list, and counting what it covers.
+import { statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
 import { updateConfigSection } from "../../change/write/set_section.ts";
@@ -13,9 +14,11 @@ import {
   readHiddenList,
 } from "../../formats/config/hidden_list.ts";
 import { foldName, isMarkdown } from "../../formats/notes/mod.ts";
+import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { requireOnePath } from "../../store/brain/find_note.ts";
-import { Hiding } from "../../store/hiding/hiding.ts";
+import { Hiding, NO_HIDING } from "../../store/hiding/hiding.ts";
+import { scanDirectories } from "../../store/index/directory_scan.ts";
 
 export interface Counts {
   notes: number;
@@ -39,13 +42,17 @@ function countOf(paths: string[]): Counts {
   return { notes, other_files: paths.length - notes };
 }
 
-/** How many private notes agents can read. */
-export async function countVisiblePrivate(brain: Brain): Promise<number> {
-  const agents = brain.seenBy("agent");
-  if (agents.hiding.list.private) return 0;
-  const { visible } = (await agents.index()).filesByVisibility();
+/** How many private notes agents can read. It reads the disk, so that `init` and `doctor` need build no index. */
+export function countVisiblePrivate(brain: Brain): number {
+  const hiding = statOf(`${brain.root}/${CONFIG_FILE}`) ? brain.seenBy("agent").hiding : NO_HIDING;
+  if (hiding.list.private) return 0;
   const privateNotes = new Hiding(brain.root, { ...NOTHING_HIDDEN, private: true });
-  return visible.filter((path) => privateNotes.covers(path)).length;
+  let count = 0;
+  for (const listing of scanDirectories(brain.root, "", () => false)) {
+    const paths = listing?.names.map((name) => listing.folder + name) ?? [];
+    count += paths.filter((path) => privateNotes.covers(path) && !hiding.hides(path)).length;
+  }
+  return count;
 }
 
 /** For `init` and `doctor`. */
@@ -56,7 +63,8 @@ export function describeVisiblePrivate(count: number): string {
 export async function reportHidden(brain: Brain): Promise<HiddenReport> {
   const agents = brain.seenBy("agent");
   const { list } = agents.hiding;
-  const { hidden } = (await agents.index()).filesByVisibility();
+  // This also builds the agents' index, which their next call would otherwise wait for.
+  const hidden = isEmptyList(list) ? [] : (await agents.index()).filesByVisibility().hidden;
   const covered = new Set<string>();
   function counted(kind: CountedEntry["kind"], value: string | null, alone: Partial<HiddenList>): CountedEntry {
     const entry = new Hiding(brain.root, { ...NOTHING_HIDDEN, ...alone });
@@ -69,7 +77,7 @@ export async function reportHidden(brain: Brain): Promise<HiddenReport> {
     ...list.tags.map((tag) => counted("tag", tag, { tags: [tag] })),
     ...list.private ? [counted("private", null, { private: true })] : [],
   ];
-  return { entries, ...countOf([...covered]), private_visible: await countVisiblePrivate(brain) };
+  return { entries, ...countOf([...covered]), private_visible: countVisiblePrivate(brain) };
 }
 
 /** A path from the brain's root, for one that may be absolute or start at the current folder. */

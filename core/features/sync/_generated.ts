@@ -75,3 +75,8 @@ export function renderLogLine(commit: Omit<Entry, "seq">): string {
   const more = lines.length > 1 ? ", and more" : "";
   return `- ${when} UTC (${id}) ${who}: ${summary}${more}\n`;
 }
+
+/** Undefined for a line that `renderLogLine` did not make. */
+export function operationOfLogLine(line: string): string | undefined {
+  return line.match(/^- [\d :-]+ UTC \(([\w-]+)\) /)?.[1];
+}

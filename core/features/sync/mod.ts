@@ -2,6 +2,7 @@ import { type ProblemCode, toProblem } from "../../base/problem.ts";
 import { plural } from "../../base/style.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { displayUrl } from "../remote/remote.ts";
+import { visibleResult } from "./_hidden_names.ts";
 import { type Overrides, SyncRun } from "./_run.ts";
 import { withSyncLock } from "./lock.ts";
 import { type SyncResult, type SyncStatus, writeLastSync } from "./report.ts";
@@ -73,7 +74,7 @@ export async function syncBrain(
   const run = new SyncRun(brain, overrides);
   try {
     const result = await withSyncLock(brain, waitMs, () => runAndRecord(brain, run));
-    return result ?? resultOf(run, "busy", "Another sync of this brain is running.");
+    return await visibleResult(brain, result ?? resultOf(run, "busy", "Another sync of this brain is running."));
   } catch (error) {
     return failedResult(run, error);
   }

@@ -4,6 +4,7 @@ import { unresolvedConflict } from "../../formats/merge/markers.ts";
 import type { ReportedSecret } from "../../formats/secrets/folder.ts";
 import { redactName } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
+import { ABOUT_HIDDEN_FILE, hiddenNameTest } from "../../store/brain/hidden_names.ts";
 import { scanOutgoing } from "./_outgoing.ts";
 import { findSecrets, isTakenFromDisk } from "./_outside_edits.ts";
 import { leftOutWarning, readChanges, reasonsToLeaveOut, submoduleWarnings } from "./left_out.ts";
@@ -57,9 +58,21 @@ async function workOut(brain: Brain, { except, scanCommits }: PreviewOptions): P
   };
 }
 
+async function withoutHiddenFiles(brain: Brain, preview: SyncPreview): Promise<SyncPreview> {
+  const namesHiddenFile = await hiddenNameTest(brain);
+  const visible = (texts: string[]): string[] => texts.filter((text) => !namesHiddenFile(text));
+  return {
+    ...preview,
+    paths: visible(preview.paths),
+    left_out: visible(preview.left_out),
+    secrets: preview.secrets.filter(({ path }) => !namesHiddenFile(path)),
+    problems: preview.problems.map((problem) => namesHiddenFile(problem) ? ABOUT_HIDDEN_FILE : problem),
+  };
+}
+
 export async function previewSync(brain: Brain, options: PreviewOptions): Promise<SyncPreview> {
   try {
-    return await workOut(brain, options);
+    return await withoutHiddenFiles(brain, await workOut(brain, options));
   } catch (error) {
     // The sync would fail in the same way, as on a broken rule of the user's, and that is the answer.
     return { commits: 0, paths: [], left_out: [], secrets_total: 0, secrets: [], problems: [toProblem(error).message] };

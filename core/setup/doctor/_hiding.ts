@@ -6,13 +6,13 @@ import { type Finding, ok, type Verdict, warning } from "./finding.ts";
 
 /** What is hidden, and how much, is for the user alone. Throws when the list is not valid. */
 export async function checkHiding(brain: Brain): Promise<Verdict[]> {
-  const count = await countVisiblePrivate(brain);
+  const count = countVisiblePrivate(brain);
   const message = describeVisiblePrivate(count);
   const verdicts = [count > 0 ? warning(message, "Run `cabecao hide --private`.") : ok(message)];
-  if (brain.reader !== "user") return verdicts;
+  if (brain.reader !== "user" || brain.seenBy("agent").hiding.isEmpty) return verdicts;
 
   const { entries, notes } = await reportHidden(brain);
-  if (entries.length > 0) verdicts.push(ok(`Hidden from agents: ${plural(notes, "note")}.`));
+  verdicts.push(ok(`Hidden from agents: ${plural(notes, "note")}.`));
   for (const { kind, value, notes, other_files } of entries) {
     if (kind !== "path" || notes + other_files > 0) continue;
     verdicts.push(warning(`${value} is hidden, but no file is there.`, "If it was renamed, run `cabecao hide` on it."));

@@ -4,11 +4,12 @@ import { Problem } from "../../base/problem.ts";
 import { repositoryProblem } from "../../change/write/writer.ts";
 import { remoteProblem, runRemote } from "../../features/remote/remote.ts";
 import { previewSync, type SyncPreview } from "../../features/sync/preview.ts";
+import { countVisiblePrivate, describeVisiblePrivate } from "../../features/hide/mod.ts";
 import { visibilityWarning } from "../../features/sync/visibility.ts";
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
 import { plainName, readSettings, writeSettings } from "../../formats/config/machine_settings.ts";
 import { CONFIG_FILE, STATE_DIR } from "../../formats/paths/layout.ts";
-import { Brain, type BrainHost } from "../../store/brain/brain.ts";
+import { Brain, type BrainHost, type Reader } from "../../store/brain/brain.ts";
 import { applyScaffold, planScaffold } from "./_first_commit.ts";
 
 /** The folder to make a brain of, and what lies above it, which only the launcher can see. */
@@ -33,6 +34,8 @@ export interface InitResult {
   /** How many of the user's own files it commits. */
   committed: number;
   first_sync: SyncPreview;
+  /** How many private notes agents can read. */
+  private_visible: number;
   dry_run?: true;
 }
 
@@ -144,7 +147,7 @@ function checkConfig(brain: Brain): BrainConfig {
 export async function initBrain(
   host: BrainHost,
   target: InitTarget,
-  options: { url?: string; machine?: string; dryRun?: boolean },
+  options: { url?: string; machine?: string; dryRun?: boolean; reader?: Reader },
 ): Promise<InitResult> {
   const { dir } = target;
   const settings = readSettings(host.configDir);
@@ -156,7 +159,7 @@ export async function initBrain(
 
   await using rollback = new AsyncDisposableStack();
   makeFolders(target, host.configDir, rollback);
-  const brain = new Brain(dir, { ...host, machine });
+  const brain = new Brain(dir, { ...host, machine }, { reader: options.reader });
   const warnings: string[] = [];
   const cloned = await prepareRepository(brain, target, options.url, rollback);
   const hasCommits = await brain.git.head() !== undefined;
@@ -176,7 +179,11 @@ export async function initBrain(
     added: Object.keys(scaffold?.files ?? {}),
     committed: userPaths.size,
     first_sync: await previewSync(brain, { except: userPaths, scanCommits: !cloned }),
+    private_visible: countVisiblePrivate(brain),
   };
+  if (result.private_visible > 0) {
+    warnings.push(`${describeVisiblePrivate(result.private_visible)} To stop that, run \`cabecao hide --private\`.`);
+  }
   // The rollback takes away the repository that a dry run needed.
   if (options.dryRun) return { ...result, dry_run: true };
   if (scaffold) await applyScaffold(brain, scaffold, rollback);

@@ -21,6 +21,7 @@ export async function hiddenNameTest(brain: Brain): Promise<NameTest> {
     return (text) => isHidden(text) || mentionsFile(text, isHidden);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
+    if (error.code === "not_a_brain") return () => false;
     // With an invalid list or a broken repository, any name may be a hidden one. The caller's own work reports the cause.
     return (text) => mentionsFile(text, (path) => /\.md$|\//i.test(path));
   }

@@ -17,6 +17,8 @@ export interface Concealment {
 export interface ConcealedHistory {
   /** The commits that changed both hidden and visible files. */
   partlyHidden: Set<number>;
+  /** The operations that changed any hidden file. */
+  operations: Set<string>;
   hides(path: string): boolean;
   /** A commit's message, without what it says of hidden files. */
   linesOf(commit: { seq: number; lines: string[] }, visibleChanges: () => LoggedChange[]): string[];
@@ -61,10 +63,12 @@ export async function conceal(
     WHERE NOT EXISTS (SELECT 1 FROM temp.changes WHERE changes.seq = touching.seq)`);
   const mixed = database.prepare(`${TOUCHING_HIDDEN} AND seq NOT IN hidden_commits`).all();
   const partlyHidden = new Set(mixed.map(({ seq }) => Number(seq)));
+  const ops = database.prepare(`SELECT op FROM main.commits WHERE seq IN (${TOUCHING_HIDDEN})`).all();
 
   const hides = (path: string): boolean => names.has(foldName(path)) || hiding.hidesPath(path);
   return {
     partlyHidden,
+    operations: new Set(ops.map(({ op }) => String(op))),
     hides,
     linesOf({ seq, lines }, visibleChanges): string[] {
       const saysTooMuch = partlyHidden.has(seq) || lines.some((line) => mentionsFile(line, hides));

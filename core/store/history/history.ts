@@ -172,6 +172,11 @@ export class History {
     return this.#concealed?.hides(path) ?? false;
   }
 
+  /** Whether the operation changed any hidden file. */
+  touchesHidden(op: string): boolean {
+    return this.#concealed?.operations.has(op) ?? false;
+  }
+
   /** Whether the commit also changed hidden files, which `changesOf` leaves out. */
   isPartlyHidden({ seq }: Entry): boolean {
     return this.#concealed?.partlyHidden.has(seq) ?? false;
