@@ -31,6 +31,8 @@ export type Warning = keyof typeof WARNINGS;
 export interface Plan<Result extends object> {
   /** Empty when there is nothing to do. */
   changes: Change[];
+  /** The new path of each folder that moves. */
+  movedFolders?: Map<string, string>;
   /** Links to mend in files that the caller cannot see. They are committed with the rest, and never reported. */
   hiddenChanges?: Change[];
   /** The note that the operation is about. Defaults to the first change's. */

@@ -2,12 +2,18 @@
 import { decode, encode, sameBytes } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { type BrainConfig, withSection } from "../../formats/config/brain_config.ts";
-import { HIDDEN_SECTION, joinLists, NOTHING_HIDDEN, readHiddenList } from "../../formats/config/hidden_list.ts";
+import {
+  faultInHiddenList,
+  HIDDEN_SECTION,
+  joinLists,
+  NOTHING_HIDDEN,
+  readHiddenList,
+} from "../../formats/config/hidden_list.ts";
 import { foldName } from "../../formats/notes/mod.ts";
 import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Hiding } from "../../store/hiding/hiding.ts";
-import type { Change } from "../plan.ts";
+import type { Change, Plan } from "../plan.ts";
 import { commitSection } from "./set_section.ts";
 import { fileAt, FileChangedError } from "./transaction.ts";
 
@@ -36,31 +42,29 @@ export function withHiddenSection(brain: Brain, change: Change): Change {
   return { ...change, before, after: encode(after) };
 }
 
-/** Undefined while the list is not valid: all is hidden then, and the user can still write. */
-function hidingForAgents(brain: Brain): Hiding | undefined {
-  try {
-    return brain.seenBy("agent").hiding;
-  } catch (error) {
-    if (error instanceof Problem && error.code === "invalid_config") return undefined;
-    throw error;
-  }
+/** The entries for the new places of the listed files and folders that are moved. */
+function entriesAfterMove({ list }: Hiding, changes: Change[], folders: Map<string, string> = new Map()): string[] {
+  const listed = new Set(list.paths.map(foldName));
+  const files = changes.flatMap(({ movedFrom, path }): [string, string][] => movedFrom ? [[movedFrom, path]] : []);
+  return [...files, ...folders].filter(([from]) => listed.has(foldName(from))).map(([, to]) => to.normalize());
 }
 
 /**
- * For the user's write. A file that is hidden by its own path stays hidden when it is moved, and the old entry stays
- * for an undo. Gives true when some other file comes into agents' sight. Needs `asWriter`.
+ * For the user's write. A file or folder that is on the list stays hidden when it is moved, and its old entry stays for
+ * an undo. Gives true when some other file comes into agents' sight. Needs `asWriter`.
  */
-export async function followHiddenFiles(brain: Brain, changes: Change[]): Promise<boolean> {
-  const hiding = brain.reader === "user" ? hidingForAgents(brain) : undefined;
-  if (!hiding || hiding.isEmpty) return false;
-  const shown = changes.filter((change) =>
-    change.after && hiding.hides(change.movedFrom ?? change.path) && !isHiddenAfter(hiding, change)
-  );
-  const listed = new Set(hiding.list.paths.map(foldName));
-  const paths = shown.filter(({ movedFrom }) => movedFrom && listed.has(foldName(movedFrom))).map(({ path }) => path);
+export async function followHiddenFiles(brain: Brain, plan: Plan<object>, changes: Change[]): Promise<boolean> {
+  // While the list is not valid all is hidden, and the user can still write.
+  if (brain.reader !== "user" || faultInHiddenList(brain.config)) return false;
+  const agents = brain.seenBy("agent");
+  const before = agents.hiding;
+  const paths = entriesAfterMove(before, changes, plan.movedFolders).filter((path) => !before.hidesPath(path));
   if (paths.length > 0) {
     const add = (settings: BrainConfig): object => joinLists(readHiddenList(settings), { ...NOTHING_HIDDEN, paths });
     await commitSection(brain, HIDDEN_SECTION, add);
   }
-  return shown.length > paths.length;
+  const after = agents.hiding;
+  return changes.some((change) =>
+    change.after && before.hides(change.movedFrom ?? change.path) && !isHiddenAfter(after, change)
+  );
 }

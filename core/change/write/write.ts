@@ -191,7 +191,7 @@ async function save<Result extends object>(
   const ingested = changes.filter(({ path, before, verbatim }) => isInFolder(path, RAW) && !before && !verbatim);
   recordInfluences(brain, caller, session, new Set(ingested.map(({ path }) => path)));
 
-  if (await followHiddenFiles(brain, changes)) warnings.add("no_longer_hidden");
+  if (await followHiddenFiles(brain, plan, changes)) warnings.add("no_longer_hidden");
   const committed = [...changes.map((change) => withHiddenSection(brain, change)), ...plan.hiddenChanges ?? []];
 
   const op = ulid();

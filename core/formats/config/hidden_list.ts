@@ -70,6 +70,17 @@ export function readHiddenList(settings: Record<string, unknown>): HiddenList {
   };
 }
 
+/** Why the section is not valid, if so. */
+export function faultInHiddenList(settings: Record<string, unknown>): Problem | undefined {
+  try {
+    readHiddenList(settings);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Problem) return error;
+    throw error;
+  }
+}
+
 export function isEmptyList(list: HiddenList): boolean {
   return list.paths.length === 0 && list.tags.length === 0 && !list.private;
 }

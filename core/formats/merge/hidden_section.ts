@@ -1,6 +1,12 @@
 import { isMapping } from "../../base/json.ts";
-import { Problem } from "../../base/problem.ts";
-import { HIDDEN_SECTION, type HiddenList, isEmptyList, joinLists, readHiddenList } from "../config/hidden_list.ts";
+import {
+  faultInHiddenList,
+  HIDDEN_SECTION,
+  type HiddenList,
+  isEmptyList,
+  joinLists,
+  readHiddenList,
+} from "../config/hidden_list.ts";
 import { sameValue } from "./note.ts";
 
 function sectionOf(settings: unknown): unknown {
@@ -8,12 +14,8 @@ function sectionOf(settings: unknown): unknown {
 }
 
 function validList(section: unknown): HiddenList | undefined {
-  try {
-    return readHiddenList({ [HIDDEN_SECTION]: section });
-  } catch (error) {
-    if (error instanceof Problem) return undefined;
-    throw error;
-  }
+  const settings = { [HIDDEN_SECTION]: section };
+  return faultInHiddenList(settings) ? undefined : readHiddenList(settings);
 }
 
 /**

@@ -10,6 +10,7 @@ import type { ClientService } from "../clients/places.ts";
 import { SCHEDULER_CLIENT, scheduleStatus } from "../schedule/mod.ts";
 import type { SchedulerService } from "../schedule/places.ts";
 import { checkHooks } from "./_hooks.ts";
+import { checkHiding, withoutHiddenFiles } from "./_hiding.ts";
 import {
   checkBrainFolder,
   checkGitVersion,
@@ -102,6 +103,7 @@ export async function diagnose(host: DoctorHost, brain: Brain | undefined, offli
   if (brain) {
     checks.push(check("brain", () => checkBrainFolder(brain)));
     if (host.git) checks.push(check("remote", () => checkRemote(brain, offline)));
+    checks.push(check("hiding", () => checkHiding(brain)));
     checks.push(check("sync", () => checkLastSync(brain)));
     checks.push(check("schedule", () => checkSchedule(host, brain)));
     checks.push(check("locks", () => checkLocks(brain)));
@@ -111,6 +113,6 @@ export async function diagnose(host: DoctorHost, brain: Brain | undefined, offli
   checks.push(check("sandbox", () => checkSandbox(host)));
   checks.push(check("clients", () => checkClients(host)));
   checks.push(check("hooks", () => checkHooks(host, brain)));
-  const findings = await Promise.all(checks);
-  return findings.flat();
+  const findings = (await Promise.all(checks)).flat();
+  return brain ? await withoutHiddenFiles(brain, findings) : findings;
 }
