@@ -43,15 +43,19 @@ jobs:
       - name: Check that the tag is the version
         if: github.ref_type == 'tag'
         run: test "v$("$CABECAO_BIN" --version)" = "$GITHUB_REF_NAME"
-      - name: Test the executable
-        if: runner.os != 'Windows'
-        run: deno run -A scripts/test.ts
-      - name: Test the executable, without the files that need a pseudo-terminal or POSIX
-        if: runner.os == 'Windows'
+      - name: Have the executable prove itself
         run: |
-          grep -LE '\.terminal\(|symlink|chmod|#!/|SIG[A-Z]+|"(ba)?sh"' tests/*/*_test.ts | xargs deno run -A scripts/test.ts
+          "$CABECAO_BIN" doctor --self-test
+      - name: Test the executable
+        run: deno run -A scripts/test.ts
+      - name: Build and try the container image
+        if: runner.os == 'Linux'
+        run: |
+          docker build --file scripts/Containerfile --build-arg PLATFORM --tag cabecao dist
+          docker run --rm cabecao doctor --self-test
+          docker save cabecao | gzip > "dist/cabecao-image-$PLATFORM.tar.gz"
       - run: deno task mcpb --executable "$CABECAO_BIN"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.platform }}
           path: dist/cabecao-*
@@ -79,7 +83,7 @@ jobs:
           for script in install.sh install.ps1; do
             sed "s|released_from=\"\"|released_from=\"$GITHUB_REPOSITORY\"|" "scripts/$script" > "dist/$script"
           done
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: tarball
           path: dist/
@@ -93,7 +97,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: sha256sum cabecao-* install.* > SHA256SUMS

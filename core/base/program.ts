@@ -20,6 +20,8 @@ export interface ProgramOutput {
   timedOut: boolean;
 }
 
+export const HAS_PROCESS_GROUPS: boolean = Deno.build.os !== "windows";
+
 /** The sandbox refuses to start a program while one of these is set. */
 const LOADER_VARIABLE = /^(LD|DYLD)_/;
 /** The size of the blocks in which the runtime collects a program's output. */
@@ -73,6 +75,12 @@ export function sendSignal(target: Deno.ChildProcess | number, signal: Deno.Sign
     const ended = [Deno.errors.NotFound, TypeError, Deno.errors.PermissionDenied];
     if (!ended.some((kind) => error instanceof kind)) throw error;
   }
+}
+
+/** Kills a program and all that it started. Where there are process groups, it must have been started `detached`. */
+export function killTree(pid: number): void {
+  if (HAS_PROCESS_GROUPS) sendSignal(-pid, "SIGKILL");
+  else new Deno.Command("taskkill", { args: ["/pid", String(pid), "/t", "/f"] }).outputSync();
 }
 
 /** A stream's bytes, or none when there are more than `maxBytes`. */

@@ -15,6 +15,7 @@ const GIT_SETTINGS = [
   `AR=${COMPILER}-ar`,
   `RC=${COMPILER}-windres -O coff`,
   "CFLAGS=-O0 -w",
+  "LDFLAGS=-static /build/no_user32.o",
   "USE_LIBPCRE=",
   "USE_GETTEXT_SCHEME=",
   ...["OPENSSL", "CURL", "EXPAT", "ICONV", "GETTEXT"].map((library) => `NO_${library}=1`),
@@ -38,6 +39,11 @@ async function installWine(): Promise<void> {
   await run(["chroot", TREE, "apt-get", "install", "--yes", "--no-install-recommends", ...PACKAGES]);
 }
 
+async function compile(source: string, flags: string[]): Promise<void> {
+  Deno.copyFileSync(new URL(source, import.meta.url), `${TREE}/build/${source}`);
+  await run(inTree([`${COMPILER}-gcc`, "-Wall", ...flags, `/build/${source}`]));
+}
+
 /** Git's own Windows port, from Debian's source package. */
 async function buildGit(): Promise<void> {
   removeAll(`${TREE}/build`);
@@ -45,6 +51,7 @@ async function buildGit(): Promise<void> {
   await run(["chroot", TREE, "env", "--chdir=/build", "apt-get", "source", "--download-only", "git"]);
   const archive = namesIn(`${TREE}/build`).find((name) => name.endsWith(".orig.tar.xz"));
   await run(inTree(["tar", "--extract", `--file=/build/${archive}`, "--directory=/build/git", "--strip-components=1"]));
+  await compile("no_user32.c", ["-c", "-o", "/build/no_user32.o"]);
   const jobs = `--jobs=${navigator.hardwareConcurrency}`;
   await run(inTree(["make", "--silent", "--directory=/build/git", jobs, ...GIT_SETTINGS, "git.exe"]));
 }
@@ -52,16 +59,17 @@ async function buildGit(): Promise<void> {
 async function installGit(): Promise<void> {
   const bin = `${DRIVE_C}/git/bin`;
   Deno.mkdirSync(bin, { recursive: true });
-  Deno.copyFileSync(new URL("sh.c", import.meta.url), `${TREE}/build/sh.c`);
-  await run(inTree([`${COMPILER}-gcc`, "-municode", "-Wall", "-o", "/build/sh.exe", "/build/sh.c"]));
+  for (const folder of ["hooks", "info"]) {
+    Deno.mkdirSync(`${DRIVE_C}/git/share/git-core/templates/${folder}`, { recursive: true });
+  }
+  await compile("sh.c", ["-municode", "-o", "/build/sh.exe"]);
   Deno.copyFileSync(`${TREE}/build/sh.exe`, `${bin}/sh.exe`);
-  Deno.copyFileSync(`${TREE}/usr/${COMPILER}/lib/zlib1.dll`, `${bin}/zlib1.dll`);
   for (const name of GIT_NAMES) Deno.copyFileSync(`${TREE}/build/git/git.exe`, `${bin}/${name}.exe`);
 }
 
 async function installDeno(): Promise<void> {
   using scratch = scratchFolder();
-  await run(["npm", "pack", "--silent", `@deno/win32-x64@${Deno.version.deno}`], { cwd: scratch.path });
+  await run(["npm", "pack", "--silent", `@deno/win32-x64@${Deno.version.deno}`], { cwd: scratch.path, stdout: "null" });
   const [archive] = namesIn(scratch.path);
   await run(["tar", "--extract", `--file=${archive}`, "package/deno.exe"], { cwd: scratch.path });
   Deno.mkdirSync(`${DRIVE_C}/deno`, { recursive: true });

@@ -7,9 +7,20 @@ import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { fillPlaceholders } from "../../core/formats/rules/examples.ts";
 
+const WINDOWS = Deno.build.os === "windows";
+
 export const BIN = resolve(
-  Deno.env.get("CABECAO_BIN") ?? fileURLToPath(new URL("../../dist/cabecao", import.meta.url)),
+  Deno.env.get("CABECAO_BIN") ??
+    fileURLToPath(new URL(`../../dist/cabecao${WINDOWS ? ".cmd" : ""}`, import.meta.url)),
 );
+
+/** A batch file cannot be given a line break, so the command in it is run directly, as npm's launcher does. */
+export function commandOf(program, args) {
+  if (!program.endsWith("cabecao.cmd")) return [program, ...args];
+  const line = Deno.readTextFileSync(program).match(/^.*%\*/m)[0];
+  const words = line.matchAll(/"([^"]*)"/g).map(([, word]) => word.replace("%~dp0", `${dirname(program)}\\`));
+  return [...words, ...args];
+}
 
 /** Shaped like a live credential, so it is built at run time. */
 export const fakeToken = (seed = 7) => fillPlaceholders("ghp_{{random:36}}", seed);
@@ -40,7 +51,7 @@ export class Machine {
   #servers = [];
 
   constructor() {
-    this.home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "cabecao-test-" }));
+    this.home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "cabecao-test-" })).replaceAll("\\", "/");
     this.root = `${this.home}/brain`;
     this.env = {
       PATH: Deno.env.get("PATH"),
@@ -48,7 +59,15 @@ export class Machine {
       NO_COLOR: "1",
       GIT_CONFIG_NOSYSTEM: "1",
       LANG: "C.UTF-8",
-      ...Deno.build.os === "windows" && { USERPROFILE: this.home, SYSTEMROOT: Deno.env.get("SYSTEMROOT") },
+      ...WINDOWS && {
+        USERPROFILE: this.home,
+        // The MCP client passes the real ones on unless they are set.
+        APPDATA: `${this.home}/AppData/Roaming`,
+        LOCALAPPDATA: `${this.home}/AppData/Local`,
+        SYSTEMROOT: Deno.env.get("SYSTEMROOT"),
+        DENO_DIR: Deno.env.get("DENO_DIR") ?? `${dirname(BIN)}/lib/cache`,
+        DENO_NO_UPDATE_CHECK: "1",
+      },
     };
     lay(this.home, {
       ".gitconfig": "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n",
@@ -65,7 +84,9 @@ export class Machine {
 
   spawn(args, { env, cwd = this.home, program = BIN } = {}) {
     const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" };
-    return new Deno.Command(program, { args, cwd, env: { ...this.env, ...env }, clearEnv: true, ...pipes }).spawn();
+    const [command, ...words] = commandOf(program, args);
+    const options = { args: words, cwd, env: { ...this.env, ...env }, clearEnv: true, ...pipes };
+    return new Deno.Command(command, options).spawn();
   }
 
   /** Gives `{code, stdout, stderr}`. CI is set, so that the caller is an agent even when the tests have a terminal. */
@@ -115,12 +136,12 @@ export class Machine {
   }
 
   /** The official client on `cabecao mcp`. `call` gives the tool's JSON, which holds `error` on a refusal. */
-  async connect({ args = [], name = "tester", elicit, env } = {}) {
+  async connect({ args = [], name = "tester", elicit, env, words = commandOf(BIN, ["mcp", ...args]) } = {}) {
     const client = new Client({ name, version: "1" }, { capabilities: elicit ? { elicitation: {} } : {} });
     if (elicit) client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params));
     const transport = new StdioClientTransport({
-      command: BIN,
-      args: ["mcp", ...args],
+      command: words[0],
+      args: words.slice(1),
       env: { ...this.env, ...env },
       cwd: this.home,
     });

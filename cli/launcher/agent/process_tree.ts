@@ -1,6 +1,6 @@
 // Makes sure that no process of an agent's run outlives it.
 import { sleep } from "../../../core/base/files.ts";
-import { sendSignal } from "../../../core/base/program.ts";
+import { HAS_PROCESS_GROUPS, killTree, sendSignal } from "../../../core/base/program.ts";
 import { warn } from "../../../core/base/warn.ts";
 
 const GRACE_MS = 2_000;
@@ -48,10 +48,7 @@ async function findMembers(known: Set<number>, leader: number, variable: string)
 
 /** Ends a detached process and all that came from it: asks once, then kills. It was given `variable`, a `NAME=value`. */
 export async function endTree(leader: number, variable: string): Promise<void> {
-  if (Deno.build.os === "windows") {
-    await new Deno.Command("taskkill", { args: ["/T", "/F", "/PID", String(leader)] }).output();
-    return;
-  }
+  if (!HAS_PROCESS_GROUPS) return killTree(leader);
   const known = new Set<number>();
   const started = performance.now();
   for (const pid of await findMembers(known, leader, variable)) sendSignal(pid, "SIGTERM");
@@ -69,7 +66,7 @@ export async function endTree(leader: number, variable: string): Promise<void> {
 
 /** Kills the leader's group and removes its folder should this process be killed, which closes the pipe to it. */
 export function startWatchdog(leader: number, folder: string): Disposable | undefined {
-  if (Deno.build.os === "windows") return undefined;
+  if (!HAS_PROCESS_GROUPS) return undefined;
   const watchdog = new Deno.Command("/bin/sh", {
     args: ["-c", 'read -r _; kill -s KILL -- "-$1"; rm -rf -- "$2"', "cabecao-watchdog", String(leader), folder],
     detached: true,

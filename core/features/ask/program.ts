@@ -1,7 +1,7 @@
 // Running another program: an agent as the provider, or a keychain. Only the launcher may.
 import { removeAll } from "../../base/files.ts";
 import { errorMessage } from "../../base/problem.ts";
-import { outputOf, sendSignal, startProgram } from "../../base/program.ts";
+import { HAS_PROCESS_GROUPS, killTree, outputOf, startProgram } from "../../base/program.ts";
 import type { AgentResult, Program } from "../../formats/providers/consent.ts";
 
 const IS_WINDOWS = Deno.build.os === "windows";
@@ -21,11 +21,6 @@ const INTERRUPTS = IS_WINDOWS ? SIGNALS.slice(0, 1) : SIGNALS;
 export function programAt(path: string, env: Record<string, string>, extraVariables: string[] = []): Program {
   const entries = Object.entries(env).filter(([name]) => BASIC_VARIABLES.test(name) || extraVariables.includes(name));
   return { path, env: Object.fromEntries(entries) };
-}
-
-function killGroup(pid: number): void {
-  if (IS_WINDOWS) new Deno.Command("taskkill", { args: ["/pid", String(pid), "/t", "/f"] }).outputSync();
-  else sendSignal(-pid, "SIGKILL");
 }
 
 /** A batch file, which is how npm installs a program on Windows, cannot be given a line break. A prompt can do without. */
@@ -50,8 +45,14 @@ export async function runIsolated(
   using cleanUp = new DisposableStack();
   try {
     const cwd = cleanUp.adopt(Deno.makeTempDirSync({ prefix: "cabecao-llm-" }), removeAll);
-    const child = startProgram(path, argumentsFor(path, args), { cwd, env, input, detached: !IS_WINDOWS, quiet: true });
-    cleanUp.adopt(child.pid, killGroup);
+    const child = startProgram(path, argumentsFor(path, args), {
+      cwd,
+      env,
+      input,
+      detached: HAS_PROCESS_GROUPS,
+      quiet: true,
+    });
+    cleanUp.adopt(child.pid, killTree);
     for (const { signal, exitCode } of INTERRUPTS) {
       const exit = (): void => {
         cleanUp.dispose();
