@@ -4,6 +4,7 @@ import { warn } from "../core/base/warn.ts";
 import { audited } from "../core/change/audit/log.ts";
 import type { Caller } from "../core/change/caller.ts";
 import { agentVariable } from "../core/change/identity.ts";
+import { markReader } from "../core/change/policy/low_trust_shown.ts";
 import { recover } from "../core/operations/recovery/recover.ts";
 import { Brain, type BrainOptions } from "../core/store/brain/brain.ts";
 import { Args } from "./args.ts";
@@ -65,9 +66,11 @@ function newCli(launch: Launch, host: WorkerHost, brain: Brain | undefined, prog
 }
 
 function runAndAudit(command: Command, args: Args, cli: Cli): Promise<Outcome> {
-  const run = (): Promise<Outcome> => {
+  const run = async (): Promise<Outcome> => {
     if (command.userOnly) requireUser(cli, `cabecao ${command.name}`);
-    return command.run(args, cli);
+    const outcome = await command.run(args, cli);
+    if (cli.hasBrain) await markReader(cli, undefined, outcome.data ?? [outcome.raw, outcome.text], []);
+    return outcome;
   };
   const isAudited = cli.hasBrain && (command.userOnly || command.audited);
   return isAudited ? audited({ brain: cli.brain, caller: cli.caller }, command.name, {}, run) : run();

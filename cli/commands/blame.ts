@@ -3,7 +3,6 @@ import { LIMITS } from "../../core/base/limits.ts";
 import { Problem } from "../../core/base/problem.ts";
 import type { Style } from "../../core/base/style.ts";
 import { clipToTokens, takeWithin } from "../../core/base/token_budget.ts";
-import { lowTrustIn, recordInfluences } from "../../core/change/policy/influence.ts";
 import { requireNote } from "../../core/store/brain/find_note.ts";
 import { blame } from "../../core/store/history/blame.ts";
 import type { Command } from "../command.ts";
@@ -54,7 +53,6 @@ export default {
     const next_offset = lines.length < rest.length ? offset + lines.length : undefined;
     const truncated = next_offset !== undefined || lines.some((line, at) => line.text !== rest[at].text);
     const data = { path, origin, trust, edited_by: editedBy, lines, truncated, next_offset, data_notice: DATA_NOTICE };
-    recordInfluences(brain, caller, undefined, lowTrustIn(data));
 
     const rows = renderLines(lines, offset, style);
     if (next_offset) rows.push(style.dim(`More with --offset ${next_offset}`));

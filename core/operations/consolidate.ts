@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Problem } from "../base/problem.ts";
 import type { Context } from "../change/context.ts";
-import { lowTrustIn, recordInfluences } from "../change/policy/influence.ts";
+import { markReader } from "../change/policy/low_trust_shown.ts";
 import type { Material } from "../features/consolidate/material.ts";
 import { readRecord, recordedIds, requireRecord } from "../features/consolidate/record.ts";
 import type { Finished } from "../features/consolidate/session.ts";
@@ -24,7 +24,7 @@ async function start(context: Context): Promise<Started> {
   const { beginConsolidation, newConsolidationId } = await import("../features/consolidate/session.ts");
   const material = await listMaterial(context);
   const { id, restorePoint } = await beginConsolidation(brain, newConsolidationId(), caller.client);
-  recordInfluences(brain, caller, id, lowTrustIn(material));
+  await markReader(context, id, material, []);
   return {
     consolidation_id: id,
     restore_point: restorePoint,

@@ -1,6 +1,7 @@
 // Finds the private notes, with those that the index does not know to be so.
-import { isFileSystemError, readBytes, statOf } from "../../base/files.ts";
-import { baseName, type Note } from "../../formats/notes/mod.ts";
+import { decode, isFileSystemError, readBytes, statOf } from "../../base/files.ts";
+import { generatedPaths } from "../../formats/config/brain_config.ts";
+import { baseName, isMarkdown, type Note } from "../../formats/notes/mod.ts";
 import { allNamesOf, isPrivate, parseLeniently } from "../../formats/notes/privacy.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteIndex } from "../../store/index/mod.ts";
@@ -17,29 +18,44 @@ export function readLeniently({ root }: Brain, path: string): Note | undefined {
   }
 }
 
-/** The Markdown files that may be private without the index's knowing. */
-function candidates(index: NoteIndex, noteCount: number): string[] {
-  const unreadable = index.problems().map(({ path }) => path);
-  const sayingPrivate = findPhrase(index, "private", noteCount).map(({ path }) => path);
-  return [...unreadable, ...sayingPrivate];
+/** A look at the file that is much quicker than parsing it. */
+function mayMatch({ root }: Brain, path: string, pattern: RegExp): boolean {
+  try {
+    const bytes = statOf(`${root}/${path}`)?.isFile ? readBytes(`${root}/${path}`) : undefined;
+    return bytes !== undefined && (bytes.includes(0) || pattern.test(decode(bytes)));
+  } catch (error) {
+    if (isFileSystemError(error)) return true;
+    throw error;
+  }
 }
 
-/** The private notes, or those among `paths`, each with a function that gives its names. */
-export function privateNotes(brain: Brain, index: NoteIndex, paths?: string[]): Map<string, () => string[]> {
-  const wanted = paths && new Set(paths);
-  const found = new Map<string, () => string[]>();
-  function namesOnDisk(path: string): string[] {
-    const note = readLeniently(brain, path);
-    return note ? allNamesOf(note) : [baseName(path)];
-  }
-
+/** The paths of the private notes: those marked so, in any way that people write it, and outside the note folders too. */
+export function privateNotes(brain: Brain, index: NoteIndex): Set<string> {
   const rows = index.notes({ includeArchived: true });
-  for (const { path } of rows.filter((row) => row.private)) found.set(path, () => namesOnDisk(path));
-  for (const path of candidates(index, rows.length)) {
-    if (found.has(path) || wanted?.has(path) === false) continue;
+  const found = new Set(rows.filter((row) => row.private).map(({ path }) => path));
+  const indexed = new Set(rows.map(({ path }) => path));
+  const unindexed = index.filesByVisibility().visible.filter((path) => isMarkdown(path) && !indexed.has(path));
+  const generated = generatedPaths(brain.config);
+  const candidates = new Set([
+    ...index.problems().map(({ path }) => path).filter((path) => indexed.has(path)),
+    ...findPhrase(index, "private", rows.length).map(({ path }) => path),
+    ...unindexed.filter((path) => !generated.includes(path) && mayMatch(brain, path, /private/i)),
+  ]);
+  for (const path of candidates.difference(found)) {
     const note = readLeniently(brain, path);
     // A note that cannot be read may say that it is private.
-    if (!note || isPrivate(note)) found.set(path, () => namesOnDisk(path));
+    if (!note || isPrivate(note)) found.add(path);
   }
   return found;
+}
+
+/** The file is read only where it may have names that the index lacks. */
+export function namesOfNotes(brain: Brain, index: NoteIndex, paths: Iterable<string>): string[] {
+  const unreadable = new Set(index.problems().map(({ path }) => path));
+  return [...paths].flatMap((path) => {
+    const known = index.namesOf(path);
+    const isWhole = known.length > 0 && !unreadable.has(path) && !mayMatch(brain, path, /alias|title[ \t]*(?:::|=)/i);
+    const note = isWhole ? undefined : readLeniently(brain, path);
+    return [baseName(path), ...known, ...note ? allNamesOf(note) : []];
+  });
 }

@@ -28,6 +28,22 @@ export function tokensOf(text: string): Token[] {
   return tokens;
 }
 
+/** Where `ProjectHeron`, `XMLParser` or `heron2` has a word's start. */
+const CASE_CHANGE = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|(?<=\p{L})(?=\d)|(?<=\d)(?=\p{Lu})/u;
+
+/** The tokens of `text`, with words that were run together taken apart. */
+export function splitAtCaseChanges(text: string, tokens: Token[]): Token[] {
+  return tokens.flatMap((token) => {
+    const parts = text.slice(token.start, token.end).split(CASE_CHANGE);
+    if (parts.length === 1) return [token];
+    let end = token.start;
+    return parts.map((part) => {
+      end += part.length;
+      return { key: tokensOf(part).map(({ key }) => key).join(""), start: end - part.length, end };
+    });
+  });
+}
+
 /** One character in percent-encoding, or an HTML entity. */
 const ESCAPE = /%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}|&#?\w{2,8};/gi;
 /** Pads a decoded character to the length of its escape, so that offsets hold. Tokens ignore it. */

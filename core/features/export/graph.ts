@@ -1,5 +1,4 @@
 // The part of a brain that an export may show.
-import { ignoredAmong } from "../../base/git/ignored.ts";
 import { Problem } from "../../base/problem.ts";
 import { baseName, foldName, type NoteType, RELATIONS } from "../../formats/notes/mod.ts";
 import { kindOf } from "../../formats/paths/layout.ts";
@@ -7,6 +6,7 @@ import { loadScanner, type Scanner } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { withHiddenFiles } from "../../store/brain/whole.ts";
 import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
+import { withheldPaths } from "./withheld.ts";
 
 export type OnProgress = (label: string, done?: number, total?: number) => void;
 
@@ -45,23 +45,6 @@ const LABELS = ["supersedes", "superseded_by", "sources", "subject", "object"];
 interface FactEnds {
   subject?: string;
   object?: string;
-}
-
-async function privatePaths({ git }: Brain, index: NoteIndex, factEnds: Map<string, FactEnds>): Promise<Set<string>> {
-  const rows = index.notes({ includeArchived: true });
-  const marked = rows.filter((row) => row.private).map(({ path }) => path);
-  // Sync may commit the export, and the name of a note that git ignores must not reach the remote.
-  const ignored = await ignoredAmong(git, rows.map(({ path }) => path));
-  // A note that could not be read may say that it is private.
-  const unreadable = index.problems().map(({ path }) => path);
-  const hidden = new Set([...marked, ...ignored, ...unreadable]);
-
-  // A fact's title names the notes that it is about.
-  const isHidden = (path?: string): boolean => path !== undefined && hidden.has(path);
-  const revealingFacts = [...factEnds]
-    .filter(([, { subject, object }]) => isHidden(subject) || isHidden(object))
-    .map(([path]) => path);
-  return hidden.union(new Set(revealingFacts));
 }
 
 /** The rows whose names hold no secret. Nearly all are clean, so they are scanned together, and halved on a find. */
@@ -137,7 +120,7 @@ function factEndsIn(index: NoteIndex): Map<string, FactEnds> {
 /** A fact about a private note stays out even when that note is hidden. */
 async function privateAmongAll(whole: Brain): Promise<Set<string>> {
   const index = await whole.index();
-  return await privatePaths(whole, index, factEndsIn(index));
+  return await withheldPaths(whole, index);
 }
 
 export async function readGraph(brain: Brain, selection: Selection, onProgress: OnProgress): Promise<Graph> {

@@ -84,7 +84,7 @@ async function catalogText(brain: Brain, tree: Tree): Promise<string> {
   const paths = notes.map(({ path }) => path);
   // The titles come from the disk, where a file may hold what git never gets, or gets only encrypted.
   const [filters, keptOut] = await Promise.all([filtersOn(brain.git, paths), ignoredAmong(brain.git, paths)]);
-  const unlisted = new Set([...filters.keys(), ...keptOut, ...privateNotes(brain, index, paths).keys()]);
+  const unlisted = new Set([...filters.keys(), ...keptOut, ...privateNotes(brain, index)]);
   return renderCatalog(notes.filter(({ path }) => !unlisted.has(path)));
 }
 

@@ -4,7 +4,7 @@ import { warn } from "../../base/warn.ts";
 import { audited } from "../../change/audit/log.ts";
 import { type Caller, formatOf } from "../../change/caller.ts";
 import type { Context } from "../../change/context.ts";
-import { lowTrustIn, recordInfluences } from "../../change/policy/influence.ts";
+import { markReader } from "../../change/policy/low_trust_shown.ts";
 import { allowanceOf, requireWritable } from "../../change/policy/modes.ts";
 import { withoutHiddenNames } from "../../store/brain/hidden_names.ts";
 import { recover } from "../recovery/recover.ts";
@@ -44,7 +44,8 @@ async function performWrite(
     dryRun: common.dry_run,
     warnings: ignored ? ["provenance_ignored"] : [],
   });
-  recordInfluences(brain, caller, session, lowTrustIn(result));
+  // The name of the note that the caller has just written tells it nothing new.
+  await markReader(context, session, result, [sent, result.changed ? result.path : undefined]);
   return result;
 }
 
@@ -56,10 +57,12 @@ async function performDirect(
   const { brain, caller } = context;
   const { input, common } = readInput(operation, sent);
   const result = await brain.reading(() => operation.run(input, context));
-  recordInfluences(brain, caller, sessionOf(caller, common.session_handle), lowTrustIn(result));
-  if (!operation.lines || formatOf(input, caller) !== "lines") return { ...result, data_notice: DATA_NOTICE };
-  const lines = [LINES_NOTICE, ...operation.lines(result)].join("\n");
-  return { ...result, data_notice: DATA_NOTICE, as_lines: lines };
+  const reply: Arguments = { ...result, data_notice: DATA_NOTICE };
+  if (operation.lines && formatOf(input, caller) === "lines") {
+    reply.as_lines = [LINES_NOTICE, ...operation.lines(result)].join("\n");
+  }
+  await markReader(context, sessionOf(caller, common.session_handle), reply, sent);
+  return reply;
 }
 
 async function dispatch(operation: Operation, sent: Arguments, context: Context): Promise<object> {
@@ -90,7 +93,8 @@ export function perform(operation: Operation, sent: Arguments, given: Context): 
       return await dispatch(operation, sent, context);
     } catch (error) {
       // A refusal may quote a note too, as when it lists the headings to choose from.
-      recordInfluences(brain, caller, sessionOf(caller), lowTrustIn(toProblem(error).details));
+      const session = typeof sent.session_handle === "string" ? sent.session_handle : undefined;
+      await markReader(context, sessionOf(caller, session), toProblem(error).toJSON(), sent);
       throw await withoutHiddenNames(brain, error, sent);
     }
   });
