@@ -5,6 +5,7 @@ import { byAgent, type Entry, type History } from "../../store/history/history.t
 import { type EntrySummary, summarizeEntry } from "../../store/history/summary.ts";
 import type { Context } from "../context.ts";
 import type { Change, Plan } from "../plan.ts";
+import { revertHiddenLinks } from "./_hidden.ts";
 import { withProvenanceOfRedoneText } from "./_redo.ts";
 import { withoutStaleProvenance } from "./_stale_provenance.ts";
 import { revertChanges } from "./revert.ts";
@@ -86,6 +87,7 @@ export async function planUndo({ brain, caller }: Context, target: UndoTarget): 
   const history = await brain.history();
   const reversal = await revertTarget(brain, history, target);
   const { entries } = reversal;
+  const hiddenChanges = await revertHiddenLinks(brain, history, entries);
   const cleaned = await withoutStaleProvenance(brain, history, entries, reversal.changes);
   const changes = await withProvenanceOfRedoneText(brain, history, entries, cleaned);
 
@@ -98,6 +100,7 @@ export async function planUndo({ brain, caller }: Context, target: UndoTarget): 
   const byPolicy = entries.every(({ approved }) => approved === "policy");
   return {
     changes,
+    hiddenChanges,
     // A file that is still there, such as the place to which a moved note returns.
     path: changes.find(({ after }) => after)?.path,
     lines: summaries.map(({ summary }) => `undo ${summary}`),

@@ -9,6 +9,7 @@ import { withoutFilteredNames } from "../../change/write/message.ts";
 import { storeAsGitAdd } from "../../change/write/store_blobs.ts";
 import { fileAt, Transaction } from "../../change/write/transaction.ts";
 import { catalogPath } from "../../formats/config/brain_config.ts";
+import { faultInHiddenList } from "../../formats/config/hidden_list.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
 import { isFile, type Tree } from "../../formats/merge/trees.ts";
 import { conflictOf, decodeNote, foldName } from "../../formats/notes/mod.ts";
@@ -25,6 +26,7 @@ import {
   renderCatalog,
   renderLogLine,
 } from "./_generated.ts";
+import { withoutHiddenOperations } from "./_hidden_names.ts";
 import type { SyncProgress } from "./report.ts";
 
 /** The commits whose changes are not in the catalog and the log yet. */
@@ -79,7 +81,7 @@ async function availablePath(brain: Brain, configuredPath: string, kind: Generat
 /** Only committed notes count: a file that git ignores is on one machine alone. */
 async function catalogText(brain: Brain, tree: Tree): Promise<string> {
   const committed = new Set(tree.values().filter(isFile).map(({ path }) => path.normalize()));
-  const index = await brain.index();
+  const index = await brain.seenBy("agent").index();
   const notes = index.notes({}).filter(({ path }) => committed.has(path.normalize()) && !conflictOf(path));
   const paths = notes.map(({ path }) => path);
   // The titles come from the disk, where a file may hold what git never gets, or gets only encrypted.
@@ -138,8 +140,9 @@ async function planChanges(brain: Brain, pending: PendingCommits, progress: Sync
       : await newLogLines(brain, oldText, pending);
     // A secret that the user allowed in a note's title has no allow comment here, and would block every push.
     const redacted = redact(generated, scanner.scan(generated, { honourAllow: false }));
-    const newText = updatedText(kind, oldText, redacted);
-    if (newText !== undefined) changes.push({ path, before, after: encode(newText) });
+    const updated = updatedText(kind, oldText, redacted) ?? oldText;
+    const newText = kind === "log" ? await withoutHiddenOperations(brain.seenBy("agent"), updated) : updated;
+    if (newText !== oldText) changes.push({ path, before, after: encode(newText) });
   }
   if (Object.keys(newSettings).length > 0) changes.push(configChange(root, newSettings));
   return changes.filter(({ before, after }) => !sameBytes(before, after));
@@ -156,6 +159,11 @@ export async function updateCatalog(
   isSparse: boolean,
 ): Promise<string> {
   const { git } = brain;
+  const fault = faultInHiddenList(brain.config);
+  if (fault) {
+    progress.warnings.push(`The catalog and the log were left as they are. ${fault.message}`);
+    return head;
+  }
   const since = await lastCatalogCommit(brain, head);
   // A catalog commit is never followed by another, or two machines that disagree would correct each other for ever.
   if (since === head) return head;
