@@ -112,7 +112,7 @@ export function renderWrite(result: WriteOutcome<object>, describe: () => string
 export async function runOperation(
   operation: Operation,
   input: Record<string, unknown>,
-  cli: Cli,
+  cli: Pick<Cli, "brain" | "host" | "caller" | "style" | "terminal" | "json">,
   yes = false,
 ): Promise<Outcome> {
   const { brain, caller, style, terminal } = cli;

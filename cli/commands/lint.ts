@@ -12,7 +12,7 @@ import {
   type LintTarget,
   SEVERITIES,
 } from "../../core/features/lint/mod.ts";
-import { renderReport } from "../../core/features/lint/render.ts";
+import { renderReport, renderWithHintsCounted } from "../../core/features/lint/render.ts";
 import { scope as scopeField } from "../../core/formats/notes/fields.ts";
 import { today } from "../../core/formats/notes/mod.ts";
 import { CONFIG_FILE } from "../../core/formats/paths/layout.ts";
@@ -58,36 +58,51 @@ async function writeBaseline(file: string, target: LintTarget, options: LintOpti
   return { rules, report: { ...report, findings: [], counts, by_rule: {}, total: 0, baselined: report.total } };
 }
 
+async function fix(target: LintTarget, options: LintOptions, args: Args, cli: Cli): Promise<Outcome> {
+  const { applyFixes } = await import("../lint/fix.ts");
+  return await applyFixes(target, options, args, cli);
+}
+
 async function check(args: Args, cli: Cli): Promise<Outcome> {
   const format = args.text("format") ?? "text";
   const [file] = cli.paths.baseline;
   if (args.flag("update-baseline") && !file) {
     throw new Problem("usage", "--update-baseline needs --baseline FILE.", "Name the file.");
   }
+  if (args.flag("dry-run") && !args.flag("fix")) throw new Problem("usage", "--dry-run needs --fix.", "Add --fix.");
   const target = await targetOf(cli);
   const saved = file && readText(file);
   // Parsed even when it is to be replaced: a mistyped name must not overwrite some other file.
   const baseline = saved ? parseBaseline(saved, args.text("baseline")!) : undefined;
   const writes = writesBaseline(args, saved !== undefined);
   const options = optionsOf(args, format);
+  const fixing = args.flag("fix") ? await fix(target, { ...options, baseline }, args, cli) : undefined;
+  // The user declined, or must confirm.
+  if (fixing?.exitCode) return fixing;
   const lint = (): Promise<LintResult> =>
     writes
       ? writeBaseline(file, target, options)
       : lintFolder(target, { ...options, baseline, withSource: format === "text" && !cli.json });
   const isOwnBrain = cli.hasBrain && !args.has("folder") && cli.brain.root === target.root;
   const result = await (isOwnBrain ? audited({ brain: cli.brain, caller: cli.caller }, "lint", {}, lint) : lint());
-  return renderOutcome(result, { root: target.root, format, wroteBaseline: writes }, args, cli);
+  return renderOutcome(result, { root: target.root, format, wroteBaseline: writes, fixing }, args, cli);
 }
 
 interface Run {
   root: string;
   format: string;
   wroteBaseline: boolean;
+  fixing?: Outcome;
 }
 
-function renderOutcome(result: LintResult, { root, format, wroteBaseline }: Run, args: Args, cli: Cli): Outcome {
+function listsHints(args: Args): boolean {
+  return args.has("rule") || args.has("rules") || args.text("fail-on") === "info" || args.number("limit") === NO_LIMIT;
+}
+
+function renderOutcome(result: LintResult, run: Run, args: Args, cli: Cli): Outcome {
+  const { root, format, wroteBaseline, fixing } = run;
   const { report } = result;
-  const data = wroteBaseline ? { ...report, baseline_written: true } : report;
+  const data = { ...fixing?.data, ...report, ...wroteBaseline && { baseline_written: true } };
   const exitCode = failsThreshold(report, args.choice("fail-on", SEVERITIES) ?? "error") ? EXIT.failed : EXIT.done;
   const written = wroteBaseline
     ? `Wrote the baseline ${args.text("baseline")} with ${plural(report.baselined, "finding")}.\n`
@@ -98,7 +113,9 @@ function renderOutcome(result: LintResult, { root, format, wroteBaseline }: Run,
   if (format === "sarif") return { raw: formatSarif(result, prefix), exitCode };
   if (format === "github") return { raw: written + formatGithub(report, prefix), exitCode };
   const elsewhere = args.has("folder") || root === cli.host.cwd ? "" : `\nChecked ${root}.`;
-  return { text: written + renderReport(report, cli.style) + elsewhere, exitCode };
+  const fixed = fixing ? `${fixing.text}\n\n` : "";
+  const findings = listsHints(args) ? renderReport(report, cli.style) : renderWithHintsCounted(result, cli.style);
+  return { text: fixed + written + findings + elsewhere, exitCode };
 }
 
 /** `--format json` is read by a program, which needs a failure as JSON too. */
@@ -114,7 +131,7 @@ async function run(args: Args, cli: Cli): Promise<Outcome> {
 export default {
   name: "lint",
   summary: "Check any folder of Markdown for broken links, invalid frontmatter, secrets and more.",
-  details: "It needs no init, git or configuration, and writes nothing in the folder. `rules list` names the checks.",
+  details: "It needs no init, git or configuration, and changes notes only with --fix. `rules list` names the checks.",
   group: "Check",
   profile: "lint",
   arguments: [{ name: "folder", description: "The top of the vault (default: the brain, else the current folder)" }],
@@ -139,6 +156,10 @@ export default {
       description:
         `How many findings to print, 0 for all (default: ${DEFAULT_LIMIT}; all for a --format other than text)`,
     },
+    { name: "fix", description: "First mend what has one right answer, such as a link to a note that moved" },
+    { name: "dry-run", description: "With --fix, show the diff and change nothing" },
+    { name: "yes", description: "With --fix, for the user: confirm without being asked" },
+    { name: "confirm", value: "token", description: "With --fix, the token from a call that needed confirmation" },
     { name: "baseline", value: "file", description: "Leave out the findings in this file. If it is missing, write it" },
     { name: "update-baseline", description: "Write the baseline again, accepting all that is found now" },
     { name: "ignore", value: "glob", repeatable: true, description: "Report nothing in these files or folders" },
@@ -147,6 +168,7 @@ export default {
   examples: [
     "cabecao lint ~/vault",
     "cabecao lint --rule broken_link --ignore Templates",
+    "cabecao lint --fix --dry-run",
     "cabecao lint . --baseline .lint-baseline.json --fail-on warning --format github",
   ],
   run,

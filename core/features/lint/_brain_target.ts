@@ -5,7 +5,7 @@ import type { Brain } from "../../store/brain/brain.ts";
 import { readLog } from "../../store/history/log.ts";
 import { USER_CLIENTS } from "../../store/history/trailers.ts";
 import type { LintTarget } from "./mod.ts";
-import type { Change } from "./types.ts";
+import type { Change, Rename } from "./types.ts";
 
 /** Reads straight from git, so that linting a checkout leaves nothing in it. */
 async function readChanges(brain: Brain): Promise<Change[]> {
@@ -31,8 +31,23 @@ async function readChanges(brain: Brain): Promise<Change[]> {
   return result;
 }
 
+/** Oldest first, whoever made them. */
+async function readRenames(brain: Brain): Promise<Rename[]> {
+  const history = await brain.history();
+  const changes = [...history.entries()].reverse().flatMap((entry) => history.changesOf(entry));
+  return changes.flatMap(({ from, path }) => from === undefined ? [] : [{ from, to: path }]);
+}
+
 export function brainTarget(brain: Brain): LintTarget {
   const { root, config, threads, hiding } = brain;
   const hides = (path: string): boolean => hiding.hides(path);
-  return { root, config, threads, hides, today: brain.today(), changes: () => readChanges(brain) };
+  return {
+    root,
+    config,
+    threads,
+    hides,
+    today: brain.today(),
+    changes: () => readChanges(brain),
+    renames: () => readRenames(brain),
+  };
 }

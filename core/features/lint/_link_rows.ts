@@ -5,7 +5,7 @@ import { columnOf, type Row, type RowRequest } from "./_row.ts";
 import { fileNames, type Suggester, suggester } from "./_suggest.ts";
 import type { Vault } from "./_vault.ts";
 
-class LinkRow implements Row {
+export class LinkRow implements Row {
   readonly path: string;
   readonly line: number;
   readonly target: string;
@@ -17,7 +17,7 @@ class LinkRow implements Row {
   constructor(
     readonly from: NoteRow,
     readonly to: NoteRow | { path: string } | undefined,
-    private readonly link: Link,
+    readonly link: Link,
     private readonly suggest: (row: LinkRow) => string | undefined,
   ) {
     this.path = from.path;

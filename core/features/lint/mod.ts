@@ -17,7 +17,7 @@ import type { RowKind } from "./_row.ts";
 import { ROW_KINDS } from "./_rows.ts";
 import { Vault } from "./_vault.ts";
 import type { LintRule } from "./schema.ts";
-import { type Change, type LintReport, type NotChecked, SEVERITIES, type Severity } from "./types.ts";
+import { type Change, type LintReport, type NotChecked, type Rename, SEVERITIES, type Severity } from "./types.ts";
 
 export * from "./types.ts";
 export { brainTarget } from "./_brain_target.ts";
@@ -44,6 +44,7 @@ export interface LintTarget {
   /** Both are absent for a plain folder. */
   config?: BrainConfig;
   changes?(): Promise<Change[]>;
+  renames?(): Promise<Rename[]>;
   /** Which files and folders do not exist for this caller. */
   hides?(path: string): boolean;
   /** Starts a second thread for a large folder. */
@@ -196,29 +197,46 @@ function hitsToShow(hits: Hit[], { limit = 0, perRule = Infinity }: LintOptions)
   return limit === 0 ? shown : shown.slice(0, limit);
 }
 
-export async function lintFolder(target: LintTarget, options: LintOptions = {}): Promise<LintResult> {
+interface Hits {
+  vault: Vault;
+  describer: Describer;
+  rules: LoadedRule<LintRule>[];
+  /** Worst first, without those that the baseline hides. */
+  hits: Hit[];
+  baselined: number;
+  notChecked: NotChecked[];
+}
+
+/** Runs the rules that the options ask for, or of those the `only` one. */
+export async function findHits(target: LintTarget, options: LintOptions, only?: string): Promise<Hits> {
   const { root } = target;
   const { scope, ignore = [], baseline = [], withSource = false } = options;
   const loaded = loadLintRules(root);
-  const rules = chooseRules(loaded.rules, loaded.errors, options.rules ?? []);
+  const rules = chooseRules(loaded.rules, loaded.errors, options.rules ?? []).filter(({ id }) => id === (only ?? id));
   const { scanner, errors: scannerErrors } = await loadScannerWithErrors(root);
   const vault = readVault(target, scanner);
   const brokenRules = [...loaded.errors, ...scannerErrors, ...strayRuleFiles(root)].map(brokenRule);
 
   const describer = new Describer(vault, withSource);
-  const { hits, notChecked } = await runRules(rules, target, vault, describer, ignore);
-  const hitsInScope = scope ? hits.filter((hit) => isInScope(vault, hit, scope)) : hits;
-  const newHits = withoutBaselined(hitsInScope.sort(worstFirst), baseline);
-  const findings = hitsToShow(newHits, options).map((hit) => describer.describe(hit));
+  const { hits: all, notChecked } = await runRules(rules, target, vault, describer, ignore);
+  const inScope = scope ? all.filter((hit) => isInScope(vault, hit, scope)) : all;
+  const hits = withoutBaselined(inScope.sort(worstFirst), baseline);
+  const baselined = inScope.length - hits.length;
+  return { vault, describer, rules, hits, baselined, notChecked: [...brokenRules, ...notChecked] };
+}
+
+export async function lintFolder(target: LintTarget, options: LintOptions = {}): Promise<LintResult> {
+  const { vault, describer, rules, hits, baselined, notChecked } = await findHits(target, options);
+  const findings = hitsToShow(hits, options).map((hit) => describer.describe(hit));
   return {
     report: {
       findings,
-      ...countHits(newHits),
-      total: newHits.length,
+      ...countHits(hits),
+      total: hits.length,
       notes: vault.notes.size,
-      not_checked: [...brokenRules, ...notChecked],
-      baselined: hitsInScope.length - newHits.length,
-      truncated: findings.length < newHits.length,
+      not_checked: notChecked,
+      baselined,
+      truncated: findings.length < hits.length,
     },
     rules: rules.map(({ id, rule }) => ({ id, severity: rule.severity, summary: rule.summary ?? id })),
   };

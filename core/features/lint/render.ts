@@ -1,4 +1,6 @@
 import { plural, type Style } from "../../base/style.ts";
+import type { Fix } from "./fix.ts";
+import type { LintResult } from "./mod.ts";
 import type { Finding, LintReport, NotChecked } from "./types.ts";
 
 /** A line break in a file's name must not start a line of the report. */
@@ -32,12 +34,13 @@ function describeCounts({ total, counts }: LintReport): string {
   return `${plural(counts.error, "error")}, ${plural(counts.warning, "warning")} and ${info} info`;
 }
 
-function renderSummary(report: LintReport, style: Style): string {
+function renderSummary(report: LintReport, style: Style, hints: string[] = []): string {
   const lines = report.not_checked.map((skipped) => renderNotChecked(skipped, style));
   if (report.truncated) {
     lines.push(Object.entries(report.by_rule).map(([rule, count]) => `${rule} ${count}`).join(", "));
     lines.push(`Showing the first ${report.findings.length}. See all with --limit 0, or one kind with --rule.`);
   }
+  lines.push(...hints);
   const totals = style.bold(`${describeCounts(report)} in ${plural(report.notes, "note")}.`);
   const hidden = report.baselined > 0 ? ` The baseline hides ${report.baselined} more.` : "";
   lines.push(totals + hidden);
@@ -47,4 +50,24 @@ function renderSummary(report: LintReport, style: Style): string {
 export function renderReport(report: LintReport, style: Style): string {
   const findings = report.findings.map((finding) => renderFinding(finding, style));
   return [...findings, renderSummary(report, style)].join("\n\n");
+}
+
+/** Lists errors and warnings, and gives only a count for each kind of hint, since hints would bury them. */
+export function renderWithHintsCounted({ report, rules }: LintResult, style: Style): string {
+  const findings = report.findings.filter(({ severity }) => severity !== "info");
+  const truncated = findings.length < report.counts.error + report.counts.warning;
+  const hints = rules.filter(({ id, severity }) => severity === "info" && Object.hasOwn(report.by_rule, id))
+    .map(({ id }) => `${plural(report.by_rule[id], "hint")}: ${id}. List with --rule ${id}.`)
+    .map((line) => style.dim(line));
+  const summary = renderSummary({ ...report, findings, truncated }, style, hints);
+  return [...findings.map((finding) => renderFinding(finding, style)), summary].join("\n\n");
+}
+
+export function renderFixes(fixes: Fix[]): string {
+  if (fixes.length === 0) return "No finding has one right answer to apply.";
+  const lines = fixes.map(({ path, line, from, to }) =>
+    showLineBreaks(`${formatLocation(path, line)}: ${from} → ${to}`)
+  );
+  const notes = new Set(fixes.map(({ path }) => path));
+  return [...lines, `Mended ${plural(fixes.length, "link")} in ${plural(notes.size, "note")}.`].join("\n");
 }

@@ -58,3 +58,8 @@ export interface Change {
   date?: string;
   undone: boolean;
 }
+
+export interface Rename {
+  from: string;
+  to: string;
+}

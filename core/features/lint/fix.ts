@@ -1,0 +1,65 @@
+// Mends the findings that have one right answer. It gives the changes, and writes nothing.
+import { encode } from "../../base/files.ts";
+import { Problem } from "../../base/problem.ts";
+import { withTargets } from "../../change/edit/rearrangement.ts";
+import { type Change, edit } from "../../change/plan.ts";
+import type { Link, Note } from "../../formats/notes/mod.ts";
+import { LinkRow } from "./_link_rows.ts";
+import { MovedFiles } from "./_moved_files.ts";
+import { findHits, type LintOptions, type LintTarget } from "./mod.ts";
+
+export interface Fix {
+  rule: string;
+  path: string;
+  line: number;
+  /** The link's target, as it was and as it will be. */
+  from: string;
+  to: string;
+}
+
+export interface FileFix {
+  change: Change;
+  fixes: Fix[];
+}
+
+const RULE = "broken_link";
+
+function tryToRetarget(note: Note, targets: Map<Link, string>): string | undefined {
+  try {
+    return withTargets(note, (link) => targets.get(link));
+  } catch (error) {
+    // No link can spell the file's name. The finding stays in the report.
+    if (error instanceof Problem && error.code === "invalid_path") return undefined;
+    throw error;
+  }
+}
+
+/** Only what the same options would report is mended. */
+export async function findFixes(target: LintTarget, options: LintOptions): Promise<FileFix[]> {
+  const { vault, hits, describer } = await findHits(target, options, RULE);
+  const broken = hits.flatMap(({ row }) => row instanceof LinkRow && !row.to ? [row] : []);
+  if (broken.length === 0) return [];
+  const moved = new MovedFiles(vault.resolver, await target.renames?.() ?? []);
+
+  const fileFixes: FileFix[] = [];
+  for (const [{ parsed: note, live }, rows] of Map.groupBy(broken, ({ from }) => from)) {
+    if (!live) continue;
+    const targets = new Map<Link, string>();
+    for (const { link } of rows) {
+      const newTarget = moved.newTargetOf(link, note.path);
+      if (newTarget !== undefined) targets.set(link, newTarget);
+    }
+    const text = targets.size > 0 ? tryToRetarget(note, targets) : undefined;
+    if (text === undefined) continue;
+    const fixes = Array.from(targets, ([{ line, target: from }, to]) => ({
+      rule: RULE,
+      path: describer.redactText(note.path),
+      line,
+      from: describer.redactText(from),
+      to: describer.redactText(to),
+    }));
+    const change = { ...edit({ path: note.path, bytes: encode(note.text) }, text), verbatim: true };
+    fileFixes.push({ change, fixes });
+  }
+  return fileFixes;
+}
