@@ -20,6 +20,9 @@ export const WARNINGS = {
   awaiting_review: "It stays out of recall until the user accepts it in `cabecao review`.",
   saved_meanwhile: "The file was saved by someone else during this write. Both texts were kept; see `status`.",
   no_longer_hidden: "Agents can now see a note that was hidden. To hide it again, run `cabecao hide` on it.",
+  similar_name: "Another note's name differs from this one's only in spaces, hyphens or underscores.",
+  links_lengthened: "Short links to another note of this name were lengthened, so that they still lead there.",
+  links_captured: "Short links in a note that is never rewritten, as in raw/, now lead to the new note.",
   raw_links_kept: "Links in raw/ are never rewritten, so some there still name the old path.",
   unreadable_links_kept: "A file that is not UTF-8 is never rewritten, so one still names the old path; see `status`.",
   outside_links_kept:

@@ -7,6 +7,7 @@ import { newPath } from "../change/edit/editing.ts";
 import { type FolderMove, planFolderMove } from "../change/edit/folder_move.ts";
 import { Rearrangement } from "../change/edit/rearrangement.ts";
 import { relinkOtherNotes } from "../change/edit/relink.ts";
+import { relinkHiddenFiles } from "../change/edit/relink_hidden.ts";
 import { type Change, relocation } from "../change/plan.ts";
 import { noteIn } from "../change/write/revision.ts";
 import { notePath } from "../formats/notes/fields.ts";
@@ -116,6 +117,7 @@ export default writeOperation({
     const rewrites = [...relinked, ...canvases.filter(({ path }) => !moves.has(path))];
     return {
       changes: [...relocations(files, canvases), ...rewrites],
+      hiddenChanges: await relinkHiddenFiles(brain, { moves, folders }),
       lines: [`move ${from} to ${to}`, ...rewrites.map(({ path }) => `relink ${path}`)],
       warnings,
       result: {

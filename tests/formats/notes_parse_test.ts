@@ -202,9 +202,27 @@ Deno.test("any text parses, and the same with CRLF, CR, a BOM or decomposed acce
   );
 });
 
+const MORE_MARKS = [
+  '<a b="',
+  "<code>",
+  "%% ",
+  "\n[a]: b",
+  "[](a(",
+  '[](a "',
+  "{#a",
+  "\n- - a\n",
+  "\n!!! a ",
+  "]",
+  "<a:",
+];
+
 Deno.test("long runs of any mark finish", () => {
   // Each would take minutes if the work grew with the square of the length.
-  for (const piece of ["[", "[[a", "[](", "`a``", "<!--", " ", "> ", "- ", "#", " ^a", "$$ \n", "a\n=\n", "```\n>"]) {
+  for (
+    const piece of ["[", "[[a", "[](", "`a``", "<!--", " ", "> ", "- ", "#", " ^a", "$$ \n", "a\n=\n", "```\n>"].concat(
+      MORE_MARKS,
+    )
+  ) {
     assert.deepEqual(targets(`[[x]]\n\nb${piece.repeat(200_000 / piece.length)}`), ["x"]);
   }
 });
@@ -264,4 +282,27 @@ Deno.test("conflict copies and names that do not travel", () => {
   for (const path of ["console.md", "👩🏽‍💻 ❤️ 1️⃣ 🏳️‍🌈.md", "a".repeat(255), "می‌خواهم.md"]) {
     assert.equal(portabilityProblem(path), undefined, path);
   }
+});
+
+Deno.test("what other tools write is read as they read it", () => {
+  const cases: [string, string[]][] = [
+    ['<a HREF=a.md>a</a> <img\nsrc="b&amp;c.png?v=2"> <a href="https://x.test/d.md">', ["a.md", "b&c.png"]],
+    ['=== "Tab"\n\n    ??? tip\n\n        [a](a.md)\n\n            [code](b.md)', ["a.md"]],
+    ["[^1]: [a](a.md)\n\n    [[b]]", ["a.md", "b"]],
+    ['<script src="a.js">\nx = [["b"]];\n</script>\n\nc <code>[[d]] e[0](f)</code>', ["a.js"]],
+    ['<div markdown="1">\n[a](a) [[b]]\n</div>\n\n<div>\n[c](c) [[d]]\n</div>', ["a", "b", "d"]],
+    ["a %% [[b]] #c %% [d](why?.md)\n\n[//]: # (e)\n[todo]: later", ["b", "why?.md"]],
+  ];
+  for (const [text, wanted] of cases) assert.deepEqual([targets(text), parse(text).tags], [wanted, []], text);
+  assert.deepEqual(parse("title:: A/B\nalias:: [[c, d]], e\n\n- f").aliases, ["A/B", "c, d", "e"]);
+});
+
+Deno.test("anchors that sites make are found", () => {
+  const note = parse(
+    '## Fix\n## Fix\n## 🚀 Café [menu](m.md) &amp; `<b>`\n## Data {#pii}\n> ## Hours\n\n<a name="old"></a>\n',
+  );
+  for (const anchor of ["fix-1", "fix_1", "-café-menu--b", "cafe-menu-b", "pii", "data", "hours", "user-content-old"]) {
+    assert.ok(hasAnchor(note, anchor), anchor);
+  }
+  for (const anchor of ["fix-2", "menu", "new"]) assert.ok(!hasAnchor(note, anchor), anchor);
 });

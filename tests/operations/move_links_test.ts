@@ -83,3 +83,17 @@ Deno.test("a note or a folder takes another letter case", async () => {
   await checkMove(files, "tex/latex.md", "tex/LaTeX.md", { "tools.md": "[[LaTeX]] [l](tex/LaTeX.md)\n" });
   await checkMove(files, "tex", "TeX", { "TeX/latex.md": "Type.\n", "tools.md": "[[latex]] [l](TeX/latex.md)\n" });
 });
+
+Deno.test("a new note lengthens the links that it would capture, and an undo shortens them", async () => {
+  const house = "[[plan]] [[plan|the plan]] [[gone]]\n";
+  await using vault = inProcessBrain({ "wiki/house.md": house, "wiki/2024/house/plan.md": "", "wiki/a b.md": "" });
+  const { call, machine } = vault;
+  const written = await call("write_page", { path: "wiki/plan.md", content: "New." });
+  assert.deepEqual([written.path, written.warnings], ["wiki/plan.md", ["links_lengthened"]]);
+  assert.equal(machine.read("wiki/house.md"), house.replaceAll("[[plan", "[[wiki/2024/house/plan"));
+  await call("undo");
+  assert.equal(machine.read("wiki/house.md"), house);
+  assert.deepEqual((await call("write_page", { path: "wiki/gone.md", content: "Back." })).paths, ["wiki/gone.md"]);
+  const alike = await call("write_page", { path: "wiki/x/A_b.md", content: "Twin." });
+  assert.deepEqual([alike.warnings, alike.similar_names], [["similar_name"], ["wiki/a b.md"]]);
+});
