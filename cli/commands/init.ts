@@ -1,6 +1,7 @@
 import type { ClientChange } from "../../core/setup/clients/mod.ts";
 import { initBrain, type InitResult } from "../../core/setup/init/mod.ts";
 import type { Command } from "../command.ts";
+import { renderFirstSync } from "../render_init.ts";
 import { hooksNotice, NO_HOOKS, renderChanges, withHooks } from "../setup.ts";
 
 const HEADINGS = {
@@ -34,9 +35,11 @@ export default {
     { name: "machine", value: "name", description: "What commits call this machine (default: its host name)" },
     { name: "no-clients", description: "Do not register it with the MCP clients on this machine" },
     NO_HOOKS,
+    { name: "dry-run", description: "Say what it would add and what the first sync would meet, and change nothing" },
   ],
   examples: [
     "cabecao init",
+    "cabecao init --dir ~/Obsidian/Notes --dry-run",
     "cabecao init --dir ~/Obsidian/Notes",
     "cabecao init git@example.com:me/brain.git --machine laptop",
   ],
@@ -46,10 +49,18 @@ export default {
     const result = await initBrain(host, await launcher.target(), {
       url: args.text("url"),
       machine: args.text("machine"),
+      dryRun: args.flag("dry-run"),
     });
+    if (result.dry_run) {
+      const lines = [
+        `A dry run, which changed nothing in ${style.bold(result.dir)}`,
+        ...renderFirstSync(result, style),
+      ];
+      return { data: { ...result, clients: [] }, text: lines.join("\n") };
+    }
     // A second brain does not take the clients away from the first.
     const clients = args.flag("no-clients") ? [] : await launcher.registerClients(!result.default);
-    const lines = [`${HEADINGS[result.action]} ${style.bold(result.dir)}`];
+    const lines = [`${HEADINGS[result.action]} ${style.bold(result.dir)}`, ...renderFirstSync(result, style)];
     for (const warning of result.warnings) lines.push(`${style.yellow("Note")}: ${warning}`);
     if (clients.length > 0) lines.push("", "MCP clients:", ...renderChanges(withHooks(clients), cli));
     lines.push(...hooksNotice(clients));

@@ -12,3 +12,16 @@ export function oneLine(text: string, limit = 300): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
   return line.length > limit ? `${line.slice(0, limit - 1).toWellFormed()}…` : line;
 }
+
+/** Thirty combining marks, with more to come. The last two characters are half-width forms of such marks. */
+const LONG_RUN_OF_MARKS = /[\p{M}\uff9e\uff9f]{30}(?=[\p{M}\uff9e\uff9f])/gu;
+const MIN_LENGTH_TO_BREAK_UP = 1_000;
+
+/**
+ * `normalize` for text of any length. Sorting a run of marks takes quadratic time, so a run that no language has is
+ * broken up with a joiner, as in Unicode's stream-safe format.
+ */
+export function normalizeText(text: string, form: "NFC" | "NFD" | "NFKC" | "NFKD" = "NFC"): string {
+  const bounded = text.length < MIN_LENGTH_TO_BREAK_UP ? text : text.replace(LONG_RUN_OF_MARKS, "$&\u034f");
+  return bounded.normalize(form);
+}

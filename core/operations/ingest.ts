@@ -2,7 +2,7 @@ import * as z from "zod";
 import { encode, readBytes, unlessMissing } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import { Problem } from "../base/problem.ts";
-import { oneLine, withLineEnding } from "../base/text.ts";
+import { normalizeText, oneLine, withLineEnding } from "../base/text.ts";
 import type { Context } from "../change/context.ts";
 import { asBody, freePath, numberedPath, slugOf } from "../change/edit/new_note.ts";
 import { type Change, creation } from "../change/plan.ts";
@@ -89,7 +89,7 @@ function titleOf(original: Note, body: string, input: { title?: string; path?: s
 }
 
 function comparable(text: string): string {
-  return withLineEnding(text.trim(), "\n").normalize();
+  return normalizeText(withLineEnding(text.trim(), "\n"));
 }
 
 /** Sources with one title are numbered, and any of them may be this text. */

@@ -1,5 +1,5 @@
 import type { DatabaseSync } from "node:sqlite";
-import { openDatabase } from "../../base/database.ts";
+import { withDatabase } from "../../base/database.ts";
 import { statOf } from "../../base/files.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 
@@ -16,12 +16,7 @@ const ledgerPath = (brain: Brain): string => `${brain.stateDir}/ledger.db`;
 
 /** What this machine remembers between processes about tokens, approvals, reviews and what agents have read. */
 export function withLedger<Value>(brain: Brain, work: (ledger: DatabaseSync) => Value): Value {
-  const ledger = openDatabase(ledgerPath(brain), SCHEMA);
-  try {
-    return work(ledger);
-  } finally {
-    ledger.close();
-  }
+  return withDatabase(ledgerPath(brain), SCHEMA, work);
 }
 
 export function hasLedger(brain: Brain): boolean {

@@ -5,8 +5,11 @@ import { type BrainConfig, catalogPath } from "../../formats/config/brain_config
 import { conflictOf, foldName, isMarkdown, portabilityProblem } from "../../formats/notes/mod.ts";
 import { CONFIG_FILE, DOT_CONTROL_FILES, isInFolder, RULES } from "../../formats/paths/layout.ts";
 import { embeddedRules } from "../../formats/rules/embedded.ts";
-import { locate } from "../../store/brain/paths.ts";
+import { locate, locateRecorded } from "../../store/brain/paths.ts";
 import type { Change } from "../plan.ts";
+
+/** Who is undoing, when the change is an undo. */
+type Undoer = "user" | "agent" | undefined;
 
 /** Whether a path ends in one of these file names. A leading `*` stands for any start. */
 export function hasNameAmong(path: string, names: string[]): boolean {
@@ -41,10 +44,12 @@ function invalidPath(path: string, why: string, nextStep: string): Problem {
 }
 
 /** Refuses a path that something else has taken, or that this repository cannot hold. */
-function requireAvailable(root: string, { path, before, movedFrom }: Change, undoing: boolean): void {
-  const found = locate(root, path);
+function requireAvailable(root: string, { path, before, movedFrom }: Change, undoer: Undoer): void {
+  // Dot-folders hold the scanner's rules and editors' plugins, which no agent may read or put back.
+  const found = undoer === "user" ? locateRecorded(root, path) : locate(root, path);
   // Another letter case of the name is in the way, unless it is the file that moves, or stood beside this one before.
-  const isRespelling = found.kind === "file" && found.path !== path && (found.path === movedFrom || undoing);
+  const isRespelling = found.kind === "file" && found.path !== path &&
+    (found.path === movedFrom || undoer !== undefined);
   const isTaken = found.path !== path || found.kind === "folder" || (found.kind === "file" && !before);
   if (isTaken && !isRespelling) {
     throw new Problem("already_exists", `${found.path} already exists.`, "Choose another name.");
@@ -75,14 +80,14 @@ function requirePortable({ path, movedFrom = "" }: Change): void {
 }
 
 /** Refuses the places that no confirmation opens. */
-export function checkPlace(root: string, config: BrainConfig, change: Change, undoing: boolean): void {
+export function checkPlace(root: string, config: BrainConfig, change: Change, undoer: Undoer): void {
   const { path, before, after } = change;
-  requireAvailable(root, change, undoing);
+  requireAvailable(root, change, undoer);
   if (foldName(path) === foldName(catalogPath(config) ?? "")) {
     throw invalidPath(path, "is the catalog, which sync writes", "Change the notes instead, then run `sync`.");
   }
   // An undo may put a file back wherever it was.
-  if (undoing) return;
+  if (undoer) return;
   if (after && conflictOf(path)) {
     throw invalidPath(path, "is a conflict copy", "Edit the note itself, or run `cabecao resolve`.");
   }

@@ -5,7 +5,7 @@ import { Problem } from "../../base/problem.ts";
 import { generatedPaths } from "../../formats/config/brain_config.ts";
 import { loadScanner } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { locate } from "../../store/brain/paths.ts";
+import { locateRecorded } from "../../store/brain/paths.ts";
 import { byAgent, type Entry, type History, type LoggedChange } from "../../store/history/history.ts";
 import { altersFile, type Change } from "../plan.ts";
 import { fileAt } from "../write/transaction.ts";
@@ -66,7 +66,7 @@ class Reverter {
   #file(path: string): Change {
     return this.#files.getOrInsertComputed(path, () => {
       // Throws for a path that now passes through a symbolic link.
-      locate(this.brain.root, path);
+      locateRecorded(this.brain.root, path);
       const before = fileAt(this.brain.root, path);
       return { path, before, after: before, verbatim: true };
     });
@@ -190,7 +190,7 @@ async function filesWithUncommittedSecrets(brain: Brain, changes: Change[]): Pro
   const found: UnrevertedFile[] = [];
   for (const { path, before } of changes) {
     if (!before || await blobMatches(committed.get(path)?.blob, before)) continue;
-    if (scanner.scanBytes(before, { honourAllow: true }).length === 0) continue;
+    if (scanner.scanBytes(before, { honourAllow: true, path }).length === 0) continue;
     found.push({ path, reason: "has an uncommitted edit that seems to hold a secret" });
   }
   return found;

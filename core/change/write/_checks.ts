@@ -111,7 +111,7 @@ export function checkPlan(
   const { root, config } = brain;
   const undoing = plan.reverts !== undefined;
   for (const revision of revisions) {
-    checkPlace(root, config, revision.change, undoing);
+    checkPlace(root, config, revision.change, undoing ? caller.kind : undefined);
     // The user may go back to git settings that they had before, whatever those were.
     const restoresGitSettings = undoing && caller.kind === "user" && revision.change.path !== CONFIG_FILE;
     if (!restoresGitSettings) checkControlFile(revision.change);

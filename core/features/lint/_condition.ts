@@ -1,6 +1,7 @@
 // Compiles a rule's `where` or `assert` into a function that tests rows.
 import { addDays } from "../../base/dates.ts";
 import { isMapping } from "../../base/json.ts";
+import { normalizeText } from "../../base/text.ts";
 import { type Day, foldName, parseDay, stringsOf } from "../../formats/notes/mod.ts";
 import { globMatcher } from "../../formats/paths/glob.ts";
 import { compilePattern, patternFault } from "../../formats/rules/pattern.ts";
@@ -70,7 +71,7 @@ function compilePatterns(sources: string[]): TestOrError {
   const error = sources.map(patternFault).find(Boolean);
   if (error) return error;
   const patterns = sources.map((source) => compilePattern(source.normalize()));
-  return anyText((text) => patterns.some((pattern) => pattern.test(text.normalize())));
+  return anyText((text) => patterns.some((pattern) => pattern.test(normalizeText(text))));
 }
 
 function compileComparison(compare: Comparison, operand: unknown, today: Day): TestOrError {

@@ -1,5 +1,6 @@
 // What `select` can name. A rule that needs to know something new gets a field here, never a case in the evaluator.
 import { hashOf } from "../../base/hash.ts";
+import { normalizeText } from "../../base/text.ts";
 import { dangerousCommands, suspectedInjections } from "../../formats/hazards/mod.ts";
 import { conflictOf, foldName, lineCounter, portabilityProblem, wikilinkTarget } from "../../formats/notes/mod.ts";
 import type { SecretFind } from "../../formats/secrets/mod.ts";
@@ -146,7 +147,7 @@ function linesIn({ parsed }: NoteRow): RowInNote[] {
   if (parsed.body === "") return [];
   const lineOf = lineCounter(parsed.text);
   const firstLine = lineOf(parsed.bodyStart);
-  const lines = parsed.body.replace(/(?:\r\n?|\n)$/, "").normalize().split(/\r\n?|\n/);
+  const lines = normalizeText(parsed.body.replace(/(?:\r\n?|\n)$/, "")).split(/\r\n?|\n/);
   return lines.map((text, index) => ({ text, length: text.length, line: firstLine + index, identity: text }));
 }
 

@@ -1,6 +1,6 @@
 // How often each note has been given to an agent. It is kept on this machine alone, and never committed.
 import type { DatabaseSync } from "node:sqlite";
-import { openDatabase } from "../../base/database.ts";
+import { withDatabase } from "../../base/database.ts";
 import type { Day } from "../../base/dates.ts";
 import { warn } from "../../base/warn.ts";
 import type { Brain } from "../../store/brain/brain.ts";
@@ -25,12 +25,7 @@ function keyOf({ id, path }: Identified): string {
 }
 
 function withUses<Value>(brain: Brain, work: (database: DatabaseSync) => Value): Value {
-  const database = openDatabase(`${brain.stateDir}/uses.db`, SCHEMA);
-  try {
-    return work(database);
-  } finally {
-    database.close();
-  }
+  return withDatabase(`${brain.stateDir}/uses.db`, SCHEMA, work);
 }
 
 export function recordUses(brain: Brain, notes: Identified[]): void {

@@ -11,8 +11,8 @@ import {
   Transaction,
 } from "../../change/write/transaction.ts";
 import { SUBMODULE, type Tree } from "../../formats/merge/trees.ts";
+import { isReserved } from "../../formats/paths/reserved.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { isReserved } from "./_commits.ts";
 import type { Merge } from "./_merge.ts";
 
 /** An entry of the merge, with what the work tree holds at its path now. */

@@ -1,7 +1,6 @@
-// What the steps of a sync share: how they make commits, and which paths may never be in one.
+// What the steps of a sync share: how they make commits.
 import { configuredIdentity, storeCommit, type TreeEntry } from "../../base/git/objects.ts";
 import { commitMessage } from "../../change/write/message.ts";
-import { STATE_DIR } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 
 export const SYNC_TRAILER = "Cabecao-Sync";
@@ -27,22 +26,4 @@ export async function makeCommit(
 ): Promise<string> {
   const identity = await configuredIdentity(brain.git);
   return await storeCommit(brain.git, { parents, entries, message, identity, date: brain.now() });
-}
-
-/** Windows drops a stream name after a colon, and then any dots and spaces at the end. */
-function nameOnWindows(part: string): string {
-  const name = part.replace(/:.*/s, "");
-  return name.slice(0, name.search(/(?<![. ])[. ]*$/));
-}
-
-/** Whether a path leads out of the brain, or into `.git` or the state folder in any spelling that some disk accepts. */
-export function isReserved(path: string): boolean {
-  if (path.split("/").includes("")) return true;
-  // macOS ignores invisible format characters in a name.
-  const parts = path.toLowerCase().replace(/\p{Cf}/gu, "").split(/[\\/]/);
-  if (parts.includes(".") || parts.includes("..")) return true;
-  // The names with a tilde are the short forms that Windows gives these folders.
-  const names = parts.map(nameOnWindows);
-  if (names[0] === STATE_DIR || /^cabeca~\d$/.test(names[0])) return true;
-  return names.includes(".git") || names.includes("git~1");
 }

@@ -15,9 +15,10 @@ import {
   type TreeConflict,
 } from "../../formats/merge/trees.ts";
 import { CONFIG_FILE } from "../../formats/paths/layout.ts";
+import { isReserved } from "../../formats/paths/reserved.ts";
 import { redactName } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { isReserved, makeCommit, syncMessage } from "./_commits.ts";
+import { makeCommit, syncMessage } from "./_commits.ts";
 import { withBothHiddenLists } from "./_hidden_list.ts";
 import { isUsableConfig, requireNotesRepository, requireUtf8Names } from "./_incoming.ts";
 import { mergeFile } from "./_merge_file.ts";

@@ -1,4 +1,5 @@
 // Text that is no secret but could do harm once an agent acts on it.
+import { normalizeText } from "../../base/text.ts";
 import { embeddedRules } from "../rules/embedded.ts";
 import { readRuleFiles, ruleProblem, USER_RULES_FOLDER } from "../rules/files.ts";
 import { lineFinder } from "../rules/lines.ts";
@@ -59,7 +60,7 @@ export function hazardFinder(
   }));
   return (text) => {
     // Wide letters, decomposed accents and characters of no width read the same to a model, so they do here.
-    const plain = text.normalize("NFKC").replace(/[\u00ad\u200b-\u200d\u2060\ufeff]/g, "");
+    const plain = normalizeText(text, "NFKC").replace(/[\u00ad\u200b-\u200d\u2060\ufeff]/g, "");
     const hazards = compiled.flatMap(({ id, message, patterns, exceptions }) => {
       const starts = patterns.flatMap((pattern) => Array.from(pattern.matches(plain), ({ start }) => start));
       const harmful = starts.filter((start) => !isExcepted(exceptions, plain, start))

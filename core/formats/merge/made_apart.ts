@@ -1,4 +1,5 @@
 // Two notes that were created under one name on two machines. Usually they are unrelated, and both must be kept.
+import { normalizeText } from "../../base/text.ts";
 import { type Note, parseDay } from "../notes/mod.ts";
 import { isFence } from "./additions.ts";
 import { hunksBetween, splitLines, withoutLineEnding } from "./lines.ts";
@@ -16,7 +17,7 @@ export function isDailyNote(path: string): boolean {
 }
 
 function wording({ body }: Note): string {
-  return body.normalize().replace(/\s+/g, " ").trim().replace(/[.。]$/, "");
+  return normalizeText(body).replace(/\s+/g, " ").trim().replace(/[.。]$/, "");
 }
 
 export function sayTheSame(one: Note, other: Note): boolean {

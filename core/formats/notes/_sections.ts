@@ -1,6 +1,7 @@
 // Finds a note's headings and blocks by name.
 import { decodeHTMLStrict } from "entities/decode";
 import { Problem } from "../../base/problem.ts";
+import { normalizeText } from "../../base/text.ts";
 import { foldName } from "./names.ts";
 import type { Heading, Note } from "./types.ts";
 
@@ -32,7 +33,7 @@ function shownText(source: string): string {
 
 /** Sites differ in which signs and accents their slugs keep, so only letters and digits are compared. */
 function slugKey(text: string): string {
-  return foldName(text).normalize("NFKD").replace(/[^\p{L}\p{N}]+/gu, "");
+  return normalizeText(foldName(text), "NFKD").replace(/[^\p{L}\p{N}]+/gu, "");
 }
 
 /** A repeated heading gets a number, as in `fixed-1` on GitHub and `fixed_1` in MkDocs. */

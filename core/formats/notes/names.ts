@@ -1,11 +1,12 @@
 // File names: how they compare, which are conflict copies, and which work on every system.
+import { normalizeText } from "../../base/text.ts";
 
 const NOT_ASCII = /[^\x00-\x7f]/;
 const MAX_NAME_BYTES = 255;
 
 /** The form in which names compare: NFC, without case. */
 export function foldName(name: string): string {
-  return NOT_ASCII.test(name) ? name.toLowerCase().replaceAll("ς", "σ").normalize("NFC") : name.toLowerCase();
+  return NOT_ASCII.test(name) ? normalizeText(name.toLowerCase().replaceAll("ς", "σ")) : name.toLowerCase();
 }
 
 export function isMarkdown(path: string): boolean {

@@ -1,4 +1,5 @@
 // Reads a short text as the statements that it makes, so that two texts can be told to say the same.
+import { normalizeText } from "../../base/text.ts";
 
 const STATEMENT_END = /\n|(?<=[.!;])\s|(?<=。)/;
 /** A plain word whose first letter alone is a capital, and no part of a flag, a path or a name in code. */
@@ -9,7 +10,7 @@ const CAPITALISED_WORD = /(?<=^|[\s("“])\p{Lu}\p{Ll}{2,}(?=$|[\s,:?)"”'’])
  * letter case wherever it could be the difference: `-d` and `-D`, `Mb` and `MB`.
  */
 export function statementsOf(text: string): string[] {
-  return text.normalize("NFKC").split(STATEMENT_END)
+  return normalizeText(text, "NFKC").split(STATEMENT_END)
     .map((statement) => statement.trim().replace(/^[-*+] /, "").replace(/[.!;。]$/, "").replace(/\s+/g, " "))
     .map((statement) => statement.replace(CAPITALISED_WORD, (word) => word.toLowerCase()))
     .filter((statement) => statement !== "");

@@ -23,6 +23,7 @@ import { editorFileMatcher } from "../../formats/paths/editor_files.ts";
 import { JOURNAL_DIR, STATE_DIR } from "../../formats/paths/layout.ts";
 import { loadScanner, redactName } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
+import { checkDatabases } from "./_databases.ts";
 import { error, fixFrom, ok, skipped, type Verdict, warning } from "./finding.ts";
 
 const SYNCED_FOLDER =
@@ -97,7 +98,7 @@ export async function checkBrainFolder(brain: Brain): Promise<Verdict[]> {
       "Move it out, and let `cabecao sync` carry it between machines.",
     ));
   }
-  return [...verdicts, ...await checkEditorFiles(brain.git)];
+  return [...verdicts, ...await checkEditorFiles(brain.git), ...checkDatabases(root)];
 }
 
 function modifiedAt(path: string): number | undefined {

@@ -3,6 +3,7 @@ import { encode, namesIn, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { foldName } from "../../formats/notes/mod.ts";
 import { DOT_CONTROL_FILES } from "../../formats/paths/layout.ts";
+import { isReserved } from "../../formats/paths/reserved.ts";
 
 export interface Located {
   /** As the disk spells it, as far as it exists. */
@@ -68,13 +69,13 @@ function entryNamed(folder: string, name: string): { name: string; info?: Deno.F
 }
 
 /** Refuses what the path's text alone shows to be wrong. */
-function checkedParts(requested: string): string[] {
+function checkedParts(requested: string, allowsDots: boolean): string[] {
   if (/^([\\/]|~[\\/]|[a-z]:[\\/])/i.test(requested)) throw unsafe("is absolute");
   if (requested.includes("\0")) throw unsafe("holds a NUL character");
   // A backslash parts folders on Windows, so the checks take it as a separator everywhere.
   const windowsParts = requested.split(/[\\/]/);
   if (windowsParts.includes("..")) throw unsafe("leaves the brain");
-  if (windowsParts.some((part) => part.startsWith(".")) && !DOT_CONTROL_FILES.includes(requested)) {
+  if (!allowsDots && windowsParts.some((part) => part.startsWith(".")) && !DOT_CONTROL_FILES.includes(requested)) {
     throw unsafe("has a part that starts with a dot");
   }
   const parts = IS_WINDOWS ? windowsParts : requested.split("/");
@@ -94,7 +95,18 @@ function kindOf(info: Deno.FileInfo | undefined): Located["kind"] {
  * To read for a caller, use `Brain.locate`, which passes `isHidden`.
  */
 export function locate(root: string, requested: string, isHidden?: (path: string) => boolean): Located {
-  const parts = checkedParts(requested);
+  return walk(root, requested, false, isHidden);
+}
+
+/** The same for a path from the history, which may have dot-folders, as the user's rules do. Never `.git` or the state. */
+export function locateRecorded(root: string, path: string): Located {
+  const found = walk(root, path, true);
+  if (isReserved(path) || isReserved(found.path)) throw unsafe("is git's or one machine's own");
+  return found;
+}
+
+function walk(root: string, requested: string, allowsDots: boolean, isHidden?: (path: string) => boolean): Located {
+  const parts = checkedParts(requested, allowsDots);
   let kind: Located["kind"] = "folder";
   for (let at = 0; at < parts.length; at++) {
     if (kind !== "folder") return { path: parts.join("/"), kind: "missing" };
@@ -103,7 +115,7 @@ export function locate(root: string, requested: string, isHidden?: (path: string
     if (info && isHidden?.([...parts.slice(0, at), name].join("/"))) return { path: parts.join("/"), kind: "missing" };
     if (info?.isSymlink) throw unsafe("passes through a symbolic link");
     if (info && !info.isFile && !info.isDirectory) throw unsafe("is not an ordinary file");
-    if (name.startsWith(".") && name !== requested) throw unsafe("has a part that starts with a dot");
+    if (!allowsDots && name.startsWith(".") && name !== requested) throw unsafe("has a part that starts with a dot");
     parts[at] = name;
     kind = kindOf(info);
   }

@@ -9,6 +9,14 @@ export function stateDirOf(root: string): string {
     throw new Problem("unsafe_path", `${STATE_DIR} is a symbolic link.`, "Delete the link; no note is lost.");
   }
   if (!statOf(`${folder}/.gitignore`)?.size) {
+    // A server outlives a rename of its brain, and must not make the old folder again.
+    if (!statOf(root)) {
+      throw new Problem(
+        "not_a_brain",
+        `${root} is gone: it was moved, renamed or unmounted.`,
+        "Put it back, or start cabecao on its new place.",
+      );
+    }
     try {
       Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
       Deno.writeTextFileSync(`${folder}/.gitignore`, "*\n");

@@ -1,5 +1,7 @@
 // Reads commits, their trailers and their changes from `git log`.
+import { readText } from "../../base/files.ts";
 import type { Git } from "../../base/git/git.ts";
+import { gitDirsOf } from "../../base/git/git_dir.ts";
 import { baseName, folderOf } from "../../formats/notes/names.ts";
 import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
 import { readMessage } from "./trailers.ts";
@@ -29,6 +31,8 @@ export interface LoggedCommit {
   user?: string;
   approved?: string;
   reverts: string[];
+  /** A shallow clone ends here, so the commit seems to add every file, and who wrote those is not known. */
+  cutOff?: true;
 }
 
 export interface CommitWithChanges extends LoggedCommit {
@@ -129,10 +133,22 @@ function toCommit([commit, parents, time, author, message]: string[], changes: L
   };
 }
 
+/** The commits whose parents a shallow clone lacks. */
+export function shallowCommits({ root }: Git): string[] {
+  return readText(`${gitDirsOf(root).common}/shallow`)?.match(/\w+/g) ?? [];
+}
+
+/** It is no operation any more: undoing it would delete every note. */
+function asCutOff({ commit, time, author, changes }: CommitWithChanges): CommitWithChanges {
+  const lines = ["the history of this shallow clone starts here"];
+  return { commit, time, author, changes, lines, merge: false, reverts: [], cutOff: true };
+}
+
 /** The commits of a range, parents first. A merge lists no changes: they belong to the commits that it joins. */
 export async function readLog(git: Git, range: string[]): Promise<CommitWithChanges[]> {
   const fields = await git.records(["log", ...LOG_OPTIONS, ...range, "--"]);
   const commits: CommitWithChanges[] = [];
+  const shallowEnds = new Set(shallowCommits(git));
   let at = 0;
   const nextField = (): string => fields[at++];
   while (at < fields.length) {
@@ -145,7 +161,8 @@ export async function readLog(git: Git, range: string[]): Promise<CommitWithChan
       const path = nextField();
       changes.push({ path, from, before: blobOf(before), after: blobOf(after) });
     }
-    commits.push(toCommit(header, changes));
+    const commit = toCommit(header, changes);
+    commits.push(shallowEnds.has(commit.commit) ? asCutOff(commit) : commit);
   }
   return commits;
 }
