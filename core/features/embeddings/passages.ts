@@ -1,4 +1,5 @@
 // A vector's key is the hash of the text made here, so any change to it makes every brain embed its notes again.
+import { normalizeText } from "../../base/text.ts";
 import type { StoredHeading } from "../../store/index/mod.ts";
 
 /** In characters: about the 128 tokens that small models were trained on. */
@@ -85,8 +86,7 @@ function* sentencesOf(section: string): Generator<Passage> {
 
 /** The same for every way of saving a file, and without the addresses and markup that mean nothing to a model. */
 function plainText(text: string): string {
-  return text
-    .normalize("NFC")
+  return normalizeText(text)
     .replace(/\b(?:https?:\/\/|data:\w{1,12}\/)[^\s)\]>]+|!?\[\[|\]\]|\*\*|`+/g, "")
     .replace(/\s+/g, " ")
     .trim();

@@ -1,10 +1,11 @@
 import type { DatabaseSync, SQLInputValue, SQLOutputValue } from "node:sqlite";
-import { deleteDatabase, isCorruption, openDatabase } from "../../base/database.ts";
+import { deleteDatabase, isCorruption, isSqliteError, openDatabase } from "../../base/database.ts";
 import { statOf } from "../../base/files.ts";
 import type { Git } from "../../base/git/git.ts";
 import { withFileLock } from "../../base/lock.ts";
+import { Problem } from "../../base/problem.ts";
 import type { ConcealedHistory, Concealment } from "./concealed.ts";
-import { type CommitWithChanges, type LoggedChange, type LoggedCommit, readLog } from "./log.ts";
+import { type CommitWithChanges, type LoggedChange, type LoggedCommit, readLog, shallowCommits } from "./log.ts";
 import { USER_CLIENTS } from "./trailers.ts";
 
 export type { LoggedChange };
@@ -49,8 +50,9 @@ export function byAgent({ client }: LoggedCommit): boolean {
   return client !== undefined && !USER_CLIENTS.includes(client);
 }
 
-/** `agent:<client>`, or `user` for the CLI, edits by hand and plain git. */
+/** `agent:<client>`, or `user` for the CLI, edits by hand and plain git. `unknown` where a shallow clone ends. */
 export function actorOf(entry: LoggedCommit): string {
+  if (entry.cutOff) return "unknown";
   return byAgent(entry) ? `agent:${entry.client}` : "user";
 }
 
@@ -104,9 +106,10 @@ export class History {
     try {
       await this.#catchUp(path, concealment);
     } catch (error) {
-      if (!isCorruption(error)) throw error;
+      if (!isSqliteError(error)) throw error;
+      // A file that was emptied under this connection gets its tables from the next. A fault of ours is thrown again.
       this.close();
-      deleteDatabase(path);
+      if (isCorruption(error)) deleteDatabase(path);
       await this.#catchUp(path, concealment);
     }
   }
@@ -125,7 +128,10 @@ export class History {
   async #readNewCommits(database: DatabaseSync): Promise<void> {
     const { git } = this.brain;
     const head = await git.head();
-    const tip = database.prepare("SELECT id FROM tip").get()?.id?.toString();
+    // A clone that was deepened, or cut shorter, has another history under the same tip.
+    const shallowEnds = shallowCommits(git);
+    const [lastTip, ...lastEnds] = database.prepare("SELECT id FROM tip").get()?.id?.toString().split(" ") ?? [];
+    const tip = lastEnds.join() === shallowEnds.join() ? lastTip : undefined;
     if (head === tip) return;
     // When these cannot be told, the whole log is read again.
     const abandoned = tip && head ? await abandonedCommits(git, tip, head) : undefined;
@@ -136,7 +142,7 @@ export class History {
       deleteCommits(database, abandoned);
       insertCommits(database, commits);
       database.exec("DELETE FROM tip");
-      if (head) database.prepare("INSERT INTO tip VALUES (?)").run(head);
+      if (head) database.prepare("INSERT INTO tip VALUES (?)").run([head, ...shallowEnds].join(" "));
       database.exec("COMMIT");
     } catch (error) {
       if (database.isTransaction) database.exec("ROLLBACK");
@@ -146,12 +152,35 @@ export class History {
 
   #select(sql: string, values: SQLInputValue[]): Record<string, SQLOutputValue>[] {
     if (!this.#database) throw new Error("The history was read before its first refresh.");
-    return this.#database.prepare(sql).all(...values);
+    try {
+      return this.#database.prepare(sql).all(...values);
+    } catch (error) {
+      throw isCorruption(error) ? this.#discard() : error;
+    }
+  }
+
+  /** For damage that a query meets. Reading the log again takes a refresh, which only the next call can make. */
+  #discard(): Problem {
+    this.close();
+    deleteDatabase(`${this.brain.stateDir}/history.db`);
+    return new Problem(
+      "io_failed",
+      ".cabecao/history.db was damaged. It is only a copy, and has been removed.",
+      "Try again.",
+    );
+  }
+
+  #parseEntry(seq: number, json: string): Entry {
+    try {
+      return { ...JSON.parse(json), seq };
+    } catch (error) {
+      throw error instanceof SyntaxError ? this.#discard() : error;
+    }
   }
 
   #entries(clause: string, ...values: SQLInputValue[]): Entry[] {
     const rows = this.#select(`SELECT seq, entry FROM commits ${clause}`, values);
-    const entries = rows.map(({ seq, entry }): Entry => ({ ...JSON.parse(String(entry)), seq }));
+    const entries = rows.map(({ seq, entry }) => this.#parseEntry(Number(seq), String(entry)));
     const concealed = this.#concealed;
     if (!concealed) return entries;
     return entries.map((entry) => ({ ...entry, lines: concealed.linesOf(entry, () => this.changesOf(entry)) }));

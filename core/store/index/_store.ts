@@ -2,7 +2,8 @@ import { isFileSystemError } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import type { ThreadService } from "../../base/thread.ts";
 import { warn } from "../../base/warn.ts";
-import { Database, remedyFor } from "./_database.ts";
+import { remedyFor } from "./_damage.ts";
+import { Database } from "./_database.ts";
 import { fillIndex } from "./_fill.ts";
 import { isCanonicalPath, PathUpdater } from "./_path_updater.ts";
 import { isHidden, isNotePath } from "./_paths.ts";
@@ -120,7 +121,7 @@ export class IndexStore {
       return this.#open().revision(this.#scope);
     } catch (error) {
       // The next refresh meets the same lock or damage, and applies the remedy.
-      if (remedyFor(error)) return undefined;
+      if (remedyFor(error, this.#database)) return undefined;
       throw error;
     }
   }
@@ -355,7 +356,7 @@ export class IndexStore {
 
   /** Applies the error's remedy, or throws it when it has none. */
   #recover(error: unknown): void {
-    const remedy = remedyFor(error);
+    const remedy = remedyFor(error, this.#database);
     if (!remedy) throw error;
     if (remedy === "wait") return;
     const wasReplaced = this.#database && tryStat(this.#file)?.ino !== this.#inode;

@@ -1,7 +1,8 @@
 // The thread that writes an empty index's first rows, while the command's own reads and parses the notes.
+import { isSqliteError } from "../../base/database.ts";
 import { answerCalls } from "../../base/thread.ts";
 import type { Batch } from "./_batch.ts";
-import { Database, remedyFor } from "./_database.ts";
+import { Database } from "./_database.ts";
 import { RowWriter } from "./_row_writer.ts";
 import { WordCounter } from "./_word_counter.ts";
 
@@ -78,7 +79,7 @@ function attempt(step: () => void): boolean {
   } catch (error) {
     disconnect();
     // The command's own thread takes over, and can wait for another process or repair the file.
-    if (error instanceof ConcurrentWriteError || remedyFor(error)) return false;
+    if (error instanceof ConcurrentWriteError || isSqliteError(error)) return false;
     throw error;
   }
 }
