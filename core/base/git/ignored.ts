@@ -2,7 +2,8 @@ import type { Git } from "./git.ts";
 import { pathspecsFor } from "./objects.ts";
 
 /** How the user told git to leave a file out. Under the last two it is tracked, but its edits stay on this machine. */
-export type Exclusion = "ignored" | "skip-worktree" | "assume-unchanged";
+export type Exclusion = "ignored" | IndexMark;
+type IndexMark = "skip-worktree" | "assume-unchanged";
 
 /** Those of `paths` that an ignore rule matches, tracked or not. */
 async function matchingIgnoreRules(git: Git, paths: string[]): Promise<string[]> {
@@ -21,6 +22,23 @@ async function indexFlags(git: Git, paths: string[]): Promise<Map<string, string
   return new Map(records.map((record) => [record.slice(2).normalize(), record[0]]));
 }
 
+function markOf(flag: string | undefined): IndexMark | undefined {
+  if (flag?.toUpperCase() === "S") return "skip-worktree";
+  return flag === "h" ? "assume-unchanged" : undefined;
+}
+
+/** Those of `paths` whose edits git is told to overlook. */
+export async function markedInIndex(git: Git, paths: string[]): Promise<Map<string, IndexMark>> {
+  const marked = new Map<string, IndexMark>();
+  if (paths.length === 0) return marked;
+  const flags = await indexFlags(git, paths);
+  for (const path of paths) {
+    const mark = markOf(flags.get(path.normalize()));
+    if (mark) marked.set(path, mark);
+  }
+  return marked;
+}
+
 /** Those of `paths` whose content the user keeps out of git, whichever way they told it. */
 export async function keptOutOfGit(git: Git, paths: string[]): Promise<Map<string, Exclusion>> {
   const excluded = new Map<string, Exclusion>();
@@ -31,8 +49,8 @@ export async function keptOutOfGit(git: Git, paths: string[]): Promise<Map<strin
     const flag = flags.get(path.normalize());
     // A tracked file is not ignored, whatever pattern it matches.
     if (flag === undefined && matched.has(path)) excluded.set(path, "ignored");
-    else if (flag?.toUpperCase() === "S") excluded.set(path, "skip-worktree");
-    else if (flag === "h") excluded.set(path, "assume-unchanged");
+    const mark = markOf(flag);
+    if (mark) excluded.set(path, mark);
   }
   return excluded;
 }

@@ -2,6 +2,7 @@
 import { statOf } from "../../base/files.ts";
 import { filtersOn, isFilterSetUp, LFS } from "../../base/git/filters.ts";
 import { Git } from "../../base/git/git.ts";
+import { markedInIndex } from "../../base/git/ignored.ts";
 import { readWorkTree, type WorkTree } from "../../base/git/state.ts";
 import { isMapping } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
@@ -35,6 +36,8 @@ export async function reasonsToLeaveOut(brain: Brain, paths: string[]): Promise<
     else if (!info && path.includes(REPLACEMENT_CHARACTER)) reasons.set(path, "has a name that is not UTF-8");
     else if (info && info.size > limit * 2 ** 20) tooLarge.push(path);
   }
+  // Git lists a marked file only for a change that was staged. What the disk holds beyond that must stay here.
+  for (const [path, mark] of await markedInIndex(git, paths)) reasons.set(path, `is marked ${mark} in git`);
   const filters = await filtersOn(git, tooLarge);
   const hasLfs = filters.size > 0 && await isFilterSetUp(git, LFS);
   for (const path of tooLarge) {

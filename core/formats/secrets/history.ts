@@ -57,7 +57,15 @@ export async function scanHistory(
   const isFolder = folder === target.path;
   const pathspec = isFolder ? "." : target.path.slice(folder.length + 1);
   const range = ["-m", "--exclude=*cabecao/vectors", "--all", "--", pathspec];
-  await scanCommits(git, range, scanner, report, (path) => isFolder ? joinShown(target.shown, path) : target.shown);
+  const show = (path: string): string => isFolder ? joinShown(target.shown, path) : target.shown;
+  await scanCommits(git, range, scanner, report, { show });
+}
+
+interface CommitScanOptions {
+  /** Gives a path as the report shows it. */
+  show?(path: string): string;
+  /** Whether a secret in a file is no fault of the commit that has this message. */
+  excuses?(secret: string, message: string): boolean;
 }
 
 /** The same for the commits that `git log` lists for `range`. Gives the blobs that hold a secret. */
@@ -66,13 +74,14 @@ export async function scanCommits(
   range: string[],
   scanner: Scanner,
   report: ScanReport,
-  show: (path: string) => string = (path) => path,
+  { show = (path) => path, excuses }: CommitScanOptions = {},
 ): Promise<Set<string>> {
   const { versions, messages } = parseLog(await git.records([...LOG, ...range]), show);
   const shownRoot = show("").replace(/\/$/, "") || ".";
   scanMessages(messages, shownRoot, scanner, report);
   scanNames(versions, scanner, report);
-  return await scanContents(git, versions, scanner, report);
+  const isExcused = (secret: string, commit: string): boolean => excuses?.(secret, messages.get(commit) ?? "") ?? false;
+  return await scanContents(git, versions, scanner, report, isExcused);
 }
 
 function scanMessages(messages: Map<string, string>, path: string, scanner: Scanner, report: ScanReport): void {
@@ -92,11 +101,18 @@ function scanNames(versions: Version[], scanner: Scanner, report: ScanReport): v
 }
 
 /** Gives the blobs that hold a secret. */
-async function scanContents(git: Git, versions: Version[], scanner: Scanner, report: ScanReport): Promise<Set<string>> {
+async function scanContents(
+  git: Git,
+  versions: Version[],
+  scanner: Scanner,
+  report: ScanReport,
+  isExcused: (secret: string, commit: string) => boolean,
+): Promise<Set<string>> {
   const reported = new Set<string>();
   const blobsWithSecrets = new Set<string>();
   for await (const [{ commit, path, blob }, content] of contentsOf(git, versions, report)) {
     const onFind = ({ line, column, rule, value }: FoundValue): void => {
+      if (isExcused(value, commit)) return;
       const identity = `${path}\0${rule}\0${value}`;
       if (!reported.has(identity)) report.secrets.push({ path, line, column, rule, commit });
       reported.add(identity);
