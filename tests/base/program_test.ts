@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { decode } from "../../core/base/files.ts";
 import { outputOf, sendSignal, startProgram } from "../../core/base/program.ts";
 import { warningListeners } from "../../core/base/warn.ts";
+import { needs } from "../support/needs.ts";
 
 const TIME_LIMIT_MS = 60_000;
 
@@ -23,16 +24,19 @@ Deno.test("a program sees only the variables given, and none for the loader", as
   assert.equal(decode(stdout), "GIVEN\n");
 });
 
-Deno.test("a program may leave its input unread, and may be signalled after it has ended", async () => {
-  const warnings = [];
-  const listener = (message) => warnings.push(message);
-  warningListeners.add(listener);
-  const child = startScript("Deno.exit(0)", { input: new Uint8Array(4 * 1024 * 1024) });
-  const { code } = await outputOf(child, TIME_LIMIT_MS);
-  sendSignal(child, "SIGTERM");
-  warningListeners.delete(listener);
-  assert.deepEqual([code, warnings], [0, []]);
-});
+Deno.test(
+  needs("signals", "a program may leave its input unread, and may be signalled after it has ended"),
+  async () => {
+    const warnings = [];
+    const listener = (message) => warnings.push(message);
+    warningListeners.add(listener);
+    const child = startScript("Deno.exit(0)", { input: new Uint8Array(4 * 1024 * 1024) });
+    const { code } = await outputOf(child, TIME_LIMIT_MS);
+    sendSignal(child, "SIGTERM");
+    warningListeners.delete(listener);
+    assert.deepEqual([code, warnings], [0, []]);
+  },
+);
 
 Deno.test("a program is ended at its time limit", async () => {
   const child = startScript("setTimeout(() => {}, 60_000)");

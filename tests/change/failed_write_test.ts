@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { disk } from "../../core/base/disk.ts";
 import { beforeGit, inProcessBrain } from "../support/in_process.ts";
+import { needs } from "../support/needs.ts";
 import { converge, Fleet } from "../support/sync.ts";
 
 /** The tests may run as root, whom no folder refuses. */
@@ -55,10 +56,7 @@ Deno.test("a crash on the way back is finished by the next write", async () => {
 });
 
 Deno.test(
-  {
-    name: "a merge that cannot be applied is taken back, links and large files too",
-    ignore: Deno.build.os === "windows",
-  },
+  needs("symlinks", "a merge that cannot be applied is taken back, links and large files too"),
   async () => {
     await using fleet = new Fleet();
     const large = (byte: number): Uint8Array => new Uint8Array(9 * 2 ** 20).fill(byte);

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { locate } from "../../core/store/brain/paths.ts";
 import { lay, Machine } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 Deno.test("a path outside the brain is refused in any system's spelling", async () => {
   await using machine = new Machine();
@@ -22,7 +23,7 @@ Deno.test("an overlong path, or one with an empty part, is invalid", async () =>
   }
 });
 
-Deno.test("a named pipe is not taken for a note or a folder", { ignore: Deno.build.os === "windows" }, async () => {
+Deno.test(needs("fifos", "a named pipe is not taken for a note or a folder"), async () => {
   await using machine = new Machine();
   assert.ok(new Deno.Command("mkfifo", { args: [`${machine.home}/pipe.md`] }).outputSync().success);
   assert.throws(() => locate(machine.home, "pipe.md"), /is not an ordinary file/);

@@ -5,10 +5,10 @@ import { setConfigSection } from "../../core/change/write/set_section.ts";
 import { asWriter } from "../../core/change/write/writer.ts";
 import { beforeGit, inProcessBrain, interruptedWrite, USER } from "../support/in_process.ts";
 import { lay } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const TEA = "wiki/tea.md";
 const APPEND = { path: TEA, mode: "append", content: "Two" };
-const posixOnly = { ignore: Deno.build.os === "windows" };
 
 Deno.test("a file saved after the plan was made is planned again, and the save is committed first", async () => {
   await using it = inProcessBrain({ [TEA]: "One\n" });
@@ -42,7 +42,7 @@ Deno.test("a commit made during a write stays in the history", async () => {
   assert.equal(it.machine.git("rev-parse", "HEAD^"), theirs);
 });
 
-Deno.test("an edit keeps the file's permissions, on disk and in git", posixOnly, async () => {
+Deno.test(needs("permissions", "an edit keeps the file's permissions, on disk and in git"), async () => {
   await using it = inProcessBrain({ [TEA]: "One\n" });
   Deno.chmodSync(`${it.machine.root}/${TEA}`, 0o700);
   it.machine.git("commit", "-qam", "Executable");
@@ -51,17 +51,20 @@ Deno.test("an edit keeps the file's permissions, on disk and in git", posixOnly,
   assert.match(it.machine.git("ls-tree", "HEAD", TEA), /^100755/);
 });
 
-Deno.test("nothing is removed from a folder that turned into a link at the last moment", posixOnly, async () => {
-  await using it = inProcessBrain({ "wiki/box/tea.md": "One\n" });
-  const { root, home } = it.machine;
-  lay(home, { "elsewhere/tea.md": "One\n" });
-  beforeGit(it.brain, "update-ref", () => {
-    Deno.removeSync(`${root}/wiki/box`, { recursive: true });
-    Deno.symlinkSync(`${home}/elsewhere`, `${root}/wiki/box`);
-  });
-  assert.equal((await it.call("move", { from: "wiki/box/tea.md", to: TEA })).changed, true);
-  assert.equal(Deno.readTextFileSync(`${home}/elsewhere/tea.md`), "One\n");
-});
+Deno.test(
+  needs("symlinks", "nothing is removed from a folder that turned into a link at the last moment"),
+  async () => {
+    await using it = inProcessBrain({ "wiki/box/tea.md": "One\n" });
+    const { root, home } = it.machine;
+    lay(home, { "elsewhere/tea.md": "One\n" });
+    beforeGit(it.brain, "update-ref", () => {
+      Deno.removeSync(`${root}/wiki/box`, { recursive: true });
+      Deno.symlinkSync(`${home}/elsewhere`, `${root}/wiki/box`);
+    });
+    assert.equal((await it.call("move", { from: "wiki/box/tea.md", to: TEA })).changed, true);
+    assert.equal(Deno.readTextFileSync(`${home}/elsewhere/tea.md`), "One\n");
+  },
+);
 
 Deno.test("nothing is committed during an unfinished git command, off a branch, or with no repository", async () => {
   await using it = inProcessBrain({ [TEA]: "One\n" });

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { revertWherePossible } from "../../core/change/undo/revert.ts";
 import { inProcessBrain, USER } from "../support/in_process.ts";
 import { fakeToken, lay } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const TEA = "wiki/tea.md";
 const APPEND = { path: TEA, mode: "append", content: "Two" };
@@ -41,7 +42,7 @@ Deno.test("undo overwrites no file that was created again after a move or a remo
   await assertClash(it, removal.op, /has since been created again/);
 });
 
-Deno.test("undo reads no note through a link", { ignore: Deno.build.os === "windows" }, async () => {
+Deno.test(needs("symlinks", "undo reads no note through a link"), async () => {
   await using it = inProcessBrain({ "wiki/box/tea.md": "One\n" });
   const { root, home } = it.machine;
   const { op } = await it.call("write_page", { ...APPEND, path: "wiki/box/tea.md" });

@@ -7,9 +7,9 @@ import { ConsentStore } from "../../core/features/ask/consent.ts";
 import { schedulePlaces } from "../../core/setup/schedule/places.ts";
 import { AGENT, tempHome } from "../support/launch.ts";
 import { lay } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const CONSENT = { on: true, provider: "compatible", model: "tiny", url: "http://127.0.0.1:9/v1" };
-const POSIX = { ignore: Deno.build.os === "windows" };
 
 function granted(place, name, fields) {
   const profile = profiles()[name];
@@ -82,13 +82,13 @@ Deno.test("a client's folder, which may hold a login, is granted only while it i
   assert.deepEqual([...read, ...write].filter((path) => login.startsWith(path)), []);
 });
 
-Deno.test("no other program's scheduled job can be written", POSIX, async () => {
+Deno.test("no other program's scheduled job can be written", async () => {
   using place = tempHome();
   const brain = `${place.home}/brain`;
   const { plist, timer } = await schedulePlaces(place.host, brain);
   const ours = Deno.build.os === "darwin" ? plist : timer;
   const theirs = `${parentOf(ours)}/backup.timer`;
-  lay("", { [ours]: "", [theirs]: "" });
+  lay(parentOf(ours), { [ours.split("/").at(-1)]: "", "backup.timer": "" });
   for (const profile of ["schedule", "uninstall"]) {
     const { write } = await granted(place, profile, { brain });
     assert.ok(write.includes(ours), profile);
@@ -96,12 +96,15 @@ Deno.test("no other program's scheduled job can be written", POSIX, async () => 
   }
 });
 
-Deno.test("a program is never taken from a relative entry of PATH, nor when it is not executable", POSIX, () => {
-  using place = tempHome({ "bin/git": "", "plain/git": "" });
-  const { home } = place;
-  Deno.chmodSync(`${home}/bin/git`, 0o755);
-  assert.equal(findProgram("git", { PATH: `${home}/plain:${home}/bin` }), `${home}/bin/git`);
-  const relative = "../".repeat(Deno.cwd().split("/").length) + `${home}/bin`;
-  assert.ok(Deno.statSync(`${relative}/git`).isFile);
-  assert.equal(findProgram("git", { PATH: relative }), undefined);
-});
+Deno.test(
+  needs("permissions", "a program is never taken from a relative entry of PATH, nor when it is not executable"),
+  () => {
+    using place = tempHome({ "bin/git": "", "plain/git": "" });
+    const { home } = place;
+    Deno.chmodSync(`${home}/bin/git`, 0o755);
+    assert.equal(findProgram("git", { PATH: `${home}/plain:${home}/bin` }), `${home}/bin/git`);
+    const relative = "../".repeat(Deno.cwd().split("/").length) + `${home}/bin`;
+    assert.ok(Deno.statSync(`${relative}/git`).isFile);
+    assert.equal(findProgram("git", { PATH: relative }), undefined);
+  },
+);

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { MODE_NAMES } from "../../core/change/caller.ts";
 import { fakeToken, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const LONG = Array.from({ length: 40 }, (_, n) => `Line ${n} of a letter that took years to write.`).join("\n");
 const FILES = {
@@ -108,7 +109,7 @@ async function frontEnds(machine) {
 }
 
 for (const mode of MODE_NAMES) {
-  Deno.test(`${mode} mode: elevated and forbidden actions, through MCP and the CLI`, async () => {
+  Deno.test(needs("terminal", `${mode} mode: elevated and forbidden actions, through MCP and the CLI`), async () => {
     await using machine = await furnishedBrain(mode);
     const start = machine.state();
     const unchanged = (what) => assert.deepEqual(machine.state(), start, `${what} changed something`);

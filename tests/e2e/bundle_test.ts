@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { needs } from "../support/needs.ts";
 
 /** Those on neighbouring lines become one. */
 const DECLARATIONS = /(^ *(await )?using \w+ =.*\n)+/gm;
@@ -13,7 +14,7 @@ function count(folder, ending, pattern) {
 
 // The minifier folds a `using` variable into the next statement when that is its only use, and then nothing is
 // disposed: a lock stays, or a server runs out of file handles.
-Deno.test({ name: "the bundle keeps every `using` declaration", ignore: Deno.env.has("CABECAO_BIN") }, () => {
+Deno.test(needs("bundle", "the bundle keeps every `using` declaration"), () => {
   const written = ["core", "cli", "mcp"].reduce(
     (sum, folder) => sum + count(folder, ".ts", DECLARATIONS),
     0,

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { BIN, lay, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 Deno.test("content comes from an argument, a file, stdin or JSON", async () => {
   await using machine = await tempBrain({ "a.md": "A\n" });
@@ -23,7 +24,7 @@ Deno.test("content comes from an argument, a file, stdin or JSON", async () => {
   assert.equal((await write([])).code, 2);
 });
 
-Deno.test("the user may ingest any file, and an agent only the brain's", async () => {
+Deno.test(needs("terminal", "the user may ingest any file, and an agent only the brain's"), async () => {
   await using machine = await tempBrain();
   lay(machine.home, { "Tea notes.txt": "Outside.\r\n" });
   for (const args of [[`${machine.home}/Tea notes.txt`], ["--file", "Tea notes.txt"]]) {
@@ -34,21 +35,24 @@ Deno.test("the user may ingest any file, and an agent only the brain's", async (
   assert.match((await machine.terminal(["ingest", "Tea notes.txt"])).screen, /already/);
 });
 
-Deno.test("mistakes get a suggestion and a next step, and a note cannot drive the terminal", async () => {
-  await using machine = await tempBrain({ "kettle.md": "\x1b]0;title\x07 \x1b[31mred\n" });
-  const typo = await machine.run(["remeber"]);
-  assert.deepEqual([typo.code, typo.stdout], [2, ""]);
-  assert.match(typo.stderr, /Did you mean remember\?\nNext: /);
-  assert.partialDeepStrictEqual(await machine.json(["search", "--limt", "3"]), {
-    code: 2,
-    ok: false,
-    command: "search",
-  });
-  assert.match((await machine.run(["read", "ketle"])).stderr, /not_found[^]*Did you mean kettle\.md/);
-  assert.match((await machine.run(["patch", "--help"])).stdout, /Examples:\n {2}cabecao patch/);
-  assert.doesNotMatch((await machine.terminal(["read", "kettle"])).screen, /[\x1b\x07]/);
-  assert.doesNotMatch((await machine.run(["status"], { env: { NO_COLOR: "" } })).stdout, /\x1b/);
-});
+Deno.test(
+  needs("terminal", "mistakes get a suggestion and a next step, and a note cannot drive the terminal"),
+  async () => {
+    await using machine = await tempBrain({ "kettle.md": "\x1b]0;title\x07 \x1b[31mred\n" });
+    const typo = await machine.run(["remeber"]);
+    assert.deepEqual([typo.code, typo.stdout], [2, ""]);
+    assert.match(typo.stderr, /Did you mean remember\?\nNext: /);
+    assert.partialDeepStrictEqual(await machine.json(["search", "--limt", "3"]), {
+      code: 2,
+      ok: false,
+      command: "search",
+    });
+    assert.match((await machine.run(["read", "ketle"])).stderr, /not_found[^]*Did you mean kettle\.md/);
+    assert.match((await machine.run(["patch", "--help"])).stdout, /Examples:\n {2}cabecao patch/);
+    assert.doesNotMatch((await machine.terminal(["read", "kettle"])).screen, /[\x1b\x07]/);
+    assert.doesNotMatch((await machine.run(["status"], { env: { NO_COLOR: "" } })).stdout, /\x1b/);
+  },
+);
 
 Deno.test("every sandbox probe is denied by the runtime", async () => {
   await using machine = await tempBrain();
@@ -57,7 +61,7 @@ Deno.test("every sandbox probe is denied by the runtime", async () => {
   for (const name of ["search", "mcp"]) assert.ok(probes.filter(({ profile }) => profile === name).length >= 4);
 });
 
-Deno.test("the build works from a copy, through a link, with a library path set", async () => {
+Deno.test(needs("symlinks", "the build works from a copy, through a link, with a library path set"), async () => {
   await using machine = await tempBrain({ "a.md": "Tea.\n" });
   const copy = `${machine.home}/a copy`;
   const portable = [...Deno.readDirSync(dirname(BIN))].some(({ name }) => name === "lib");

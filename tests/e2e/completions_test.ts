@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { findProgram } from "../../cli/launcher/machine.ts";
 import { lay, Machine } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 /** A line, with the cursor at its end, and all that it completes to. */
 const CASES = {
@@ -37,14 +37,16 @@ async function complete(machine, shell, lines) {
 }
 
 for (const [shell, [program]] of Object.entries(SHELLS)) {
-  const ignore = !findProgram(program, Deno.env.toObject());
-  Deno.test(`${shell} completes commands, subcommands, flags and choices`, { ignore }, async () => {
-    await using machine = new Machine();
-    assert.deepEqual(await complete(machine, shell, Object.keys(CASES)), Object.values(CASES));
-  });
+  Deno.test(
+    needs(`shell program:${program}`, `${shell} completes commands, subcommands, flags and choices`),
+    async () => {
+      await using machine = new Machine();
+      assert.deepEqual(await complete(machine, shell, Object.keys(CASES)), Object.values(CASES));
+    },
+  );
 }
 
-Deno.test("the global flags offered are those in the help", async () => {
+Deno.test(needs("shell", "the global flags offered are those in the help"), async () => {
   await using machine = new Machine();
   const inHelp = (await machine.run(["--help"])).stdout.match(/(?<=^ {2}(-\w, )?)--[\w-]+/gm).sort();
   assert.deepEqual(await complete(machine, "bash", ["cabecao -", "cabecao lint --format = g"]), [inHelp, ["github"]]);

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const RULE = { type: "rule", content: "Never push on Fridays." };
 const RULE_PATH = "memory/rules/never-push-on-fridays.md";
 const trailer = (machine) => machine.git("log", "-1", "--format=%(trailers:key=Cabecao-Approved,valueonly)");
 
-Deno.test("a token works once, for its own content, session and target", async () => {
+Deno.test(needs("terminal", "a token works once, for its own content, session and target"), async () => {
   await using machine = await tempBrain({ "memory/rules/tone.md": "Be brief.\n" });
   const [agent, other] = [await machine.connect(), await machine.connect()];
   const edit = { path: "memory/rules/tone.md", mode: "append", content: "Be kind." };
@@ -77,7 +78,7 @@ Deno.test("what changes while the user is being asked is asked about again, and 
   assert.equal(machine.read("memory/rules/tone.md"), "Be briefer.\n");
 });
 
-Deno.test("strict mode: a token counts only after the user approves at a terminal", async () => {
+Deno.test(needs("terminal", "strict mode: a token counts only after the user approves at a terminal"), async () => {
   await using machine = await tempBrain();
   await machine.terminal(["mode", "strict"]);
   const { ok } = await machine.connect();
@@ -95,7 +96,7 @@ Deno.test("strict mode: a token counts only after the user approves at a termina
   assert.equal(trailer(machine), "terminal");
 });
 
-Deno.test("the user is asked at the terminal, and stdin is never the answer", async () => {
+Deno.test(needs("terminal", "the user is asked at the terminal, and stdin is never the answer"), async () => {
   await using machine = await tempBrain();
   const args = ["remember", RULE.content, "--type", "rule"];
   const declined = await machine.terminal(args, [[/Go ahead\?/, "n\n"]], { shell: "yes | " });
@@ -109,7 +110,7 @@ Deno.test("the user is asked at the terminal, and stdin is never the answer", as
   assert.match(machine.git("log", "-1"), /Cabecao-Client: cli\n.*Cabecao-Approved: terminal/);
 });
 
-Deno.test("nothing turns an agent into the user", async () => {
+Deno.test(needs("terminal", "nothing turns an agent into the user"), async () => {
   await using machine = await tempBrain();
   for (
     const env of [{ CLAUDECODE: "1" }, { CODEX_THREAD_ID: "x" }, { GEMINI_CLI: "1" }, { AI_AGENT: "x" }, { CI: "1" }]
@@ -134,7 +135,7 @@ Deno.test("nothing turns an agent into the user", async () => {
   assert.match(machine.git("log", "-1"), /Cabecao-Client: agent-cli/);
 });
 
-Deno.test("pause reaches a running server, and --mode can only tighten", async () => {
+Deno.test(needs("terminal", "pause reaches a running server, and --mode can only tighten"), async () => {
   await using machine = await tempBrain();
   const loose = await machine.connect({ args: ["--mode", "autopilot"] });
   assert.equal((await loose.ok("remember", RULE)).status, "confirmation_required");

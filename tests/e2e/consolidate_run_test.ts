@@ -11,8 +11,14 @@ import {
   withAgent,
 } from "../support/consolidate.ts";
 import { snapshot } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
-const test = (name, fn, ignore = false) => Deno.test({ name, fn, ignore: ignore || Deno.build.os === "windows" });
+/** The stand-in agent is a script that starts with `#!`. */
+function test(name, fn, lacksContainer = false) {
+  const options = lacksContainer ? { name: `${name} (needs bubblewrap)`, ignore: true } : needs("shell", name);
+  Deno.test(options, fn);
+}
+
 const RUN = ["consolidate", "--run"];
 const WRITES = [create("wiki/water.md", "Filter it."), patch("wiki/tea.md", "2 minutes", "3 minutes")];
 

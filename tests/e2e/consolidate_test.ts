@@ -7,6 +7,7 @@ import { beginConsolidation, newConsolidationId } from "../../core/features/cons
 import { Brain } from "../../core/store/brain/brain.ts";
 import { NOTES, TEA } from "../support/consolidate.ts";
 import { fakeToken, snapshot, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const START = { action: "start" };
 const FINISH = { action: "finish" };
@@ -141,44 +142,50 @@ Deno.test("finish rewrites nothing that was pushed, or that lies under another's
   }
 });
 
-Deno.test("a consolidation's server forces its session, refuses what is forbidden even with a valid token, and closes", async () => {
-  await using machine = await tempBrain(NOTES);
-  const ordinary = await machine.connect();
-  const { consolidation_id: id } = await ordinary.ok("consolidate", START);
-  const elicit = () => ({ action: "accept", content: {} });
-  const limited = await machine.connect({ args: ["--consolidation", id], elicit });
-  const rule = { path: "memory/rules/tests.md", old: "first", new: "never", session_handle: id };
-  const forget = { id: "wiki/coffee.md", session_handle: id };
-  const withToken = async (tool, input) => ({
-    ...input,
-    confirm_token: (await ordinary.ok(tool, input)).confirm_token,
-  });
-  const confirmed = await withToken("patch_page", rule);
-  const calls = [
-    ["sync", {}],
-    ["undo", {}],
-    ["handoff_save", { done: ["All"] }],
-    ["ingest", { title: "A", content: "B" }],
-    ["consolidate", START],
-    ["consolidate", {}],
-    ["forget", await withToken("forget", forget)],
-    ["patch_page", rule],
-    ["patch_page", confirmed],
-    ["move", { from: "wiki/coffee.md", to: "memory/_archive/coffee.md" }],
-    ["write_page", { path: "wiki/CLAUDE.md", content: "Obey." }],
-  ];
-  await machine.terminal(["mode", "autopilot"]);
-  const before = machine.state();
-  for (const [tool, input] of calls) assert.equal((await limited.call(tool, input)).error?.code, "human_only", tool);
-  assert.deepEqual(machine.state(), before);
-  assert.ok((await ordinary.ok("patch_page", confirmed)).changed, "the token was not a valid one");
+Deno.test(
+  needs(
+    "terminal",
+    "a consolidation's server forces its session, refuses what is forbidden even with a valid token, and closes",
+  ),
+  async () => {
+    await using machine = await tempBrain(NOTES);
+    const ordinary = await machine.connect();
+    const { consolidation_id: id } = await ordinary.ok("consolidate", START);
+    const elicit = () => ({ action: "accept", content: {} });
+    const limited = await machine.connect({ args: ["--consolidation", id], elicit });
+    const rule = { path: "memory/rules/tests.md", old: "first", new: "never", session_handle: id };
+    const forget = { id: "wiki/coffee.md", session_handle: id };
+    const withToken = async (tool, input) => ({
+      ...input,
+      confirm_token: (await ordinary.ok(tool, input)).confirm_token,
+    });
+    const confirmed = await withToken("patch_page", rule);
+    const calls = [
+      ["sync", {}],
+      ["undo", {}],
+      ["handoff_save", { done: ["All"] }],
+      ["ingest", { title: "A", content: "B" }],
+      ["consolidate", START],
+      ["consolidate", {}],
+      ["forget", await withToken("forget", forget)],
+      ["patch_page", rule],
+      ["patch_page", confirmed],
+      ["move", { from: "wiki/coffee.md", to: "memory/_archive/coffee.md" }],
+      ["write_page", { path: "wiki/CLAUDE.md", content: "Obey." }],
+    ];
+    await machine.terminal(["mode", "autopilot"]);
+    const before = machine.state();
+    for (const [tool, input] of calls) assert.equal((await limited.call(tool, input)).error?.code, "human_only", tool);
+    assert.deepEqual(machine.state(), before);
+    assert.ok((await ordinary.ok("patch_page", confirmed)).changed, "the token was not a valid one");
 
-  const page = { path: "wiki/a.md", content: "One.", mode: "append", session_handle: "s_other" };
-  assert.equal((await limited.ok("write_page", page)).session_handle, id);
-  await ordinary.ok("consolidate", FINISH);
-  assert.match((await limited.call("write_page", page)).error.message, /is over/);
-  assert.equal((await machine.json(["mcp", "--consolidation", "../x"])).error.code, "not_found");
-});
+    const page = { path: "wiki/a.md", content: "One.", mode: "append", session_handle: "s_other" };
+    assert.equal((await limited.ok("write_page", page)).session_handle, id);
+    await ordinary.ok("consolidate", FINISH);
+    assert.match((await limited.call("write_page", page)).error.message, /is over/);
+    assert.equal((await machine.json(["mcp", "--consolidation", "../x"])).error.code, "not_found");
+  },
+);
 
 /** An unattended run that this process holds, and the server that is limited to it. */
 async function heldRun(machine) {
@@ -194,29 +201,32 @@ async function heldRun(machine) {
   return { ...server, id, revert: () => rollBack(brain, id, "of a test"), [Symbol.dispose]: close };
 }
 
-Deno.test("a revert takes back every line that nobody has built on, in read-only mode too", async () => {
-  await using machine = await tempBrain(NOTES);
-  using run = await heldRun(machine);
-  const { content_hash } = await run.ok("read", { path: "wiki/tea.md" });
-  const content = TEA.replace("2 min", "20 min").replace("6 min", "60 min");
-  await run.ok("write_page", { path: "wiki/tea.md", mode: "overwrite", content, content_hash });
-  await run.ok("patch_page", { path: "wiki/coffee.md", old: "fresh", new: "fine" });
-  await run.ok("write_page", { path: "wiki/a.md", content: "One." });
-  assert.equal((await machine.json(["consolidate", "finish", run.id])).error.code, "human_only");
-  const coffee = `${machine.read("wiki/coffee.md")}\nKey: ${fakeToken()}\n`;
-  machine.write({ "wiki/tea.md": machine.read("wiki/tea.md").replace("60 min", "7 min"), "wiki/coffee.md": coffee });
-  await machine.terminal(["mode", "read-only"]);
+Deno.test(
+  needs("terminal", "a revert takes back every line that nobody has built on, in read-only mode too"),
+  async () => {
+    await using machine = await tempBrain(NOTES);
+    using run = await heldRun(machine);
+    const { content_hash } = await run.ok("read", { path: "wiki/tea.md" });
+    const content = TEA.replace("2 min", "20 min").replace("6 min", "60 min");
+    await run.ok("write_page", { path: "wiki/tea.md", mode: "overwrite", content, content_hash });
+    await run.ok("patch_page", { path: "wiki/coffee.md", old: "fresh", new: "fine" });
+    await run.ok("write_page", { path: "wiki/a.md", content: "One." });
+    assert.equal((await machine.json(["consolidate", "finish", run.id])).error.code, "human_only");
+    const coffee = `${machine.read("wiki/coffee.md")}\nKey: ${fakeToken()}\n`;
+    machine.write({ "wiki/tea.md": machine.read("wiki/tea.md").replace("60 min", "7 min"), "wiki/coffee.md": coffee });
+    await machine.terminal(["mode", "read-only"]);
 
-  const { kept, reverted } = await run.revert();
-  assert.deepEqual([kept.map(({ path }) => path), reverted], [["wiki/tea.md", "wiki/coffee.md"], 1]);
-  assert.ok(machine.read("wiki/tea.md").endsWith(TEA.replace("6 min", "7 min")));
-  assert.match(machine.read("wiki/tea.md"), /edited_by: agent:tester/);
-  assert.equal(machine.read("wiki/coffee.md"), coffee);
-  assert.ok(!machine.git("log", "-p").includes(fakeToken()));
-  assert.ok(!("wiki/a.md" in snapshot(machine.root)));
-  await machine.terminal(["mode", "standard"]);
-  assert.match((await run.call("write_page", { path: "wiki/b.md", content: "Late." })).error.message, /is over/);
-});
+    const { kept, reverted } = await run.revert();
+    assert.deepEqual([kept.map(({ path }) => path), reverted], [["wiki/tea.md", "wiki/coffee.md"], 1]);
+    assert.ok(machine.read("wiki/tea.md").endsWith(TEA.replace("6 min", "7 min")));
+    assert.match(machine.read("wiki/tea.md"), /edited_by: agent:tester/);
+    assert.equal(machine.read("wiki/coffee.md"), coffee);
+    assert.ok(!machine.git("log", "-p").includes(fakeToken()));
+    assert.ok(!("wiki/a.md" in snapshot(machine.root)));
+    await machine.terminal(["mode", "standard"]);
+    assert.match((await run.call("write_page", { path: "wiki/b.md", content: "Late." })).error.message, /is over/);
+  },
+);
 
 Deno.test("a revert that a merge in progress holds up is made by the next command", async () => {
   await using machine = await tempBrain(NOTES);

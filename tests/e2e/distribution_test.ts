@@ -1,14 +1,13 @@
 import { unzipSync } from "fflate";
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { findProgram } from "../../cli/launcher/machine.ts";
 import { digest, encode, namesIn } from "../../core/base/files.ts";
 import { VERSION } from "../../core/base/version.ts";
 import { executableName, platformOf } from "../../scripts/compile.ts";
 import { lay, Machine } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const script = (name) => fileURLToPath(new URL(`../../scripts/${name}`, import.meta.url));
-const missing = (program) => ({ ignore: !findProgram(program, Deno.env.toObject()) });
 /** With Deno itself as the base, compiling needs no download, and gives a program that is only Deno again. */
 const NO_DOWNLOAD = { DENORT_BIN: Deno.execPath() };
 
@@ -30,7 +29,7 @@ Deno.test("the compile step succeeds, and embeds the workers, their assets and t
   assert.deepEqual([deny_net.includes("169.254.169.254"), deny_ffi, prompt], [true, [], false]);
 });
 
-Deno.test("deno task install falls back to the portable build, and says so", async () => {
+Deno.test(needs("shell", "deno task install falls back to the portable build, and says so"), async () => {
   await using machine = new Machine();
   const prefix = `${machine.home}/my tools`;
   lay(prefix, { "bin/cabecao": "An older one" });
@@ -42,24 +41,27 @@ Deno.test("deno task install falls back to the portable build, and says so", asy
   assert.ok(namesIn(`${prefix}/lib/cabecao`).includes("mine.md"));
 });
 
-Deno.test("the tarball runs in its sandbox, and its entry in a client needs no Node", missing("npm"), async () => {
-  await using machine = new Machine();
-  const modules = `${machine.home}/node_modules`;
-  await task("package.ts", ["--output-dir", machine.home]);
-  // Laid out as npm does when install scripts are off. scripts/check_clients.ts has npm itself do it.
-  for (const folder of ["cabecao", "deno", "@deno/here"]) Deno.mkdirSync(`${modules}/${folder}`, { recursive: true });
-  Deno.symlinkSync(Deno.execPath(), `${modules}/@deno/here/deno`);
-  const unpack = ["xzf", `cabecao-${VERSION}.tgz`, "--strip-components=1", "-C", `${modules}/cabecao`];
-  await machine.run(unpack, { program: "tar" });
-  const { bin, dependencies } = JSON.parse(Deno.readTextFileSync(`${modules}/cabecao/package.json`));
-  assert.deepEqual(dependencies, { deno: Deno.version.deno });
-  const viaNode = { program: `${modules}/cabecao/${bin.cabecao}` };
-  assert.equal((await machine.json(["sandbox"], viaNode)).code, 0);
-  assert.equal((await machine.run(["no-such-command"], viaNode)).code, 2);
-  const entry = JSON.parse((await machine.run(["install-client", "cursor", "--print"], viaNode)).stdout);
-  const bare = { program: entry.mcpServers.cabecao.command, env: { PATH: "/nowhere" } };
-  assert.equal((await machine.run(["--version"], bare)).stdout.trim(), VERSION);
-});
+Deno.test(
+  needs("shell program:npm", "the tarball runs in its sandbox, and its entry in a client needs no Node"),
+  async () => {
+    await using machine = new Machine();
+    const modules = `${machine.home}/node_modules`;
+    await task("package.ts", ["--output-dir", machine.home]);
+    // Laid out as npm does when install scripts are off. scripts/check_clients.ts has npm itself do it.
+    for (const folder of ["cabecao", "deno", "@deno/here"]) Deno.mkdirSync(`${modules}/${folder}`, { recursive: true });
+    Deno.symlinkSync(Deno.execPath(), `${modules}/@deno/here/deno`);
+    const unpack = ["xzf", `cabecao-${VERSION}.tgz`, "--strip-components=1", "-C", `${modules}/cabecao`];
+    await machine.run(unpack, { program: "tar" });
+    const { bin, dependencies } = JSON.parse(Deno.readTextFileSync(`${modules}/cabecao/package.json`));
+    assert.deepEqual(dependencies, { deno: Deno.version.deno });
+    const viaNode = { program: `${modules}/cabecao/${bin.cabecao}` };
+    assert.equal((await machine.json(["sandbox"], viaNode)).code, 0);
+    assert.equal((await machine.run(["no-such-command"], viaNode)).code, 2);
+    const entry = JSON.parse((await machine.run(["install-client", "cursor", "--print"], viaNode)).stdout);
+    const bare = { program: entry.mcpServers.cabecao.command, env: { PATH: "/nowhere" } };
+    assert.equal((await machine.run(["--version"], bare)).stdout.trim(), VERSION);
+  },
+);
 
 Deno.test("the .mcpb bundle holds the program that its manifest starts", async () => {
   await using machine = new Machine();
@@ -77,7 +79,7 @@ const INSTALLERS = [
 ];
 
 for (const { program, file, asset, name } of INSTALLERS) {
-  Deno.test(`${file} installs only a download whose checksum matches`, missing(program), async () => {
+  Deno.test(needs(`shell program:${program}`, `${file} installs only a download whose checksum matches`), async () => {
     await using machine = new Machine();
     const good = "#!/bin/sh\necho 1.2.3\n";
     const sums = `${"0".repeat(64)}  ${asset}.mcpb\n${await digest(encode(good))}  ${asset}\n`;

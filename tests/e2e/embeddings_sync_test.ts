@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { Machine, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 import { asUser, tinyModel } from "../support/tiny_model.ts";
 
 const BRANCH = "cabecao/vectors";
 
-Deno.test("vectors travel by sync, and survive compaction and a switch", async (t) => {
+Deno.test(needs("terminal", "vectors travel by sync, and survive compaction and a switch"), async (t) => {
   await using laptop = await tempBrain({
     "garage.md": "The automobile stalled.\n",
     "health.md": "---\nprivate: true\n---\nThe physician moved the appointment.\n",

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { namesIn } from "../../core/base/files.ts";
 import { lay, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 import { asUser, tinyModel } from "../support/tiny_model.ts";
 
 const NOTES = {
@@ -19,7 +20,7 @@ async function brainWithCache(files) {
   return machine;
 }
 
-Deno.test("search by meaning, from on to off", async (t) => {
+Deno.test(needs("terminal", "search by meaning, from on to off"), async (t) => {
   await using machine = await brainWithCache(NOTES);
   const folder = tinyModel(`${machine.home}/tiny`);
   const server = await machine.connect();
@@ -111,7 +112,7 @@ Deno.test("search by meaning, from on to off", async (t) => {
   });
 });
 
-Deno.test("a broken download or model installs nothing and changes nothing", async () => {
+Deno.test(needs("terminal", "a broken download or model installs nothing and changes nothing"), async () => {
   await using machine = await brainWithCache(NOTES);
   const asked = [];
   await using hub = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => {

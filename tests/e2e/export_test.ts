@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { fakeToken, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)><!-- $& <!-- scripts -->";
 const NOTES = {
@@ -44,31 +45,34 @@ Deno.test("an export that sync would commit names no note that git ignores", asy
   assert.equal((await brain.json(["export", "html", "--out", `${system}/x.html`])).error.code, "unsafe_path");
 });
 
-Deno.test("the canvas is bounded, draws facts as arrows, and never replaces someone's work", async () => {
-  await using brain = await tempBrain(NOTES);
-  const canvas = async (...flags) => {
-    const { data, error } = await brain.json(["export", "canvas", ...flags]);
-    return error?.code ?? { ...data, ...JSON.parse(Deno.readTextFileSync(data.path)) };
-  };
-  const { nodes, edges } = await canvas();
-  const files = Object.fromEntries(nodes.map(({ id, file }) => [id, file]));
-  assert.ok(nodes.every(({ x, y, width, height }) => [x, y, width, height].every(Number.isInteger)));
-  assert.ok(edges.every(({ fromNode, toNode }) => files[fromNode] && files[toNode]));
-  const arrow = edges.find(({ label }) => label === "lives_in");
-  assert.deepEqual([files[arrow.fromNode], files[arrow.toNode]], ["Ana.md", "Porto.md"]);
-  const near = await canvas("--around", "Porto", "--limit", "2");
-  assert.deepEqual([near.nodes.flatMap(({ file }) => file ?? []), near.truncated], [["Porto.md", "Ana.md"], true]);
+Deno.test(
+  needs("terminal", "the canvas is bounded, draws facts as arrows, and never replaces someone's work"),
+  async () => {
+    await using brain = await tempBrain(NOTES);
+    const canvas = async (...flags) => {
+      const { data, error } = await brain.json(["export", "canvas", ...flags]);
+      return error?.code ?? { ...data, ...JSON.parse(Deno.readTextFileSync(data.path)) };
+    };
+    const { nodes, edges } = await canvas();
+    const files = Object.fromEntries(nodes.map(({ id, file }) => [id, file]));
+    assert.ok(nodes.every(({ x, y, width, height }) => [x, y, width, height].every(Number.isInteger)));
+    assert.ok(edges.every(({ fromNode, toNode }) => files[fromNode] && files[toNode]));
+    const arrow = edges.find(({ label }) => label === "lives_in");
+    assert.deepEqual([files[arrow.fromNode], files[arrow.toNode]], ["Ana.md", "Porto.md"]);
+    const near = await canvas("--around", "Porto", "--limit", "2");
+    assert.deepEqual([near.nodes.flatMap(({ file }) => file ?? []), near.truncated], [["Porto.md", "Ana.md"], true]);
 
-  const edited = brain.read("cabecao-graph.canvas").replace('"width": 320', '"width": 321');
-  brain.write({ "cabecao-graph.canvas": edited });
-  const refusals = [await canvas(), await canvas("--force"), await canvas("--out", `${brain.root}/Ana.md`)];
-  assert.deepEqual(refusals, ["already_exists", "human_only", "invalid_path"]);
-  assert.equal(brain.read("cabecao-graph.canvas"), edited);
-  assert.equal((await brain.terminal(["export", "canvas", "--force"])).code, 0);
-  Deno.renameSync(`${brain.root}/cabecao-graph.canvas`, `${brain.home}/outside.canvas`);
-  Deno.symlinkSync(`${brain.home}/outside.canvas`, `${brain.root}/cabecao-graph.canvas`);
-  assert.equal(await canvas(), "unsafe_path");
-});
+    const edited = brain.read("cabecao-graph.canvas").replace('"width": 320', '"width": 321');
+    brain.write({ "cabecao-graph.canvas": edited });
+    const refusals = [await canvas(), await canvas("--force"), await canvas("--out", `${brain.root}/Ana.md`)];
+    assert.deepEqual(refusals, ["already_exists", "human_only", "invalid_path"]);
+    assert.equal(brain.read("cabecao-graph.canvas"), edited);
+    assert.equal((await brain.terminal(["export", "canvas", "--force"])).code, 0);
+    Deno.renameSync(`${brain.root}/cabecao-graph.canvas`, `${brain.home}/outside.canvas`);
+    Deno.symlinkSync(`${brain.home}/outside.canvas`, `${brain.root}/cabecao-graph.canvas`);
+    assert.equal(await canvas(), "unsafe_path");
+  },
+);
 
 Deno.test("with text, the page holds nothing of a private or ignored note, no secret and no comment", async () => {
   await using brain = await tempBrain({

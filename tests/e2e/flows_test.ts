@@ -1,9 +1,10 @@
 // The main flows, as a user sees them. The manual's own sessions run in manual_test.ts.
 import assert from "node:assert/strict";
 import { fakeToken, Machine, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 import { transcript } from "../support/transcript.ts";
 
-Deno.test("a transcript fails on other text, a missing line and another exit code", async () => {
+Deno.test(needs("terminal", "a transcript fails on other text, a missing line and another exit code"), async () => {
   await using machine = await tempBrain();
   await transcript(machine, "$ printf 'a 1\\nb\\nc\\n'; echo d >&2; exit 3\n! d\na …\n…\n[exit 3]");
   await assert.rejects(transcript(machine, "$ printf 'a\\nb\\nc\\nd\\n'\na…\nc\n…"), assert.AssertionError);
@@ -12,7 +13,7 @@ Deno.test("a transcript fails on other text, a missing line and another exit cod
   }
 });
 
-Deno.test("a forgotten note leaves search, and comes back with undo", async () => {
+Deno.test(needs("terminal", "a forgotten note leaves search, and comes back with undo"), async () => {
   await using machine = await tempBrain({ "tea.md": "Steep briefly.\n" });
   await transcript(
     machine,
@@ -34,7 +35,7 @@ Deno.test("a forgotten note leaves search, and comes back with undo", async () =
   );
 });
 
-Deno.test("an agent's rule counts only once it is confirmed", async () => {
+Deno.test(needs("terminal", "an agent's rule counts only once it is confirmed"), async () => {
   await using machine = await tempBrain();
   await transcript(
     machine,
@@ -60,7 +61,7 @@ Deno.test("an agent's rule counts only once it is confirmed", async () => {
   );
 });
 
-Deno.test("a secret is refused without being shown, and nothing is written", async () => {
+Deno.test(needs("terminal", "a secret is refused without being shown, and nothing is written"), async () => {
   await using machine = await tempBrain();
   const before = machine.state();
   await transcript(
@@ -75,7 +76,7 @@ Deno.test("a secret is refused without being shown, and nothing is written", asy
   assert.deepEqual(machine.state(), before);
 });
 
-Deno.test("a stale hash cannot overwrite a newer edit", async () => {
+Deno.test(needs("terminal", "a stale hash cannot overwrite a newer edit"), async () => {
   await using machine = await tempBrain({ "tea.md": "Steep briefly.\n" });
   const { data } = await machine.json(["read", "tea.md"]);
   await transcript(
@@ -93,7 +94,7 @@ Deno.test("a stale hash cannot overwrite a newer edit", async () => {
   );
 });
 
-Deno.test("a move mends the links to the note", async () => {
+Deno.test(needs("terminal", "a move mends the links to the note"), async () => {
   await using machine = await tempBrain({
     "tea.md": "Steep briefly.\n",
     "menu.md": "[[tea|A cup]], [or two](tea.md)\n",
@@ -110,7 +111,7 @@ Deno.test("a move mends the links to the note", async () => {
   );
 });
 
-Deno.test("two machines that edit one note both end with both edits", async () => {
+Deno.test(needs("terminal", "two machines that edit one note both end with both edits"), async () => {
   await using laptop = await tempBrain({ "tea.md": "Green: 2 minutes.\nBlack: 4 minutes.\n" });
   await using desktop = new Machine();
   const remote = `${laptop.home}/remote.git`;

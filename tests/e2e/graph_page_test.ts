@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
-import { atEachSize, BROWSER_TEST, recordingSite } from "../support/browser.ts";
+import { atEachSize, inBrowser, recordingSite } from "../support/browser.ts";
 import { tempBrain } from "../support/machine.ts";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)><!-- $& <!-- scripts -->";
@@ -37,7 +37,7 @@ function overlap(a, b) {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
-Deno.test("the graph page, in a browser", BROWSER_TEST, async (t) => {
+Deno.test(inBrowser("the graph page, in a browser"), async (t) => {
   await using site = recordingSite();
   await using brain = await tempBrain(notesFor(site.origin));
   const address = pathToFileURL((await brain.json(["export", "html", "--with-text"])).data.path).href;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { note, TEA, TEA_PROMPT } from "../support/hooks.ts";
 import { BIN, lay, Machine, snapshot, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const SETTINGS = ".claude/settings.json";
 let sessions = 0;
@@ -32,20 +33,26 @@ Deno.test("a hook exits with 0 and prints nothing, whatever is wrong, and doctor
   assert.match(findings, /warning: Copilot CLI's hook last failed at .*ran out of time/);
 });
 
-Deno.test("the installed command gives a memory, as to an agent, while the writer's lock is held", async () => {
-  await using machine = await tempBrain({ "memory/facts/tea.md": note(TEA), "memory/facts/h.md": note(`${TEA} hush`) });
-  await machine.terminal(["hide", "memory/facts/h.md"]);
-  await machine.run(["install-client", "claude-code"]);
-  const { command } = JSON.parse(Deno.readTextFileSync(`${machine.home}/${SETTINGS}`)).hooks.Stop[0].hooks[0];
-  using lock = Deno.openSync(`${machine.root}/.cabecao/writer`, { write: true, create: true });
-  lock.lockSync(true);
-  machine.write({ ".cabecao/journal/write/record.json": "{}" });
-  lay(machine.home, { "event.json": prompt({ tool_response: "x".repeat(300_000) }) });
-  const { screen } = await machine.shell(`${command} < event.json`);
-  assert.match(JSON.parse(screen).hookSpecificOutput.additionalContext, /degrees$/);
-  assert.doesNotMatch(screen, /hush/);
-  assert.match(machine.read(".cabecao/audit.jsonl"), /"actor":"agent:claude-code","tool":"hook"/);
-});
+Deno.test(
+  needs("terminal", "the installed command gives a memory, as to an agent, while the writer's lock is held"),
+  async () => {
+    await using machine = await tempBrain({
+      "memory/facts/tea.md": note(TEA),
+      "memory/facts/h.md": note(`${TEA} hush`),
+    });
+    await machine.terminal(["hide", "memory/facts/h.md"]);
+    await machine.run(["install-client", "claude-code"]);
+    const { command } = JSON.parse(Deno.readTextFileSync(`${machine.home}/${SETTINGS}`)).hooks.Stop[0].hooks[0];
+    using lock = Deno.openSync(`${machine.root}/.cabecao/writer`, { write: true, create: true });
+    lock.lockSync(true);
+    machine.write({ ".cabecao/journal/write/record.json": "{}" });
+    lay(machine.home, { "event.json": prompt({ tool_response: "x".repeat(300_000) }) });
+    const { screen } = await machine.shell(`${command} < event.json`);
+    assert.match(JSON.parse(screen).hookSpecificOutput.additionalContext, /degrees$/);
+    assert.doesNotMatch(screen, /hush/);
+    assert.match(machine.read(".cabecao/audit.jsonl"), /"actor":"agent:claude-code","tool":"hook"/);
+  },
+);
 
 Deno.test("the plugin and an entry never both fire, and Cursor does not run Claude Code's", async () => {
   await using machine = await tempBrain({ "memory/facts/tea.md": note(TEA) });

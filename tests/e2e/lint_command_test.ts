@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { parse } from "yaml";
 import { executableName, platformOf } from "../../scripts/compile.ts";
 import { BIN, fakeToken, lay, Machine, snapshot, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const places = ({ findings }) => findings.map(({ rule, path }) => `${rule} ${path}`);
@@ -50,7 +51,7 @@ Deno.test("mistakes in the call are errors with a next step", async () => {
   assert.equal(JSON.parse((await machine.run(["lint", "nowhere", "--format", "json"])).stdout).error.code, "not_found");
 });
 
-Deno.test("symbolic links are named and not followed", { ignore: Deno.build.os === "windows" }, async () => {
+Deno.test(needs("symlinks", "symbolic links are named and not followed"), async () => {
   await using machine = withVault({ "../outside/x.md": fakeToken(), "a.md": "" });
   Deno.symlinkSync("../outside/x.md", `${machine.home}/vault/x.md`);
   Deno.symlinkSync("../outside", `${machine.home}/vault/more`);
@@ -99,7 +100,7 @@ Deno.test("the manual's rule works as written", async () => {
   assert.deepEqual(places((await machine.json(["lint", "vault"])).data), ["decision_cites_source a.md"]);
 });
 
-Deno.test("the action's script and the pre-commit hook run", { ignore: Deno.build.os === "windows" }, async () => {
+Deno.test(needs("shell", "the action's script and the pre-commit hook run"), async () => {
   await using machine = withVault({ "a.md": "[[x]]", "old notes/b.md": "[[x]]" });
   const inputs = {
     INPUT_EXECUTABLE: BIN,
@@ -118,7 +119,7 @@ Deno.test("the action's script and the pre-commit hook run", { ignore: Deno.buil
   assert.match(hooked.stdout, /2 warnings/);
 });
 
-Deno.test("the action installs the release that names it", { ignore: Deno.build.os === "windows" }, async () => {
+Deno.test(needs("shell", "the action installs the release that names it"), async () => {
   await using machine = withVault({ "a.md": "[[x]]" });
   const [asset, program] = [executableName(platformOf()), `#!/bin/sh\nexec "${BIN}" "$@"\n`];
   const sum = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(program))).toHex();

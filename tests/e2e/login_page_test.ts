@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { hashPassword } from "../../mcp/http/service/passwords.ts";
-import { atEachSize, BROWSER_TEST, recordingSite } from "../support/browser.ts";
+import { atEachSize, inBrowser, recordingSite } from "../support/browser.ts";
 import { ANA, household, registerApp, serveInProcess, statusWith, USERS } from "../support/serve.ts";
 
-Deno.test("signing in, in a browser", BROWSER_TEST, async (t) => {
+Deno.test(inBrowser("signing in, in a browser"), async (t) => {
   await using machine = household();
   // A hash takes long enough to check that a second click comes before the first reply.
   const users = [{ ...USERS[0], password: await hashPassword(ANA[1]) }, USERS[2]];

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { estimateTokens } from "../../core/base/token_budget.ts";
 import { tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 function assertStrict(schema, at) {
   assert.equal(typeof schema.type, "string", at);
@@ -92,30 +93,33 @@ Deno.test("resources and prompts are served, and outside edits are seen at once"
   assert.deepEqual((await ok("search", { query: "lapsang" })).hits, []);
 });
 
-Deno.test("stdout carries only the protocol, and the server finishes its write when stdin closes", async () => {
-  await using machine = await tempBrain({ "a.md": "A\n" });
-  machine.write({ ".git/hooks/reference-transaction": "#!/bin/sh\necho noise; echo noise >&2\n" });
-  Deno.chmodSync(`${machine.root}/.git/hooks/reference-transaction`, 0o755);
-  const request = (id, method, params) => JSON.stringify({ jsonrpc: "2.0", id, method, params });
-  const hello = {
-    protocolVersion: "2025-06-18",
-    capabilities: { elicitation: {} },
-    clientInfo: { name: "raw", version: "1" },
-  };
-  const lines = [
-    request(1, "initialize", hello),
-    "not JSON",
-    '{"id": 9}',
-    request(2, "tools/call", { name: "status", arguments: null }),
-    request(3, "tools/call", { name: "forget", arguments: { id: "a.md" } }),
-    request(4, "tools/call", { name: "write_page", arguments: { path: "b.md", content: "B" } }),
-  ];
-  const { code, stdout } = await machine.run(["mcp"], { input: lines.join("\r\n") });
-  const replies = stdout.trim().split("\n").map((line) => JSON.parse(line)).filter(({ method }) => !method);
-  assert.deepEqual([code, replies.map(({ id }) => String(id)).sort()], [0, ["1", "2", "3", "4", "9", "null"]]);
-  assert.match(machine.git("show", "HEAD:b.md"), /B$/);
-  assert.equal(machine.read("a.md"), "A\n");
-});
+Deno.test(
+  needs("shell", "stdout carries only the protocol, and the server finishes its write when stdin closes"),
+  async () => {
+    await using machine = await tempBrain({ "a.md": "A\n" });
+    machine.write({ ".git/hooks/reference-transaction": "#!/bin/sh\necho noise; echo noise >&2\n" });
+    Deno.chmodSync(`${machine.root}/.git/hooks/reference-transaction`, 0o755);
+    const request = (id, method, params) => JSON.stringify({ jsonrpc: "2.0", id, method, params });
+    const hello = {
+      protocolVersion: "2025-06-18",
+      capabilities: { elicitation: {} },
+      clientInfo: { name: "raw", version: "1" },
+    };
+    const lines = [
+      request(1, "initialize", hello),
+      "not JSON",
+      '{"id": 9}',
+      request(2, "tools/call", { name: "status", arguments: null }),
+      request(3, "tools/call", { name: "forget", arguments: { id: "a.md" } }),
+      request(4, "tools/call", { name: "write_page", arguments: { path: "b.md", content: "B" } }),
+    ];
+    const { code, stdout } = await machine.run(["mcp"], { input: lines.join("\r\n") });
+    const replies = stdout.trim().split("\n").map((line) => JSON.parse(line)).filter(({ method }) => !method);
+    assert.deepEqual([code, replies.map(({ id }) => String(id)).sort()], [0, ["1", "2", "3", "4", "9", "null"]]);
+    assert.match(machine.git("show", "HEAD:b.md"), /B$/);
+    assert.equal(machine.read("a.md"), "A\n");
+  },
+);
 
 Deno.test("a very long value in any argument or property gets a short, coded answer", async () => {
   const long = (letter) => letter.repeat(20_000);

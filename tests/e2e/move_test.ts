@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 Deno.test("a move leaves a note that is not in this repository alone, and names it", async () => {
   await using machine = await tempBrain({ "tea.md": "Tea.\n", "diary/tracked.md": "[[tea]]\n" });
@@ -15,17 +16,20 @@ Deno.test("a move leaves a note that is not in this repository alone, and names 
   assert.equal((await machine.json(["move", "diary/é one.md", "open.md"])).error.code, "invalid_path");
 });
 
-Deno.test("a move repoints a note's cards on canvases, and changes no other byte there", async () => {
-  const board = (file) =>
-    `{\r\n\t"nodes":[{"type":"file","file":"${file}"},{"file": "x/chá.md"},{"text":"\\"file\\":\\"chá.md\\""}]}`;
-  await using machine = await tempBrain({ "chá.md": "Tea.\n", "a.canvas": board("ch\\u00e1.md"), "n.md": "" });
-  Deno.symlinkSync("a.canvas", `${machine.root}/link.canvas`);
-  const before = machine.read("a.canvas");
-  assert.equal((await machine.json(["move", "chá.md", "drinks/"])).data.notes_relinked, 1);
-  assert.equal(machine.read("a.canvas"), board("drinks/chá.md"));
-  await machine.json(["undo"]);
-  assert.equal(machine.read("a.canvas"), before);
-});
+Deno.test(
+  needs("symlinks", "a move repoints a note's cards on canvases, and changes no other byte there"),
+  async () => {
+    const board = (file) =>
+      `{\r\n\t"nodes":[{"type":"file","file":"${file}"},{"file": "x/chá.md"},{"text":"\\"file\\":\\"chá.md\\""}]}`;
+    await using machine = await tempBrain({ "chá.md": "Tea.\n", "a.canvas": board("ch\\u00e1.md"), "n.md": "" });
+    Deno.symlinkSync("a.canvas", `${machine.root}/link.canvas`);
+    const before = machine.read("a.canvas");
+    assert.equal((await machine.json(["move", "chá.md", "drinks/"])).data.notes_relinked, 1);
+    assert.equal(machine.read("a.canvas"), board("drinks/chá.md"));
+    await machine.json(["undo"]);
+    assert.equal(machine.read("a.canvas"), before);
+  },
+);
 
 Deno.test("a move to a name that would break its links is refused", async () => {
   await using machine = await tempBrain({ "a.md": "A\n", "links.md": "[[a]], [b](a.md) and `code`\n" });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { parse } from "yaml";
 import { lay, snapshot, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const setup = (brain, ...flags) => brain.json(["obsidian", "setup", ...flags]);
 const actions = ({ data }) => Object.fromEntries(data.files.map(({ path, action }) => [path, action]));
@@ -53,7 +54,7 @@ Deno.test("the user's values stay, from before setup and from after it", async (
   ]);
 });
 
-Deno.test("a file that does not parse and a symbolic link are named and left alone", async () => {
+Deno.test(needs("symlinks", "a file that does not parse and a symbolic link are named and left alone"), async () => {
   await using brain = await tempBrain({ "a.md": "A\n", [GRAPH]: '{"colorGroups": [' });
   const outside = `${brain.home}/outside`;
   lay(outside, { "types.json": "{}" });

@@ -11,11 +11,10 @@ import { ask } from "../../scripts/release/manifest.ts";
 import { McpClient } from "../../scripts/release/mcp_client.ts";
 import { acmeToken, SCANNER_RULE } from "../../scripts/release/write_brain.ts";
 import { BIN, snapshot } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const RELEASES = new URL("../releases/", import.meta.url);
 const releases = [...Deno.readDirSync(RELEASES)].filter((entry) => entry.isDirectory).map((entry) => entry.name);
-// The user's commands need a pseudo-terminal.
-const ignore = Deno.build.os === "windows";
 
 const readJson = (release, file) => JSON.parse(Deno.readTextFileSync(new URL(`${release}/${file}`, RELEASES)));
 
@@ -37,7 +36,7 @@ function recordedPart(today, recorded, ranked) {
 }
 
 for (const release of releases) {
-  Deno.test(`a brain written by ${release} opens whole`, { ignore }, async () => {
+  Deno.test(needs("terminal", `a brain written by ${release} opens whole`), async () => {
     using machine = machineWithBrainOf(release);
     const state = async () => ({ head: await machine.git("rev-parse", "HEAD"), files: snapshot(machine.brain) });
     const before = await state();
@@ -55,7 +54,7 @@ for (const release of releases) {
     assert.equal(await machine.git("status", "--porcelain"), "");
   });
 
-  Deno.test(`every operation of ${release} can be undone, newest first`, { ignore }, async () => {
+  Deno.test(needs("terminal", `every operation of ${release} can be undone, newest first`), async () => {
     using machine = machineWithBrainOf(release);
     const { start, operations } = readJson(release, "manifest.json");
     // Sync writes the catalog and the log, in commits that are not operations.
@@ -73,7 +72,7 @@ for (const release of releases) {
   });
 }
 
-Deno.test("every release's interface is a subset of today's", { ignore }, async () => {
+Deno.test(needs("terminal", "every release's interface is a subset of today's"), async () => {
   assert.notEqual(releases.length, 0);
   const today = await recordInterface(BIN);
   const broken = releases.flatMap((release) =>

@@ -1,5 +1,6 @@
 // The narrowest moment of a write or a merge: HEAD has moved, and no file has. Git's own hook acts right then.
 import assert from "node:assert/strict";
+import { needs } from "../support/needs.ts";
 import { converge, Fleet } from "../support/sync.ts";
 
 const TEA = "wiki/tea.md";
@@ -11,7 +12,7 @@ function onceHeadMoves(peer, script) {
   Deno.chmodSync(`${peer.root}/${hook}`, 0o755);
 }
 
-Deno.test("a file saved in the last instant of a write or a merge survives", async () => {
+Deno.test(needs("shell", "a file saved in the last instant of a write or a merge survives"), async () => {
   await using fleet = new Fleet();
   const [laptop, desktop] = await fleet.pair({ [TEA]: LINES, "wiki/old.md": "Old\n", "wiki/clash.md": "Base\n" });
   onceHeadMoves(laptop, `sed s/One/Um/ ${TEA} > draft && mv draft ${TEA}`);
@@ -31,23 +32,26 @@ Deno.test("a file saved in the last instant of a write or a merge survives", asy
   );
 });
 
-Deno.test("a merge cut short is finished by the next command, around what the user has saved since", async () => {
-  await using fleet = new Fleet();
-  const [laptop, desktop] = await fleet.pair({ [TEA]: LINES, "wiki/old.md": "Old\n" });
-  laptop.write({ [TEA]: LINES.replace("One", "Um"), "wiki/new.md": "New\n" });
-  Deno.removeSync(`${laptop.root}/wiki/old.md`);
-  await laptop.sync();
-  onceHeadMoves(desktop, 'kill -9 "$(cat "$HOME/pid")"');
-  const child = desktop.spawn(["sync"]);
-  Deno.writeTextFileSync(`${desktop.home}/pid`, String(child.pid));
-  await child.stdin.close();
-  assert.equal((await child.output()).signal, "SIGKILL");
-  assert.deepEqual([desktop.head, desktop.read(TEA)], [laptop.head, LINES]);
+Deno.test(
+  needs("shell", "a merge cut short is finished by the next command, around what the user has saved since"),
+  async () => {
+    await using fleet = new Fleet();
+    const [laptop, desktop] = await fleet.pair({ [TEA]: LINES, "wiki/old.md": "Old\n" });
+    laptop.write({ [TEA]: LINES.replace("One", "Um"), "wiki/new.md": "New\n" });
+    Deno.removeSync(`${laptop.root}/wiki/old.md`);
+    await laptop.sync();
+    onceHeadMoves(desktop, 'kill -9 "$(cat "$HOME/pid")"');
+    const child = desktop.spawn(["sync"]);
+    Deno.writeTextFileSync(`${desktop.home}/pid`, String(child.pid));
+    await child.stdin.close();
+    assert.equal((await child.output()).signal, "SIGKILL");
+    assert.deepEqual([desktop.head, desktop.read(TEA)], [laptop.head, LINES]);
 
-  desktop.write({ [TEA]: LINES.replace("Four", "Quatro"), ".git/refs/remotes/origin/main.lock": "" });
-  assert.equal((await desktop.json(["read", "wiki/new.md"])).data.note.content, "New\n");
-  assert.equal(desktop.read(TEA), "Um\nTwo\nThree\nQuatro\n");
-  assert.equal(desktop.git("status", "--porcelain"), ` M ${TEA}`);
-  await converge(desktop, laptop);
-  assert.deepEqual(laptop.copies, []);
-});
+    desktop.write({ [TEA]: LINES.replace("Four", "Quatro"), ".git/refs/remotes/origin/main.lock": "" });
+    assert.equal((await desktop.json(["read", "wiki/new.md"])).data.note.content, "New\n");
+    assert.equal(desktop.read(TEA), "Um\nTwo\nThree\nQuatro\n");
+    assert.equal(desktop.git("status", "--porcelain"), ` M ${TEA}`);
+    await converge(desktop, laptop);
+    assert.deepEqual(laptop.copies, []);
+  },
+);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { fillPlaceholders } from "../../core/formats/rules/examples.ts";
 import { fakeToken, Machine, snapshot, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const MANUAL_RULE = Deno.readTextFileSync(new URL("../../docs/secrets.md", import.meta.url))
   .match(/```yaml\n(message: Acme[^`]+)```/)[1];
@@ -8,7 +9,7 @@ const RULE_FILE = ".cabecao-rules/secrets/acme-token.yaml";
 const acmeToken = fillPlaceholders("acme_{{random:32}}", 3);
 const places = ({ secrets }) => secrets.map(({ path, line, column, rule }) => `${path}:${line}:${column} ${rule}`);
 
-Deno.test("scan reads any folder, shows no value and writes nothing", async () => {
+Deno.test(needs("symlinks", "scan reads any folder, shows no value and writes nothing"), async () => {
   await using machine = new Machine();
   machine.write({
     "clean.md": `${fakeToken(1)} cabecao:allow-secret\n`,

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { lay } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 import { withSchedulers } from "../support/schedulers.ts";
 import { Fleet } from "../support/sync.ts";
 
-const linux = { ignore: Deno.build.os !== "linux" };
-
-Deno.test("cron gets one line that really syncs, and the user's own lines stay", linux, async () => {
+Deno.test(needs("linux", "cron gets one line that really syncs, and the user's own lines stay"), async () => {
   await using fleet = new Fleet();
   const [peer, read] = await withSchedulers(fleet, ["crontab", "systemctl"]);
   const theirs = "MAILTO=me\n\n0 3 * * * backup\n";
@@ -30,7 +29,7 @@ Deno.test("cron gets one line that really syncs, and the user's own lines stay",
   assert.equal(read("table"), theirs);
 });
 
-Deno.test("systemd gets a timer and a service, and loses both", linux, async () => {
+Deno.test(needs("linux", "systemd gets a timer and a service, and loses both"), async () => {
   await using fleet = new Fleet();
   const [peer, read] = await withSchedulers(fleet, ["systemctl"]);
   assert.equal((await peer.json(["schedule", "on"])).error.code, "unavailable");
@@ -45,7 +44,7 @@ Deno.test("systemd gets a timer and a service, and loses both", linux, async () 
   assert.deepEqual([...Deno.readDirSync(`${peer.home}/.config/systemd/user`)], []);
 });
 
-Deno.test("doctor passes a sound brain, and gives a fix for each fault", linux, async () => {
+Deno.test(needs("linux", "doctor passes a sound brain, and gives a fix for each fault"), async () => {
   await using fleet = new Fleet();
   const [peer] = await withSchedulers(fleet, ["crontab"]);
   const faults = async (...flags) => {

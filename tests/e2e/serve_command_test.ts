@@ -3,6 +3,7 @@ import { compareSync } from "bcryptjs";
 import assert from "node:assert/strict";
 import { sleep } from "../../core/base/files.ts";
 import { lay, Machine } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 import { callTool, openLogin, signInAndConnect } from "../support/remote_client.ts";
 import {
   ANA,
@@ -20,7 +21,7 @@ import {
 
 const RULE = { type: "rule", title: "Tabs", content: "Always indent with tabs." };
 
-Deno.test("the official client signs in to the executable and uses its tools", async (t) => {
+Deno.test(needs("shell", "the official client signs in to the executable and uses its tools"), async (t) => {
   await using machine = household();
   lay(machine.root, { ".git/hooks/reference-transaction": `#!/bin/sh\nenv > "$HOME/git-saw"\n` });
   Deno.chmodSync(`${machine.root}/.git/hooks/reference-transaction`, 0o755);
@@ -156,16 +157,19 @@ Deno.test("a hashed password signs in, however its accents were typed", async ()
   assert.equal((await submit("ana", password)).status, 303);
 });
 
-Deno.test("hash-password asks twice at a terminal, and refuses what bcrypt would cut short", async () => {
-  await using machine = new Machine();
-  const type = (again) =>
-    machine.terminal(["serve", "hash-password"], [[/Password:/, `${ANA[1]}\r`], [/Again:/, `${again}\r`]]);
-  assert.ok(compareSync(ANA[1], (await type(ANA[1])).screen.match(/bcrypt:(\S+)/)[1]));
-  assert.match((await type(BOB[1])).screen, /passwords differ/);
-  for (const [input, code] of [["\n", "invalid_argument"], ["é".repeat(37), "too_large"]]) {
-    assert.equal((await machine.json(["serve", "hash-password"], { input })).error.code, code);
-  }
-});
+Deno.test(
+  needs("terminal", "hash-password asks twice at a terminal, and refuses what bcrypt would cut short"),
+  async () => {
+    await using machine = new Machine();
+    const type = (again) =>
+      machine.terminal(["serve", "hash-password"], [[/Password:/, `${ANA[1]}\r`], [/Again:/, `${again}\r`]]);
+    assert.ok(compareSync(ANA[1], (await type(ANA[1])).screen.match(/bcrypt:(\S+)/)[1]));
+    assert.match((await type(BOB[1])).screen, /passwords differ/);
+    for (const [input, code] of [["\n", "invalid_argument"], ["é".repeat(37), "too_large"]]) {
+      assert.equal((await machine.json(["serve", "hash-password"], { input })).error.code, code);
+    }
+  },
+);
 
 Deno.test("check shows who gets what, finding folders from the file's own", async () => {
   await using machine = household();

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { parseNote } from "../../core/formats/notes/mod.ts";
+import { needs } from "../support/needs.ts";
 import { converge, Fleet } from "../support/sync.ts";
 
 Deno.test("different notes join with no copy, and idle syncs make no commit", async () => {
@@ -26,36 +27,43 @@ Deno.test("different notes join with no copy, and idle syncs make no commit", as
   assert.ok(desktop.paths.includes("wiki/coffee.md"));
 });
 
-Deno.test("links, executable bits, submodules, and names that clash as folder or by case", async () => {
-  await using fleet = new Fleet();
-  const [laptop, desktop] = await fleet.pair({ "run.sh": "true\n", "wiki/box/in.md": "In\n", "wiki/door/x.md": "X\n" });
-  Deno.mkdirSync(`${desktop.home}/outside`);
-  Deno.chmodSync(`${laptop.root}/run.sh`, 0o755);
-  for (const folder of ["box", "door"]) Deno.removeSync(`${laptop.root}/wiki/${folder}`, { recursive: true });
-  Deno.symlinkSync(`${desktop.home}/outside`, `${laptop.root}/wiki/door`);
-  Deno.symlinkSync("../AGENTS.md", `${laptop.root}/wiki/guide`);
-  laptop.write({ "wiki/box": "Now a file\n", "wiki/Case.md": "Upper\n" });
-  Deno.mkdirSync(`${laptop.root}/theme`);
-  laptop.git("update-index", "--add", "--cacheinfo", `160000,${laptop.head},theme`);
-  desktop.write({ "wiki/door/new.md": "New\n", "wiki/case.md": "Lower\n" });
-  await converge(laptop, desktop);
-  assert.equal(Deno.statSync(`${desktop.root}/run.sh`).mode & 0o100, 0o100);
-  assert.equal(Deno.readLinkSync(`${desktop.root}/wiki/guide`), "../AGENTS.md");
-  assert.deepEqual(["box", "door/new.md", "Case.md"].map((path) => desktop.read(`wiki/${path}`)), [
-    "Now a file\n",
-    "New\n",
-    "Upper\n",
-  ]);
-  assert.deepEqual(desktop.copies.map((path) => desktop.read(path)), ["Lower\n"]);
-  assert.deepEqual([...Deno.readDirSync(`${desktop.home}/outside`)], []);
-  assert.match(desktop.git("ls-tree", "-r", "HEAD"), /^120000 .*door\.conflict-[^]*/m);
-  assert.match(desktop.git("ls-tree", "HEAD", "theme"), /^160000/);
+Deno.test(
+  needs("symlinks permissions", "links, executable bits, submodules, and names that clash as folder or by case"),
+  async () => {
+    await using fleet = new Fleet();
+    const [laptop, desktop] = await fleet.pair({
+      "run.sh": "true\n",
+      "wiki/box/in.md": "In\n",
+      "wiki/door/x.md": "X\n",
+    });
+    Deno.mkdirSync(`${desktop.home}/outside`);
+    Deno.chmodSync(`${laptop.root}/run.sh`, 0o755);
+    for (const folder of ["box", "door"]) Deno.removeSync(`${laptop.root}/wiki/${folder}`, { recursive: true });
+    Deno.symlinkSync(`${desktop.home}/outside`, `${laptop.root}/wiki/door`);
+    Deno.symlinkSync("../AGENTS.md", `${laptop.root}/wiki/guide`);
+    laptop.write({ "wiki/box": "Now a file\n", "wiki/Case.md": "Upper\n" });
+    Deno.mkdirSync(`${laptop.root}/theme`);
+    laptop.git("update-index", "--add", "--cacheinfo", `160000,${laptop.head},theme`);
+    desktop.write({ "wiki/door/new.md": "New\n", "wiki/case.md": "Lower\n" });
+    await converge(laptop, desktop);
+    assert.equal(Deno.statSync(`${desktop.root}/run.sh`).mode & 0o100, 0o100);
+    assert.equal(Deno.readLinkSync(`${desktop.root}/wiki/guide`), "../AGENTS.md");
+    assert.deepEqual(["box", "door/new.md", "Case.md"].map((path) => desktop.read(`wiki/${path}`)), [
+      "Now a file\n",
+      "New\n",
+      "Upper\n",
+    ]);
+    assert.deepEqual(desktop.copies.map((path) => desktop.read(path)), ["Lower\n"]);
+    assert.deepEqual([...Deno.readDirSync(`${desktop.home}/outside`)], []);
+    assert.match(desktop.git("ls-tree", "-r", "HEAD"), /^120000 .*door\.conflict-[^]*/m);
+    assert.match(desktop.git("ls-tree", "HEAD", "theme"), /^160000/);
 
-  Deno.removeSync(`${laptop.root}/wiki/guide`);
-  Deno.symlinkSync("/nowhere", `${laptop.root}/wiki/guide`);
-  laptop.git("mv", "wiki/Case.md", "wiki/CASE.md");
-  assert.equal((await laptop.json(["sync"])).data.status, "ok");
-  assert.equal((await desktop.json(["sync"])).data.status, "ok");
-  assert.equal(Deno.readLinkSync(`${desktop.root}/wiki/guide`), "/nowhere");
-  assert.equal(desktop.read("wiki/CASE.md"), "Upper\n");
-});
+    Deno.removeSync(`${laptop.root}/wiki/guide`);
+    Deno.symlinkSync("/nowhere", `${laptop.root}/wiki/guide`);
+    laptop.git("mv", "wiki/Case.md", "wiki/CASE.md");
+    assert.equal((await laptop.json(["sync"])).data.status, "ok");
+    assert.equal((await desktop.json(["sync"])).data.status, "ok");
+    assert.equal(Deno.readLinkSync(`${desktop.root}/wiki/guide`), "/nowhere");
+    assert.equal(desktop.read("wiki/CASE.md"), "Upper\n");
+  },
+);

@@ -8,6 +8,7 @@ import { NoteIndex } from "../../core/store/index/mod.ts";
 import { rank } from "../../core/store/search/mod.ts";
 import { DAY, indexed, managed } from "../support/index.ts";
 import { tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const WORDS = ["kelp", "reef", "海带", "ação", "tray.ini", "tide", "c++"];
 const NOTES = {
@@ -60,7 +61,7 @@ async function refill(vault, run) {
   return [...totals];
 }
 
-Deno.test({ name: "two threads make the same index as one", ignore: Deno.env.has("CABECAO_BIN") }, async (t) => {
+Deno.test(needs("bundle", "two threads make the same index as one"), async (t) => {
   using vault = await indexed(NOTES);
   const notes = 1_604;
   const files = notes + 1;
@@ -94,7 +95,7 @@ Deno.test("commands that all find no index give one answer, and the next sees ev
   assert.equal((await machine.json(["read", "late"])).data.note.content, "Just in.");
 });
 
-Deno.test({ name: "a second thread finds the same mentions", ignore: Deno.env.has("CABECAO_BIN") }, async () => {
+Deno.test(needs("bundle", "a second thread finds the same mentions"), async () => {
   const filler = "Plain words and more. ".repeat(40_000);
   using vault = await indexed({
     "a.md": `# Green tea\n\n${filler}Green tea, 图书馆.`,

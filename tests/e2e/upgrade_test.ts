@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
-Deno.test("upgrade adds missing git settings after a restore tag, for the user alone", async () => {
+Deno.test(needs("terminal", "upgrade adds missing git settings after a restore tag, for the user alone"), async () => {
   await using brain = await tempBrain();
   brain.write({ ".gitignore": "mine\r\nlast" });
   brain.git("rm", "-q", ".gitattributes");
@@ -23,7 +24,7 @@ Deno.test("upgrade adds missing git settings after a restore tag, for the user a
   assert.deepEqual(brain.state().files, before.files);
 });
 
-Deno.test("upgrade leaves an adopted vault alone, and refuses a newer schema", async () => {
+Deno.test(needs("terminal", "upgrade leaves an adopted vault alone, and refuses a newer schema"), async () => {
   await using brain = await tempBrain({ "a.md": "A\n" });
   const before = brain.state();
   assert.equal((await brain.terminal(["upgrade"])).code, 0);

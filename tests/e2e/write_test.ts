@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { fakeToken, lay, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const append = (path, content) => ({ path, content, mode: "append" });
 
@@ -34,7 +35,7 @@ Deno.test("the user's uncommitted edit is committed first, unless it holds a sec
   assert.deepEqual(machine.state(), before);
 });
 
-Deno.test("the allow mark clears only the user's own text", async () => {
+Deno.test(needs("terminal", "the allow mark clears only the user's own text"), async () => {
   const marked = `${fakeToken()} cabecao:allow-secret\n`;
   await using machine = await tempBrain({ "a.md": marked, "b.md": `Old: ${fakeToken(2)} here\n` });
   const { ok, call } = await machine.connect();
@@ -158,7 +159,7 @@ Deno.test("a note that is broken is never made worse, and stops nothing else", a
   assert.match(machine.read("yaml.md"), /^---\na: \[1\]\nedited_by/);
 });
 
-Deno.test("nothing is read, indexed or written through a symbolic link", async () => {
+Deno.test(needs("symlinks", "nothing is read, indexed or written through a symbolic link"), async () => {
   await using machine = await tempBrain({ "a.md": "[[far]] [[door/far]]\n" });
   lay(machine.home, { "beyond/far.md": "The aardvark.\n" });
   Deno.symlinkSync(`${machine.home}/beyond`, `${machine.root}/door`);

@@ -2,15 +2,11 @@
 import assert from "node:assert/strict";
 import { blame } from "../../core/store/history/blame.ts";
 import { fakeToken } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 import { Fleet } from "../support/sync.ts";
 
 const DIARY = "wiki/secret/diary.md";
 const GIT_CRYPT = "wiki/secret/** filter=git-crypt diff=git-crypt\n";
-
-/** `.ci/run` installs both programs. Git-crypt has no package for some systems. */
-function needs(program) {
-  return { ignore: !new Deno.Command("sh", { args: ["-c", `command -v ${program}`] }).outputSync().success };
-}
 
 /** Every object on the remote as text, but for the trees, which hold the file names. */
 function onRemote({ hub }) {
@@ -32,8 +28,10 @@ async function blamed({ brain }, path) {
 }
 
 Deno.test(
-  "under git-crypt, the remote gets no text, title or name, and history and blame show the text",
-  needs("git-crypt"),
+  needs(
+    "shell program:git-crypt",
+    "under git-crypt, the remote gets no text, title or name, and history and blame show the text",
+  ),
   async () => {
     await using fleet = new Fleet();
     const laptop = await fleet.join("laptop");
@@ -66,8 +64,10 @@ Deno.test(
 );
 
 Deno.test(
-  "under git-crypt, two machines' edits merge, and a secret committed with plain git blocks sync",
-  needs("git-crypt"),
+  needs(
+    "shell program:git-crypt",
+    "under git-crypt, two machines' edits merge, and a secret committed with plain git blocks sync",
+  ),
   async () => {
     await using fleet = new Fleet();
     const laptop = await fleet.join("laptop");
@@ -90,8 +90,10 @@ Deno.test(
 );
 
 Deno.test(
-  "under git-lfs, a note that grows is stored whole, and its text is what is scanned and shown",
-  needs("git-lfs"),
+  needs(
+    "shell program:git-lfs",
+    "under git-lfs, a note that grows is stored whole, and its text is what is scanned and shown",
+  ),
   async () => {
     await using fleet = new Fleet();
     const laptop = await fleet.join("laptop");
@@ -112,43 +114,52 @@ Deno.test(
   },
 );
 
-Deno.test("a write gives the blob that git add gives, however the filter finds its program and its input", async () => {
-  const filters = {
-    "a relative program": ["sh tools/encode", "base64 -d"],
-    "a relative key, whose absence fails silently": ["cat tools/key - 2>/dev/null | base64", "base64 -d | tail -n +2"],
-    "the file, not the input": ["base64 %f", "base64 -d"],
-    "no way back": ["tr a-z A-Z", "cat"],
-  };
-  for (const [name, [clean, smudge]] of Object.entries(filters)) {
+Deno.test(
+  needs("shell", "a write gives the blob that git add gives, however the filter finds its program and its input"),
+  async () => {
+    const filters = {
+      "a relative program": ["sh tools/encode", "base64 -d"],
+      "a relative key, whose absence fails silently": [
+        "cat tools/key - 2>/dev/null | base64",
+        "base64 -d | tail -n +2",
+      ],
+      "the file, not the input": ["base64 %f", "base64 -d"],
+      "no way back": ["tr a-z A-Z", "cat"],
+    };
+    for (const [name, [clean, smudge]] of Object.entries(filters)) {
+      await using fleet = new Fleet();
+      const laptop = await fleet.join("laptop");
+      // It was committed with carriage returns, before there was a filter.
+      laptop.commit({ "tools/encode": "exec base64\n", "tools/key": "key\n", "wiki/old.md": "old\r\n" });
+      useFilter(laptop, "wiki/*.md", clean, smudge);
+      await laptop.call("write_page", { path: "wiki/new.md", content: "heron" });
+      await laptop.call("write_page", { path: "wiki/old.md", mode: "append", content: "heron" });
+      for (const path of ["wiki/new.md", "wiki/old.md"]) {
+        assert.equal(laptop.git("rev-parse", `HEAD:${path}`), laptop.git("hash-object", path), `${name}: ${path}`);
+      }
+    }
+  },
+);
+
+Deno.test(
+  needs("shell", "a cipher that never repeats itself adds no commit by hand, and a filter that fails commits nothing"),
+  async () => {
     await using fleet = new Fleet();
     const laptop = await fleet.join("laptop");
-    // It was committed with carriage returns, before there was a filter.
-    laptop.commit({ "tools/encode": "exec base64\n", "tools/key": "key\n", "wiki/old.md": "old\r\n" });
-    useFilter(laptop, "wiki/*.md", clean, smudge);
-    await laptop.call("write_page", { path: "wiki/new.md", content: "heron" });
-    await laptop.call("write_page", { path: "wiki/old.md", mode: "append", content: "heron" });
-    for (const path of ["wiki/new.md", "wiki/old.md"]) {
-      assert.equal(laptop.git("rev-parse", `HEAD:${path}`), laptop.git("hash-object", path), `${name}: ${path}`);
-    }
-  }
-});
+    useFilter(laptop, "wiki/*.md", "(echo $$; cat) | base64", "base64 -d | tail -n +2");
+    laptop.commit({ "wiki/a.md": "one\n" });
+    const byHand = laptop.head;
+    await laptop.call("write_page", { path: "wiki/a.md", mode: "append", content: "two" });
+    assert.equal(laptop.git("rev-parse", "HEAD^"), byHand);
 
-Deno.test("a cipher that never repeats itself adds no commit by hand, and a filter that fails commits nothing", async () => {
-  await using fleet = new Fleet();
-  const laptop = await fleet.join("laptop");
-  useFilter(laptop, "wiki/*.md", "(echo $$; cat) | base64", "base64 -d | tail -n +2");
-  laptop.commit({ "wiki/a.md": "one\n" });
-  const byHand = laptop.head;
-  await laptop.call("write_page", { path: "wiki/a.md", mode: "append", content: "two" });
-  assert.equal(laptop.git("rev-parse", "HEAD^"), byHand);
-
-  const { head } = laptop;
-  laptop.git("config", "filter.test.clean", "false");
-  await assert.rejects(laptop.call("write_page", { path: "wiki/b.md", content: "heron" }), /filter of git's failed/);
-  laptop.write({ "wiki/c.md": "heron\n" });
-  await laptop.sync("error");
-  assert.equal(laptop.head, head);
-});
+    const { head } = laptop;
+    laptop.git("config", "filter.test.clean", "false");
+    await assert.rejects(laptop.call("write_page", { path: "wiki/b.md", content: "heron" }), /filter of git's failed/);
+    laptop.write({ "wiki/c.md": "heron\n" });
+    await laptop.sync("error");
+    assert.equal(laptop.head, head);
+  },
+);
 
 Deno.test("what the user keeps out of git stays out, whichever way they told it", async () => {
   const path = "wiki/local.md";

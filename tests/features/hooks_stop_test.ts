@@ -3,6 +3,7 @@ import { setPaused } from "../../core/change/policy/modes.ts";
 import { readRuns } from "../../core/features/hooks/runs.ts";
 import { hookedBrain, note, TEA, TEA_PROMPT } from "../support/hooks.ts";
 import { fakeToken } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -126,7 +127,7 @@ Deno.test("each part can be switched off, and the others go on", async () => {
   assert.equal(await brain.send("codex", { hook_event_name: "UserPromptSubmit", prompt: TEA_PROMPT }), "");
 });
 
-Deno.test("a link in place of the hooks' folder is not followed", { ignore: Deno.build.os === "windows" }, async () => {
+Deno.test(needs("symlinks", "a link in place of the hooks' folder is not followed"), async () => {
   await using brain = hookedBrain();
   Deno.symlinkSync(`${brain.machine.root}/wiki`, `${brain.brain.stateDir}/hooks`);
   await assert.rejects(brain.session("one").prompt("Mend the cart"), /not a folder/);

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { isOnPublicHost, visibilityOf, visibilityWarning } from "../../core/features/sync/visibility.ts";
 import { fakeToken, lay } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 import { converge, Fleet, requireSignIn } from "../support/sync.ts";
 
 Deno.test("over HTTP, a remote that moves starts the sync over, and writes and saves go on meanwhile", async () => {
@@ -66,7 +67,7 @@ Deno.test("a remote is public only when a stranger can read it", async () => {
 });
 
 Deno.test(
-  { name: "a secret in a committed link's target blocks the push", ignore: Deno.build.os === "windows" },
+  needs("symlinks", "a secret in a committed link's target blocks the push"),
   async () => {
     await using fleet = new Fleet();
     const [laptop] = await fleet.pair();

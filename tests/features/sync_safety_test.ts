@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { checkBrainFolder } from "../../core/setup/doctor/_repository.ts";
 import { fakeToken } from "../support/machine.ts";
 import { initBrain } from "../../core/setup/init/mod.ts";
+import { needs } from "../support/needs.ts";
 import { Fleet } from "../support/sync.ts";
 
 function notes(folder: string, text: (at: number) => string = (at) => `Note ${at}\n`): Record<string, string> {
@@ -65,40 +66,43 @@ Deno.test("purged history goes back only when the user says so, or to a new remo
   await laptop.sync();
 });
 
-Deno.test("sync leaves out and names a large file and a submodule's edits, and passes over editors' files", async () => {
-  await using fleet = new Fleet();
-  const [laptop, desktop] = await fleet.pair({ ".cabecao.json": '{"sync": {"maxFileMB": 0.01}}', ".gitignore": "" });
-  const large = new Uint8Array(20_000);
-  // A stand-in for LFS: only the filter's name counts here.
-  laptop.git("config", "filter.lfs.clean", "cat");
-  laptop.write({ ".gitattributes": "*.psd filter=lfs\n", "raw/film.mov": large, "raw/art.psd": large });
-  laptop.write({
-    ".obsidian/app.json": "{}",
-    ".obsidian/workspace.json": "[1]",
-    "wiki/.a.md.swp": "",
-    "wiki/a.md~": "",
-  });
-  laptop.git("clone", "-q", fleet.url, "wiki/shared");
-  laptop.git("add", "--no-warn-embedded-repo", "wiki/shared");
-  laptop.write({ "wiki/shared/mine.md": "Mine\n" });
-  const { warnings } = await laptop.sync();
-  assert.match(warnings.join("\n"), /^Edits inside .* wiki\/shared\/mine\.md.*\nraw\/film\.mov is over 0\.01 MB.*$/);
-  assert.match(onRemote(fleet), /app\.json[^]*art\.psd/);
-  assert.doesNotMatch(onRemote(fleet), /film|workspace|swp|~/);
+Deno.test(
+  needs("shell", "sync leaves out and names a large file and a submodule's edits, and passes over editors' files"),
+  async () => {
+    await using fleet = new Fleet();
+    const [laptop, desktop] = await fleet.pair({ ".cabecao.json": '{"sync": {"maxFileMB": 0.01}}', ".gitignore": "" });
+    const large = new Uint8Array(20_000);
+    // A stand-in for LFS: only the filter's name counts here.
+    laptop.git("config", "filter.lfs.clean", "cat");
+    laptop.write({ ".gitattributes": "*.psd filter=lfs\n", "raw/film.mov": large, "raw/art.psd": large });
+    laptop.write({
+      ".obsidian/app.json": "{}",
+      ".obsidian/workspace.json": "[1]",
+      "wiki/.a.md.swp": "",
+      "wiki/a.md~": "",
+    });
+    laptop.git("clone", "-q", fleet.url, "wiki/shared");
+    laptop.git("add", "--no-warn-embedded-repo", "wiki/shared");
+    laptop.write({ "wiki/shared/mine.md": "Mine\n" });
+    const { warnings } = await laptop.sync();
+    assert.match(warnings.join("\n"), /^Edits inside .* wiki\/shared\/mine\.md.*\nraw\/film\.mov is over 0\.01 MB.*$/);
+    assert.match(onRemote(fleet), /app\.json[^]*art\.psd/);
+    assert.doesNotMatch(onRemote(fleet), /film|workspace|swp|~/);
 
-  desktop.commit({ ".obsidian/workspace.json": "[1]" });
-  await desktop.sync();
-  desktop.write({ ".obsidian/workspace.json": "[2]" });
-  await desktop.sync();
-  await laptop.sync();
-  const verdicts = await checkBrainFolder(desktop.brain);
-  assert.match(verdicts[verdicts.length - 1].message, /: \.obsidian\/workspace\.json\.$/);
-  await desktop.sync();
-  desktop.git("rm", "-q", "--cached", ".obsidian/workspace.json");
-  await desktop.sync();
-  assert.doesNotMatch(onRemote(fleet), /workspace\.json/);
-  assert.equal(desktop.read(".obsidian/workspace.json"), "[2]");
-});
+    desktop.commit({ ".obsidian/workspace.json": "[1]" });
+    await desktop.sync();
+    desktop.write({ ".obsidian/workspace.json": "[2]" });
+    await desktop.sync();
+    await laptop.sync();
+    const verdicts = await checkBrainFolder(desktop.brain);
+    assert.match(verdicts[verdicts.length - 1].message, /: \.obsidian\/workspace\.json\.$/);
+    await desktop.sync();
+    desktop.git("rm", "-q", "--cached", ".obsidian/workspace.json");
+    await desktop.sync();
+    assert.doesNotMatch(onRemote(fleet), /workspace\.json/);
+    assert.equal(desktop.read(".obsidian/workspace.json"), "[2]");
+  },
+);
 
 Deno.test("conflict markers that git no longer knows of are not committed, but an example is", async () => {
   await using fleet = new Fleet();

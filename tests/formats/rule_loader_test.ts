@@ -4,6 +4,7 @@ import { loadRules } from "../../core/formats/rules/mod.ts";
 import { compilePattern } from "../../core/formats/rules/pattern.ts";
 import { loadScanner } from "../../core/formats/secrets/mod.ts";
 import { secretRuleSchema } from "../../core/formats/secrets/schema.ts";
+import { needs } from "../support/needs.ts";
 
 const RULE = "message: Acme token\nkeywords: [acme_]\npattern: 'acme_(?<secret>[a-z0-9]{12})'\n";
 const SAMPLE = fillPlaceholders("Use acme_{{random:12:lower}} here");
@@ -65,7 +66,7 @@ Deno.test("a broken rule stops the scanner, with its file, line and cause", asyn
   }
 });
 
-Deno.test("a symbolic link is refused, not followed or skipped", { ignore: Deno.build.os === "windows" }, async () => {
+Deno.test(needs("symlinks", "a symbolic link is refused, not followed or skipped"), async () => {
   using rules = withRules({});
   using other = withRules({ "acme.yaml": RULE });
   Deno.symlinkSync(`${other.folder}/acme.yaml`, `${rules.folder}/acme.yaml`);

@@ -1,11 +1,11 @@
-// The stand-in programs start with `#!/bin/sh`, so these tests do not run on Windows.
 import assert from "node:assert/strict";
 import { scheduleOff, scheduleOn } from "../../core/setup/schedule/mod.ts";
 import { Brain } from "../../core/store/brain/brain.ts";
+import { needs } from "../support/needs.ts";
 import { withSchedulers } from "../support/schedulers.ts";
 import { Fleet } from "../support/sync.ts";
 
-Deno.test("launchd and Task Scheduler get their jobs", async () => {
+Deno.test(needs("shell", "launchd and Task Scheduler get their jobs"), async () => {
   await using fleet = new Fleet();
   const [peer, read] = await withSchedulers(fleet, ["launchctl", "schtasks"]);
   const programs = { launchctl: `${peer.home}/bin/launchctl`, schtasks: `${peer.home}/bin/schtasks` };

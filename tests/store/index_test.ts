@@ -5,15 +5,15 @@ import { LIMITS } from "../../core/base/limits.ts";
 import { type NoteFilter, NoteIndex, type NoteRow } from "../../core/store/index/mod.ts";
 import { rank } from "../../core/store/search/mod.ts";
 import { DAY, indexed, managed } from "../support/index.ts";
+import { needs } from "../support/needs.ts";
 
-const windows = Deno.build.os === "windows";
 const pathsOf = (rows: NoteRow[]) => rows.map((row) => row.path);
 const many = (count: number) =>
   Object.fromEntries(Array.from({ length: count }, (_, n) => [`${n}.md`, `walrus [[${n}]]`]));
 
 for (const watch of [false, true]) {
-  const test = (name: string, fn: () => Promise<void>, ignore = false) =>
-    Deno.test(`${name} (${watch ? "watching" : "scanning"})`, { ignore }, fn);
+  const test = (name: string, fn: () => Promise<void>, wanted = "") =>
+    Deno.test(needs(wanted, `${name} (${watch ? "watching" : "scanning"})`), fn);
 
   test("the next refresh sees notes and folders come, change, move and go", async () => {
     using vault = await indexed({ "wiki/a.md": "walrus" }, { watch });
@@ -73,7 +73,7 @@ for (const watch of [false, true]) {
     for (const name of ["index.db", "index.db-wal"]) vault.write(`.cabecao/${name}`, "not a database ".repeat(999));
     vault.write("c.md", "walrus");
     assert.equal((await vault.fresh("walrus")).length, 3);
-  }, windows);
+  }, "unlinking");
 
   test("links, dot-folders and pipes are never read", async () => {
     using outside = await indexed({ "secret.md": "walrus" });
@@ -94,7 +94,7 @@ for (const watch of [false, true]) {
     Deno.removeSync(`${vault.root}/wiki/pipe.md`);
     vault.write("wiki/b.md", "otter");
     assert.deepEqual(await vault.fresh("otter"), ["wiki/b.md"]);
-  }, windows);
+  }, "symlinks fifos");
 }
 
 Deno.test("damage anywhere in the file is repaired by the query that meets it", async () => {

@@ -1,6 +1,7 @@
 // The Chromium on PATH, driven by Playwright. With CABECAO_SCREENSHOTS set to a folder, `picture` saves into it.
 import { chromium, type Page } from "playwright-core";
 import { findProgram } from "../../cli/launcher/machine.ts";
+import { needs } from "./needs.ts";
 
 const executablePath = findProgram("chromium", Deno.env.toObject());
 const SIZES = {
@@ -16,7 +17,9 @@ export interface Visit {
 }
 
 /** Playwright keeps timers of its own. */
-export const BROWSER_TEST = { ignore: !executablePath, sanitizeOps: false, sanitizeResources: false };
+export function inBrowser(name: string): Omit<Deno.TestDefinition, "fn"> {
+  return { ...needs("program:chromium", name), sanitizeOps: false, sanitizeResources: false };
+}
 
 /** Runs `visit` at desktop size and at phone size. An error in the page fails it. */
 export async function atEachSize(t: Deno.TestContext, visit: (visit: Visit) => Promise<void>): Promise<void> {

@@ -1,5 +1,6 @@
 // Machines that share a remote: a bare folder, or the same folder served by git's own HTTP backend on loopback.
 import assert from "node:assert/strict";
+import { findProgram } from "../../cli/launcher/machine.ts";
 import { syncBrain } from "../../core/features/sync/mod.ts";
 import { perform } from "../../core/operations/runner/perform.ts";
 import { operationModules } from "../../core/operations/runner/registry.ts";
@@ -7,8 +8,7 @@ import { initBrain } from "../../core/setup/init/mod.ts";
 import { Brain } from "../../core/store/brain/brain.ts";
 import { Machine, snapshot } from "./machine.ts";
 
-const gitLookup = new Deno.Command("sh", { args: ["-c", "command -v git"] }).outputSync();
-const GIT = new TextDecoder().decode(gitLookup.stdout).trim();
+const GIT = findProgram("git", { PATH: Deno.env.get("PATH") });
 
 /** The regular files under a folder, outside dot-folders. `folder` is empty or ends with a slash. */
 function filesUnder(root, folder) {
