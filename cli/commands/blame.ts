@@ -55,6 +55,11 @@ export default {
     const data = { path, origin, trust, edited_by: editedBy, lines, truncated, next_offset, data_notice: DATA_NOTICE };
 
     const rows = renderLines(lines, offset, style);
+    if (lines.some(({ actor }) => actor === "unknown")) {
+      rows.push(
+        style.dim("This clone is shallow, so it cannot tell who wrote some lines. `git fetch --unshallow` mends that."),
+      );
+    }
     if (next_offset) rows.push(style.dim(`More with --offset ${next_offset}`));
     return { data, text: rows.join("\n") };
   },

@@ -9,6 +9,8 @@ export const LIMITS = {
   titleCharacters: 500,
   /** A larger note is listed and reported, but not indexed. */
   noteBytes: 8 * 1024 * 1024,
+  /** A move holds its files in memory. */
+  movedBytes: 200 * 1024 * 1024,
   /** What a reply may cost unless the caller asks for more. */
   replyTokens: 7_000,
   /** What an agent gets however much it asks for: clients refuse a reply of 25,000. */

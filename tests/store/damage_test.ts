@@ -94,3 +94,23 @@ Deno.test("an endless run of combining marks is broken up, and other text is nor
   const runs = normalizeText(`a${"\u0301\u0323".repeat(600)}`, "NFD").split("\u034f");
   assert.equal(runs.length, 40);
 });
+
+Deno.test("blame heeds no list of commits to ignore, and fails where it cannot tell", async () => {
+  await using vault = inProcessBrain();
+  const { brain, machine, call } = vault;
+  await call("write_page", { path: "wiki/a.md", content: "One" });
+  await call("write_page", { path: "wiki/a.md", mode: "append", content: "Two" });
+  const history = await brain.history();
+  machine.git("config", "--global", "blame.ignoreRevsFile", ".git-blame-ignore-revs");
+  assert.equal((await blame(brain.git, history, "wiki/a.md", "One"))[0].actor, "agent:tester");
+  assert.equal((await blame(brain.git, history, "wiki/new.md", "New"))[0].commit, null);
+  const blob = machine.git("rev-parse", "HEAD^:wiki/a.md");
+  Deno.removeSync(`${brain.root}/.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`);
+  await assert.rejects(blame(brain.git, history, "wiki/a.md", "One"), /cannot be told/);
+});
+
+Deno.test("a move of more than fits in memory is refused before anything is read", async () => {
+  await using vault = inProcessBrain({ "wiki/film.mp4": "" });
+  Deno.truncateSync(`${vault.brain.root}/wiki/film.mp4`, 201 * 2 ** 20);
+  assert.equal((await vault.call("move", { from: "wiki/film.mp4", to: "wiki/old.mp4" })).error.code, "too_large");
+});

@@ -1,5 +1,7 @@
+import { decode, parentOf, statOf } from "../../base/files.ts";
 import { filtersOn } from "../../base/git/filters.ts";
-import type { Git } from "../../base/git/git.ts";
+import { type Git, gitProblem } from "../../base/git/git.ts";
+import { Problem } from "../../base/problem.ts";
 import { conflictOf } from "../../formats/notes/mod.ts";
 import { authorsOfFiltered } from "./blame_filtered.ts";
 import { actorOf, type Entry, type History } from "./history.ts";
@@ -22,6 +24,9 @@ interface AuthoredLine {
 }
 
 const MAX_TRACE_DEPTH = 8;
+/** A list of commits to ignore would give an agent's lines to someone else, and a missing one makes git fail. */
+const BLAME = ["blame", "--line-porcelain", "--no-textconv", "--no-ignore-revs-file"];
+const NOT_COMMITTED = /no such path|no such ref: HEAD|bad revision/;
 
 /** One line of `git blame --line-porcelain`: its commit, its file and its text. */
 const PORCELAIN_LINE = /(?:^|\n)([0-9a-f]{40,64}) \d+ \d+[^]*?\nfilename ([^\n]*)\n\t([^\n]*)/g;
@@ -46,6 +51,17 @@ function parseBlame(report: string, history: History, path: string): AuthoredLin
   }));
 }
 
+function cannotTell(path: string, why: string, nextStep: string): Problem {
+  return new Problem("git_failed", `Who wrote ${path} cannot be told: ${why}`, nextStep);
+}
+
+function requireOwnFile({ root }: Git, path: string): void {
+  for (let folder = parentOf(path); folder; folder = parentOf(folder)) {
+    if (!statOf(`${root}/${folder}/.git`)) continue;
+    throw cannotTell(path, `${folder} is a git repository of its own.`, "Run `git blame` there.");
+  }
+}
+
 /** With no `revision`, the file on disk. Undefined when git does not have the file. */
 async function authorsAt(
   git: Git,
@@ -55,9 +71,10 @@ async function authorsAt(
   depth: number = 0,
 ): Promise<AuthoredLine[] | undefined> {
   const revisions = revision === undefined ? [] : [revision];
-  const report = await git.maybe(["blame", "--line-porcelain", "--no-textconv", ...revisions, "--", path]);
-  if (report === undefined) return undefined;
-  const lines = parseBlame(report, history, path);
+  const { code, stdout, stderr } = await git.attempt([...BLAME, ...revisions, "--", path]);
+  if (code !== 0 && NOT_COMMITTED.test(stderr)) return undefined;
+  if (code !== 0) throw cannotTell(path, gitProblem(BLAME, stderr).message, "Run `git fsck` in the brain.");
+  const lines = parseBlame(decode(stdout), history, path);
   if (depth >= MAX_TRACE_DEPTH) return lines;
   for (const [entry, itsLines] of Map.groupBy(lines, (line) => line.entry)) {
     if (!entry) continue;
@@ -85,6 +102,7 @@ async function isOrWasFiltered(git: Git, history: History, path: string): Promis
 
 /** Who wrote each line of a note as it is on disk. `text` serves for a note that git does not have yet. */
 export async function blame(git: Git, history: History, path: string, text: string): Promise<BlamedLine[]> {
+  requireOwnFile(git, path);
   const lines = await isOrWasFiltered(git, history, path)
     ? await authorsOfFiltered(git, history, path, text)
     : await authorsAt(git, history, path) ?? uncommittedLines(path, text);

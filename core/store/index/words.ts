@@ -1,4 +1,5 @@
 // The one place where text is cut into words, for notes and queries alike.
+import { normalizeText } from "../../base/text.ts";
 import { HAN_AND_KANA, HANGUL, SOUTHEAST_ASIAN } from "../../base/writing_systems.ts";
 
 /** Every character but letters and digits that a word can hold. */
@@ -58,12 +59,11 @@ export function fold(text: string): string {
 }
 
 function foldUnicode(text: string): string {
-  return text
-    .normalize("NFKD")
+  const plain = normalizeText(text, "NFKD")
     .toLowerCase()
     .replace(/[\u0300-\u036f\u0591-\u05bd\u064b-\u0655\u0640\u00ad]/g, "")
-    .replace(/[ßæœøłđıς\u2010]/g, (letter) => PLAIN_LETTERS[letter])
-    .normalize("NFC");
+    .replace(/[ßæœøłđıς\u2010]/g, (letter) => PLAIN_LETTERS[letter]);
+  return normalizeText(plain);
 }
 
 function kindOf(code: number): number {
