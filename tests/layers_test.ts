@@ -66,3 +66,31 @@ Deno.test("only mcp/ knows the SDK, and core never prints", () => {
   }
   for (const path of sourcesIn("core")) assert.doesNotMatch(read(path), /console\.\w+\(|Deno\.std(out|err)/, path);
 });
+
+/** The files that look past an agent's view of the brain, each with its reason. */
+const SEE_HIDDEN_FILES: Record<string, string> = {
+  "core/change/edit/new_note.ts": "finds a name that is free on the disk",
+  "core/change/edit/relink_hidden.ts": "mends links silently",
+  "core/change/policy/places.ts": "checks a write against the disk",
+  "core/change/undo/_hidden.ts": "puts mended links back",
+  "core/change/undo/revert.ts": "checks a write against the disk",
+  "core/change/write/_hidden.ts": "refuses a write in any spelling",
+  "core/features/ask/_privacy_filter.ts": "masks the names of private notes",
+  "core/features/ask/mod.ts": "masks the names of private notes",
+  "core/features/ask/sharing.ts": "masks the names of private notes",
+  "core/features/consolidate/rollback.ts": "takes a failed run back in full",
+  "core/features/consolidate/session.ts": "squashes nothing away",
+  "core/features/export/graph.ts": "withholds facts about private notes",
+  "core/features/export/save.ts": "checks a write against the disk",
+  "core/features/import/_plan.ts": "spells a folder to write to",
+  "core/operations/forget.ts": "spells a folder to write to",
+  "core/setup/upgrade/mod.ts": "is the user's alone",
+};
+
+Deno.test("only the listed files look past what an agent may see", () => {
+  const wayRound =
+    /seenBy\("user"\)|reader: "user"|withHiddenFiles\(|import \{[^}]*\blocate\b[^}]*\} from "[^"]*paths\.ts"/;
+  const sources = ["core", "mcp", "cli"].flatMap(sourcesIn).filter((path) => !path.startsWith("core/store/brain/"));
+  const unlisted = sources.filter((path) => wayRound.test(read(path)) && !(path in SEE_HIDDEN_FILES));
+  assert.deepEqual(unlisted, [], "Use the caller's own brain and `brain.locate`, or list the file with its reason.");
+});

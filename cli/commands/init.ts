@@ -50,6 +50,7 @@ export default {
       url: args.text("url"),
       machine: args.text("machine"),
       dryRun: args.flag("dry-run"),
+      reader: cli.caller.kind,
     });
     if (result.dry_run) {
       const lines = [

@@ -20,7 +20,6 @@ import { isPrivate } from "../formats/notes/privacy.ts";
 import { titleFrom } from "../formats/notes/title.ts";
 import { RAW, TYPE_FOLDERS } from "../formats/paths/layout.ts";
 import type { Brain } from "../store/brain/brain.ts";
-import { locate } from "../store/brain/paths.ts";
 import { rank } from "../store/search/mod.ts";
 import { writeOperation } from "./runner/define.ts";
 
@@ -44,7 +43,7 @@ function sourceFile({ brain, caller }: Context, path: string): string {
     throw new Problem("invalid_argument", "cabecao fetches no web page.", nextStep);
   }
   if (caller.kind === "user" && unlessMissing(() => Deno.statSync(path))?.isFile) return path;
-  const found = locate(brain.root, path);
+  const found = brain.locate(path);
   if (found.kind !== "file") throw new Problem("not_found", `There is no file ${path}.`, "Check the path.");
   return `${brain.root}/${found.path}`;
 }
@@ -93,11 +92,11 @@ function comparable(text: string): string {
 }
 
 /** Sources with one title are numbered, and any of them may be this text. */
-function earlierCopy({ root }: Brain, stem: string, body: string): string | undefined {
+function earlierCopy(brain: Brain, stem: string, body: string): string | undefined {
   for (let count = 1; count <= MAX_SAME_TITLE; count++) {
-    const { path, kind } = locate(root, numberedPath(stem, count));
+    const { path, kind } = brain.locate(numberedPath(stem, count));
     if (kind !== "file") return undefined;
-    const saved = noteIn(path, readBytes(`${root}/${path}`));
+    const saved = noteIn(path, readBytes(`${brain.root}/${path}`));
     if (saved && comparable(saved.body) === comparable(body)) return path;
   }
 }

@@ -12,6 +12,7 @@ import {
 import { foldName } from "../../formats/notes/mod.ts";
 import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
+import { locate } from "../../store/brain/paths.ts";
 import type { Hiding } from "../../store/hiding/hiding.ts";
 import type { Change, Plan } from "../plan.ts";
 import { commitSection } from "./set_section.ts";
@@ -22,9 +23,12 @@ function isHiddenAfter(hiding: Hiding, { path, after }: Change): boolean {
 }
 
 /** No confirmation lifts this. Nor may an agent hide a note, which would take it out of every other agent's recall. */
-export function refuseHidden({ hiding }: Brain, changes: Change[]): void {
+export function refuseHidden({ root, hiding }: Brain, changes: Change[]): void {
+  if (hiding.isEmpty) return;
+  // In any spelling: a later check would tell the true one.
+  const isHiddenNow = ({ path }: Change): boolean => hiding.hides(locate(root, path).path);
   const notSettings = changes.filter(({ path }) => path !== CONFIG_FILE);
-  if (!notSettings.some((change) => hiding.hides(change.path) || isHiddenAfter(hiding, change))) return;
+  if (!notSettings.some((change) => isHiddenNow(change) || isHiddenAfter(hiding, change))) return;
   throw new Problem(
     "human_only",
     "The user keeps that place, or a note marked in that way, to themselves. Nothing was changed.",

@@ -31,7 +31,10 @@ export async function checkTarget(context: Context, format: ExportFormat, path: 
   }
   if (isInFolder(path, brain.root)) {
     requireWritable(brain, caller);
-    locate(brain.root, path.slice(brain.root.length + 1));
+    const { path: inside } = locate(brain.root, path.slice(brain.root.length + 1));
+    if (brain.seenBy(caller.kind).hiding.hidesPath(inside)) {
+      throw new Problem("human_only", "The user keeps that place to themselves.", `${elsewhere}.`);
+    }
   }
   const existing = statOf(path);
   if (!existing) return;
