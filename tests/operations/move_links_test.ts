@@ -1,6 +1,7 @@
 // Whatever is read as a link follows a move, and no new name takes a link from its note.
 import assert from "node:assert/strict";
 import { inProcessBrain, USER } from "../support/in_process.ts";
+import { fakeToken } from "../support/machine.ts";
 
 const ANY_FOLDER = { ".cabecao.json": '{ "noteDirs": ["."], "indexMd": false }\n' };
 
@@ -32,6 +33,20 @@ Deno.test("a moved note's own links keep their files, folders and pages", async 
     `<img src="${up}img/a.png" srcset="${up}img/a.png, ${up}img/b.png 2x"> [a](${up}img) [b](${up}.github/ci.yml) ` +
     `[c](${up}guide/) [d](${up}LICENSE) [e](/img/a.png) [f](gone.md) [g](#top)\n`;
   await checkMove({ ...others, "n.md": links("") }, "n.md", "x/y/", { "x/y/n.md": links("../../") });
+});
+
+Deno.test("the move of a note that already holds a secret can be undone", async () => {
+  const text = (up: string): string => `[b](${up}b.md) ${token}\n`;
+  const token = fakeToken();
+  await checkMove({ "a.md": text(""), "b.md": "" }, "a.md", "x/", { "x/a.md": text("../") });
+});
+
+Deno.test("an agent's folder move leaves a hidden note in place, and mends its links silently", async () => {
+  const settings = JSON.stringify({ noteDirs: ["."], indexMd: false, hidden: { paths: ["x/diary.md"] } });
+  await using vault = inProcessBrain({ ".cabecao.json": settings, "x/diary.md": "[[x/a]]\n", "x/a.md": "A.\n" });
+  const moved = await vault.call("move", { from: "x", to: "y" });
+  assert.doesNotMatch(JSON.stringify(moved), /diary/);
+  assert.deepEqual([moved.files_moved, vault.machine.read("x/diary.md")], [1, "[[y/a]]\n"]);
 });
 
 Deno.test("Logseq's names follow a page", async () => {

@@ -1,4 +1,5 @@
 // The refusals that no confirmation lifts: secrets, forbidden places, oversized notes and broken frontmatter.
+import { sameBytes } from "../../base/files.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
 import { hasBrokenYaml } from "../../formats/merge/note.ts";
@@ -53,6 +54,7 @@ function subtract(scan: Scan, known: Scan): Scan {
  * this write's doing. An agent can neither add a secret under the user's allow mark, nor add or remove such a mark.
  */
 function newSecrets(scanner: Scanner, { change, oldBytes }: Revision, isUsersText: boolean): SecretFind[] {
+  if (sameBytes(change.after, oldBytes)) return [];
   const scan = (text: string, honourAllow: boolean): Scan => ({ text, finds: scanner.scan(text, { honourAllow }) });
   const after = scan(new TextDecoder().decode(change.after), isUsersText);
   if (after.finds.length === 0) return [];
@@ -122,7 +124,12 @@ export function checkPlan(
     const { path, before, after } = revision.change;
     // A name that was made from a title may spell what the title did not.
     const inName = after && !before ? scanner.scan(path, { honourAllow: false }) : [];
-    return [...inName, ...newSecrets(scanner, revision, isUsersText)].map((find) => ({ ...find, path }));
+    // An undone move brings back the text that the file had at its other path.
+    const oldBytes = revision.oldBytes ?? (undoing ? revision.change.takenFrom?.bytes : undefined);
+    return [...inName, ...newSecrets(scanner, { ...revision, oldBytes }, isUsersText)].map((find) => ({
+      ...find,
+      path,
+    }));
   });
   if (finds.length > 0) throw secretProblem(finds);
 }

@@ -34,7 +34,8 @@ const MAX_COLUMN = 2000;
 /** Counts from 1, and is 1 too beyond `MAX_COLUMN`. A byte order mark takes no column. */
 export function columnOf(text: string, offset: number): number {
   const from = Math.max(0, offset - MAX_COLUMN);
-  const lineBreak = text.slice(from, offset).lastIndexOf("\n");
+  const before = text.slice(from, offset);
+  const lineBreak = Math.max(before.lastIndexOf("\n"), before.lastIndexOf("\r"));
   if (lineBreak >= 0) return offset - (from + lineBreak);
   if (from > 0) return 1;
   return text.startsWith("\ufeff") ? offset : offset + 1;

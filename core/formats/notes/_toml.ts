@@ -8,7 +8,7 @@ import { deepEqual } from "./_yaml_editor.ts";
 import { isStandInKey } from "./provenance_keys.ts";
 import type { Frontmatter } from "./types.ts";
 
-const PROVENANCE_COMMENT = /^(\s*(\w+) *= *)(.*?)\s*$/;
+const PROVENANCE_COMMENT = /^(\s*(\w+) *= *)(.*)/;
 const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
 const DATE = /^\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?$/;
 const MAX_MESSAGE_LENGTH = 120;
@@ -114,7 +114,7 @@ class TomlReader implements ParsedYaml {
   }
 
   #readComment({ value: text, range }: AST.Comment): void {
-    const [, lead, property, written] = PROVENANCE_COMMENT.exec(text) ?? [];
+    const [, lead, property, written] = PROVENANCE_COMMENT.exec(text.trimEnd()) ?? [];
     const lines = this.#linesOf(range[0], range[1]);
     const hasOwnLine = this.toml.slice(lines.start, range[0]).trim() === "";
     const value = property && hasOwnLine && isStandInKey(property) ? parseJson(written) : undefined;
