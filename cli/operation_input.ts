@@ -13,6 +13,15 @@ const SHORT_FLAGS: Record<string, string> = { session_handle: "session", confirm
 const NEVER_EMPTY = ["op", "session", "content_hash"];
 /** UTF-8 takes up to four bytes for a character. The rest is room for the other fields of `--json-input`. */
 const MAX_BYTES = 4 * LIMITS.writeCharacters + 65_536;
+const COMPARISON_SIGNS: Record<string, string> = {
+  ">=": "gte",
+  "<=": "lte",
+  ">": "gt",
+  "<": "lt",
+  "!=": "not",
+  "~": "contains",
+};
+const CONDITION = /^([^={][^=]*?)(>=|<=|!=|[<>~](?!=))(.*)$/s;
 
 type Input = Record<string, unknown>;
 
@@ -84,8 +93,22 @@ function parsePairs(pairs: string[], flag: string): Input {
   return Object.fromEntries(entries);
 }
 
+/** `rating>=6` gives `{rating: {gte: 6}}`. All that is said of one key must hold. */
+function parseConditions(conditions: string[], flag: string): Input {
+  const byKey = new Map<string, unknown[]>();
+  for (const condition of conditions) {
+    const [, key, sign, text] = condition.match(CONDITION) ?? [];
+    const wanted = key === undefined ? parsePairs([condition], flag) : {
+      [key.trim()]: { [COMPARISON_SIGNS[sign]]: parseValue(text.trim()) },
+    };
+    for (const [name, value] of Object.entries(wanted)) byKey.getOrInsert(name, []).push(value);
+  }
+  return Object.fromEntries([...byKey].map(([key, values]) => [key, values.length === 1 ? values[0] : values]));
+}
+
 function valueOf(args: Args, flag: string, { type, items }: FieldSchema): unknown {
   if (type === "boolean") return args.flag(flag);
+  if (flag === "where") return parseConditions(args.list(flag), flag);
   if (type === "object") return parsePairs(args.list(flag), flag);
   if (type !== "array") return args.text(flag);
   const list = args.list(flag);

@@ -25,7 +25,13 @@ export function styleFor(colour: boolean): Style {
     green: paint(32, 39),
     yellow: paint(33, 39),
     cyan: paint(36, 39),
+    columns: terminalColumns(),
   };
+}
+
+/** Undefined when the output is no terminal, or one that does not know its size. */
+function terminalColumns(): number | undefined {
+  return Deno.stdout.isTerminal() ? Deno.consoleSize().columns || undefined : undefined;
 }
 
 /** Text for a terminal: our colours become escapes, and any other control character becomes visible. */

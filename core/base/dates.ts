@@ -63,3 +63,38 @@ export function formatDate(date: Date, format: string): string {
 export function addDays(day: Day, days: number): Day {
   return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 }
+
+export function daysBetween(from: Day, to: Day): number {
+  return (Date.parse(to) - Date.parse(from)) / DAY_MS;
+}
+
+const WEEK_TOKEN = /\[[^\]]*\]|gggg|GGGG|ww?|WW?|Q|DDDD?|(?<!d)d(?!d)|E/g;
+
+/** The week's year and number. ISO weeks start on Monday, and those of Moment's English on Sunday. */
+function weekOf(day: Day, isIso: boolean): { year: number; week: number } {
+  const weekday = new Date(day).getUTCDay();
+  // A week belongs to the year of its Thursday, or of its Saturday.
+  const deciding = addDays(day, isIso ? 3 - (weekday + 6) % 7 : 6 - weekday);
+  const year = deciding.slice(0, 4);
+  return { year: Number(year), week: Math.floor(daysBetween(`${year}-01-01`, deciding) / 7) + 1 };
+}
+
+function formatWeekToken(date: Date, token: string): string {
+  const day = formatDate(date, "YYYY-MM-DD");
+  const { year, week } = weekOf(day, token === token.toUpperCase());
+  if (/^g/i.test(token)) return String(year);
+  if (/^w/i.test(token)) return padded(week, token.length);
+  if (token === "Q") return String(Math.floor(date.getMonth() / 3) + 1);
+  if (token === "d") return String(date.getDay());
+  if (token === "E") return String(date.getDay() || 7);
+  return padded(daysBetween(`${date.getFullYear()}-01-01`, day) + 1, token === "DDDD" ? 3 : 1);
+}
+
+/** `formatDate` with Moment's weeks, quarters and numbered days, which the names of daily notes use. */
+export function formatDateWithWeeks(date: Date, format: string): string {
+  const filled = format.replace(
+    WEEK_TOKEN,
+    (token) => token.startsWith("[") ? token : `[${formatWeekToken(date, token)}]`,
+  );
+  return formatDate(date, filled);
+}

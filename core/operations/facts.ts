@@ -49,7 +49,7 @@ export default operation({
   summary: "List facts with their periods: current first, expired last.",
   effect: "read",
   input: z.object({
-    subject: z.string().optional().describe("A name or wikilink"),
+    subject: z.string().optional().describe("A name, wikilink or id"),
     predicate: z.string().optional(),
     object: z.string().optional(),
     as_of: day.optional(),

@@ -1,69 +1,96 @@
 import * as z from "zod";
-import { day, types } from "../formats/notes/fields.ts";
-import { checkedFolder } from "../store/brain/paths.ts";
-import { clipField, clippedSummary } from "../store/search/clipped_summary.ts";
-import { operation } from "./runner/define.ts";
-import { offsetField, page, pageLimitField, renderPaging, tagFilter, whereFilter } from "./shared/listing.ts";
-import { renderProvenance } from "./shared/render.ts";
-import { formatField } from "./shared/format.ts";
-import { noteLine, titledText } from "../features/lines/mod.ts";
 import { formatOf } from "../change/caller.ts";
-import type { NoteIndex, NoteRow } from "../store/index/mod.ts";
+import { countValues, type ListedNote, listNotes, listTasks, unknownNamesIn, withDays } from "../features/list/mod.ts";
+import { day, types } from "../formats/notes/fields.ts";
+import { TASK_STATUSES } from "../formats/notes/tasks.ts";
+import { checkedFolder } from "../store/brain/paths.ts";
+import type { NoteIndex } from "../store/index/mod.ts";
+import { clipField } from "../store/search/clipped_summary.ts";
+import { operation } from "./runner/define.ts";
+import { formatField } from "./shared/format.ts";
+import {
+  offsetField,
+  page,
+  pageLimitField,
+  propertiesField,
+  sortField,
+  tagFilter,
+  whereFilter,
+} from "./shared/listing.ts";
+import { listLines, type ListReply, renderList } from "./shared/render_list.ts";
 
 /** More than this could never fit in an agent's reply. */
-const MAX_NOTES_FOR_AGENT = 200;
+const MAX_ITEMS_FOR_AGENT = 200;
 
-/** The start of each note's text, by path. */
-function openingsOf(index: NoteIndex, rows: NoteRow[]): Map<string, string> {
-  const notes = index.readMemories({ includeArchived: true }, (reader) => reader.at(rows.map(({ path }) => path)));
-  return new Map(notes.map(({ path, body }) => [path, clipField(body)]));
+/** Gives each note the start of its text. */
+function withOpenings(index: NoteIndex, notes: ListedNote[]): ListedNote[] {
+  const stored = index.readMemories({ includeArchived: true }, (reader) => reader.at(notes.map(({ path }) => path)));
+  const openings = new Map(stored.map(({ path, body }) => [path, clipField(body)]));
+  return notes.map((note) => ({ ...note, content: openings.get(note.path) }));
 }
 
 export default operation({
   name: "list",
-  summary: "List notes, newest first.",
+  summary: "List notes, newest first, or their tasks.",
   effect: "read",
   input: z.object({
     folder: z.string().optional(),
     types: types.optional(),
     tags: tagFilter.optional(),
-    where: whereFilter.optional().describe("Frontmatter values"),
+    where: whereFilter.optional().describe("Property: value, or {gt|gte|lt|lte|not|contains: value}"),
     since: day.optional().describe("Changed since this date"),
     open_tasks: z.boolean().optional(),
+    sort: sortField.optional().describe("A property; -rating descends"),
+    properties: propertiesField.optional().describe("Columns to give"),
+    count_by: z.string().optional().describe("A property, or tags"),
+    tasks: z.enum([...TASK_STATUSES, "all"]).optional().describe("Task rows; where and sort also take due and text"),
     limit: pageLimitField,
     offset: offsetField,
     format: formatField,
-  }),
+  }).refine(
+    ({ count_by, tasks, sort, properties }) => !count_by || !(tasks || sort || properties?.length),
+    "count_by goes with neither tasks, sort nor properties.",
+  ),
   positional: ["folder"],
   examples: [
     "cabecao list wiki/concepts",
     "cabecao list --where status=draft --since 2026-01-01",
+    "cabecao list books --where 'rating>=6' --sort -rating --properties author,rating",
+    "cabecao list --count-by status",
     "cabecao list --open-tasks",
   ],
-  async run({ folder, open_tasks, limit, offset = 0, format, ...rest }, { brain, caller }) {
-    const filter = { ...rest, folder: checkedFolder(brain, folder), openTasks: open_tasks || undefined };
-    const index = await brain.index();
+  async run(input, { brain, caller }): Promise<ListReply> {
+    const { types, tags, since, sort, properties = [], count_by, tasks, offset = 0 } = input;
     const today = brain.today();
+    const where = withDays(input.where ?? [], today);
+    const folder = checkedFolder(brain, input.folder);
+    const filter = { folder, types, tags, since, where, openTasks: input.open_tasks || undefined };
     const unbounded = caller.kind === "user";
-    const rows = index.notes(filter, unbounded ? limit : Math.min(limit, MAX_NOTES_FOR_AGENT), offset);
-    const texts = formatOf({ format }, caller) === "lines" ? openingsOf(index, rows) : undefined;
-    const shown = rows.map((row) => ({
-      ...clippedSummary(row, today),
-      updated: row.updated ?? row.created,
-      content: texts?.get(row.path),
-    }));
-    const [notes, paging] = page(shown, offset, index.count(filter), unbounded);
-    return { notes, ...paging };
+    const limit = unbounded ? input.limit : Math.min(input.limit, MAX_ITEMS_FOR_AGENT);
+    const request = { filter, order: sort, properties, limit, offset, today };
+    const index = await brain.index();
+    const keys = [sort?.key, count_by, ...properties].filter((key) => key !== undefined);
+    const noticeFor = (total: number): string | undefined => {
+      // Where notes passed, only one of several types can be unknown.
+      const doubted = total === 0 ? filter : { types };
+      return unknownNamesIn(index, doubted, keys, tasks !== undefined).join(" ") || undefined;
+    };
+
+    if (count_by) {
+      const { items, total } = countValues(index, request, count_by);
+      const [counts, paging] = page(items, offset, total, unbounded);
+      return { counts, ...paging, notice: noticeFor(total) };
+    }
+    if (tasks) {
+      const { items, total } = listTasks(index, request, tasks);
+      const [rows, paging] = page(items, offset, total, unbounded);
+      return { tasks: rows, ...paging, notice: noticeFor(total) };
+    }
+    const { items, total } = listNotes(index, request);
+    const needsOpenings = formatOf(input, caller) === "lines" && properties.length === 0;
+    const [notes, paging] = page(needsOpenings ? withOpenings(index, items) : items, offset, total, unbounded);
+    return { notes, ...paging, notice: noticeFor(total) };
   },
-  lines({ notes, total, next_offset }): string[] {
-    const lines = notes.map((note) => noteLine(note, titledText(note.title, note.content ?? "")));
-    if (next_offset !== undefined) lines.push(`${total - next_offset} more from offset ${next_offset}.`);
-    return lines.length > 0 ? lines : ["No note matches."];
-  },
-  render(result, style): string {
-    const lines = result.notes.map((note) =>
-      `${style.cyan(note.path)}  ${style.bold(note.title)}  ${renderProvenance(note, style)}`
-    );
-    return [...lines, ...renderPaging(result, style)].join("\n") || "No note matches.";
-  },
+  lines: listLines,
+  render: renderList,
 });

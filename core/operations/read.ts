@@ -10,7 +10,7 @@ import type { Brain } from "../store/brain/brain.ts";
 import { findPaths, loadNote } from "../store/brain/find_note.ts";
 import { dateOf, type NoteIndex, type NoteSummary, summarize } from "../store/index/mod.ts";
 import { operation } from "./runner/define.ts";
-import { renderProvenance } from "./shared/render.ts";
+import { renderProvenance, renderValue } from "./shared/render.ts";
 
 /** What the lists beside the content may cost: the headings and the backlinks, then the properties and the links. */
 const SHORT_LIST_TOKENS = 700;
@@ -20,6 +20,8 @@ const MAX_BACKLINKS = 60;
 const MAX_PRINTED_BACKLINKS = 5;
 const MAX_PROBLEMS = 3;
 const MAX_CANDIDATES = 10;
+/** The properties that a note's first line at the terminal already gives. */
+const SHOWN_ABOVE = ["title", "type", "origin", "edited_by"];
 
 /** Instruction and control files are readable but have no row in the index. */
 function summaryOf(note: Note, index: NoteIndex, brain: Brain): NoteSummary {
@@ -61,7 +63,7 @@ export default operation({
   summary: "Read a note, with its links, backlinks and the content_hash that edits need.",
   effect: "read",
   input: z.object({
-    path: notePath.optional().describe("A path, name or title"),
+    path: notePath.optional().describe("A path, name, title or daily:today"),
     id: z.string().optional(),
     section: z.string().optional().describe("Only this heading"),
     offset: z.int().min(0).optional().describe("A next_offset, to read on"),
@@ -110,8 +112,11 @@ export default operation({
       next_step: nextStep(contentIsCut, listsAreCut),
     };
   },
-  render({ note, totals, next_offset, candidates, problems, backlinks }, style): string {
+  render({ note, frontmatter, totals, next_offset, candidates, problems, backlinks }, style): string {
     const lines = [`${style.bold(note.title)}  ${style.dim(note.path)}  ${renderProvenance(note, style)}`];
+    for (const [key, value] of Object.entries(frontmatter)) {
+      if (!SHOWN_ABOVE.includes(key)) lines.push(`${style.dim(`${key}:`)} ${renderValue(value)}`.trimEnd());
+    }
     for (const problem of problems) lines.push(style.yellow(`Frontmatter, ${problem}`));
     lines.push("", note.content.replace(/^\s*\n/, "").trimEnd());
     if (totals.backlinks > 0) {

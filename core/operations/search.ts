@@ -9,7 +9,8 @@ import { formatField } from "./shared/format.ts";
 export default operation({
   name: "search",
   summary: "Find notes by words or a question.",
-  guidance: 'Forgives accents, endings and typos. "Quotes" need the exact phrase.',
+  guidance: 'Forgives accents, endings and typos. "Quotes" need the exact phrase. ' +
+    "Reads dates (last week) and Obsidian's tag: path: file: task-todo: [key:value], with which -word and OR count.",
   effect: "read",
   input: z.object({
     query: z.string().refine((text) => text.trim() !== "", "must not be empty"),
@@ -20,12 +21,15 @@ export default operation({
     limit: limitField(10, 100),
     as_of: day.optional(),
     budget_tokens: z.int().min(1).optional(),
+    literal: z.boolean().optional().describe("Read no operators"),
     format: formatField,
   }),
   positional: ["query"],
   examples: [
     "cabecao search how do we deploy",
     `cabecao search '"connection pool"' --types gotcha --scope project:shop`,
+    "cabecao search 'tag:recipe lentils -soup'",
+    "cabecao search what did I do last week",
     "cabecao search office address --as-of 2024-01-01",
   ],
   run: ({ format: _format, ...input }, context) => searchNotes(input, context),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Problem } from "../base/problem.ts";
+import { warn } from "../base/warn.ts";
 import {
   commitLine,
   editPlan,
@@ -26,13 +27,34 @@ import {
 } from "../formats/notes/mod.ts";
 import { typeOfFolder } from "../formats/paths/layout.ts";
 import type { Brain } from "../store/brain/brain.ts";
-import { requireOnePath } from "../store/brain/find_note.ts";
+import { type DailyNote, dailyNote, fillTemplate } from "../store/brain/daily_note.ts";
+import { fileNamed, loadNote, requireOnePath } from "../store/brain/find_note.ts";
 import { writeOperation } from "./runner/define.ts";
 
 function createPlan(brain: Brain, path: string, content: string, frontmatter: Frontmatter): Plan<object> {
   const impliedType = carriesProvenance(path, brain.config) ? typeOfFolder(path) : undefined;
   const values = impliedType && !("type" in frontmatter) ? { type: impliedType, ...frontmatter } : frontmatter;
   const text = Object.keys(values).length > 0 ? composeNote(values, content) : content;
+  return { changes: [creation(path, text)], lines: [commitLine("add", parseNote(path, text))], result: {} };
+}
+
+/** The text that a day's note starts with. Empty when the settings name no template that is there. */
+async function templateText(brain: Brain, daily: DailyNote): Promise<string> {
+  if (!daily.template) return "";
+  const named = daily.template.replace(/^\/+/, "");
+  const path = fileNamed(brain, named) ?? await findNamedNote(brain, named);
+  if (path) return fillTemplate(brain, daily, loadNote(brain, path).note.text);
+  warn(
+    "The day's note was started without its template",
+    new Error("The template that Obsidian's settings name is missing."),
+  );
+  return "";
+}
+
+function createFromTemplate(path: string, template: string, content: string, frontmatter: Frontmatter): Plan<object> {
+  const withContent = appendBlock(template, content);
+  requireSameFrontmatter(parseNote(path, template), withContent);
+  const text = Object.keys(frontmatter).length > 0 ? editFrontmatter(withContent, frontmatter) : withContent;
   return { changes: [creation(path, text)], lines: [commitLine("add", parseNote(path, text))], result: {} };
 }
 
@@ -60,7 +82,7 @@ export default writeOperation({
   effect: "write",
   destructive: true,
   input: z.object({
-    path: notePath,
+    path: notePath.describe("Or daily:today"),
     content: z.string().describe("The body, without frontmatter"),
     mode: z.enum(["create", "overwrite", "append"]).default("create"),
     frontmatter: properties.optional().describe("Properties to set"),
@@ -73,8 +95,9 @@ export default writeOperation({
     'echo "Oolong takes 90 °C." | cabecao write wiki/concepts/tea.md --mode append',
   ],
   async plan({ path: requested, content, mode, frontmatter = {}, content_hash }, { brain }) {
+    const daily = dailyNote(brain, requested);
     const named = mode === "create" ? undefined : await findNamedNote(brain, requested);
-    const { path, exists } = newPath(brain, named ?? withDefaultExtension(requested));
+    const { path, exists } = newPath(brain, named ?? daily?.path ?? withDefaultExtension(requested));
     requireNotePath(path);
     requirePlainBody(content);
     const values = tidyProperties(frontmatter);
@@ -85,7 +108,10 @@ export default writeOperation({
 
     // An append may start a note, unless its hash shows that the caller expects one to be there.
     const mayCreate = mode === "create" || (mode === "append" && !content_hash);
-    if (!exists && mayCreate) return createPlan(brain, path, content, values);
+    if (!exists && mayCreate) {
+      const template = daily && await templateText(brain, daily);
+      return template ? createFromTemplate(path, template, content, values) : createPlan(brain, path, content, values);
+    }
     if (mode === "create") {
       throw new Problem("already_exists", `${path} already exists.`, "Read it, then append, patch or overwrite.");
     }

@@ -4,7 +4,7 @@ import { plural } from "../../base/style.ts";
 import { warn } from "../../base/warn.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
-import { hitFor, rank, search, type SearchRequest, type SearchResult } from "../../store/search/mod.ts";
+import { hitFor, rank, search, type SearchRequest, type SearchResult, wordsOf } from "../../store/search/mod.ts";
 import { backlogLock } from "./backlog.ts";
 import { blend, isLiteral, nearest } from "./blend.ts";
 import { Embedder } from "./embedder.ts";
@@ -43,15 +43,16 @@ export class Meaning {
 
   /** `inBackground` is for servers: the backlog is worked through after the answer. */
   async search(index: NoteIndex, request: SearchRequest, inBackground: boolean = false): Promise<SearchResult> {
-    if (isLiteral(request.query)) return search(index, request);
-    const { similarities, notice } = await this.#compare(index, request.query, "query");
+    const words = wordsOf(index, request);
+    if (isLiteral(words)) return search(index, request);
+    const { similarities, notice } = await this.#compare(index, words, "query");
     if (!similarities) return { ...search(index, request), notice };
     if (inBackground) this.#workThroughBacklog(index);
     const wide = { ...request, limit: Math.max(request.limit, CANDIDATES) };
     const byKeywords = search(index, wide);
-    // A note that only meaning finds would not hold the phrase.
+    // A note that only meaning finds would not hold the phrase, or pass the operators.
     const needsPhrase = QUOTED_PHRASE.test(request.query) && !byKeywords.phrasesIgnored;
-    const byMeaning = needsPhrase ? [] : nearest(index, similarities, wide);
+    const byMeaning = needsPhrase || byKeywords.operators ? [] : nearest(index, similarities, wide);
     const blended = blend(index, request, byKeywords.hits, byMeaning, similarities);
     const hits = blended.map(({ row, score, byWords, start }) => {
       return byWords ? { ...byWords, score } : hitFor(index, row, score, start);

@@ -5,8 +5,8 @@ import { estimateTokens, takeWithin } from "../../base/token_budget.ts";
 import type { Context } from "../../change/context.ts";
 import { checkedFolder } from "../../store/brain/paths.ts";
 import type { NoteIndex, NoteSummary } from "../../store/index/mod.ts";
-import { clippedSummary } from "../../store/search/clipped_summary.ts";
-import { type Hit, search, type SearchResult } from "../../store/search/mod.ts";
+import { clipField, clippedSummary } from "../../store/search/clipped_summary.ts";
+import { type Hit, type HitLink, type Period, search, type SearchResult } from "../../store/search/mod.ts";
 import { meaningOf } from "../embeddings/mod.ts";
 
 const HITS_WITH_RELATED = 3;
@@ -23,18 +23,24 @@ export interface ShownHit extends NoteSummary {
   heading_path: string[];
   snippet: string;
   superseded_by?: string;
+  link?: ShownLink;
 }
+
+/** The link that brought a hit. `text` is from the note at `path`, and `trust` is that note's. */
+type ShownLink = Omit<HitLink, "text"> & { text?: string };
 
 /** `via` is the hit that leads to it. */
 type RelatedNote = NoteSummary & { via: string };
 
-export function showHit({ row, score, headingPath, snippet }: Hit, day: Day): ShownHit {
+export function showHit({ row, score, headingPath, snippet, link }: Hit, day: Day): ShownHit {
   return {
     ...clippedSummary(row, day),
     score: Number(score.toPrecision(SCORE_DIGITS)),
     heading_path: headingPath,
     snippet,
     superseded_by: row.supersededBy,
+    // A link in the hit itself is in its snippet.
+    link: link && { ...link, text: link.direction === "out" ? link.text : undefined },
   };
 }
 
@@ -59,9 +65,20 @@ function relatedTo(hits: Hit[], index: NoteIndex, scope: string | undefined, day
   return related;
 }
 
-function noticeFor({ corrections, phrasesIgnored, notice }: SearchResult): string | undefined {
+function periodSentence({ text, from, to, hasNotes }: NonNullable<SearchResult["period"]>): string {
+  const reading = `Read "${text}" as ${from === to ? from : `${from} to ${to}`}`;
+  return hasNotes ? `${reading}.` : `${reading}, but no note is of that time.`;
+}
+
+function noticeFor(found: SearchResult): string | undefined {
+  const { corrections, suggestions, phrasesIgnored, operators, period, notice } = found;
   const sentences: string[] = [];
   if (notice) sentences.push(notice);
+  const words = found.words ? `, searching for "${found.words}"` : "";
+  if (operators) sentences.push(`Read as the filter ${operators}${words}.`);
+  if (period) sentences.push(periodSentence(period));
+  sentences.push(...found.unknownNames);
+  for (const { from, to } of suggestions) sentences.push(`No note has "${from}". Did you mean "${to}"?`);
   for (const { from, to } of corrections) sentences.push(`Corrected "${from}" to "${to}".`);
   if (phrasesIgnored) sentences.push("No note has the quoted words in that order, so they were matched one by one.");
   return sentences.length > 0 ? sentences.join(" ") : undefined;
@@ -88,12 +105,19 @@ export interface SearchInput {
   folder?: string;
   as_of?: Day;
   budget_tokens?: number;
+  literal?: boolean;
 }
 
 export interface SearchReply {
   hits: ShownHit[];
   related: RelatedNote[];
   corrections: SearchResult["corrections"];
+  /** Corrections that were not applied. */
+  suggestions?: SearchResult["suggestions"];
+  /** Absent when the query was read as words alone. */
+  read_as?: { words: string; filter?: string; period?: Period };
+  /** For the terminal, which marks them. */
+  matched_words?: string[];
   notice?: string;
   truncated: boolean;
   next_step?: string;
@@ -103,6 +127,11 @@ export interface SearchReply {
 function budgetFor({ caller }: Context, asked: number | undefined): number {
   if (caller.kind === "user") return asked ?? Infinity;
   return Math.min(asked ?? LIMITS.replyTokens, LIMITS.maxReplyTokens);
+}
+
+function readingOf({ words, operators, period }: SearchResult, literal: boolean | undefined): SearchReply["read_as"] {
+  if (!operators && !period && !literal) return undefined;
+  return { words: clipField(words), filter: operators, period: period && { from: period.from, to: period.to } };
 }
 
 export async function searchNotes(input: SearchInput, context: Context): Promise<SearchReply> {
@@ -122,6 +151,9 @@ export async function searchNotes(input: SearchInput, context: Context): Promise
     hits,
     related: takeWithin(related, budget - estimateTokens(hits)),
     corrections: found.corrections,
+    suggestions: found.suggestions.length > 0 ? found.suggestions : undefined,
+    read_as: readingOf(found, input.literal),
+    matched_words: caller.kind === "user" ? found.forms : undefined,
     notice: noticeFor(found),
     truncated,
     next_step: truncated ? "Raise budget_tokens, or narrow the search, for the rest." : undefined,

@@ -1,30 +1,33 @@
-// Reads dates as people write them in frontmatter, in English and Portuguese.
+// Reads dates as people write them in frontmatter, in English, Portuguese and Spanish.
 import type { Day, Validity } from "./types.ts";
 
 const MAX_DATE_LENGTH = 64;
 
-const MONTHS = [
-  "january janeiro",
-  "february fevereiro",
-  "march março",
-  "april abril",
-  "may maio",
-  "june junho",
-  "july julho",
-  "august agosto",
-  "september sept setembro",
-  "october outubro",
-  "november novembro",
-  "december dezembro",
+/** Each month's names. */
+export const MONTH_NAMES = [
+  ["january", "janeiro", "enero"],
+  ["february", "fevereiro", "febrero"],
+  ["march", "março", "marzo"],
+  ["april", "abril"],
+  ["may", "maio", "mayo"],
+  ["june", "junho", "junio"],
+  ["july", "julho", "julio"],
+  ["august", "agosto"],
+  ["september", "setembro", "septiembre"],
+  ["october", "outubro", "octubre"],
+  ["november", "novembro", "noviembre"],
+  ["december", "dezembro", "diciembre"],
 ];
-const MONTH_NUMBERS = new Map<string, number>();
-for (const [index, names] of MONTHS.entries()) {
-  for (const name of names.split(" ")) {
+const MONTH_NUMBERS = new Map([["sept", 9], ["marco", 3]]);
+for (const [index, names] of MONTH_NAMES.entries()) {
+  for (const name of names) {
     MONTH_NUMBERS.set(name, index + 1);
     MONTH_NUMBERS.set(name.slice(0, 3), index + 1);
   }
 }
 
+/** Seconds or milliseconds since 1970, from 2001 to 2033. Other numbers are likelier to be ids, or dates run together. */
+const EPOCH = /^(1\d{9})(?:\d{3}|\.\d+)?$/;
 const TIME = /(?:t|,? +)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /;
 const YEAR_FIRST = /^(\d{4})(?:[-/.年](\d{1,2})[-/.月](\d{1,2})日?|(\d\d)(\d\d))$/;
@@ -87,7 +90,8 @@ export function parseDay(value: unknown): Day | undefined {
   if (typeof value !== "number" && typeof value !== "string") return undefined;
   const text = String(value);
   if (text.length > MAX_DATE_LENGTH || !/\d{4}/.test(text)) return undefined;
-  return parseDateText(datePart(text));
+  const seconds = EPOCH.exec(text)?.[1];
+  return seconds ? today(new Date(Number(seconds) * 1_000)) : parseDateText(datePart(text));
 }
 
 /** The day on this machine's calendar. */

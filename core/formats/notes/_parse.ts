@@ -10,6 +10,7 @@ import { lineCounter, mask, withoutLoneCr } from "./_text.ts";
 import { type LinkText, type ParsedYaml, YamlFault } from "./_yaml.ts";
 import { baseName, foldName } from "./names.ts";
 import { isStandInKey, STAND_IN_PREFIX, usualKey } from "./provenance_keys.ts";
+import { taskAt } from "./tasks.ts";
 import {
   type Day,
   type Fact,
@@ -202,6 +203,7 @@ export function parseNote(path: string, text: string): Note {
   const links = frontmatterLinks.concat(body.links);
   for (const link of links) link.line = lineOf(link.start);
 
+  const tasks = blocks.taskBoxes.map((box) => taskAt(text, box, lineOf(box)));
   const origin = originOf(path, properties, managed);
   return {
     path,
@@ -222,7 +224,8 @@ export function parseNote(path: string, text: string): Note {
     blockIds: blockIdsIn(source, bodyStart, body),
     anchors: inline.anchors,
     links,
-    openTasks: blocks.taskBoxes.filter((box) => text.startsWith("[ ]", box)).length,
+    tasks,
+    openTasks: tasks.filter(({ status }) => status === "open").length,
     origin,
     trust: trustOf(properties, origin),
     editedBy: editorOf(properties, managed),

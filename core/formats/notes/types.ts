@@ -1,4 +1,5 @@
 import type { Day } from "../../base/dates.ts";
+import type { Task } from "./tasks.ts";
 
 export const NOTE_TYPES = [
   "source",
@@ -98,6 +99,7 @@ export interface Note {
   /** The ids that HTML and `{#id}` give. */
   anchors: string[];
   links: Link[];
+  tasks: Task[];
   openTasks: number;
   /** With the defaults applied: `human` and `high`, or `ingest:unknown` and `low` under `raw/`. */
   origin: string;

@@ -1,11 +1,14 @@
 // What the operations that return lists of notes share.
 import * as z from "zod";
+import { isMapping } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { Style } from "../../base/style.ts";
 import { takeWithin } from "../../base/token_budget.ts";
 import { tags } from "../../formats/notes/fields.ts";
+import { COMPARISONS, type PropertyCondition, type SortOrder } from "../../store/index/types.ts";
 
 const MAX_CONDITIONS = 50;
+const MAX_COLUMNS = 20;
 /** Leaves room for the rest of the reply. */
 const MAX_PAGE_TOKENS = LIMITS.replyTokens - 500;
 
@@ -26,15 +29,41 @@ function valuesIn(value: unknown): unknown[] {
   return Array.isArray(value) ? value.flat(2) : [value];
 }
 
-/** Gives a pair for each key and each of its values. */
+/** The conditions that one key's value stands for. Undefined when it is neither plain nor made of comparisons. */
+function conditionsOn(
+  key: string,
+  wanted: unknown,
+  comparison?: PropertyCondition[2],
+): (PropertyCondition | undefined)[] {
+  return valuesIn(wanted).flatMap((item): (PropertyCondition | undefined)[] => {
+    if (item === null) return [comparison === undefined || comparison === "not" ? [key, null, comparison] : undefined];
+    if (typeof item !== "object") return [[key, String(item), comparison]];
+    const parts = comparison || !isMapping(item) ? [] : Object.entries(item);
+    if (parts.length === 0) return [undefined];
+    return parts.flatMap(([name, value]) => {
+      const known = COMPARISONS.find((candidate) => candidate === name);
+      return known ? conditionsOn(key, value, known) : [undefined];
+    });
+  });
+}
+
 export const whereFilter = z.record(z.string(), z.unknown()).transform((wanted, context) => {
-  const conditions = Object.entries(wanted).flatMap(([key, value]) => valuesIn(value).map((item) => ({ key, item })));
-  const hasObject = conditions.some(({ item }) => item !== null && typeof item === "object");
-  if (conditions.length > MAX_CONDITIONS || hasObject) {
-    context.addIssue({ code: "custom", message: `takes at most ${MAX_CONDITIONS} plain values` });
+  const conditions = Object.entries(wanted).flatMap(([key, value]) => conditionsOn(key, value));
+  if (conditions.length > MAX_CONDITIONS || conditions.includes(undefined)) {
+    const message = `takes at most ${MAX_CONDITIONS} plain values, each alone or under ${COMPARISONS.join(", ")}`;
+    context.addIssue({ code: "custom", message });
   }
-  return conditions.map(({ key, item }): [string, string | null] => [key, item === null ? null : String(item)]);
+  return conditions.filter((condition) => condition !== undefined);
 });
+
+/** `rating`, or `-rating` for the highest first. */
+export const sortField = z.string().regex(/^(?!-?\s*$)/, "must name a property").transform((text): SortOrder => {
+  return { key: text.replace(/^-/, "").trim(), descending: text.startsWith("-") };
+});
+
+export const propertiesField = z.array(z.string())
+  .transform((names) => names.flatMap((name) => name.split(",")).map((name) => name.trim()).filter(Boolean))
+  .refine((names) => names.length <= MAX_COLUMNS, `takes at most ${MAX_COLUMNS} names`);
 
 export interface Paging {
   total: number;

@@ -21,6 +21,20 @@ export function renderProvenance({ type, origin, trust, edited_by, validity }: N
   return parts.join(" ");
 }
 
+/** Nothing for a note that is the user's own and current. */
+export function renderForeignProvenance(note: NoteSummary, style: Style): string {
+  const isOwn = note.origin === "human" && !note.edited_by && note.trust !== "low";
+  if (!isOwn) return renderProvenance(note, style);
+  return note.validity === "current" ? "" : renderValidity(note.validity, style);
+}
+
+/** A property's value on one line. */
+export function renderValue(value: unknown): string {
+  if (value === null || value === undefined) return "";
+  if (Array.isArray(value)) return value.map(renderValue).join(", ");
+  return typeof value === "object" ? JSON.stringify(value) : String(value).trim().replace(/\s+/g, " ");
+}
+
 function renderEntry(entry: EntrySummary, actorWidth: number, style: Style): string {
   const { time, actor, op, commit, summary, approved, undone } = entry;
   const id = op ?? commit.slice(0, SHORT_COMMIT_LENGTH);

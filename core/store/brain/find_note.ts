@@ -6,6 +6,7 @@ import { HIDDEN_SECTION } from "../../formats/config/hidden_list.ts";
 import { decodeNote, isMarkdown, type Note, parseNote, wikilinkTarget } from "../../formats/notes/mod.ts";
 import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import type { Brain } from "./brain.ts";
+import { dailyNote } from "./daily_note.ts";
 
 const MAX_SUGGESTIONS = 3;
 const MAX_QUOTED_NAME_LENGTH = 200;
@@ -38,6 +39,11 @@ export function loadNote({ root, hiding }: Brain, path: string): NoteFile {
 }
 
 async function notFound(brain: Brain, name: string): Promise<Problem> {
+  const daily = dailyNote(brain, name);
+  if (daily) {
+    const next = "Start it with `cabecao daily TEXT`, or by appending to it.";
+    return new Problem("not_found", `There is no note for ${daily.day} yet.`, next, { suggestions: [] });
+  }
   const index = await brain.index();
   const suggestions = index.similarNames(name, MAX_SUGGESTIONS);
   const next = suggestions.length > 0 ? `Did you mean ${suggestions.join(", ")}?` : "Find it with `search` or `list`.";
@@ -55,6 +61,8 @@ export function fileNamed(brain: Brain, path: string): string | undefined {
     const found = brain.locate(candidate);
     if (found.kind === "file") return found.path;
   }
+  const daily = dailyNote(brain, path);
+  return daily && brain.locate(daily.path).kind === "file" ? daily.path : undefined;
 }
 
 /** Finds a note by path, id, wikilink, file name, title or alias. With several, the first is the one to use. */

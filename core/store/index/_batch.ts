@@ -20,8 +20,10 @@ export interface FileEntry {
   problem?: IndexingProblem;
 }
 
+type Table = "files" | "notes" | "labels" | "links" | "facts" | "properties" | "tasks" | "memories" | "memory_terms";
+
 export interface Batch {
-  rows: Record<"files" | "notes" | "labels" | "links" | "facts" | "memories" | "memory_terms", Row[]>;
+  rows: Record<Table, Row[]>;
   texts: NoteRows["texts"][];
   /** Link keys of the notes whose supersession may have changed. */
   touchedKeys: string[];
@@ -64,6 +66,8 @@ export class Batcher {
         labels: notes.flatMap(({ labels }) => labels),
         links: notes.flatMap(({ links }) => links),
         facts: notes.flatMap(({ facts }) => facts),
+        properties: notes.flatMap(({ properties }) => properties),
+        tasks: notes.flatMap(({ tasks }) => tasks),
         memories: notes.flatMap(({ memories }) => memories),
         memory_terms: notes.flatMap(({ memory_terms }) => memory_terms),
       },

@@ -3,7 +3,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlit
 import { WORD_SYMBOLS } from "./words.ts";
 
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
-const VERSION = 9;
+const VERSION = 10;
 
 const CACHE_KIB = 8_000;
 
@@ -22,7 +22,7 @@ const SCHEMA = `
     n INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, id TEXT, managed INTEGER, type TEXT, title TEXT, scope TEXT,
     origin TEXT, trust TEXT, editedBy TEXT, approvedBy TEXT, influenced INTEGER, private INTEGER, archived INTEGER,
     created TEXT, updated TEXT, validFrom TEXT, validUntil TEXT, ownUntil TEXT, supersededBy TEXT, modifiedMs REAL,
-    changed TEXT, openTasks INTEGER, pinned INTEGER, confirmed TEXT, ref TEXT
+    changed TEXT, openTasks INTEGER, pinned INTEGER, confirmed TEXT, ref TEXT, day TEXT
   );
   CREATE INDEX notes_by_id ON notes (id COLLATE NOCASE) WHERE id IS NOT NULL;
   CREATE INDEX notes_by_type ON notes (type, changed, modifiedMs) WHERE type IS NOT NULL;
@@ -40,9 +40,13 @@ const SCHEMA = `
   );
   CREATE INDEX facts_by_subject ON facts (subjectKey);
   CREATE INDEX facts_by_object ON facts (objectKey);
+  CREATE TABLE properties (n INTEGER, key TEXT, text TEXT, value, PRIMARY KEY (n, key, text)) WITHOUT ROWID;
+  CREATE TABLE tasks (
+    n INTEGER, position INTEGER, line INTEGER, mark TEXT, status TEXT, text TEXT, folded TEXT, due TEXT,
+    PRIMARY KEY (n, position)
+  ) WITHOUT ROWID;
   CREATE TABLE texts (
-    n INTEGER PRIMARY KEY, length INTEGER, head TEXT, properties TEXT, names TEXT, details TEXT, headings TEXT,
-    body TEXT
+    n INTEGER PRIMARY KEY, length INTEGER, head TEXT, names TEXT, details TEXT, headings TEXT, body TEXT
   );
   CREATE TABLE memories (
     n INTEGER PRIMARY KEY, kind TEXT, length INTEGER, terms TEXT, textHash TEXT, confirmations INTEGER, files TEXT,
@@ -64,12 +68,19 @@ export function withoutSeparators(sql: string): string {
   return `replace(replace(replace(${sql}, ' ', ''), '-', ''), '_', '')`;
 }
 
+/** The words that may be compounds. A query must say just this to use their index. */
+export const IS_LONG_WORD = "length(word) >= 7 AND word NOT GLOB '*[^a-z]*'";
+
 /** Made once the first rows are all in: sorting them once costs less than keeping them sorted. */
 const LATE_INDEXES = `
   CREATE INDEX IF NOT EXISTS links_by_key ON links (key);
   CREATE INDEX IF NOT EXISTS files_by_letters ON files (${withoutSeparators("key")});
   CREATE INDEX IF NOT EXISTS canvases ON files (kind) WHERE name GLOB '*.canvas';
   CREATE INDEX IF NOT EXISTS labels_by_value ON labels (kind, value);
+  CREATE INDEX IF NOT EXISTS properties_by_value ON properties (key, value, text);
+  CREATE INDEX IF NOT EXISTS words_by_ending ON vocabulary (substr(word, -4)) WHERE ${IS_LONG_WORD};
+  CREATE INDEX IF NOT EXISTS notes_by_day ON notes (day) WHERE day IS NOT NULL;
+  CREATE INDEX IF NOT EXISTS archived_notes ON notes (n) WHERE archived;
   CREATE INDEX IF NOT EXISTS notes_by_ref ON notes (ref);
   CREATE INDEX IF NOT EXISTS notes_by_age ON notes (changed, modifiedMs);
 `;

@@ -1,8 +1,9 @@
 // Takes from a parsed note the text and the values that are searched, apart from its body.
-import { baseName, foldName, linkKey, parseDay, wikilinkTarget } from "../../formats/notes/mod.ts";
+import { baseName, foldName, linkKey, MONTH_NAMES, wikilinkTarget } from "../../formats/notes/mod.ts";
 import { folderOf } from "../../formats/notes/names.ts";
 import { isStandInKey } from "../../formats/notes/provenance_keys.ts";
 import type { Day, Note } from "../../formats/notes/types.ts";
+import { dayOfNote } from "./_note_day.ts";
 import { fold } from "./words.ts";
 
 /** Properties that are searched as names, or that say nothing of what a note is about. */
@@ -13,21 +14,6 @@ const UNSEARCHED_PROPERTIES = new Set(
 
 /** Parts the values of a field, so that no phrase matches across two of them. */
 const PARAGRAPH_BREAK = "\n\n";
-
-const MONTHS = [
-  "january janeiro enero",
-  "february fevereiro febrero",
-  "march marco marzo",
-  "april abril",
-  "may maio mayo",
-  "june junho junio",
-  "july julho julio",
-  "august agosto",
-  "september setembro septiembre",
-  "october outubro octubre",
-  "november novembro noviembre",
-  "december dezembro diciembre",
-];
 
 /** The folded names that a note answers to. */
 export function namesOf(note: Note): string[] {
@@ -49,15 +35,8 @@ export function detailsText(note: Note): string {
   const values = Object.entries(note.frontmatter).flatMap(([key, value]) =>
     UNSEARCHED_PROPERTIES.has(key) || isStandInKey(key) ? [] : leafValues(value)
   );
-  const day = note.created ?? parseDay(note.frontmatter.date) ?? parseDay(baseName(note.path).slice(0, 10));
+  const day = note.created ?? dayOfNote(note);
   return [folderOf(note.path), ...values, day ? dayInWords(day) : ""].join(PARAGRAPH_BREAK);
-}
-
-/** Each property's values in the form that `list` compares. */
-export function propertiesOf(note: Note): Record<string, string[]> {
-  return Object.fromEntries(
-    Object.entries(note.frontmatter).map(([key, value]) => [foldName(key), leafValues(value).map(comparable)]),
-  );
 }
 
 /** A value without its case or link brackets. */
@@ -74,7 +53,7 @@ export function entityKey(value: string): string {
   return linkKey(nameIn(value));
 }
 
-function leafValues(value: unknown): string[] {
+export function leafValues(value: unknown): string[] {
   if (value === null || value === undefined) return [];
   return typeof value === "object" ? Object.values(value).flatMap(leafValues) : [String(value)];
 }
@@ -83,5 +62,5 @@ function leafValues(value: unknown): string[] {
 function dayInWords(day: Day): string {
   const month = Number(day.slice(5, 7));
   const dayOfMonth = Number(day.slice(8));
-  return `${dayOfMonth} ${MONTHS[month - 1]} ${day}`;
+  return `${dayOfMonth} ${MONTH_NAMES[month - 1].join(" ")} ${day}`;
 }

@@ -1,6 +1,7 @@
 // Finds notes by name, and facts by subject, predicate or object.
 import { foldName, linkKey } from "../../formats/notes/mod.ts";
 import { folderOf } from "../../formats/notes/names.ts";
+import { parseShortRef } from "../../formats/notes/short_ref.ts";
 import type { Fact } from "../../formats/notes/types.ts";
 import type { Database } from "./_database.ts";
 import { comparable, entityKey, nameIn } from "./_extract.ts";
@@ -21,12 +22,23 @@ export function notesNamed(database: Database, name: string): NoteRow[] {
   return [...rows.filter(hasFileName), ...rows.filter((row) => !hasFileName(row))];
 }
 
-/** The note that a fact's subject or object stands for: by link, else by title or alias. */
+/** By id or short reference. Of several notes with one id, the original comes before its copies. */
+export function noteById(database: Database, id: string): NoteRow | undefined {
+  const ref = parseShortRef(id);
+  const clauses = `WHERE ${ref ? "ref = ?" : "id = ? COLLATE NOCASE"} ORDER BY archived, length(path), path`;
+  const rows = selectRows(database, clauses, ref ?? id);
+  // A reference that two different notes happen to share names neither.
+  const names = new Set(rows.map((row) => row.id ?? row.path));
+  return names.size === 1 ? rows[0] : undefined;
+}
+
+/** The note that a fact's subject or object stands for: by link, else by title, alias or id. */
 export function entityPath(database: Database, value: string, fromPath: string): string | undefined {
   const target = nameIn(value);
   if (!target) return undefined;
   const resolve = createResolver(database);
-  return resolve({ target, syntax: "wiki" }, fromPath) ?? notesNamed(database, target)[0]?.path;
+  return resolve({ target, syntax: "wiki" }, fromPath) ?? notesNamed(database, target)[0]?.path ??
+    noteById(database, target)?.path;
 }
 
 /** The facts that match every part given, outside the archive. Two names of one note are the same subject or object. */

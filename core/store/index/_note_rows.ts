@@ -3,12 +3,15 @@ import type { SQLInputValue } from "node:sqlite";
 import { LIMITS } from "../../base/limits.ts";
 import { decodeNote, foldName, linkKey, parseNote, today } from "../../formats/notes/mod.ts";
 import { shortRefOf } from "../../formats/notes/short_ref.ts";
+import type { Task } from "../../formats/notes/tasks.ts";
 import type { Link, Note } from "../../formats/notes/types.ts";
 import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
-import { detailsText, entityKey, namesOf, namesText, propertiesOf } from "./_extract.ts";
+import { detailsText, entityKey, namesOf, namesText } from "./_extract.ts";
 import { memoryRowsOf } from "./_memory_rows.ts";
+import { dayOfNote } from "./_note_day.ts";
 import { splitPath } from "./_paths.ts";
 import type { NoteTexts } from "./_postings.ts";
+import { propertyRows } from "./_properties.ts";
 import { statHashOf, UNKNOWN_STATS } from "./file_stats.ts";
 import type { FileProblem } from "./types.ts";
 
@@ -27,9 +30,11 @@ export interface NoteFile {
 }
 
 export interface NoteRows extends Record<"labels" | "links" | "facts" | "memories" | "memory_terms", Row[]> {
+  properties: Row[];
+  tasks: Row[];
   row: Row;
   problem?: IndexingProblem;
-  texts: NoteTexts & Record<"head" | "properties" | "headings", string> & { n: number };
+  texts: NoteTexts & Record<"head" | "headings", string> & { n: number };
   /** Link keys of the notes that it says it supersedes. */
   supersedes: string[];
 }
@@ -86,11 +91,12 @@ export function rowsOf(file: NoteFile, n: number): NoteRows {
     labels: [...labelRows(n, "name", namesOf(note)), ...labelRows(n, "tag", note.tags.map(foldName))],
     links: links.map((link, position) => linkRow(link, n, position)),
     facts: factRows(note, n),
+    properties: propertyRows(note, n, storable),
+    tasks: note.tasks.map((task, position) => taskRow(task, n, position)),
     ...memoryRowsOf(note, n),
     texts: {
       n,
       head: storable(note.text.slice(0, bodyStart)),
-      properties: JSON.stringify(propertiesOf(note)),
       names: storable(namesText(note)),
       details: storable(detailsText(note)),
       headings: JSON.stringify(note.headings.map(({ level, text, start }) => [level, text, start - bodyStart])),
@@ -116,6 +122,10 @@ function parseFile({ path, text, problem }: NoteFile): { note: Note; problem?: I
 
 function linkRow({ target, syntax, line, property }: Link, n: number, position: number): Row {
   return [n, position, linkKey(target), target, syntax, line, property ?? null];
+}
+
+function taskRow({ line, mark, status, text, due }: Task, n: number, position: number): Row {
+  return [n, position, line, storable(mark), status, storable(text), storable(foldName(text)), due ?? null];
 }
 
 function factRows({ fact }: Note, n: number): Row[] {
@@ -158,5 +168,6 @@ function noteRow(note: Note, n: number, modifiedMs: number): Row {
     sqlBoolean(note.pinned),
     note.confirmed ?? null,
     shortRefOf(note),
+    dayOfNote(note) ?? null,
   ];
 }

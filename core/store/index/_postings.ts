@@ -1,5 +1,6 @@
 import type { Database } from "./_database.ts";
 import type { WordCounter } from "./_word_counter.ts";
+import { camelCaseWords } from "./words.ts";
 
 /**
  * FTS5 keeps, for each word, the list of rows that hold it. A note has one row for each level of word count, and the
@@ -53,6 +54,7 @@ interface CountedWords {
 
 function countWords({ names, details, body }: NoteTexts, counter: WordCounter): CountedWords {
   counter.addText(details, 1);
+  for (const text of [names, details, body]) counter.addText(camelCaseWords(text).flat().join(" "), 1);
   const length = counter.addText(names, NAME_WEIGHT) + counter.addText(body, 1);
   const levels: number[][] = COUNT_LEVELS.map(() => []);
   counter.drain((word, count) => {

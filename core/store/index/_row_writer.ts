@@ -20,8 +20,8 @@ export class RowWriter {
     for (const [table, added] of Object.entries(rows)) this.database.insertAll(table, added);
     const lengths = this.#postings.addAll(texts);
     const textRows = texts.map((text, at) => {
-      const { n, head, properties, names, details, headings, body } = text;
-      return [n, lengths[at], head, properties, names, details, headings, body];
+      const { n, head, names, details, headings, body } = text;
+      return [n, lengths[at], head, names, details, headings, body];
     });
     this.database.insertAll("texts", textRows);
     for (const key of touchedKeys) this.#touchedKeys.add(key);
@@ -45,7 +45,9 @@ export class RowWriter {
       "DELETE FROM memory_terms WHERE n = ?1 AND term IN (SELECT value FROM memories, json_each(terms) WHERE n = ?1)",
       n,
     );
-    for (const table of ["labels", "links", "facts", "memories"]) database.run(`DELETE FROM ${table} WHERE n = ?`, n);
+    for (const table of ["labels", "links", "facts", "memories", "properties", "tasks"]) {
+      database.run(`DELETE FROM ${table} WHERE n = ?`, n);
+    }
     const texts = database.get<NoteTexts>("DELETE FROM texts WHERE n = ? RETURNING names, details, body", n)!;
     this.#postings.remove(n, texts);
   }

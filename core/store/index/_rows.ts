@@ -3,16 +3,17 @@ import { foldName, today, validityOn } from "../../formats/notes/mod.ts";
 import type { Day } from "../../formats/notes/types.ts";
 import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
 import type { Database } from "./_database.ts";
-import { comparable } from "./_extract.ts";
 import { sqlBoolean } from "./_note_rows.ts";
 import { rangeUnder } from "./_paths.ts";
+import { type Condition, propertyTest } from "./_properties.ts";
 import type { NoteFilter, NoteRow, NoteSummary } from "./types.ts";
 
 /** Selects a note as one JSON array, for `toRow`. */
 export const PACKED_ROW = `json_array(
   notes.path, notes.id, notes.type, notes.title, notes.scope, notes.origin, notes.trust, notes.editedBy,
   notes.approvedBy, notes.created, notes.updated, notes.validFrom, notes.validUntil, notes.supersededBy,
-  notes.managed, notes.influenced, notes.private, notes.archived, notes.modifiedMs, notes.pinned, notes.confirmed
+  notes.managed, notes.influenced, notes.private, notes.archived, notes.modifiedMs, notes.pinned, notes.confirmed,
+  notes.day
 )`;
 
 export type PackedRow = [
@@ -37,6 +38,7 @@ export type PackedRow = [
   modifiedMs: number,
   pinned: number,
   confirmed: Day | null,
+  day: Day | null,
 ];
 
 export function toRow(packed: PackedRow): NoteRow {
@@ -62,6 +64,7 @@ export function toRow(packed: PackedRow): NoteRow {
     modifiedMs: packed[18],
     pinned: packed[19] === 1,
     confirmed: packed[20] ?? undefined,
+    day: packed[21] ?? undefined,
   };
 }
 
@@ -73,9 +76,11 @@ export function selectRows(database: Database, clauses: string, ...values: (stri
 }
 
 /** The last day on which someone said that the note holds: by writing it, or by confirming it. */
-export function dateOf(note: Pick<NoteRow, "updated" | "created" | "confirmed" | "validFrom" | "modifiedMs">): Day {
-  const { updated, created, confirmed, validFrom, modifiedMs } = note;
-  const written = updated ?? created;
+export function dateOf(
+  note: Pick<NoteRow, "updated" | "created" | "confirmed" | "validFrom" | "day" | "modifiedMs">,
+): Day {
+  const { updated, created, confirmed, validFrom, day, modifiedMs } = note;
+  const written = updated ?? created ?? day;
   if (written && confirmed) return written > confirmed ? written : confirmed;
   return written ?? confirmed ?? validFrom ?? today(new Date(modifiedMs));
 }
@@ -95,13 +100,13 @@ export function summarize(row: NoteRow, day: Day): NoteSummary {
   };
 }
 
-export interface Condition {
-  sql: string;
-  values: (string | number)[];
-}
+export type { Condition };
 
-/** A filter as a condition on `notes`. The user's text is only ever a bound value. */
-export function conditionFor(database: Database, filter: NoteFilter): Condition {
+/**
+ * A filter as a condition on `notes`. The user's text is only ever a bound value. `use` is whether all the notes that
+ * pass are wanted, or a few notes are to be tested.
+ */
+export function conditionFor(database: Database, filter: NoteFilter, use: "all" | "each note" = "all"): Condition {
   const parts = ["1"];
   const values: Condition["values"] = [];
   const add = (sql: string, ...bound: Condition["values"]): void => {
@@ -130,11 +135,10 @@ export function conditionFor(database: Database, filter: NoteFilter): Condition 
   if (filter.trusted) add("trust != 'low'");
   if (filter.since) add("changed >= ?", filter.since);
   if (filter.openTasks !== undefined) add("(openTasks > 0) = ?", sqlBoolean(filter.openTasks));
-  for (const [key, value] of filter.where ?? []) {
-    const valuesOfKey = `SELECT 1 FROM texts, json_each(properties) AS property, json_each(property.value) AS item
-      WHERE texts.n = notes.n AND property.key = ?`;
-    if (value === null) add(`NOT EXISTS (${valuesOfKey})`, foldName(key));
-    else add(`EXISTS (${valuesOfKey} AND item.value = ?)`, foldName(key), comparable(value));
+  for (const test of filter.where?.map(propertyTest) ?? []) {
+    const not = test.isNegated ? "NOT" : "";
+    if (use === "all") add(`notes.n ${not} IN (SELECT n FROM properties WHERE ${test.sql})`, ...test.values);
+    else add(`${not} EXISTS (SELECT 1 FROM properties WHERE properties.n = notes.n AND +${test.sql})`, ...test.values);
   }
   return { sql: parts.join(" AND "), values };
 }
@@ -145,11 +149,15 @@ function folderPrefix(database: Database, folder: string): string {
   if (parts.length === 0) return "";
   const prefix = `${parts.join("/")}/`;
   if (database.get("SELECT 1 FROM files WHERE folder >= ? AND folder < ?", ...rangeUnder(prefix))) return prefix;
+  const match = allFolders(database).find((candidate) => foldName(candidate).startsWith(foldName(prefix)));
+  return match ? `${match.split("/", parts.length).join("/")}/` : prefix;
+}
+
+/** Each folder that holds a file, with a final slash. */
+export function allFolders(database: Database): string[] {
   // Steps from each folder to the next, so that no file is visited.
-  const folders = database.json<string[]>(`
+  return database.json(`
     WITH RECURSIVE steps (step) AS (
       SELECT '' UNION ALL SELECT (SELECT min(folder) FROM files WHERE folder > step) FROM steps WHERE step IS NOT NULL
     ) SELECT json_group_array(step) FROM steps WHERE step IS NOT NULL`);
-  const match = folders.find((candidate) => foldName(candidate).startsWith(foldName(prefix)));
-  return match ? `${match.split("/", parts.length).join("/")}/` : prefix;
 }

@@ -66,6 +66,13 @@ export function irregularForms(word: string): string[] {
   return FORMS_BY_WORD.get(word) ?? FORMS_BY_WORD.get(englishStem(word)) ?? [];
 }
 
+export const GERMAN: Language = suffixLanguage(
+  `aber auch auf aus bei das dass dem den der des ein eine einem einen einer es fur haben ich im ist mit nach nicht
+    oder sich sie sind uber und vom von wann warum welche wer werden wie wir wird wo zu zum zur`,
+  "der die das und ist nicht mit ein",
+  "e n s t em en er es et st te ern est ten tet ere eren ste sten end ende enden ung ungen",
+);
+
 export const OTHER_LANGUAGES: Language[] = [
   suffixLanguage( // Portuguese
     `a ao aos aquela aquele as ate com como da das de dela dele deles do dos e ela elas ele eles em entre essa esse esta
@@ -92,12 +99,7 @@ export const OTHER_LANGUAGES: Language[] = [
     `e s x es ee ees er ir re ez ons ent ais ait aient ant ante ants antes era erai erons eront is it ie ies issent issons
     al ale ales aux ation ations ement ements eur eurs euse euses eux if ifs ive ives ite ites`,
   ),
-  suffixLanguage( // German
-    `aber auch auf aus bei das dass dem den der des ein eine einem einen einer es fur haben ich im ist mit nach nicht
-    oder sich sie sind uber und vom von wann warum welche wer werden wie wir wird wo zu zum zur`,
-    "der die das und ist nicht mit ein",
-    "e n s t em en er es et st te ern est ten tet ere eren ste sten end ende enden ung ungen",
-  ),
+  GERMAN,
   suffixLanguage( // Italian
     "che chi con da dei del della delle di e gli il la le lo nel nella perche piu quale quando si sono su un una uno",
     "di che il della per non sono gli",

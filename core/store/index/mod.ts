@@ -4,9 +4,14 @@ export { comparePaths } from "./_paths.ts";
 export { NAME_WEIGHT, postingCount, postingLength, postingNote } from "./_postings.ts";
 export type { MemoryOutline, MemoryPosting, MemoryReader, MemoryRow } from "./memory_reader.ts";
 export { dateOf, summarize } from "./_rows.ts";
+export { comparable, leafValues } from "./_extract.ts";
+export { isTaskField } from "./_tasks.ts";
+export type { ResolvedLink } from "./link_reader.ts";
+export type { ListReader } from "./list_reader.ts";
 export { WordCounter } from "./_word_counter.ts";
-export type { StoredHeading, StoredNote, TextReader } from "./text_reader.ts";
+export type { DateKind, StoredHeading, StoredNote, TextReader } from "./text_reader.ts";
 export {
+  camelCaseWords,
   dictionaryWords,
   fold,
   holdsPhrase,
@@ -14,5 +19,6 @@ export {
   isPair,
   isUnspaced,
   MAX_WORD_LENGTH,
+  splitCamelCase,
   words,
 } from "./words.ts";

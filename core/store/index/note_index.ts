@@ -1,8 +1,7 @@
 import { foldName, linkKey } from "../../formats/notes/mod.ts";
-import { parseShortRef } from "../../formats/notes/short_ref.ts";
 import type { Day, Fact, Link } from "../../formats/notes/types.ts";
 import { withoutSeparators } from "./_database.ts";
-import { entityPath, notesNamed, selectFacts } from "./_facts.ts";
+import { entityPath, noteById, notesNamed, selectFacts } from "./_facts.ts";
 import { countBrokenLinks, createResolver, filesByKey, linksTo, selectLinks, type StoredLink } from "./_links.ts";
 import { comparePaths } from "./_paths.ts";
 import { conditionFor, selectRows } from "./_rows.ts";
@@ -10,6 +9,7 @@ import { pathsWithSimilarNames } from "./_similar_names.ts";
 import { IndexStore } from "./_store.ts";
 import type { FolderListing } from "./directory_scan.ts";
 import { UNKNOWN_STATS } from "./file_stats.ts";
+import { ListReader } from "./list_reader.ts";
 import { MemoryReader } from "./memory_reader.ts";
 import { TextReader } from "./text_reader.ts";
 import type { Backlink, FactRow, FileProblem, IndexCounts, IndexOptions, NoteFilter, NoteRow } from "./types.ts";
@@ -73,14 +73,9 @@ export class NoteIndex {
     });
   }
 
-  /** By id or short reference. Of several notes with one id, the original comes before its copies. */
+  /** By id or short reference. */
   byId(id: string): NoteRow | undefined {
-    const ref = parseShortRef(id);
-    const clauses = `WHERE ${ref ? "ref = ?" : "id = ? COLLATE NOCASE"} ORDER BY archived, length(path), path`;
-    const rows = this.#store.read((database) => selectRows(database, clauses, ref ?? id));
-    // A reference that two different notes happen to share names neither.
-    const names = new Set(rows.map((row) => row.id ?? row.path));
-    return names.size === 1 ? rows[0] : undefined;
+    return this.#store.read((database) => noteById(database, id));
   }
 
   /** Newest first. */
@@ -275,6 +270,11 @@ export class NoteIndex {
   /** Lends search one consistent view of the words. */
   readText<Result>(query: (reader: TextReader) => Result): Result {
     return this.#store.read((database) => query(new TextReader(database)));
+  }
+
+  /** Lends one consistent view of the properties and the tasks. */
+  readLists<Result>(query: (reader: ListReader) => Result): Result {
+    return this.#store.read((database) => query(new ListReader(database)));
   }
 
   /** Lends one consistent view of the memories that pass the filter. */

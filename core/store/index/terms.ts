@@ -1,8 +1,7 @@
 import { ENGLISH, isStopWord } from "./languages.ts";
-import { words } from "./words.ts";
+import { splitCamelCase, words } from "./words.ts";
 
 const LATIN_WORD = /[A-Za-z\d]{1,64}/g;
-const CAMEL_CASE_JOINT = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
 /** The terms of a text, for comparing it with another: folded, stemmed, and without stop words. */
 export function terms(text: string): string[] {
@@ -13,7 +12,7 @@ export function terms(text: string): string[] {
 export function memoryTerms(text: string): string[] {
   const whole = terms(text);
   const known = new Set(whole);
-  const parts = (text.match(LATIN_WORD) ?? []).map((word) => word.split(CAMEL_CASE_JOINT))
+  const parts = (text.match(LATIN_WORD) ?? []).map(splitCamelCase)
     .filter((split) => split.length > 1)
     .flat();
   return [...whole, ...terms(parts.join(" ")).filter((term) => !known.has(term))];

@@ -1,7 +1,10 @@
-import type { Database } from "./_database.ts";
+import { foldName } from "../../formats/notes/mod.ts";
+import type { Day } from "../../formats/notes/types.ts";
+import { type Database, IS_LONG_WORD } from "./_database.ts";
 import { notesNamed } from "./_facts.ts";
 import type { NoteTexts } from "./_postings.ts";
 import { conditionFor, PACKED_ROW, type PackedRow, selectRows, toRow } from "./_rows.ts";
+import { LinkReader } from "./link_reader.ts";
 import type { NoteFilter, NoteRow } from "./types.ts";
 
 export interface StoredNote extends NoteTexts {
@@ -12,15 +15,20 @@ export interface StoredNote extends NoteTexts {
 /** Offsets are in the body. */
 export type StoredHeading = [level: number, text: string, start: number];
 
+/** Which date of a note: the day that it is about, its `updated`, or its file's time when it has no other. */
+export type DateKind = "own" | "updated" | "file";
+
 /** What search reads of the index. Notes go by their numbers, which hold only while the reader does. */
 export class TextReader {
   readonly noteCount: number;
   readonly meanLength: number;
   readonly lastNumber: number;
+  readonly links: LinkReader;
   readonly #database: Database;
 
   constructor(database: Database) {
     this.#database = database;
+    this.links = new LinkReader(database);
     const totals = database.get<{ noteCount: number; meanLength: number; lastNumber: number }>(
       `SELECT notes AS noteCount, max(1.0, length * 1.0 / max(1, notes)) AS meanLength,
         (SELECT coalesce(max(n), 0) FROM notes) AS lastNumber FROM meta`,
@@ -42,6 +50,13 @@ export class TextReader {
     return this.#database.json(sql, prefix, `${prefix}\u{10ffff}`, maxLength);
   }
 
+  /** The words of seven letters or more that end so. The ending must have four or more. */
+  wordsEnding(ending: string): string[] {
+    const sql = `SELECT json_group_array(word) FROM vocabulary
+      WHERE substr(word, -4) = substr(?1, -4) AND ${IS_LONG_WORD} AND substr(word, -length(?1)) = ?1`;
+    return this.#database.json(sql, ending);
+  }
+
   /** Those of the words that are in the vocabulary. */
   knownWords(words: string[]): string[] {
     const sql = "SELECT json_group_array(word) FROM json_each(?) CROSS JOIN vocabulary ON word = value";
@@ -50,10 +65,48 @@ export class TextReader {
 
   /** The notes that pass a filter, unless they are more than `limit`. */
   passingIfFew(filter: NoteFilter, limit: number): number[] | undefined {
+    const numbers = this.passing(filter, limit + 1);
+    return numbers.length > limit ? undefined : numbers;
+  }
+
+  passing(filter: NoteFilter, limit: number = this.noteCount): number[] {
     const { sql, values } = conditionFor(this.#database, filter);
     const query = `SELECT json_group_array(n) FROM (SELECT n FROM notes WHERE ${sql} LIMIT ?)`;
-    const numbers = this.#database.json<number[]>(query, ...values, limit + 1);
-    return numbers.length > limit ? undefined : numbers;
+    return this.#database.json(query, ...values, limit);
+  }
+
+  /** The notes whose path, or whose file's name, holds this text. */
+  withPathPart(part: string, inNameOnly: boolean): number[] {
+    const wanted = foldName(part);
+    // SQLite knows no case outside ASCII, so it only narrows the paths down.
+    const pattern = `%${wanted.normalize("NFD").replace(/[^ -~]+/g, "%")}%`;
+    const sql = "SELECT json_group_array(json_array(n, path)) FROM notes WHERE path LIKE ?";
+    return this.#database.json<[number, string][]>(sql, pattern)
+      .filter(([, path]) => foldName(inNameOnly ? path.slice(path.lastIndexOf("/") + 1) : path).includes(wanted))
+      .map(([n]) => n);
+  }
+
+  /** The notes with a task that holds this text. Without `isOpen`, a task of any status will do. */
+  withTask(part: string, isOpen: boolean | undefined): number[] {
+    const status = isOpen === undefined ? "1" : `status ${isOpen ? "=" : "!="} 'open'`;
+    const sql = `SELECT json_group_array(DISTINCT n) FROM tasks WHERE instr(folded, ?) AND ${status}`;
+    return this.#database.json(sql, foldName(part));
+  }
+
+  /** Each date of a note that lies from one day to another. */
+  dated(from: Day, to: Day): [n: number, day: Day, kind: DateKind][] {
+    const sql = `SELECT json_group_array(json_array(n, day, kind)) FROM (
+      SELECT n, day, 'own' AS kind FROM notes WHERE day BETWEEN ?1 AND ?2 UNION ALL
+      SELECT n, changed, iif(updated IS NULL, 'file', 'updated') FROM notes
+      WHERE changed BETWEEN ?1 AND ?2 AND (updated IS NOT NULL OR day IS NULL))`;
+    return this.#database.json(sql, from, to);
+  }
+
+  /** Every note's number, newest first. */
+  newestFirst(): number[] {
+    return this.#database.json(
+      "SELECT json_group_array(n) FROM (SELECT n FROM notes ORDER BY changed DESC, modifiedMs DESC)",
+    );
   }
 
   /** Those of `numbers` that pass the filter, in their order, up to `limit`. */

@@ -42,6 +42,8 @@ export interface NoteRow {
   pinned: boolean;
   /** Under `memory/_archive/`. */
   archived: boolean;
+  /** The day that it is about: the one in its name, else its `date`, else `created`. */
+  day?: Day;
   created?: Day;
   updated?: Day;
   confirmed?: Day;
@@ -85,8 +87,23 @@ export interface NoteFilter {
   openTasks?: boolean;
   /** Leaves out low-trust notes. */
   trusted?: boolean;
-  /** Properties and a value that each must hold, whatever its case. `null` asks that it have none. */
-  where?: [key: string, value: string | null][];
+  /** All must hold. */
+  where?: PropertyCondition[];
+}
+
+export const COMPARISONS = ["gt", "gte", "lt", "lte", "not", "contains"] as const;
+
+/** With no comparison, the property must hold the value, whatever its case. `null` stands for having none. */
+export type PropertyCondition = [key: string, value: string | null, comparison?: typeof COMPARISONS[number]];
+
+export interface SortOrder {
+  key: string;
+  descending: boolean;
+}
+
+export interface Page {
+  limit: number;
+  offset: number;
 }
 
 export interface Backlink extends Pick<Link, "line" | "property"> {

@@ -163,6 +163,30 @@ export function words(text: string): string[] {
   return found;
 }
 
+const CAMEL_CASE_JOINT = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
+/** A joint and the rest of its word. Looking for the joint first is far quicker than trying every word. */
+const FROM_CAMEL_CASE_JOINT = /[A-Z](?:(?<=[a-z].)|(?<=[A-Z].)[a-z]{2})[A-Za-z\d]*/g;
+/** A longer run, or one of more parts, is a key or a hash. */
+const MAX_CAMEL_CASE_PARTS = 8;
+
+/** `fetchHTMLPage` gives `fetch`, `HTML` and `Page`. */
+export function splitCamelCase(word: string): string[] {
+  return word.split(CAMEL_CASE_JOINT);
+}
+
+/** The parts of each camelCase word of a text, in lower case. */
+export function camelCaseWords(text: string): string[][] {
+  const found: string[][] = [];
+  for (const { index, 0: rest } of text.matchAll(FROM_CAMEL_CASE_JOINT)) {
+    let start = index;
+    while (start > 0 && index - start < MAX_WORD_LENGTH && kindAt(text, start - 1) === LETTER) start--;
+    const word = text.slice(start, index + rest.length);
+    const parts = word.length < MAX_WORD_LENGTH ? splitCamelCase(word) : [];
+    if (parts.length > 1 && parts.length <= MAX_CAMEL_CASE_PARTS) found.push(parts.map(fold));
+  }
+  return found;
+}
+
 /** Like `indexOf`, for a whole word in folded text. */
 export function indexOfWord(folded: string, word: string, from: number): number {
   let at = folded.indexOf(word, from);

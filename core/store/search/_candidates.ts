@@ -7,6 +7,7 @@ const MAX_PREFILTERED_NOTES = 3_000;
 const BATCH_GROWTH = 4;
 
 type Field = "body" | "names" | "details";
+const ALL_FIELDS: Field[] = ["body", "names", "details"];
 
 /** The best-scoring notes that pass the filter and hold every phrase. Uses up `scores`. */
 export function bestCandidates(
@@ -15,26 +16,32 @@ export function bestCandidates(
   filter: NoteFilter,
   phrases: string[][],
   wanted: number,
-  fields: Field[] = ["body", "names", "details"],
+  fields: Field[] = ALL_FIELDS,
 ): [number, NoteRow][] {
   const isNarrow = filter.types?.length || filter.tags?.length || filter.folder;
   const allowed = isNarrow ? reader.passingIfFew(filter, MAX_PREFILTERED_NOTES) : undefined;
   if (allowed) keepOnly(scores, allowed);
   for (const word of new Set(phrases.flat())) keepOnly(scores, reader.postings(word).map(postingNote));
-  const holdsPhrases = (n: number): boolean => {
-    const texts = reader.texts(n);
-    const folded = fields.map((field) => fold(texts[field]));
-    return phrases.every((phrase) => folded.some((text) => holdsPhrase(text, phrase)));
-  };
 
   const found: [number, NoteRow][] = [];
   for (let batchSize = wanted; found.length < wanted; batchSize *= BATCH_GROWTH) {
     const numbers = takeBest(scores, batchSize);
-    const matching = phrases.length > 0 ? numbers.filter(holdsPhrases) : numbers;
+    const matching = phrases.length > 0 ? numbers.filter((n) => holdsPhrases(reader, n, phrases, fields)) : numbers;
     found.push(...reader.rows(matching, filter, wanted - found.length));
     if (numbers.length < batchSize) break;
   }
   return found;
+}
+
+export function holdsPhrases(
+  reader: TextReader,
+  n: number,
+  phrases: string[][],
+  fields: Field[] = ALL_FIELDS,
+): boolean {
+  const texts = reader.texts(n);
+  const folded = fields.map((field) => fold(texts[field]));
+  return phrases.every((phrase) => folded.some((text) => holdsPhrase(text, phrase)));
 }
 
 /** Up to `limit` notes that hold these words in this order. */

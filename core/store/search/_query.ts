@@ -1,7 +1,9 @@
 // Reads a query: its words, quoted phrases, dates and language.
-import { parseDay } from "../../formats/notes/mod.ts";
+import { type Day, parseDay } from "../../formats/notes/mod.ts";
 import { isStopWord, type Language, languageOf } from "../index/languages.ts";
 import { dictionaryWords, fold, isPair, isUnspaced, words } from "../index/mod.ts";
+import { type Expression, wantedParts } from "./_operators.ts";
+import { type NamedPeriod, periodOfDate, relativePeriod } from "./periods.ts";
 
 /** A longer query, such as a whole note, is cut down to the words that it repeats most. */
 const MAX_QUERY_WORDS = 64;
@@ -10,6 +12,10 @@ const MAX_PHRASES = 8;
 /** In words. The rest of a longer phrase still counts, but need not stand in order. */
 const MAX_PHRASE_WORDS = 50;
 const MAX_DATES = 4;
+/** In a longer text, a time is mentioned rather than asked for. */
+const MAX_LENGTH_WITH_PERIOD = 400;
+/** A day is often written about a little later. */
+const DAYS_UNTIL_WRITTEN = 7;
 /** Cutting text into words by dictionary is slow. */
 const MAX_SEGMENTED_LENGTH = 1_000;
 
@@ -39,6 +45,14 @@ export interface Query {
   /** True when nothing stands outside the quotes. */
   onlyPhrases: boolean;
   language?: Language;
+  /** False for a text that was not typed as a query, such as a whole note. */
+  isTyped: boolean;
+  /** The time that it names. */
+  period?: NamedPeriod;
+  /** What every hit must pass. */
+  operators?: Expression;
+  /** False when passing the operators is enough to be a hit. */
+  needsWords: boolean;
 }
 
 /** The words of a text as a phrase compares them. */
@@ -64,7 +78,30 @@ export function parseQuery(whole: string, readQuotes: boolean): Query {
     phrases: phrases.slice(0, MAX_PHRASES).map((phrase) => phrase.slice(0, MAX_PHRASE_WORDS)),
     onlyPhrases: pieces.every((piece, at) => isQuoted(at) || !piece.trim()),
     language: languageOf(all),
+    isTyped: readQuotes,
+    needsWords: true,
   };
+}
+
+/** The words that stand by themselves are ranked as ever, and one of them is enough. All else must be passed. */
+export function parseWithOperators(expression: Expression): Query {
+  const items = expression.kind === "all" ? expression.items : [expression];
+  const loose = items.filter((item) => item.kind === "text" && !item.quoted);
+  const texts = wantedParts(expression).flatMap((part) => {
+    if (part.kind === "text") return [part.text];
+    // So that the passage shown is the task.
+    return loose.length === 0 && part.kind === "field" && part.field.startsWith("task") ? [part.value] : [];
+  });
+  const operators: Expression = { kind: "all", items: items.filter((item) => !loose.includes(item)) };
+  const query = parseQuery(texts.join(" "), true);
+  return { ...query, operators, needsWords: loose.length > 0 && query.words.length > 0 };
+}
+
+/** The time that a query names, from the standpoint of `today`. */
+export function periodIn({ text, dates }: Query, today: Day): NamedPeriod | undefined {
+  if (text.length > MAX_LENGTH_WITH_PERIOD) return undefined;
+  if (dates.length > 0) return { ...periodOfDate(dates[0]), text: "", slack: [0, DAYS_UNTIL_WRITTEN] };
+  return relativePeriod(fold(text.replace(/["“][^"“”]*["”]/g, " ")), today);
 }
 
 /** Leaves out stop words, and characters that are only a part of a word. */

@@ -1,17 +1,24 @@
 // Ranks notes in two passes: BM25 over the postings picks candidates, and the text of each is then scored in full.
 import { validityOn } from "../../formats/notes/mod.ts";
 import type { Day } from "../../formats/notes/types.ts";
-import { comparePaths, fold, isPair, type NoteFilter, type NoteRow, type TextReader, words } from "../index/mod.ts";
+import { comparePaths, dateOf, fold, type NoteFilter, type NoteRow, type TextReader, words } from "../index/mod.ts";
 import { bestCandidates } from "./_candidates.ts";
+import { type DatedNotes, notesDated, weighByPeriod } from "./_dated_notes.ts";
+import { type FirstPass, firstPass } from "./_first_pass.ts";
+import { raiseLinkedNotes } from "./_linked_notes.ts";
+import { weightOf } from "./_named_notes.ts";
+import { keepPassing, notesPassing } from "./_operator_filter.ts";
+import type { NamedPeriod } from "./periods.ts";
 import { bareName, type Query, subjectOf } from "./_query.ts";
-import { addTermScores, scoreText, type TextScore } from "./_scoring.ts";
-import { correctSpelling } from "./_spelling.ts";
-import { Lexicon, type Term } from "./_terms.ts";
+import { type Ranked, type Scored, ScoredNotes } from "./_scored_notes.ts";
+import { Lexicon } from "./_terms.ts";
 
 /** How many more notes than were asked for get the second pass. */
 const EXTRA_CANDIDATES = 12;
-const MAX_CORRECTIONS = 4;
-const CORRECTION_WEIGHT = 0.8;
+/** What the words "last week" still count for as text, beside the week itself. */
+const PERIOD_WORDS_WEIGHT = 0.2;
+/** How much of its score parts the newest candidate from the oldest. */
+const NEWNESS_WEIGHT = 0.02;
 /** Added for a note whose name, title or alias is the whole query, what it asks about, or a date in it. */
 const NAMED_BONUS = 0.25;
 const SUBJECT_BONUS = 0.2;
@@ -26,67 +33,63 @@ export interface SearchRequest extends NoteFilter {
   limit: number;
   /** The day on which validity is judged. */
   day: Day;
+  /** No operators are read, and no "yesterday". */
+  literal?: boolean;
 }
 
-export interface Ranked extends TextScore {
-  row: NoteRow;
-}
-
-export interface Correction {
-  from: string;
-  to: string;
-}
-
-export interface Ranking {
+export interface Ranking extends Omit<FirstPass, "scores"> {
   ranked: Ranked[];
-  terms: Term[];
-  corrections: Correction[];
   /** True when no note holds the quoted words as they stand, so they were searched for one by one. */
   phrasesIgnored: boolean;
-}
-
-/** The notes that have had the second pass, by path. */
-class ScoredNotes {
-  readonly #byPath = new Map<string, Ranked>();
-
-  constructor(
-    private readonly reader: TextReader,
-    private readonly terms: Term[],
-    private readonly filter: NoteFilter,
-  ) {}
-
-  add(n: number, row: NoteRow): void {
-    this.#byPath.set(row.path, { row, ...scoreText(this.reader.texts(n), this.terms, this.reader.meanLength) });
-  }
-
-  /** Adds a note that the first pass left out. Undefined when it does not pass the filter. */
-  include(path: string): Ranked | undefined {
-    const n = this.#byPath.has(path) ? undefined : this.reader.numberOf(path);
-    if (n !== undefined) {
-      for (const [, row] of this.reader.rows([n], this.filter, 1)) this.add(n, row);
-    }
-    return this.#byPath.get(path);
-  }
-
-  all(): Ranked[] {
-    return [...this.#byPath.values()];
-  }
+  /** How many notes are of the time that the query names. */
+  datedCount: number;
 }
 
 export function rankNotes(reader: TextReader, query: Query, request: SearchRequest): Ranking {
-  const { terms, scores, corrections } = firstPass(reader, query);
-  const { candidates, phrasesIgnored } = pickCandidates(reader, scores, query, request);
-  const scored = new ScoredNotes(reader, terms, request);
-  for (const [n, row] of candidates) scored.add(n, row);
+  const lexicon = new Lexicon(reader, query);
+  const dated = query.period && notesDated(reader, query.period);
+  const { scores, ...reading } = firstPass(lexicon, query, periodWordWeights(query.period, dated));
+  const { terms, corrections } = reading;
+  for (const [n, fit] of dated?.fits ?? []) scores[n] += dated!.idf * fit;
+  const allowed = query.operators && notesPassing(query.operators, lexicon);
+  if (allowed) keepPassing(scores, allowed, query, reader);
 
-  const correctedText = corrections.reduce((text, { from, to }) => text.toLowerCase().replace(from, to), query.text);
-  for (const [path, bonus] of nameBonuses(reader, correctedText, query, scored.all(), request.limit)) {
+  const { candidates, phrasesIgnored } = pickCandidates(reader, scores, query, request);
+  const scored = new ScoredNotes(reader, terms, request, allowed);
+  for (const [n, row] of candidates) scored.add(n, row);
+  const text = corrections.reduce((text, { from, to }) => text.toLowerCase().replace(from, to), query.text);
+  // A linked note need not hold a phrase that was asked for.
+  const followsLinks = query.isTyped && (query.phrases.length === 0 || phrasesIgnored);
+  if (followsLinks) raiseLinkedNotes(reader, scored, { text, terms, scores, day: request.day });
+  if (dated?.fits.size) weighByPeriod(scored.all(), dated, weightOf(terms));
+
+  for (const [path, bonus] of nameBonuses(reader, text, query, scored.all(), request.limit)) {
     const named = scored.include(path);
     if (named) named.score += bonus;
   }
+  favourNewer(scored.all());
   weighByValidity(reader, scored, request.day);
   const ranked = scored.all().sort((a, b) => b.score - a.score || newestFirst(a.row, b.row));
-  return { ranked: ranked.slice(0, request.limit), terms, corrections, phrasesIgnored };
+  const best = ranked.slice(0, request.limit).map(({ n: _number, ...hit }) => hit);
+  return { ...reading, ranked: best, phrasesIgnored, datedCount: dated?.fits.size ?? 0 };
+}
+
+/** The most that each word of "last week" may weigh. Where no note is of that time, they are words like any other. */
+function periodWordWeights(period: NamedPeriod | undefined, dated: DatedNotes | undefined): Map<string, number> {
+  if (!period || !dated?.fits.size) return new Map();
+  const periodWords = words(period.text);
+  return new Map(periodWords.map((word) => [word, PERIOD_WORDS_WEIGHT * dated.idf / periodWords.length]));
+}
+
+/** Answers that differ by a word or two in length are equal, so the newer gets a little. A file's time says too little. */
+function favourNewer(hits: Scored[]): void {
+  const dated = hits.filter(({ row }) => row.updated ?? row.day);
+  const days = [...new Set(dated.map(({ row }) => dateOf(row)))].sort();
+  if (days.length < 2) return;
+  for (const hit of dated) {
+    const newness = days.indexOf(dateOf(hit.row)) / (days.length - 1);
+    hit.score *= 1 + NEWNESS_WEIGHT * (newness - 0.5);
+  }
 }
 
 function pickCandidates(
@@ -132,54 +135,6 @@ function nameBonuses(
   return bonuses;
 }
 
-interface FirstPass {
-  terms: Term[];
-  /** Each note's BM25 score, by its number. */
-  scores: Float32Array;
-  corrections: Correction[];
-}
-
-function firstPass(reader: TextReader, query: Query): FirstPass {
-  const lexicon = new Lexicon(reader, query);
-  const scores = new Float32Array(reader.lastNumber + 1);
-  const terms: Term[] = [];
-  for (const word of query.words) {
-    // Two forms of one word make one term.
-    if (terms.some((term) => term.forms.some((form) => form.word === word))) continue;
-    const term = lexicon.term(word, !query.literal.has(word));
-    addTermScores(scores, term, reader.meanLength);
-    terms.push(term);
-  }
-  const corrections = correctUnknownTerms(terms, scores, lexicon, query);
-  const dateParts = new Set(query.dates.flatMap(words).filter(isPair));
-  for (const pair of dateParts.difference(new Set(query.words))) {
-    const term = lexicon.term(pair, false);
-    if (term.noteCount === 0) continue;
-    addTermScores(scores, term, reader.meanLength);
-    terms.push(term);
-  }
-  return { terms, scores, corrections };
-}
-
-/** Replaces in `terms` the words that no note holds with what they likely meant, and adds those to `scores`. */
-function correctUnknownTerms(terms: Term[], scores: Float32Array, lexicon: Lexicon, query: Query): Correction[] {
-  const quoted = query.onlyPhrases ? query.phrases.flat() : [];
-  const keptAsTyped = new Set([...query.literal, ...quoted]);
-  const unknownTerms = terms.filter((term) => term.noteCount === 0 && !keptAsTyped.has(term.word));
-  const corrections: Correction[] = [];
-  for (const unknown of unknownTerms.slice(0, MAX_CORRECTIONS)) {
-    const replacements = correctSpelling(unknown.word, lexicon, scores);
-    if (replacements.length === 0) continue;
-    for (const term of replacements) {
-      term.idf *= CORRECTION_WEIGHT;
-      addTermScores(scores, term, lexicon.reader.meanLength);
-    }
-    terms.splice(terms.indexOf(unknown), 1, ...replacements);
-    corrections.push({ from: unknown.word, to: replacements.map(({ word }) => word).join(" ") });
-  }
-  return corrections;
-}
-
 function isCurrent(row: NoteRow, day: Day): boolean {
   return validityOn(row, day) === "current";
 }
@@ -216,8 +171,8 @@ function currentSuccessorOf(reader: TextReader, note: NoteRow, day: Day): NoteRo
 }
 
 function newestFirst(a: NoteRow, b: NoteRow): number {
-  const dayOfA = a.updated ?? a.created ?? "";
-  const dayOfB = b.updated ?? b.created ?? "";
+  const dayOfA = dateOf(a);
+  const dayOfB = dateOf(b);
   if (dayOfA === dayOfB) return comparePaths(a.path, b.path);
   return dayOfA < dayOfB ? 1 : -1;
 }

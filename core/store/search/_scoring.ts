@@ -1,4 +1,5 @@
 import {
+  camelCaseWords,
   fold,
   indexOfWord,
   NAME_WEIGHT,
@@ -21,6 +22,9 @@ const PROXIMITY_WEIGHT = 0.5;
 const MAX_RAW_SCORE = 2 * (1 + BM25_K1) + PROXIMITY_WEIGHT;
 /** Keeps one enormous note from holding up a search. */
 const MAX_OCCURRENCES = 2_000;
+const MAX_WHOLES = 20;
+/** What a part of a camelCase word counts for, where the word by itself counts 1. */
+const PART_WEIGHT = 0.65;
 /** Less than this is a rounding error of the sliding window. */
 const MIN_IMPROVEMENT = 1e-9;
 
@@ -88,17 +92,32 @@ export function scoreText(note: StoredNote, terms: Term[], meanLength: number): 
 function findOccurrences(text: string, terms: Term[]): Occurrence[] {
   const folded = fold(text);
   const found: Occurrence[] = [];
+  const wholes = wordsByPart(text);
   terms.forEach(({ forms }, term) => {
     const limit = found.length + MAX_OCCURRENCES;
-    for (const { word, weight } of forms) {
-      let start = indexOfWord(folded, word, 0);
-      while (start >= 0 && found.length < limit) {
+    const addAll = (whole: string, word: string, weight: number): void => {
+      let at = indexOfWord(folded, whole, 0);
+      while (at >= 0 && found.length < limit) {
+        const start = at + whole.indexOf(word);
         found.push({ term, weight, start, end: start + word.length });
-        start = indexOfWord(folded, word, start + word.length);
+        at = indexOfWord(folded, whole, at + whole.length);
       }
+    };
+    for (const { word, weight } of forms) {
+      addAll(word, word, weight);
+      for (const whole of wholes.get(word)?.values().take(MAX_WHOLES) ?? []) addAll(whole, word, weight * PART_WEIGHT);
     }
   });
   return found.sort((a, b) => a.start - b.start);
+}
+
+/** The camelCase words of a text, folded, under each of their parts. */
+function wordsByPart(text: string): Map<string, Set<string>> {
+  const wholes = new Map<string, Set<string>>();
+  for (const parts of camelCaseWords(text)) {
+    for (const part of parts) wholes.getOrInsertComputed(part, () => new Set()).add(parts.join(""));
+  }
+  return wholes;
 }
 
 interface Passage {

@@ -2,11 +2,14 @@ import SearchableMap from "minisearch/SearchableMap";
 import { isStopWord } from "../index/languages.ts";
 import { MAX_WORD_LENGTH, postingNote } from "../index/mod.ts";
 import { notesWithPhrase } from "./_candidates.ts";
-import type { Lexicon, Term } from "./_terms.ts";
+import { isEnglishWord } from "./_english_words.ts";
+import type { Lexicon } from "./_terms.ts";
 
 const ALPHABETS = ["abcdefghijklmnopqrstuvwxyz", "абвгдежзиклмнопрстуфхцчшщъыьэюя", "αβγδεζηθικλμνξοπρστυφχψω"];
 const MIN_LENGTH_TO_CORRECT = 4;
 const MIN_LENGTH_FOR_TWO_EDITS = 8;
+/** A shorter word with one letter changed is as likely another name, or a word of another language. */
+const MIN_LENGTH_TO_REPLACE_A_LETTER = 6;
 const MIN_PART_LENGTH = 3;
 const MAX_GUESSES = 8;
 const COMMONNESS_WEIGHT = 0.2;
@@ -21,19 +24,35 @@ const THAI_BLOCK = 0xe00;
 /** A word with a symbol, more than one digit, or a digit at its end. The code next to it is another thing. */
 const CODE = /\d.*\d|\d$|[-_./:+#]/;
 
+export interface Guess {
+  words: string[];
+  /** The word may well be meant as it was typed. */
+  isDoubtful: boolean;
+}
+
 /**
  * What a word that no note holds most likely meant. `scores` has each note's score on the rest of the query: of several
  * guesses, the one that goes with the other words wins.
  */
-export function correctSpelling(word: string, lexicon: Lexicon, scores: Float32Array): Term[] {
+export function correctSpelling(word: string, lexicon: Lexicon, scores: Float32Array): Guess | undefined {
   const alphabet = ALPHABETS.find((letters) => letters.includes(word[0])) ?? unicodeBlockOf(word);
-  if (!alphabet || word.length < MIN_LENGTH_TO_CORRECT || CODE.test(word)) return [];
+  if (!alphabet || word.length < MIN_LENGTH_TO_CORRECT || CODE.test(word)) return undefined;
   const bestOf = (guesses: string[]): string | undefined => bestGuess(guesses, lexicon, scores);
   const guess = bestOf(lexicon.reader.knownWords(oneEditFrom(word, alphabet))) ??
     bestOf(twoEditsFrom(word, lexicon)) ??
     bestOf(completions(word, lexicon));
-  const meant = guess ? [guess] : splitInTwo(word, lexicon);
-  return meant.map((part) => lexicon.term(part, true));
+  if (guess) return { words: [guess], isDoubtful: isDoubtful(word, guess) };
+  const parts = splitInTwo(word, lexicon);
+  return parts.length > 0 ? { words: parts, isDoubtful: false } : undefined;
+}
+
+function isDoubtful(word: string, guess: string): boolean {
+  if (isEnglishWord(word)) return true;
+  if (word.length >= MIN_LENGTH_TO_REPLACE_A_LETTER || guess.length !== word.length) return false;
+  // In other scripts, most words are that short.
+  if (!/^[a-z]+$/.test(word)) return false;
+  const changedLetters = [...word].filter((letter, at) => letter !== guess[at]);
+  return changedLetters.length === 1;
 }
 
 function unicodeBlockOf(word: string): string | undefined {

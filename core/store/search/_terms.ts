@@ -1,5 +1,7 @@
-import { ENGLISH, irregularForms, type Language, OTHER_LANGUAGES } from "../index/languages.ts";
+import { ENGLISH, GERMAN, irregularForms, type Language, OTHER_LANGUAGES } from "../index/languages.ts";
 import { postingNote, type TextReader } from "../index/mod.ts";
+import { compoundsWith, MIN_COMPOUND_PART } from "./_compounds.ts";
+import { isEnglishWord } from "./_english_words.ts";
 import type { Query } from "./_query.ts";
 
 const MAX_FORMS = 24;
@@ -15,12 +17,17 @@ const MIN_LENGTH_TO_GUESS_LANGUAGE = 5;
 const MAX_SUFFIX_LENGTH = 9;
 const MAX_SUFFIX_LENGTH_OF_SHORT_STEM = 5;
 const MAX_SHORT_STEM_LENGTH = 3;
+/** A shorter word ends many others by chance, so it is looked for in compounds only in a brain with some German. */
+const MIN_LENGTH_TO_GUESS_COMPOUNDS = 7;
+const KATAKANA_OFFSET = 0x60;
 
 /** One spelling that counts as a term, and the notes that hold it. */
 export interface Form {
   word: string;
   weight: number;
   postings: number[];
+  /** A longer word that has the term as a part. */
+  isCompound: boolean;
 }
 
 /** A word of the query, with its inflections in this brain. */
@@ -33,10 +40,15 @@ export interface Term {
   noteCount: number;
 }
 
+export function inverseFrequency(holders: number, noteCount: number): number {
+  return Math.log(1 + (noteCount - holders + 0.5) / (holders + 0.5));
+}
+
 /** Turns words into terms for one query. */
 export class Lexicon {
   readonly #query: Query;
   readonly #languages: Language[];
+  #germanMarkers?: number;
 
   constructor(readonly reader: TextReader, query: Query) {
     this.#query = query;
@@ -59,12 +71,28 @@ export class Lexicon {
     if (inflect && this.#mayLackJoiner(word, weights)) {
       for (const other of this.reader.knownWords(withJoiners(word))) weights.set(other, VARIANT_WEIGHT);
     }
-    const forms = [...weights].slice(0, MAX_FORMS)
-      .map(([form, weight]) => ({ word: form, weight, postings: this.reader.postings(form) }))
-      .filter((form) => form.postings.length > 0);
+    const compounds = inflect && this.#mayBeInCompounds(word) ? compoundsWith(word, this.reader) : [];
+    const forms = [
+      ...[...weights].slice(0, MAX_FORMS).map(([form, weight]) => this.#form(form, weight, false)),
+      ...[...new Set(compounds).difference(weights)].slice(0, MAX_FORMS).map((form) =>
+        this.#form(form, UNSURE_WEIGHT, true)
+      ),
+    ].filter((form) => form.postings.length > 0);
     const noteCount = this.#countNotes(forms);
-    const idf = Math.log(1 + (this.reader.noteCount - noteCount + 0.5) / (noteCount + 0.5));
-    return { word, forms, noteCount, idf };
+    return { word, forms, noteCount, idf: inverseFrequency(noteCount, this.reader.noteCount) };
+  }
+
+  #form(word: string, weight: number, isCompound: boolean): Form {
+    return { word, weight, isCompound, postings: this.reader.postings(word) };
+  }
+
+  #mayBeInCompounds(word: string): boolean {
+    if (word.length < MIN_COMPOUND_PART || !/^[a-z]+$/.test(word)) return false;
+    if (this.#query.language) return this.#query.language === GERMAN;
+    if (this.#languages.includes(GERMAN)) return true;
+    this.#germanMarkers ??= this.reader.knownWords(GERMAN.markers).length;
+    const mayBeGerman = word.length >= MIN_LENGTH_TO_GUESS_COMPOUNDS || this.#germanMarkers > 0;
+    return mayBeGerman && !isEnglishWord(word);
   }
 
   #mayLackJoiner(word: string, weights: Map<string, number>): boolean {
@@ -137,8 +165,16 @@ function withJoiners(word: string): string[] {
   return spellings;
 }
 
-/** "e-mail" and "email", "utf8" and "utf-8", "dry-run" and "dry_run". */
+/** The word in hiragana alone, and in katakana alone. */
+function inEitherKana(word: string): string[] {
+  const shifted = (letters: RegExp, offset: number): string =>
+    word.replace(letters, (letter) => String.fromCharCode(letter.charCodeAt(0) + offset));
+  return [shifted(/[ぁ-ゖ]/g, KATAKANA_OFFSET), shifted(/[ァ-ヶ]/g, -KATAKANA_OFFSET)];
+}
+
+/** "e-mail" and "email", "utf8" and "utf-8", "dry-run" and "dry_run", "だめ" and "ダメ". */
 function respellings(word: string): string[] {
+  if (/^[ぁ-ー]{2}$/.test(word)) return inEitherKana(word).filter((other) => other !== word);
   const parts = /^([a-z]+)[-_]([a-z0-9]+)$/.exec(word) ?? /^([a-z]+)(\d+)$/.exec(word);
   if (!parts) return [];
   const [, first, second] = parts;

@@ -1,12 +1,18 @@
 import { fold, type NoteIndex, type NoteRow, type TextReader } from "../index/mod.ts";
 import { notesWithPhrase } from "./_candidates.ts";
-import { parseQuery, plainWords } from "./_query.ts";
-import { type Correction, type Ranked, rankNotes, type SearchRequest } from "./_ranking.ts";
+import type { Correction } from "./_first_pass.ts";
+import { filterOf } from "./_operator_filter.ts";
+import { type Expression, parseOperators, spelledOut, wantedParts } from "./_operators.ts";
+import type { Period } from "./periods.ts";
+import { parseQuery, parseWithOperators, periodIn, plainWords } from "./_query.ts";
+import { rankNotes, type SearchRequest } from "./_ranking.ts";
+import type { HitLink, Ranked } from "./_scored_notes.ts";
 import { type Excerpt, excerpt } from "./_snippet.ts";
+import { likelyName, unknownNames } from "./unknown_names.ts";
 
 export { terms } from "../index/terms.ts";
 export { OUT_OF_DATE_WEIGHT } from "./_ranking.ts";
-export type { Correction, Ranked, SearchRequest };
+export type { Correction, HitLink, Period, Ranked, SearchRequest };
 
 export type Hit = Ranked & Excerpt;
 
@@ -14,18 +20,65 @@ export interface SearchResult {
   hits: Hit[];
   /** Words that no note holds, and what was searched for instead. */
   corrections: Correction[];
+  /** Words that no note holds but that may be meant as typed, and what else they might be. */
+  suggestions: Correction[];
   /** True when no note holds the quoted words as they stand, so they were searched for one by one. */
   phrasesIgnored: boolean;
+  /** The query without its operators. */
+  words: string;
+  /** Its operators, written out. */
+  operators?: string;
+  /** The time that it names with words such as "last week", and whether any note is of that time. */
+  period?: Period & { text: string; hasNotes: boolean };
+  /** Every folded spelling that counted as one of its words. */
+  forms: string[];
+  /** A sentence for each name in a filter or an operator that no note has. */
+  unknownNames: string[];
   /** Why search by meaning, though on, did not reach every note. */
   notice?: string;
 }
 
 /** The best notes for a typed query, each with its best passage. */
 export function search(index: NoteIndex, request: SearchRequest): SearchResult {
-  return index.readText((reader) => {
-    const { ranked, corrections, phrasesIgnored } = rankNotes(reader, parseQuery(request.query, true), request);
-    return { hits: ranked.map((hit) => withExcerpt(reader, hit)), corrections, phrasesIgnored };
+  const expression = operatorsIn(index, request);
+  const query = expression ? parseWithOperators(expression) : parseQuery(request.query, true);
+  const period = request.literal ? undefined : periodIn(query, request.day);
+  const found = index.readText((reader) => {
+    const ranking = rankNotes(reader, { ...query, period }, request);
+    return { ...ranking, hits: ranking.ranked.map((hit) => withExcerpt(reader, hit)) };
   });
+  const { hits, corrections, suggestions, phrasesIgnored, terms, datedCount } = found;
+  return {
+    hits,
+    corrections,
+    suggestions,
+    phrasesIgnored,
+    words: query.text,
+    operators: query.operators && spelledOut(query.operators),
+    period: period?.text
+      ? { text: period.text, from: period.from, to: period.to, hasNotes: datedCount > 0 }
+      : undefined,
+    forms: terms.flatMap(({ forms }) => forms.map(({ word }) => word)),
+    unknownNames: unknownNamesIn(index, request, expression),
+  };
+}
+
+/** A query without its operators. */
+export function wordsOf(index: NoteIndex, request: SearchRequest): string {
+  const expression = operatorsIn(index, request);
+  return expression ? parseWithOperators(expression).text : request.query;
+}
+
+function operatorsIn(index: NoteIndex, { query, literal }: SearchRequest): Expression | undefined {
+  const mayBeProperty = (key: string): boolean =>
+    index.readLists((reader) => reader.hasKey(key) || likelyName(key, reader.keys()) !== undefined);
+  return literal ? undefined : parseOperators(query, mayBeProperty);
+}
+
+function unknownNamesIn(index: NoteIndex, request: SearchRequest, expression: Expression | undefined): string[] {
+  const parts = expression ? wantedParts(expression) : [];
+  const filters = [request, ...parts.flatMap((part) => filterOf(part) ?? [])];
+  return index.readLists((reader) => filters.flatMap((filter) => unknownNames(reader, filter)));
 }
 
 /**
@@ -54,5 +107,8 @@ export function hitFor(index: NoteIndex, row: NoteRow, score: number, start: num
 function withExcerpt(reader: TextReader, hit: Ranked): Hit {
   const n = reader.numberOf(hit.row.path);
   if (n === undefined) return { ...hit, headingPath: [], snippet: "" };
-  return { ...hit, ...excerpt(reader.texts(n).body, reader.headings(n), hit.passageStart) };
+  const { body } = reader.texts(n);
+  const linkStart = hit.link?.direction === "in" && hit.link.text ? body.indexOf(hit.link.text) : -1;
+  const start = linkStart < 0 ? hit.passageStart : fold(body.slice(0, linkStart)).length;
+  return { ...hit, ...excerpt(body, reader.headings(n), start) };
 }

@@ -1,0 +1,153 @@
+// What `list` gives: notes, with properties if asked; their tasks; or a count by a property's values.
+import type { Day } from "../../base/dates.ts";
+import { toList } from "../../base/json.ts";
+import { foldName, propertyOf, wikilinkTarget } from "../../formats/notes/mod.ts";
+import type { TaskStatus } from "../../formats/notes/tasks.ts";
+import {
+  comparable,
+  fold,
+  isTaskField,
+  leafValues,
+  type ListReader,
+  type NoteFilter,
+  type NoteIndex,
+  type NoteRow,
+  type NoteSummary,
+  type Page,
+  type PropertyCondition,
+  type SortOrder,
+} from "../../store/index/mod.ts";
+import { clipField, clippedSummary } from "../../store/search/clipped_summary.ts";
+import { relativePeriod } from "../../store/search/periods.ts";
+import { unknownKey, unknownNames } from "../../store/search/unknown_names.ts";
+
+const MAX_CELL_ITEMS = 20;
+/** These need no property. */
+const BUILT_IN_KEYS = ["title", "path", "tags"];
+
+export interface ListRequest extends Page {
+  filter: NoteFilter;
+  order?: SortOrder;
+  properties?: string[];
+  today: Day;
+}
+
+type Cell = string | number | boolean | null | Cell[];
+export type Cells = Record<string, Cell>;
+
+export interface ListedNote extends NoteSummary {
+  updated?: Day;
+  properties?: Cells;
+  /** The start of its text. */
+  content?: string;
+}
+
+export interface ListedTask extends NoteSummary {
+  line: number;
+  text: string;
+  status: TaskStatus;
+  mark: string;
+  due: Day | null;
+  properties?: Cells;
+}
+
+export interface ListedCount {
+  value: string;
+  count: number;
+  /** A note that has the value. With `trust`, it tells where the text came from. */
+  path: string;
+  trust: NoteSummary["trust"];
+}
+
+export interface Listing<Item> {
+  items: Item[];
+  total: number;
+}
+
+/** `due<=today` and `read>=last month` compare with those days. Elsewhere, "today" is a value like any other. */
+export function withDays(conditions: PropertyCondition[], today: Day): PropertyCondition[] {
+  return conditions.flatMap((condition): PropertyCondition[] => {
+    const [key, value, comparison] = condition;
+    const text = fold(value ?? "").trim();
+    const period = relativePeriod(text, today);
+    if (period?.text !== text) return [condition];
+    if (comparison === "gte" || comparison === "lt") return [[key, period.from, comparison]];
+    if (comparison === "gt" || comparison === "lte") return [[key, period.to, comparison]];
+    const isDue = !comparison && foldName(key) === "due";
+    return isDue ? [[key, period.from, "gte"], [key, period.to, "lte"]] : [condition];
+  });
+}
+
+export function listNotes(index: NoteIndex, request: ListRequest): Listing<ListedNote> {
+  const { filter, order, limit, offset, today } = request;
+  const total = index.count(filter);
+  return index.readLists((reader) => {
+    const rows = order ? reader.sorted(filter, order, total, request) : index.notes(filter, limit, offset);
+    const items = rows.map((row) => ({
+      ...clippedSummary(row, today),
+      updated: row.updated ?? row.created,
+      properties: cellsOf(reader, row, request.properties),
+    }));
+    return { items, total };
+  });
+}
+
+export function listTasks(index: NoteIndex, request: ListRequest, status: TaskStatus | "all"): Listing<ListedTask> {
+  return index.readLists((reader) => {
+    const { tasks, total } = reader.tasks(request.filter, {
+      ...request,
+      status: status === "all" ? undefined : status,
+    });
+    const items = tasks.map(({ task, row }) => ({
+      ...clippedSummary(row, request.today),
+      ...task,
+      text: clipField(task.text),
+      due: task.due ?? null,
+      properties: cellsOf(reader, row, request.properties),
+    }));
+    return { items, total };
+  });
+}
+
+export function countValues(
+  index: NoteIndex,
+  { filter, limit, offset }: ListRequest,
+  key: string,
+): Listing<ListedCount> {
+  return index.readLists((reader) => {
+    const counts = reader.countBy(filter, key);
+    const items = counts.slice(offset, offset + limit).map(({ value, count, path }) => {
+      // The index has it in lower case.
+      const written = leafValues(propertyOf(reader.frontmatter(path), key)).find((text) => comparable(text) === value);
+      const shown = written === undefined ? value : wikilinkTarget(written) ?? written;
+      return { value: clipField(shown), count, path, trust: index.note(path)!.trust };
+    });
+    return { items, total: counts.length };
+  });
+}
+
+/** A sentence for each name in the request that no note has. `keys` are the properties to show, sort or count by. */
+export function unknownNamesIn(index: NoteIndex, filter: NoteFilter, keys: string[], ofTasks: boolean): string[] {
+  const isProperty = (key: string): boolean => !(ofTasks && isTaskField(key));
+  const where = filter.where?.filter(([key]) => isProperty(key));
+  const needed = keys.filter((key) => isProperty(key) && !BUILT_IN_KEYS.includes(foldName(key)));
+  const sentences = index.readLists((reader) => [
+    ...unknownNames(reader, { ...filter, where }),
+    ...needed.flatMap((key) => unknownKey(reader, key) ?? []),
+  ]);
+  return [...new Set(sentences)];
+}
+
+function cellsOf(reader: ListReader, row: NoteRow, keys: string[] | undefined): Cells | undefined {
+  if (!keys?.length) return undefined;
+  const frontmatter = { title: row.title, path: row.path, ...reader.frontmatter(row.path) };
+  return Object.fromEntries(keys.map((key) => [key, cellOf(propertyOf(frontmatter, key))]));
+}
+
+/** A value as written, but flat and short enough for a table. */
+function cellOf(value: unknown): Cell {
+  if (value === undefined || value === null) return null;
+  if (typeof value === "number" || typeof value === "boolean") return value;
+  if (typeof value === "string") return clipField(value);
+  return toList(value).flatMap(leafValues).slice(0, MAX_CELL_ITEMS).map(clipField);
+}

@@ -1,0 +1,18 @@
+import { parseDay, propertyOf } from "../../formats/notes/mod.ts";
+import type { Day, Note } from "../../formats/notes/types.ts";
+
+/** `2024-03-09 Standup`, `2024_03_09`, `daily.2024.03.09`, `2024/03/09`, and the Zettelkasten's `202403091230`. */
+const DAY_IN_NAME = /(?<!\d)((?:19|20)\d\d)([-_./]?)(\d\d)\2(\d\d)(?:\d{4}|\d{6})?(?!\d)[^/]*$/;
+
+/** The day that a note is about: the one in its name, else its `date`, else the day on which it was made. */
+export function dayOfNote({ path, frontmatter, created }: Note): Day | undefined {
+  return dayInName(path) ?? parseDay(propertyOf(frontmatter, "date")) ?? created;
+}
+
+function dayInName(path: string): Day | undefined {
+  const match = DAY_IN_NAME.exec(path);
+  if (match) return parseDay(`${match[1]}-${match[3]}-${match[4]}`);
+  // "March 9th, 2024", as Roam and Logseq name a day. A bare number is an id.
+  const name = path.slice(path.lastIndexOf("/") + 1).replace(/\.md$/i, "");
+  return /^\d+$/.test(name) ? undefined : parseDay(name);
+}
