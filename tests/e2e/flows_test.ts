@@ -29,7 +29,7 @@ Deno.test(needs("terminal", "a forgotten note leaves search, and comes back with
     Undid forget tea.md (user)
     …
     $ cabecao search steep
-    tea  tea.md  human
+    tea  …  tea.md
       Steep briefly.
   `,
   );
