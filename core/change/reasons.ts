@@ -29,7 +29,7 @@ export type Retirement = keyof typeof RETIREMENTS;
 const EXPOSURES = {
   private: (path: string) => `makes ${path} no longer private, so that ask and exports may give it out`,
   private_name: (path: string) =>
-    `takes a name from the private note ${path}, so that ask may send it from other notes`,
+    `takes a name from the private or excluded note ${path}, so that ask may send it from other notes`,
   excluded: (path: string) => `takes ${path} out of what llm_policy excludes, so that ask may send it`,
   ignored: (path: string) => `copies ${path}, which git ignores or keeps apart, into a file that sync pushes`,
   ignored_name: (path: string) => `names ${path}, which git ignores or keeps apart, in a file that sync pushes`,

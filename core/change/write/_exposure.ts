@@ -3,17 +3,16 @@ import { decode, parentOf, readText, statOf } from "../../base/files.ts";
 import { filtersOn, isFilterSetUp, LFS } from "../../base/git/filters.ts";
 import { gitDirsOf } from "../../base/git/git_dir.ts";
 import { ignoredAmong } from "../../base/git/ignored.ts";
-import { conflictOf, foldName, type Note } from "../../formats/notes/mod.ts";
-import { allNamesOf, hasPrivateLine, isPrivate } from "../../formats/notes/privacy.ts";
+import { conflictOf, type Note } from "../../formats/notes/mod.ts";
+import { hasPrivateLine, isPrivate } from "../../formats/notes/privacy.ts";
 import type { Brain } from "../../store/brain/brain.ts";
-import { findPhrase, terms } from "../../store/search/mod.ts";
 import type { Change } from "../plan.ts";
 import { readLeniently } from "../policy/private_notes.ts";
 import type { Exposure, Reason } from "../reasons.ts";
 import type { AdviceRevision } from "./_advice.ts";
+import { losesMentionedName } from "./_lost_names.ts";
 import type { Revision } from "./revision.ts";
 
-const MAX_MENTIONING_NOTES = 50;
 const TAKES_FILTER_OFF = /\s([-!]filter\b|filter=)/;
 
 function exposes(exposure: Exposure, path: string): Reason {
@@ -45,29 +44,6 @@ function losesPrivateMark(brain: Brain, source: Note, newNote: Note): boolean {
   return hasPrivateLine(source) && !hasPrivateLine(newNote);
 }
 
-function spelledPlainly(text: string): string {
-  return ` ${terms(text).join(" ")} `;
-}
-
-/** A private note's names are masked in other notes only while it goes by them. */
-async function losesMentionedName(brain: Brain, source: Note, newNote: Note, all: Revision[]): Promise<boolean> {
-  const kept = new Set(allNamesOf(newNote).map(foldName));
-  const lost = allNamesOf(source).filter((name) => !kept.has(foldName(name)));
-  if (lost.length === 0) return false;
-  const index = await brain.index();
-  const changed = new Map(all.map(({ change, newNote }) => [change.path, newNote]));
-  return lost.some((name) => {
-    const mentioning = findPhrase(index, name, MAX_MENTIONING_NOTES);
-    const facts = [...index.facts({ subject: name }), ...index.facts({ object: name })].map(({ row }) => row);
-    return [...mentioning, ...facts].some(({ path }) => {
-      if (path === source.path) return false;
-      // A link that follows the move no longer holds the name.
-      const note = changed.has(path) ? changed.get(path) : readLeniently(brain, path);
-      return note !== undefined && !isPrivate(note) && spelledPlainly(note.text).includes(spelledPlainly(name));
-    });
-  });
-}
-
 async function privacyReasons(brain: Brain, revisions: Revision[]): Promise<Reason[]> {
   const reasons: Reason[] = [];
   for (const { change, oldNote, sourceNote = oldNote, newNote } of revisions) {
@@ -82,18 +58,27 @@ async function privacyReasons(brain: Brain, revisions: Revision[]): Promise<Reas
   return reasons;
 }
 
-async function policyReasons({ config }: Brain, revisions: Revision[]): Promise<Reason[]> {
+async function policyReasons(brain: Brain, revisions: Revision[]): Promise<Reason[]> {
+  const { config } = brain;
   if (config.llm_policy === undefined) return [];
   const { exclusionTest, readPolicy } = await import("../../formats/config/llm_policy.ts");
   const policy = readPolicy(config.llm_policy);
   // An invalid policy sends nothing, whatever the notes say.
   if ("fault" in policy) return [];
   const isExcluded = exclusionTest(policy);
-  return revisions.flatMap(({ oldNote, sourceNote = oldNote, newNote }) => {
-    if (!sourceNote || !newNote || isExcluded(newNote)) return [];
+  const reasons: Reason[] = [];
+  for (const { change, oldNote, sourceNote = oldNote, newNote } of revisions) {
+    if (!sourceNote || !newNote) continue;
     const original = { ...sourceNote, path: conflictOf(sourceNote.path) ?? sourceNote.path };
-    return isExcluded(sourceNote) || isExcluded(original) ? [exposes("excluded", sourceNote.path)] : [];
-  });
+    if (!isExcluded(sourceNote) && !isExcluded(original)) continue;
+    const isCopy = change.ingestedFrom !== undefined;
+    if (!isExcluded(newNote)) {
+      reasons.push(exposes("excluded", sourceNote.path));
+    } else if (!isCopy && await losesMentionedName(brain, sourceNote, newNote, revisions)) {
+      reasons.push(exposes("private_name", sourceNote.path));
+    }
+  }
+  return reasons;
 }
 
 /** A write to an ignored file is refused, so only a copy of its text, or a link with its name, can reach git. */

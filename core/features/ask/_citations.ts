@@ -7,7 +7,7 @@ import { terms } from "../../store/search/mod.ts";
 import { HIDDEN_WORD, type Passage } from "./_passages.ts";
 import { plainText } from "./_plain_text.ts";
 import { labelAt } from "./_prompt.ts";
-import { type Span, tokensOf } from "./_tokens.ts";
+import { type Span, tokensOf } from "../../store/search/word_spans.ts";
 
 const MIN_QUOTE_CHARACTERS = 16;
 const MIN_QUOTE_CONTENT_WORDS = 3;

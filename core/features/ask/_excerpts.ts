@@ -1,6 +1,6 @@
 // Chooses the parts of a long note that go with a question.
 import { terms } from "../../store/search/mod.ts";
-import type { Span } from "./_tokens.ts";
+import type { Span } from "../../store/search/word_spans.ts";
 
 /** The most that is sent of one note. */
 export const MAX_EXCERPT_LENGTH = 2_400;

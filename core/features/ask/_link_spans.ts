@@ -1,6 +1,6 @@
 // Finds links with their labels, in code and comments too: a label may say as much as the name that it stands for.
 import { foldName } from "../../formats/notes/mod.ts";
-import type { Span } from "./_tokens.ts";
+import type { Span } from "../../store/search/word_spans.ts";
 
 export interface LinkSpan extends Span {
   /** The link as Markdown that the parser reads by itself, whatever its label and its surroundings hold. */

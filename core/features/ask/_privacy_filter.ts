@@ -12,8 +12,8 @@ import { locate } from "../../store/brain/paths.ts";
 import type { NoteIndex } from "../../store/index/mod.ts";
 import { definitionsIn, type LinkSpan, linkSpansIn } from "./_link_spans.ts";
 import { withoutInvisible } from "./_plain_text.ts";
-import type { Span } from "./_tokens.ts";
-import { PrivateNames } from "./private_names.ts";
+import type { Span } from "../../store/search/word_spans.ts";
+import { PrivateNames } from "../../store/search/private_names.ts";
 
 export type WithheldReason = "private" | "unreadable" | "secret" | "control" | "policy";
 

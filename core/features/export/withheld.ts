@@ -6,7 +6,7 @@ import { parseNote } from "../../formats/notes/mod.ts";
 import { isMemory } from "../../formats/paths/layout.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
-import { PrivateNames } from "../ask/private_names.ts";
+import { PrivateNames } from "../../store/search/private_names.ts";
 
 /** Sync may commit the export, so what git ignores or encrypts must not reach the remote by it. */
 async function keptFromRemote({ git }: Brain, paths: string[]): Promise<string[]> {

@@ -1,6 +1,6 @@
 // The names that must not leave, and the places where a text spells one.
-import { terms } from "../../store/search/mod.ts";
-import { type Span, splitAtCaseChanges, type Token, tokensOf, unescapedTokensOf } from "./_tokens.ts";
+import { terms } from "./mod.ts";
+import { type Span, splitAtCaseChanges, type Token, tokensOf, unescapedTokensOf } from "./word_spans.ts";
 
 /** A longer name is matched by its first words. */
 const MAX_NAME_WORDS = 32;

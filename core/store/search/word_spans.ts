@@ -1,6 +1,6 @@
 // Splits text into words that keep their offsets, for matching names and quotes.
 import { HANGUL, UNSPACED_SCRIPTS } from "../../base/writing_systems.ts";
-import { fold } from "../../store/index/mod.ts";
+import { fold } from "../index/mod.ts";
 
 export interface Span {
   start: number;
