@@ -1,7 +1,6 @@
 // Derives a command from an operation's definition: its flags, its help, and how its result is shown.
 import { paintDiff, type Style } from "../core/base/style.ts";
 import type { Answer, Project, Question } from "../core/change/caller.ts";
-import { WARNINGS } from "../core/change/plan.ts";
 import type { WriteOutcome } from "../core/change/write/write.ts";
 import type { Operation } from "../core/operations/runner/define.ts";
 import { type FieldSchema, inputSchema } from "../core/operations/runner/input.ts";
@@ -104,7 +103,7 @@ export function renderWrite(result: WriteOutcome<object>, describe: () => string
     lines.push(describe());
     if (result.op) lines.push(style.dim(`Undo with: cabecao undo --op ${result.op}`));
   }
-  for (const code of result.warnings) lines.push(`${style.yellow("Note")}: ${WARNINGS[code]}`);
+  for (const detail of Object.values(result.warning_details ?? {})) lines.push(`${style.yellow("Note")}: ${detail}`);
   return { data: result, text: lines.join("\n") };
 }
 

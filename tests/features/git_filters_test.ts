@@ -209,3 +209,19 @@ Deno.test("the catalog leaves out a private note however it was saved, and no ot
   await laptop.sync();
   assert.deepEqual(laptop.read("index.md").match(/wiki\/[\w-]+/g), ["wiki/broken", "wiki/wide"]);
 });
+
+Deno.test("a file that git overlooks stays so after a merge changes it, or the user stages it", async () => {
+  await using fleet = new Fleet();
+  const [laptop, desktop] = await fleet.pair({ "wiki/a.md": "A\n", "wiki/b.md": "B\n", "wiki/c.md": "C\n" });
+  laptop.git("update-index", "--skip-worktree", "wiki/a.md");
+  laptop.git("update-index", "--assume-unchanged", "wiki/b.md");
+  desktop.write({ "wiki/a.md": "A, later\n", "wiki/b.md": "B, later\n" });
+  await desktop.sync();
+  await laptop.sync();
+  laptop.write({ "wiki/c.md": "C, staged\n" });
+  laptop.git("add", "wiki/c.md");
+  laptop.git("update-index", "--skip-worktree", "wiki/c.md");
+  laptop.write({ "wiki/a.md": "heron\n", "wiki/b.md": "heron\n", "wiki/c.md": "heron\n" });
+  await laptop.sync();
+  assert.doesNotMatch(onRemote(fleet), /heron/);
+});

@@ -42,6 +42,7 @@ Deno.test("neither ask nor an export names a private note outside the note folde
     "memory/facts/c.md": fact("Tea"),
     "memory/gotchas/g.md":
       "---\ntitle: See [the heron\n---\nSee [the heron bill][1].\n\n[1]: /diary/Heron%20Clinic.md\n",
+    "raw/copy.md": "---\ntitle: Heron Clinic bill\n---\nText.\n",
     "wiki/heron-dataview.md": "private:: true\n",
     "wiki/secret/heron-letter.md": "Text.\n",
   });

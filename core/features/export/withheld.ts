@@ -14,10 +14,23 @@ async function keptFromRemote({ git }: Brain, paths: string[]): Promise<string[]
   return [...ignored, ...filters.keys().filter((path) => filters.get(path) !== LFS)];
 }
 
+function namesOf(brain: Brain, index: NoteIndex, paths: Set<string>): PrivateNames {
+  const names = new PrivateNames();
+  for (const name of namesOfNotes(brain, index, paths)) names.add(name);
+  return names;
+}
+
+/** The notes whose own title, alias or file name holds a private one's name, as an ingested copy of a fact does. */
+function namedAfterPrivate(brain: Brain, index: NoteIndex, rows: NoteRow[], privatePaths: Set<string>): string[] {
+  if (privatePaths.size === 0) return [];
+  const names = namesOf(brain, index, privatePaths);
+  return rows.map(({ path }) => path)
+    .filter((path) => index.namesOf(path).some((name) => names.mentionsIn(name).length > 0));
+}
+
 /** A fact's title says what it is about, and a memory's is made from its first words. */
 function revealingMemories(brain: Brain, index: NoteIndex, rows: NoteRow[], withheld: Set<string>): string[] {
-  const names = new PrivateNames();
-  for (const name of namesOfNotes(brain, index, withheld)) names.add(name);
+  const names = namesOf(brain, index, withheld);
   const isWithheld = (path: string | undefined): boolean => path !== undefined && withheld.has(path);
 
   function reveals(text: string, path: string): boolean {
@@ -38,12 +51,17 @@ function revealingMemories(brain: Brain, index: NoteIndex, rows: NoteRow[], with
 
 export async function withheldPaths(brain: Brain, index: NoteIndex): Promise<Set<string>> {
   const rows = index.notes({ includeArchived: true });
+  const privatePaths = privateNotes(brain, index);
   const withheld = new Set([
-    ...privateNotes(brain, index),
+    ...privatePaths,
     ...await keptFromRemote(brain, rows.map(({ path }) => path)),
     // A note that could not be read may say that it is private.
     ...index.problems().map(({ path }) => path),
   ]);
   if (withheld.size === 0) return withheld;
-  return withheld.union(new Set(revealingMemories(brain, index, rows, withheld)));
+  return new Set([
+    ...withheld,
+    ...namedAfterPrivate(brain, index, rows, privatePaths),
+    ...revealingMemories(brain, index, rows, withheld),
+  ]);
 }

@@ -1,6 +1,6 @@
 // Moves HEAD and the work tree to a merge commit, without overwriting anything that git has no copy of.
 import { namesIn, statOf } from "../../base/files.ts";
-import { ignoredAmong } from "../../base/git/ignored.ts";
+import { ignoredAmong, markedInIndex } from "../../base/git/ignored.ts";
 import { blobMatches, quotePath, type TreeEntry } from "../../base/git/objects.ts";
 import { Problem } from "../../base/problem.ts";
 import {
@@ -101,9 +101,15 @@ function createSubmoduleFolders(root: string, entries: TreeEntry[]): void {
 export async function applyMerge(brain: Brain, head: string | undefined, merge: Merge): Promise<string[]> {
   const files = readFilesToReplace(brain.root, merge);
   await requireSafeToReplace(brain, files, merge.ours);
+  const marked = await markedInIndex(brain.git, merge.entries.filter(({ blob }) => blob).map(({ path }) => path));
   using transaction = new Transaction(brain);
   await transaction.stageEntries(files);
   const { savedMeanwhile } = await transaction.publish(head, merge.entries, () => Promise.resolve(merge.commit));
+  // A new entry in git's index has no mark, and the next sync would then send the user's local edits.
+  for (const [mark, entries] of Map.groupBy(marked, ([, mark]) => mark)) {
+    const input = entries.map(([path]) => `${path}\0`).join("");
+    await brain.git.bytes(["update-index", `--${mark}`, "-z", "--stdin"], { input });
+  }
   createSubmoduleFolders(brain.root, merge.entries);
   return savedMeanwhile;
 }
