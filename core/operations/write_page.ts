@@ -4,6 +4,7 @@ import { warn } from "../base/warn.ts";
 import {
   commitLine,
   editPlan,
+  forgedFrontmatter,
   newPath,
   noteToEdit,
   renderEdit,
@@ -24,6 +25,7 @@ import {
   isMarkdown,
   parseNote,
   replaceBody,
+  splitFrontmatter,
 } from "../formats/notes/mod.ts";
 import { typeOfFolder } from "../formats/paths/layout.ts";
 import type { Brain } from "../store/brain/brain.ts";
@@ -32,6 +34,8 @@ import { fileNamed, loadNote, requireOnePath } from "../store/brain/find_note.ts
 import { writeOperation } from "./runner/define.ts";
 
 function createPlan(brain: Brain, path: string, content: string, frontmatter: Frontmatter): Plan<object> {
+  // YAML above a page's JSON would hide its properties from the site's generator.
+  if (splitFrontmatter(content).format) throw forgedFrontmatter();
   const impliedType = carriesProvenance(path, brain.config) ? typeOfFolder(path) : undefined;
   const values = impliedType && !("type" in frontmatter) ? { type: impliedType, ...frontmatter } : frontmatter;
   const text = Object.keys(values).length > 0 ? composeNote(values, content) : content;

@@ -2,6 +2,8 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { decode, encode } from "../../core/base/files.ts";
+import { acceptChange } from "../../core/change/review/decide.ts";
+import { pendingChanges } from "../../core/change/review/pending.ts";
 import { mergeSides } from "../../core/formats/merge/sides.ts";
 import { editFrontmatter, parseNote } from "../../core/formats/notes/mod.ts";
 import { inProcessBrain, USER } from "../support/in_process.ts";
@@ -98,6 +100,29 @@ Deno.test("advice that came from another machine with low trust stays out of rec
   const recalled = JSON.stringify(await vault.call("recall"));
   assert.doesNotMatch(recalled, /Feed it/);
   for (const name of Object.keys(HEADS)) assert.match(recalled, new RegExp(`${name} it`));
+});
+
+Deno.test("review shows advice that is held back in a TOML note, and accepting it releases it", async () => {
+  const path = "memory/preferences/rye.md";
+  const agents = editFrontmatter(TOML, { cabecao_origin: "agent:tester" });
+  await using vault = inProcessBrain({ [path]: agents, "raw/one.md": "Outside.\n" });
+  const { call, brain, machine } = vault;
+  const recalled = async (): Promise<string> => JSON.stringify(await call("recall"));
+  await call("read", { path: "raw/one.md" });
+  await call("patch_page", { path, old: "Feed", new: "Stir" });
+  assert.doesNotMatch(await recalled(), /Stir it/);
+  const [{ entry, risks }] = await pendingChanges(brain);
+  assert.match(risks[0], /held back/);
+  assert.deepEqual(await acceptChange({ brain, caller: USER }, entry), [path]);
+  assert.match(await recalled(), /Stir it/);
+  assert.equal(machine.read(path).replace(/^# cabecao_.*\n/gm, ""), TOML.replace("Feed", "Stir"));
+});
+
+Deno.test("JSON is text, unless it would be a new note's frontmatter", async () => {
+  await using vault = inProcessBrain({ "wiki/log.md": "Log.\n" });
+  const content = '{"date": "2024-03-05"}\n';
+  assert.equal((await vault.call("write_page", { path: "wiki/log.md", mode: "append", content })).status, "ok");
+  assert.equal((await vault.call("write_page", { path: "wiki/new.md", content })).error.code, "invalid_argument");
 });
 
 Deno.test("a merge keeps the weaker provenance, and the user's own properties", () => {

@@ -53,7 +53,7 @@ export function splitFrontmatter(saved: string): Split {
   return splitFenced(text, bom) ?? splitJson(text, bom) ?? { bom, sourceStart: bom.length, bodyStart: bom.length };
 }
 
-/** Whether content, put at the top of a file, would be more than body. A lone horizontal rule is body. */
+/** Whether content starts with a BOM or with fenced frontmatter. A lone horizontal rule is body, and JSON may be. */
 export function startsWithFrontmatter(content: string): boolean {
-  return splitFrontmatter(content).bodyStart > 0;
+  return splitFrontmatter(content).sourceStart > 0;
 }
