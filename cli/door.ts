@@ -19,6 +19,14 @@ import type { SandboxReport } from "./launcher/services/sandbox.ts";
 import type { Probe } from "./probes.ts";
 import type { Project } from "../core/change/caller.ts";
 
+export interface ScreenSize {
+  columns: number;
+  rows: number;
+}
+
+/** A key is its character, or a name such as `up`, `enter` or `interrupt`. */
+export type ScreenEvent = { kind: "key"; key: string } | { kind: "paste"; text: string } | { kind: "resize" };
+
 /**
  * All that the launcher does for a worker. Each service but `thread` is a file in `launcher/services/`, and a worker
  * may call only those that its profile lists. Arguments and results are cloned on the way.
@@ -83,6 +91,16 @@ export interface LauncherServices {
     inspect(): Promise<SandboxReport>;
   };
   scheduler: SchedulerService;
+  screen: {
+    open(): Promise<void>;
+    close(): Promise<void>;
+    size(): Promise<ScreenSize>;
+    /** One line for each row. */
+    draw(lines: string[]): Promise<void>;
+    next(): Promise<ScreenEvent>;
+    /** Runs the user's editor on a draft in the brain's own folder, and gives its exit code. */
+    edit(draft: string): Promise<number>;
+  };
   serve: {
     config(): Promise<ServeConfig>;
     /** Returns at the first signal to stop. A second one ends the process at once. */

@@ -13,6 +13,12 @@ export class Terminal {
     this.progress.restart();
   }
 
+  /** Keeps the line of progress away while `work` has the whole screen. */
+  async lend(work: () => Promise<void>): Promise<void> {
+    this.progress.hold();
+    await work();
+  }
+
   async #prompt(
     question: string,
     listen: (keyboard: LauncherServices["terminal"], prompt: string) => Promise<string | undefined>,

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { TOKEN_LIFE_MS } from "../../core/change/policy/confirm_tokens.ts";
 import { modeOf, setPaused } from "../../core/change/policy/modes.ts";
 import { openRequests } from "../../core/change/policy/requests.ts";
-import { droppedCharacters } from "../../core/change/write/_elevation.ts";
+import { droppedCharacters } from "../../core/formats/merge/dropped_text.ts";
 import { inProcessBrain } from "../support/in_process.ts";
 
 const RULE = { type: "rule", content: "Never push on Fridays." };

@@ -83,10 +83,11 @@ Deno.test("review shows the riskiest first, and accept, undo and skip each take 
   await ok("remember", preference("Boil twice."));
 
   const first = await machine.terminal(["review"], [
-    [/1 of 4[^]*autopilot[^]*\+Ask before buying[^]*uit \?/, "a"],
-    [/2 of 4[^]*held back[^]*uit \?/, "\x1b[Axa"],
-    [/3 of 4[^]*a note of yours[^]*-Steep briefly[^]*uit \?/, "u"],
-    [/4 of 4[^]*uit \?/, "s"],
+    [/4 changes[^]*> ! autopilot[^]*Ask before buying[^]*\]uit/, "a"],
+    [/3 changes[^]*> ! outside content, held back[^]*\]uit/, "a"],
+    [/2 changes[^]*a note of yours[^]*Steep \[-briefly[^]*\]uit/, "u"],
+    [/1 change [^]*\]uit/, "s"],
+    [/\]uit/, "q"],
   ]);
   assert.match(first.screen, /Accepted 2, undid 1, left 1/);
   assert.ok(!first.screen.includes("\x1b[2J"));
@@ -95,8 +96,10 @@ Deno.test("review shows the riskiest first, and accept, undo and skip each take 
     "Boil twice.",
   ]]);
 
-  const second = await machine.terminal(["review"], [[/1 of 1[^]*\?/, "a"]], { env: { NO_COLOR: "" } });
-  assert.ok(second.screen.includes("\x1b[32m+Routine."));
+  const second = await machine.terminal(["review"], [[/1 change [^]*\]uit/, "a"], [/\]uit/, "q"]], {
+    env: { NO_COLOR: "" },
+  });
+  assert.ok(second.screen.includes("\x1b[36mNew file: routine.md"));
   assert.match((await machine.terminal(["review"])).screen, /Nothing to review/);
   // The acceptance was of that text, and not of what an agent makes of it later.
   await ok("patch_page", { path: "memory/preferences/boil-twice.md", old: "Boil twice.\n", new: "Boil thrice.\n" });
@@ -266,7 +269,7 @@ Deno.test("an undo on autopilot never leaves a rule switched off with nothing to
   assert.equal(machine.read(path), before);
   await ok("undo", { op: confirmed.op });
   assert.deepEqual(await recalled(ok, "rules"), []);
-  await machine.terminal(["review"], [[/1 of 1[^]*autopilot[^]*\?/, "a"]]);
+  await machine.terminal(["review"], [[/1 change [^]*autopilot[^]*\]uit/, "a"], [/\]uit/, "q"]]);
   assert.deepEqual(await recalled(ok, "rules"), ["Be brief."]);
 
   const { op } = await ok("patch_page", edit);

@@ -17,6 +17,8 @@ const SEE_HISTORY = "See what there is with `history`.";
 
 interface UndoTarget {
   op?: string;
+  /** Several at once, in any order. */
+  ops?: string[];
   session?: string;
 }
 
@@ -71,9 +73,10 @@ async function revertLatest(brain: Brain, history: History): Promise<Reversal> {
   throw new Problem("nothing_to_undo", "There is no operation left to undo.", SEE_HISTORY);
 }
 
-async function revertTarget(brain: Brain, history: History, { op, session }: UndoTarget): Promise<Reversal> {
+async function revertTarget(brain: Brain, history: History, { op, ops, session }: UndoTarget): Promise<Reversal> {
   let entries: Entry[];
   if (op !== undefined) entries = [entryOfOperation(history, op)];
+  else if (ops) entries = ops.map((each) => entryOfOperation(history, each)).sort((a, b) => b.seq - a.seq);
   else if (session !== undefined) entries = entriesOfSession(history, session);
   else return await revertLatest(brain, history);
   return { entries, changes: await revertChanges(brain, history, entries) };

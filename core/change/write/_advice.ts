@@ -1,4 +1,5 @@
 // Finds where an agent's change takes the user's advice out of recall, whichever tool and property it uses.
+import { droppedCharacters } from "../../formats/merge/dropped_text.ts";
 import { type Day, type Link, linkKey, LinkResolver, type Note } from "../../formats/notes/mod.ts";
 import { isUsersAdvice, judged, mayBeRecalled } from "../../formats/paths/advice.ts";
 import { ARCHIVE, isInFolder, kindOf } from "../../formats/paths/layout.ts";
@@ -7,7 +8,6 @@ import type { Brain } from "../../store/brain/brain.ts";
 import type { NoteIndex, NoteRow } from "../../store/index/mod.ts";
 import { readLeniently } from "../policy/private_notes.ts";
 import type { Reason, Retirement } from "../reasons.ts";
-import { droppedCharacters } from "./_elevation.ts";
 import type { Revision } from "./revision.ts";
 
 function linksUnder(property: string, note: Note | undefined): Link[] {
