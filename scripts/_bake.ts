@@ -22,22 +22,28 @@ function folderList(name: string, folder: URL): string {
   return `export const ${name} = {${loaders.join(",\n")}};`;
 }
 
-/** As a string, since JSON parses faster than code and a kind that is never asked for is never parsed. */
+/** As a string, since JSON parses faster than code. */
 function jsonLiteral(value: unknown): string {
   return JSON.stringify(JSON.stringify(value));
 }
 
-function rulesModule(): string {
-  const folders = [...Deno.readDirSync(new URL("rules/", ROOT))].filter(({ isDirectory }) => isDirectory);
-  const kinds = folders.map(({ name }) => `${JSON.stringify(name)}: ${jsonLiteral(embeddedRules(name))}`).sort();
-  return `const kinds = {${kinds.join(",\n")}};\nexport const embeddedRules = (kind) => JSON.parse(kinds[kind]);`;
+/** The bundle's chunks lie beside `assets/`. */
+const RULES_MODULE = `export const embeddedRules = (kind) =>
+  JSON.parse(Deno.readTextFileSync(new URL("./assets/rules/" + kind + ".json", import.meta.url)));`;
+
+/** A file for each kind, which a command reads only if it needs it. As code, the rules cost each thread 3 ms to load. */
+export function writeRules(assets: string): void {
+  Deno.mkdirSync(`${assets}/rules`);
+  for (const { name, isDirectory } of Deno.readDirSync(new URL("rules/", ROOT))) {
+    if (isDirectory) Deno.writeTextFileSync(`${assets}/rules/${name}.json`, JSON.stringify(embeddedRules(name)));
+  }
 }
 
 /** Writes the stand-in modules to `folder`, and gives the import map entries that put them in place. */
 export function bake(folder: URL): Record<string, string> {
   const modules = [
     ...FOLDER_LISTS.map(([module, name, listed]) => [module, folderList(name, new URL(listed, ROOT))]),
-    ["core/formats/rules/embedded.ts", rulesModule()],
+    ["core/formats/rules/embedded.ts", RULES_MODULE],
     ["core/base/version.ts", `export const VERSION = ${JSON.stringify(VERSION)};`],
     ["cli/_specs.ts", `export const commandSpecs = JSON.parse(${jsonLiteral(commandSpecs)});`],
   ];

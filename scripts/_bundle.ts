@@ -1,9 +1,11 @@
 // What the portable build and the compiled one share: entry points, the bundle, and the outer permission flags.
 import * as esbuild from "esbuild";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { namesIn } from "../core/base/files.ts";
 import { THREAD_SOURCES } from "../core/base/thread.ts";
 import project from "../deno.json" with { type: "json" };
-import { bake, ROOT } from "./_bake.ts";
+import { bake, ROOT, writeRules } from "./_bake.ts";
+import { regroup } from "./_regroup.ts";
 import { scratchFolder } from "./_script.ts";
 
 export const ENTRIES = { launcher: "main.js", worker: "cli/worker.js" };
@@ -78,10 +80,24 @@ async function addAssets(folder: string): Promise<void> {
   Deno.copyFileSync(runtime, `${folder}/onnxruntime.bin`);
 }
 
+/** Those on neighbouring lines become one when they are minified. */
+const USING_LINES = /(^ *(await )?using [\w$]+ =.*\n)+/gm;
+const MINIFIED_USING = /\busing [\w$]+=/g;
+
+function countIn(folder: string, pattern: RegExp): number {
+  const scripts = [ENTRIES.worker, ...namesIn(folder).filter((name) => name.endsWith(".js"))];
+  return scripts.flatMap((name) => Deno.readTextFileSync(`${folder}/${name}`).match(pattern) ?? []).length;
+}
+
 /** Not `deno bundle --minify`: its esbuild inlines a `using` variable that is read once, which is then never disposed. */
 async function minify(folder: string): Promise<void> {
   const options = { absWorkingDir: folder, entryPoints: ["**/*.js"], outdir: ".", outbase: ".", allowOverwrite: true };
+  const declared = countIn(folder, USING_LINES);
   await esbuild.build({ ...options, minify: true, format: "esm", logLevel: "error" }).finally(esbuild.stop);
+  // A lock would stay, or a server would run out of file handles.
+  if (countIn(folder, MINIFIED_USING) !== declared) {
+    throw new Error("The minifier dropped a `using`. Use each such variable twice, or not in the next statement.");
+  }
 }
 
 /**
@@ -113,14 +129,19 @@ async function bundleEntries(outDir: string): Promise<void> {
   Deno.writeTextFileSync(importMap, JSON.stringify({ imports }));
   const sources = Object.values(ENTRIES).map((entry) => fileURLToPath(new URL(entry.replace(/js$/, "ts"), ROOT)));
   // The browser builds of our packages need no `node:` module, each of which costs tens of milliseconds to load.
-  const options = ["--quiet", "--platform=browser", "--code-splitting", `--outdir=${outDir}`];
+  const split = `${scratch.path}/split`;
+  const options = ["--quiet", "--platform=browser", "--code-splitting", `--outdir=${split}`];
   await runDeno(["bundle", ...options, `--import-map=${importMap}`, ...sources], { env: { NO_COLOR: "1" } });
+  await regroup(split, ENTRIES.launcher, outDir);
+  // A person waits for the hook at every prompt, and most commands need most of its code.
+  await regroup(split, ENTRIES.worker, outDir, "cli/commands/hook.ts");
 }
 
 /** Bundles the launcher and the worker, with rules and templates inside, into `outDir`. */
 export async function bundle(outDir: string, { forCompiling = false }: { forCompiling?: boolean } = {}): Promise<void> {
   await bundleEntries(outDir);
   await addAssets(`${outDir}/assets`);
+  writeRules(`${outDir}/assets`);
   await minify(outDir);
   await relinkCommander(outDir);
   if (!forCompiling) hideLazyImports(outDir);

@@ -4,6 +4,7 @@ import { Problem, toProblem } from "../../core/base/problem.ts";
 import { hookRuleNamed } from "../../core/features/hooks/clients.ts";
 import { recordRun } from "../../core/features/hooks/runs.ts";
 import { stateDirOf } from "../../core/store/brain/state_dir.ts";
+import { commandSpecs } from "../_specs.ts";
 import { Args } from "../args.ts";
 import { reportProblem, styleFor } from "../output.ts";
 import type { Launch } from "./launch.ts";
@@ -38,8 +39,16 @@ function tellPerson(error: unknown): void {
   if (Deno.stderr.isTerminal()) reportProblem(toProblem(error), "hook", false, styleFor(false));
 }
 
+/** The command line that `install-client` writes. Setting up the parser for it would take a twentieth of the time. */
+function asInstalled(argv: string[]): Invocation | undefined {
+  const [command, client, flag, brain] = argv;
+  const spec = commandSpecs.find(({ name }) => name === command);
+  const isUsual = argv.length === 2 || (argv.length === 4 && flag === "--brain");
+  return spec && isUsual && /^\w/.test(client) ? { spec, args: { client }, brain } : undefined;
+}
+
 async function run(argv: string[], describe: (invocation: Invocation) => Launch): Promise<void> {
-  const invocation = parse(argv);
+  const invocation = asInstalled(argv) ?? parse(argv);
   if (!invocation) return;
   const { name } = hookRuleNamed(new Args(invocation.args).text("client") ?? "");
   if (Deno.stdin.isTerminal()) {

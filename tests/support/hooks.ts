@@ -31,6 +31,7 @@ export function hookedBrain(files: Record<string, string> = {}) {
     project: { find: (...args) => projectService.find(launch, ...args) },
     hook: {
       resolve: (...args) => Promise.resolve(hookService.resolve(launch, ...args)),
+      repositoryStamp: (folder) => Promise.resolve(hookService.repositoryStamp(launch, folder)),
       missing: (...args) => hookService.missing(launch, ...args),
     },
     detach_sync: { start: () => Promise.resolve(++counts.syncs) },

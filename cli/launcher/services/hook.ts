@@ -1,11 +1,13 @@
 // Looks at the project and at the client's settings for a hook, which may read neither.
-import { readText } from "../../../core/base/files.ts";
+import { readText, statOf, unlessMissing } from "../../../core/base/files.ts";
 import { Git } from "../../../core/base/git/git.ts";
+import { gitDirsOf } from "../../../core/base/git/git_dir.ts";
 import { hookRuleNamed } from "../../../core/features/hooks/clients.ts";
 import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
 import { absolutePath, exists, unlessUnreachable } from "../machine.ts";
 import { expand } from "./clients.ts";
+import { repositoryContaining } from "./project.ts";
 
 const GIT_TIME_LIMIT_MS = 300;
 const GLOB_CHARACTER = /[*?[{]/;
@@ -40,6 +42,16 @@ export default {
     const absent = inProject.filter((file) => !exists(`${root}/${fixedPart(file)}`));
     const bareNames = absent.filter((file) => !file.includes("/"));
     return [...absent.filter((file) => file.includes("/")), ...await foundNowhere(bareNames, root, launch)];
+  },
+
+  repositoryStamp({ host }: Launch, folder: string): string {
+    const real = absolutePath(folder, host);
+    const workTree = repositoryContaining(real, host.home);
+    const dirs = workTree && unlessMissing(() => gitDirsOf(workTree));
+    if (!dirs) return real;
+    // Git replaces these files whole, so each change gives another inode.
+    const stats = [`${dirs.common}/config`, `${dirs.own}/HEAD`].map((path) => statOf(path));
+    return JSON.stringify([workTree, ...stats.map((file) => [file?.ino, file?.size, file?.mtime])]);
   },
 
   /** It matches the text, since the parser for settings with comments would slow every prompt. */

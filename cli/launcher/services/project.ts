@@ -16,7 +16,7 @@ const SETTINGS = String.raw`^(cabecao\.scope|remote\.origin\.url)$`;
 const SUBMODULE_GIT_DIR = /\/modules\//;
 
 /** The search stops below the home folder, which many people keep in a repository for its dotfiles. */
-function repositoryContaining(folder: string, home: string): string | undefined {
+export function repositoryContaining(folder: string, home: string): string | undefined {
   for (let current = folder; current !== "" && current !== home; current = parentOf(current)) {
     if (exists(`${current}/.git`)) return current;
   }

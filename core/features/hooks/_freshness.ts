@@ -20,7 +20,7 @@ function hasFewFiles(root: string): boolean {
 
 /** `thorough` is for a session's start, which looks at every file where that is quick. */
 export async function indexForHook(brain: Brain, thorough: boolean): Promise<NoteIndex> {
-  const index = await brain.indexAsItStands();
+  const index = brain.indexAsItStands();
   const isWhole = index.revision() !== undefined;
   const refreshesAll = isWhole ? thorough && index.count({}) <= MAX_NOTES_TO_COMPARE : hasFewFiles(brain.root);
   if (refreshesAll) await index.refresh();

@@ -12,6 +12,8 @@ export interface HookService {
   resolve(folder: string, paths: string[]): Promise<{ path: string; isFile: boolean }[]>;
   /** Those of a memory's `files` that the project certainly does not have. */
   missing(root: string, files: string[]): Promise<string[]>;
+  /** Changes when the folder's repository, its settings or its branch do. */
+  repositoryStamp(folder: string): Promise<string>;
   /** Whether the client's own settings run the hooks. */
   isInstalled(client: string): Promise<boolean>;
 }

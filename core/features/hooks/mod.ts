@@ -1,28 +1,15 @@
 // Answers one event from a client's session, so that memory arrives without the agent asking for it.
 import { toProblem } from "../../base/problem.ts";
-import type { Project } from "../../change/caller.ts";
 import type { Context } from "../../change/context.ts";
 import { MOMENTS } from "./_moments.ts";
+import { projectFor } from "./_project.ts";
 import type { HookCall, HookHost } from "./call.ts";
 import type { HookEvent } from "./event.ts";
 import { contextReply, quietReply, reminderReply } from "./reply.ts";
 import { recordRun } from "./runs.ts";
 import type { HookRule } from "./schema.ts";
-import { type Session, withSession } from "./session.ts";
+import { withSession } from "./session.ts";
 import { switchedOff } from "./switches.ts";
-
-/** A start and a stop ask again, since the branch may have changed. Some moments have no use for it. */
-async function projectFor(
-  host: HookHost,
-  { moment }: HookEvent,
-  session: Session,
-  folder: string,
-): Promise<Project | undefined> {
-  if (moment === "compact" || moment === "end") return undefined;
-  const isKnown = session.place?.folder === folder && moment !== "start" && moment !== "stop";
-  if (!isKnown) session.place = { folder, project: await host.launcher.project.find([folder], "any_folder") };
-  return session.place?.project;
-}
 
 /** Gives what to print. A failure is recorded for `doctor`, and the client is given a reply that adds nothing. */
 export async function answerEvent(context: Context, host: HookHost, rule: HookRule, event: HookEvent): Promise<string> {
@@ -36,7 +23,7 @@ export async function answerEvent(context: Context, host: HookHost, rule: HookRu
     const isOn: HookCall["isOn"] = (name) => !off.includes(name);
     const folder = event.folder ?? host.cwd;
     text = await withSession(brain, rule.name, event.session, async (session) => {
-      const project = projectFor(host, event, session, folder);
+      const project = projectFor(brain, host, event.moment, folder);
       const call = { brain, caller, ...answered, host, session, folder, project, isOn, noteFailure };
       const [given] = await Promise.all([MOMENTS[event.moment](call), project]);
       return given;

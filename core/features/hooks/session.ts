@@ -1,8 +1,6 @@
 // What the hooks remember between the events of one client's session.
 import { hashOf } from "../../base/hash.ts";
-import { isMapping } from "../../base/json.ts";
 import { withFileLock } from "../../base/lock.ts";
-import type { Project } from "../../change/caller.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { isExpired, readRecord, textOrNone, textsOf, writableFolder, writeRecord } from "./state_files.ts";
 
@@ -13,8 +11,6 @@ export interface Session {
   startedAt: number;
   /** cabecao's own handle for it, once the start has given one. */
   handle?: string;
-  /** The project of the folder that the last event named, which spares each prompt asking git. */
-  place?: { folder: string; project?: Project };
   /** What is in the model's context already. */
   given: string[];
   /** A compaction has dropped the start text, and the client has no event that could give it again. */
@@ -33,22 +29,10 @@ export interface Session {
   ended: boolean;
 }
 
-function placeOf(stored: unknown): Session["place"] {
-  if (!isMapping(stored) || typeof stored.folder !== "string") return undefined;
-  if (!isMapping(stored.project)) return { folder: stored.folder };
-  const { name, otherNames, root, branch } = stored.project;
-  if (typeof name !== "string" || typeof root !== "string") return undefined;
-  return {
-    folder: stored.folder,
-    project: { name, otherNames: textsOf(otherNames), root, branch: textOrNone(branch) },
-  };
-}
-
 function sessionOf(stored: Record<string, unknown>, now: Date): Session {
   return {
     startedAt: Number(stored.startedAt) || now.getTime(),
     handle: textOrNone(stored.handle),
-    place: placeOf(stored.place),
     given: textsOf(stored.given),
     owesStart: stored.owesStart === true,
     request: textOrNone(stored.request),

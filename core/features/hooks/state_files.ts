@@ -3,7 +3,7 @@ import { namesIn, readText, removeAll, statOf } from "../../base/files.ts";
 import { isMapping, parseJson } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
 
-export type StateFolder = "sessions" | "handoffs" | "runs";
+export type StateFolder = "sessions" | "handoffs" | "projects" | "runs";
 
 export const KEPT_MS = 7 * 86_400_000;
 
@@ -41,7 +41,7 @@ export function isExpired(path: string, now: Date): boolean {
 }
 
 export function removeExpired(stateDir: string, now: Date): void {
-  for (const name of ["handoffs", "sessions"] as const) {
+  for (const name of ["handoffs", "sessions", "projects"] as const) {
     const folder = writableFolder(stateDir, name);
     for (const file of namesIn(folder)) {
       if (isExpired(`${folder}/${file}`, now)) removeAll(`${folder}/${file}`);

@@ -1,4 +1,4 @@
-// The build evaluates this module and bundles its value in its place (scripts/_bake.ts), so the executable never
+// The build evaluates this module and puts its values among the bundle's assets (scripts/_bake.ts), so the executable never
 // reads the `rules/` folder or parses its YAML.
 import { parse } from "yaml";
 

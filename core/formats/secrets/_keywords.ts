@@ -1,7 +1,9 @@
 import type { Detector } from "./_detector.ts";
 
 interface Keyword {
-  pattern: RegExp;
+  /** Made on first use: a short text starts few of the keywords. */
+  pattern?: RegExp;
+  text: string;
   detector: Detector;
 }
 
@@ -25,16 +27,15 @@ export function keywordFilter(detectors: Detector[]): (text: string) => Detector
   /** The keys of `byStart`, as a table that is faster to test at every character. */
   const startsKeyword = new Uint8Array(HASH_MASK + 1);
   /** Too short for the hash, or in letters whose case it does not fold. These few are searched one by one. */
-  const unhashed: Keyword[] = [];
+  const unhashed: { pattern: RegExp; detector: Detector }[] = [];
   for (const detector of detectors) {
     for (const keyword of detector.keywords) {
-      const source = RegExp.escape(keyword);
       if (/^[ -~]{3}/.test(keyword)) {
         const hash = hashOfStart(keyword);
         startsKeyword[hash] = 1;
-        byStart.getOrInsert(hash, []).push({ pattern: new RegExp(source, "iy"), detector });
+        byStart.getOrInsert(hash, []).push({ text: keyword, detector });
       } else {
-        unhashed.push({ pattern: new RegExp(source, "i"), detector });
+        unhashed.push({ pattern: new RegExp(RegExp.escape(keyword), "i"), detector });
       }
     }
   }
@@ -45,7 +46,9 @@ export function keywordFilter(detectors: Detector[]): (text: string) => Detector
     for (let at = 0; at < text.length; at++) {
       hash = rollHash(hash, text.charCodeAt(at));
       if (startsKeyword[hash] === 0) continue;
-      for (const { pattern, detector } of byStart.get(hash)!) {
+      for (const keyword of byStart.get(hash)!) {
+        keyword.pattern ??= new RegExp(RegExp.escape(keyword.text), "iy");
+        const { pattern, detector } = keyword;
         pattern.lastIndex = at + 1 - HASHED_LENGTH;
         if (!matched.has(detector) && pattern.test(text)) matched.add(detector);
       }

@@ -12,7 +12,7 @@ import type { Gate } from "../../formats/providers/consent.ts";
 import { Hiding, NO_HIDING } from "../hiding/hiding.ts";
 import type { History } from "../history/history.ts";
 import type { FolderListing } from "../index/directory_scan.ts";
-import type { NoteIndex } from "../index/mod.ts";
+import { NoteIndex } from "../index/mod.ts";
 import { locate, type Located } from "./paths.ts";
 import { stateDirOf } from "./state_dir.ts";
 
@@ -123,7 +123,7 @@ export class Brain {
 
   /** The index, as fresh as the disk. */
   async index(): Promise<NoteIndex> {
-    const index = await this.#openIndex();
+    const index = this.#openIndex();
     if (this.#speculating) return index;
     const scan = this.#pendingScan;
     this.#pendingScan = undefined;
@@ -132,7 +132,7 @@ export class Brain {
   }
 
   /** For a hook, which has no time to look at every file, and refreshes the part that it reads. */
-  indexAsItStands(): Promise<NoteIndex> {
+  indexAsItStands(): NoteIndex {
     return this.#openIndex();
   }
 
@@ -142,7 +142,7 @@ export class Brain {
    */
   async reading<Result extends object>(work: () => Promise<Result>): Promise<Result> {
     if (!this.#pendingScan) return await work();
-    const index = await this.#openIndex();
+    const index = this.#openIndex();
     const revision = index.revision();
     if (!revision) return await work();
 
@@ -158,8 +158,7 @@ export class Brain {
   }
 
   /** Opens it again when the configuration has changed which files are notes, or are hidden. */
-  async #openIndex(): Promise<NoteIndex> {
-    const { NoteIndex } = await import("../index/mod.ts");
+  #openIndex(): NoteIndex {
     const { config, root, stateDir, threads, hiding } = this;
     const { watch = false, onProgress } = this.options;
     const generated = [...generatedPaths(config), ...config.scaffold];
