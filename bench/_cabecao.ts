@@ -33,9 +33,9 @@ export async function newBrain(scratch: string, notes: Notes): Promise<Place> {
 }
 
 /** The whole run of a command that finds no index, as with the peers' own commands. */
-export async function firstIndex(brain: Place): Promise<number> {
+export async function firstIndex(brain: Place, bin = BIN): Promise<number> {
   removeAll(`${brain.cwd}/.cabecao`);
-  return await timed(() => run([BIN, "reindex"], brain));
+  return await timed(() => run([bin, "reindex"], brain));
 }
 
 /** With no index: the start of a server, the whole index and one answer. */
