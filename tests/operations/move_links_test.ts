@@ -80,6 +80,7 @@ Deno.test("history follows each file of a moved folder, however alike they are",
     "wiki/a/x/n.md": "Same.\n",
     "wiki/a/y/n.md": "Same.\n",
     "wiki/a/z.md": "[t](../t.md)",
+    "wiki/a/zz.md": "[u](../t.md)",
     "wiki/t.md": "",
   });
   assert.equal((await vault.call("move", { from: "wiki/a", to: "wiki/a/x" })).error.code, "invalid_path");
@@ -90,6 +91,7 @@ Deno.test("history follows each file of a moved folder, however alike they are",
     "wiki/a/x/n.md wiki/b/c/x/n.md",
     "wiki/a/y/n.md wiki/b/c/y/n.md",
     "wiki/a/z.md wiki/b/c/z.md",
+    "wiki/a/zz.md wiki/b/c/zz.md",
   ]);
 });
 
