@@ -130,6 +130,7 @@ export default writeOperation({
     const rewrites = [...relinked, ...canvases.filter(({ path }) => !moves.has(path))];
     return {
       changes: [...relocations(files, canvases), ...rewrites],
+      movedFolders: folders,
       hiddenChanges: await relinkHiddenFiles(brain, { moves, folders }),
       lines: [`move ${from} to ${to}`, ...rewrites.map(({ path }) => `relink ${path}`)],
       warnings,

@@ -18,6 +18,7 @@ const CALLS: Record<string, string[]> = {
   audit: [""],
   blame: ["kettle", ".cabecao.json", "log.md"],
   consolidate: ["material"],
+  daily: ["", "--date 2024-01-01", "Some tea"],
   doctor: ["--offline"],
   "embeddings status": [""],
   eval: ["questions.jsonl"],
@@ -32,6 +33,8 @@ const CALLS: Record<string, string[]> = {
   resolve: [""],
   scan: ["--history", "brain/wiki", "."],
   sync: [""],
+  tags: [""],
+  tasks: ["--status all"],
   undo: ["--list"],
 };
 /** These open no note, or serve the tools, which the tests below and the operations' own cover. */

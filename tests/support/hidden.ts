@@ -48,6 +48,7 @@ export const HIDDEN: Files = {
   [`wiki/${MARKER} journal/tea ${MARKER}.png`]: new Uint8Array([0x89, 0x50, 0]),
   [`wiki/${MARKER} journal/tea.conflict-laptop-20240101-000000.md`]: marked(""),
   [`wiki/${MARKER} journal/board.canvas`]: '{"nodes": [{"type": "file", "file": "wiki/kettle.md"}]}',
+  [`wiki/${MARKER} journal/2024-01-01.md`]: marked(""),
   [`wiki/tea-${MARKER}.md`]: marked(""),
   [`wiki/tagged-tea-${MARKER}.md`]: marked(`tags: [${MARKER}tag]`),
   [`wiki/tagged-tea-${MARKER}.conflict-laptop-20240101-000000.md`]: marked(""),
@@ -61,7 +62,13 @@ export const HIDDEN: Files = {
   [`memory/_archive/wiki/${MARKER} journal/old.md`]: marked(""),
 };
 
-const LIST = { paths: [`wiki/${MARKER} journal`, `wiki/tea-${MARKER}.md`], tags: [`${MARKER}tag`], private: true };
+const LIST = {
+  paths: [`wiki/${MARKER} journal`, `raw/articles/clip-${MARKER}.md`, `wiki/tea-${MARKER}.md`],
+  tags: [`${MARKER}tag`],
+  private: true,
+};
+
+const DAILY_SETTINGS = JSON.stringify({ folder: `wiki/${MARKER} journal`, template: `wiki/tea-${MARKER}` });
 
 export function assertNoMarker(reply: unknown, what: string): void {
   const text = typeof reply === "string" ? reply : JSON.stringify(reply);
@@ -78,6 +85,8 @@ async function liveALittle({ machine, brain, call }: TestBrain): Promise<void> {
   await succeed("write_page", { path: earlier, content: `An earlier life of ${MARKER}, with tea.` });
   await succeed("write_page", { path: `wiki/gone-${MARKER}.md`, content: `Gone ${MARKER} #${MARKER}tag` });
   await call("read", { path: earlier });
+  // What the agent writes from now on is influenced by this.
+  await succeed("ingest", { title: `Clip ${MARKER}`, content: `A clip about tea, ${MARKER}.` });
   await call("read", { path: `wiki/TEA-${MARKER}.md`, section: "none" });
   await syncBrain(brain);
   await succeed("move", { from: earlier, to: `wiki/${MARKER} journal/later.md` }, USER);
@@ -93,7 +102,7 @@ async function liveALittle({ machine, brain, call }: TestBrain): Promise<void> {
 
 /** The catalog and the log on its disk still name the hidden notes, as they do until the next sync. */
 export async function brainWithHiddenNotes(): Promise<TestBrain> {
-  const test = inProcessBrain({ ...VISIBLE, ...HIDDEN });
+  const test = inProcessBrain({ ...VISIBLE, ...HIDDEN, ".obsidian/daily-notes.json": DAILY_SETTINGS });
   await liveALittle(test);
   // The index has held the words of the hidden notes.
   await test.call("search", { query: "tea" });

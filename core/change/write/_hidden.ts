@@ -1,5 +1,5 @@
 // What hiding means for a write: an agent's touches no hidden file, and the user's does not show one by accident.
-import { decode, encode, sameBytes } from "../../base/files.ts";
+import { decode, encode, sameBytes, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { type BrainConfig, withSection } from "../../formats/config/brain_config.ts";
 import {
@@ -34,6 +34,12 @@ export function refuseHidden({ root, hiding }: Brain, changes: Change[]): void {
     "The user keeps that place, or a note marked in that way, to themselves. Nothing was changed.",
     "Use another path, leave out the tag or `private`, or ask the user to do it.",
   );
+}
+
+/** A file that is gone counts too: it may have been renamed to a hidden one. */
+export function hiddenAmong(brain: Brain, paths: string[]): Set<string> {
+  if (brain.hiding.isEmpty) return new Set();
+  return new Set(paths.filter((path) => !statOf(`${brain.root}/${path}`) || brain.hiding.hides(path)));
 }
 
 /** An agent edits the settings without their `hidden` section, which is put back here. */

@@ -25,7 +25,7 @@ import {
 import type { Revision } from "./revision.ts";
 
 const MAX_INFLUENCES = 50;
-const UNNAMED_INFLUENCE = "a note that is kept out of git";
+const UNNAMED_INFLUENCE = "a note that is hidden or kept out of git";
 
 export interface ProvenanceContext {
   brain: Brain;

@@ -27,7 +27,7 @@ import {
 import { checkPlan, refuseSecretsSaved, refuseSecretsSent } from "./_checks.ts";
 import { effectsOf } from "./_effects.ts";
 import { elevatedReasons } from "./_elevation.ts";
-import { followHiddenFiles, refuseHidden, withHiddenSection } from "./_hidden.ts";
+import { followHiddenFiles, hiddenAmong, refuseHidden, withHiddenSection } from "./_hidden.ts";
 import { addProvenance } from "./_provenance.ts";
 import { boundedDiff, receiptFor } from "./_receipt.ts";
 import { commitChanges } from "./commit.ts";
@@ -62,7 +62,7 @@ interface CheckedWrite<Result extends object> {
   token?: Token;
   session: string;
   influences: string[];
-  /** The influences that are kept out of git. */
+  /** The influences that are kept out of git, or have been hidden since they were read. */
   unnamed: Set<string>;
   /** The notes that the commit's lines may name, besides those that change. */
   mentions: string[];
@@ -106,7 +106,7 @@ async function planAndCheck<Result extends object>(
     token,
     session: request.session ?? newSession(),
     influences,
-    unnamed: await ignoredAmong(brain.git, influences),
+    unnamed: (await ignoredAmong(brain.git, influences)).union(hiddenAmong(brain, influences)),
     mentions: plan.mentions ?? [],
     warnings: new Set([...request.warnings ?? [], ...plan.warnings ?? []]),
   };

@@ -70,7 +70,7 @@ export async function findPaths(brain: Brain, reference: string): Promise<string
   const name = wikilinkTarget(reference) ?? reference;
   const exact = fileNamed(brain, name);
   const hasFolder = name.includes("/");
-  if (exact && (hasFolder || isMarkdown(name))) return [exact];
+  if (exact && (hasFolder || isMarkdown(name) || name === CONFIG_FILE)) return [exact];
   const index = await brain.index();
   const byId = index.byId(name)?.path;
   const byLink = index.resolve({ target: name, syntax: "wiki" }, "");

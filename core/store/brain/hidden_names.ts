@@ -31,12 +31,15 @@ export async function hiddenNameTest(brain: Brain): Promise<NameTest> {
 export async function withoutHiddenNames(brain: Brain, error: unknown, sent: object): Promise<unknown> {
   const problem = toProblem(error);
   if (problem.code === "invalid_config" || problem.code === "not_a_brain" || brain.hiding.isEmpty) return error;
-  const { hidden } = (await brain.index()).filesByVisibility();
-  const names = new Set(hidden.filter((path) => !brain.hiding.listings.includes(path)).map(foldName));
+  const { hiding } = brain;
+  const names = new Set((await brain.index()).filesByVisibility().hidden.map(foldName));
   const sentTexts = Object.values(sent).filter((value) => typeof value === "string").map(foldName);
   function isUnsent(path: string): boolean {
     const folded = foldName(path);
-    return names.has(folded) && !sentTexts.some((text) => text.includes(folded.replace(/\.md$/, "")));
+    // A file that is yet to be made, such as the day's note, still names its folder.
+    const isHidden = names.has(folded) || (!path.includes('"') && hiding.hidesPath(path));
+    if (!isHidden || hiding.listings.includes(path)) return false;
+    return !sentTexts.some((text) => text.includes(folded.replace(/\.md$/, "")));
   }
   if (!mentionsFile(JSON.stringify(problem), isUnsent)) return error;
   return new Problem(problem.code, `That could not be done. ${ABOUT_HIDDEN_FILE}`, ASK_THE_USER);

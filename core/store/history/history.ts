@@ -90,6 +90,7 @@ export class History {
   #database?: DatabaseSync;
   /** Set while anything is hidden from this history's reader. */
   #concealed?: ConcealedHistory;
+  #mustConceal = false;
 
   constructor(private readonly brain: { root: string; stateDir: string; git: Git }) {}
 
@@ -117,6 +118,7 @@ export class History {
   async #catchUp(path: string, concealment?: Concealment): Promise<void> {
     const showsAllAgain = this.#concealed && !concealment;
     if (!statOf(path) || showsAllAgain) this.close();
+    this.#mustConceal = concealment !== undefined;
     this.#database ??= openDatabase(path, SCHEMA);
     const database = this.#database;
     await this.#readNewCommits(database);
@@ -152,6 +154,10 @@ export class History {
 
   #select(sql: string, values: SQLInputValue[]): Record<string, SQLOutputValue>[] {
     if (!this.#database) throw new Error("The history was read before its first refresh.");
+    // Another call in a server may be opening the database again.
+    if (this.#mustConceal && !this.#concealed) {
+      throw new Problem("conflict", "The history is being read.", "Try again.");
+    }
     try {
       return this.#database.prepare(sql).all(...values);
     } catch (error) {
