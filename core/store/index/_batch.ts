@@ -10,13 +10,11 @@ import { splitPath } from "./_paths.ts";
 const BATCH_LENGTH = 250_000;
 /** What a file counts for in a batch, besides its text. */
 const FILE_OVERHEAD = 500;
-/** No link has this key, so no look-up by key finds a hidden file. */
-const NO_KEY = "/";
 
 export interface FileEntry {
   statHash: number;
-  /** `other` and `hidden` can be neither searched nor linked to. */
-  kind: "note" | "attachment" | "other" | "hidden";
+  /** `other` can be neither searched nor linked to. */
+  kind: "note" | "attachment" | "other";
   problem?: IndexingProblem;
 }
 
@@ -79,7 +77,6 @@ export class Batcher {
 
 function fileRow(path: string, key: string, { statHash, kind, problem }: FileEntry): Row {
   const [folder, name] = splitPath(path);
-  if (kind === "hidden") return [folder, name, NO_KEY, statHash, kind, 0, null, null];
   const conflict = sqlBoolean(Boolean(conflictOf(path)));
   return [folder, name, key, statHash, kind, conflict, problem?.kind ?? null, problem?.message ?? null];
 }

@@ -3,7 +3,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlit
 import { WORD_SYMBOLS } from "./words.ts";
 
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
-const VERSION = 10;
+const VERSION = 11;
 
 const CACHE_KIB = 8_000;
 
@@ -18,6 +18,7 @@ const SCHEMA = `
   ) WITHOUT ROWID;
   CREATE INDEX files_by_key ON files (key, kind);
   CREATE INDEX conflict_copies ON files (folder, name) WHERE conflict;
+  CREATE TABLE hidden_files (folder TEXT, name TEXT, stamp INTEGER NOT NULL, PRIMARY KEY (folder, name)) WITHOUT ROWID;
   CREATE TABLE notes (
     n INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, id TEXT, managed INTEGER, type TEXT, title TEXT, scope TEXT,
     origin TEXT, trust TEXT, editedBy TEXT, approvedBy TEXT, influenced INTEGER, private INTEGER, archived INTEGER,

@@ -30,15 +30,15 @@ export class PathUpdater {
   update(path: string, wasListed: boolean): void {
     const { database, root } = this;
     const [folder, name] = splitPath(path);
-    const stats = wasListed || isCanonicalPath(root, path) ? tryStat(`${root}/${path}`) : undefined;
-    const stored = database.get<{ statHash: number; kind: FileEntry["kind"]; problem: string | null }>(
-      "SELECT stamp AS statHash, kind, problem FROM files WHERE folder = ? AND name = ?",
+    const onDisk = wasListed || isCanonicalPath(root, path) ? tryStat(`${root}/${path}`) : undefined;
+    const stats = this.#recordIfHidden(path, onDisk) ? undefined : onDisk;
+    const stored = database.get<{ statHash: number; problem: string | null }>(
+      "SELECT stamp AS statHash, problem FROM files WHERE folder = ? AND name = ?",
       folder,
       name,
     );
-    const isHidden = stats !== undefined && this.scope.hiding?.hides(path) === true;
-    if (stats?.isFile && !isHidden && isNotePath(path, this.scope)) {
-      if (stored?.kind === "note" && stored.statHash === statHashOf(name, stats)) return;
+    if (stats?.isFile && isNotePath(path, this.scope)) {
+      if (stored?.statHash === statHashOf(name, stats)) return;
       const file = readNoteFile(root, path, stats);
       const onlyStatsChanged = stored && !stored.problem && !file.problem && this.#hasSameContent(file);
       if (onlyStatsChanged) {
@@ -48,8 +48,7 @@ export class PathUpdater {
       this.#batcher.addNote(file);
     } else {
       const entry = stats && nonNoteEntry(root, path, stats);
-      if (entry && isHidden) entry.kind = "hidden";
-      if (entry?.statHash === stored?.statHash && entry?.kind === stored?.kind) return;
+      if (entry?.statHash === stored?.statHash) return;
       if (entry) this.#batcher.addOther(path, entry);
     }
     if (stored) this.#rows.remove(path);
@@ -59,6 +58,17 @@ export class PathUpdater {
   finish(): void {
     this.#writeBatch();
     this.#rows.finish();
+  }
+
+  /** Only a hidden file's stats are kept, in a table of their own. To all the other tables it is a file that is gone. */
+  #recordIfHidden(path: string, stats: Deno.FileInfo | undefined): boolean {
+    const { database, root, scope: { hiding } } = this;
+    if (!hiding) return false;
+    database.run("DELETE FROM hidden_files WHERE folder = ? AND name = ?", ...splitPath(path));
+    if (!stats || !hiding.hides(path)) return false;
+    const entry = nonNoteEntry(root, path, stats);
+    if (entry) database.insertAll("hidden_files", [[...splitPath(path), entry.statHash]]);
+    return true;
   }
 
   #writeBatch(): void {

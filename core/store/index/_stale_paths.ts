@@ -8,6 +8,7 @@ export type StalePaths = Map<string, boolean>;
 
 /** Keeps the sum of a folder's hashes within what a number holds exactly. */
 const SUM_MODULUS = 2 ** 41;
+const ALL_FILES = "(SELECT folder, name, stamp FROM files UNION ALL SELECT folder, name, stamp FROM hidden_files)";
 
 /**
  * Adds to `stalePaths` whatever differs between the disk and the index under `top` (empty, or ending in a slash). Scans
@@ -37,10 +38,17 @@ export function* findStalePaths(
 }
 
 function hashSumsByFolder(database: Database, top: string): Map<string, number> {
-  const sql = `SELECT json_group_array(json_array(folder, total)) FROM (
-    SELECT folder, sum(stamp) % ${SUM_MODULUS} AS total FROM files WHERE folder >= ? AND folder < ? GROUP BY folder
-  )`;
-  return new Map(database.json<[string, number][]>(sql, ...rangeUnder(top)));
+  const sums = new Map<string, number>();
+  // A table at a time, so that each is summed in the order in which it is stored.
+  for (const table of ["files", "hidden_files"]) {
+    const sql = `SELECT json_group_array(json_array(folder, total)) FROM (
+      SELECT folder, sum(stamp) % ${SUM_MODULUS} AS total FROM ${table} WHERE folder >= ? AND folder < ? GROUP BY folder
+    )`;
+    for (const [folder, total] of database.json<[string, number][]>(sql, ...rangeUnder(top))) {
+      sums.set(folder, ((sums.get(folder) ?? 0) + total) % SUM_MODULUS);
+    }
+  }
+  return sums;
 }
 
 export function compareFolder(
@@ -49,7 +57,7 @@ export function compareFolder(
   stalePaths: StalePaths,
 ): void {
   const { folder, names, statHashes } = listing;
-  const sql = "SELECT json_group_array(json_array(name, stamp)) FROM files WHERE folder = ?";
+  const sql = `SELECT json_group_array(json_array(name, stamp)) FROM ${ALL_FILES} WHERE folder = ?`;
   const stored = new Map(database.json<[string, number][]>(sql, folder));
   names.forEach((name, at) => {
     if (stored.get(name) !== statHashes[at]) stalePaths.set(folder + name, true);
@@ -60,7 +68,7 @@ export function compareFolder(
 
 /** Adds all that the index holds under a folder that is gone. */
 export function addIndexedPathsUnder(database: Database, top: string, stalePaths: StalePaths): void {
-  const sql = "SELECT json_group_array(path) FROM files WHERE folder >= ? AND folder < ?";
+  const sql = `SELECT json_group_array(folder || name) FROM ${ALL_FILES} WHERE folder >= ? AND folder < ?`;
   for (const path of database.json<string[]>(sql, ...rangeUnder(top))) stalePaths.set(path, false);
 }
 

@@ -255,8 +255,8 @@ export class NoteIndex {
   /** The path of every file, for the code that hides and counts them. No reply to an agent may hold a hidden one. */
   filesByVisibility(): { visible: string[]; hidden: string[] } {
     return this.#store.read((database) => ({
-      visible: database.json("SELECT json_group_array(path) FROM files WHERE kind != 'hidden'"),
-      hidden: database.json("SELECT json_group_array(path) FROM files WHERE kind = 'hidden'"),
+      visible: database.json("SELECT json_group_array(path) FROM files"),
+      hidden: database.json("SELECT json_group_array(folder || name) FROM hidden_files"),
     }));
   }
 

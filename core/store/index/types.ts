@@ -8,7 +8,7 @@ export interface IndexScope {
   noteDirs: string[];
   /** Paths left out of search, graph and lint: the catalog and the log. */
   generated: string[];
-  /** Set for the index that agents read. A hidden file has no rows there, but for its stats in `files`. */
+  /** Set for the index that agents read. A hidden file has no rows there, but for its stats in `hidden_files`. */
   hiding?: Hiding;
 }
 
