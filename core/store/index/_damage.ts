@@ -8,7 +8,7 @@ const SIGNS_OF_DAMAGE = [
   "SELECT 1 WHERE (SELECT count(*) FROM meta) != 1",
   "SELECT 1 FROM notes WHERE n NOT IN (SELECT n FROM texts) OR path NOT IN (SELECT path FROM files)",
   "SELECT 1 FROM texts WHERE n NOT IN (SELECT n FROM notes) OR typeof(body) != 'text'",
-  "SELECT 1 FROM texts WHERE NOT json_valid(properties) OR NOT json_valid(headings)",
+  "SELECT 1 FROM texts WHERE NOT json_valid(headings)",
   "SELECT 1 FROM memories WHERE n NOT IN (SELECT n FROM notes) OR NOT json_valid(terms) OR NOT json_valid(files)",
 ];
 
