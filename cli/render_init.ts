@@ -27,8 +27,9 @@ export function renderFirstSync(result: InitResult, style: Style): string[] {
   const lines: string[] = [];
   if (added.length > 0) lines.push(`${dry_run ? "Would add" : "Added"} ${addedNames(result)}`);
   if (committed > 0) lines.push(`${dry_run ? "Would commit" : "Committed"} ${plural(committed, "file")} of yours.`);
-  const ownFiles = commits > 0 ? `${plural(commits, "file")} (${someOf(paths, String, commits)}), and ` : "only ";
-  lines.push(`The first sync will commit ${ownFiles}its catalog and log.`);
+  const sync = result.action === "existing" ? "The next sync" : "The first sync";
+  if (commits === 0) lines.push(`${sync} has no file of yours left to commit.`);
+  else lines.push(`${sync} will commit ${plural(commits, "file")}: ${someOf(paths, String, commits)}.`);
   lines.push(...left_out, ...secretLines(result, style));
   for (const problem of problems) lines.push(`${style.yellow("It would fail")}: ${problem}`);
   if (secrets_total + problems.length === 0) lines.push("Nothing in the folder would block it.");

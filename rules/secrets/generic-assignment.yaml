@@ -8,7 +8,7 @@ allow_context:
   # The id or fingerprint of a GPG key, as git and package managers name one.
   - '(?i)(?:signing|gpg|pgp)[ _.-]?key\W{1,8}(?:0x)?(?-i:[0-9A-F]{8}|[0-9A-Fa-f]{16}|[0-9A-F]{40})!?$'
   # What a share button adds to a link, to tell who shared it.
-  - '(?i)[?&](?:amp;)?(?:xsec|share[rd]?|sharing|mid|trk|track(?:ing)?|ref(?:erral|errer)?|click|mkt|utm)\\?[_-]?token=[^\s&]{1,600}$'
+  - '(?i)[?&](?:amp;)?(?:[a-z]{1,12}_)?(?:xsec|share[rd]?|sharing|mid|trk|track(?:ing)?|ref(?:erral|errer)?|click|mkt|utm)\\?[_-]?token=[^\s&]{1,600}$'
   - '//mp\.weixin\.qq\.com/s[/?]\S{0,900}\btoken=\d{1,12}$'
   - '//[\w.-]{1,100}/p/[\w-]{1,200}\?(?:\S{0,500}&)?token=eyJ[\w.-]{1,600}$'
   # A signed link names its key, and holds only a signature made with it.

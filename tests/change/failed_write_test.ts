@@ -96,3 +96,13 @@ Deno.test("a write to a file that git left in conflict is refused, and others go
   machine.git("add", "wiki/a.md");
   assert.match((await append("wiki/a.md")).error.message, /unresolved/);
 });
+
+Deno.test("a move commits neither a file that sync leaves out for its size, nor an editor's backup", async () => {
+  await using vault = inProcessBrain({ ".cabecao.json": '{"sync": {"maxFileMB": 0.01}}', "wiki/old/a.md": "A\n" });
+  const { machine, call } = vault;
+  machine.write({ "wiki/film.mov": new Uint8Array(20_000), "wiki/old/a.md~": "Before\n" });
+  const before = machine.state();
+  assert.equal((await call("move", { from: "wiki/film.mov", to: "wiki/old.mov" })).error.code, "too_large");
+  assert.deepEqual(machine.state(), before);
+  assert.deepEqual((await call("move", { from: "wiki/old/", to: "wiki/new" })).not_moved, ["wiki/old/a.md~"]);
+});

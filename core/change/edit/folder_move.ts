@@ -3,6 +3,7 @@ import { parentOf, statOf } from "../../base/files.ts";
 import { ignoredAmong } from "../../base/git/ignored.ts";
 import { Problem } from "../../base/problem.ts";
 import { conflictOf } from "../../formats/notes/mod.ts";
+import { editorFileMatcher } from "../../formats/paths/editor_files.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 
 /** A move holds its files in memory. */
@@ -11,16 +12,17 @@ const MAX_MEGABYTES = 1_000;
 export interface FolderMove {
   moves: Map<string, string>;
   folders: Map<string, string>;
-  /** What must stay: dot-files, symbolic links, conflict copies, other repositories, and what git ignores. */
+  /** What must stay: dot-files, symbolic links, conflict copies, editors' backups, other repositories, and what git ignores. */
   left: string[];
 }
 
 function listFiles(brain: Brain, folder: string, files: string[], left: string[]): void {
+  const isEditorFile = editorFileMatcher();
   for (const { name, isFile, isDirectory } of Deno.readDirSync(`${brain.root}/${folder}`)) {
     const path = `${folder}/${name}`;
     // To an agent a hidden file does not exist, so it is neither moved nor named.
     if (brain.hiding.hides(path)) continue;
-    const isOrdinary = !name.startsWith(".") && !conflictOf(path);
+    const isOrdinary = !name.startsWith(".") && !conflictOf(path) && !(isFile && isEditorFile(path));
     if (isOrdinary && isFile) files.push(path);
     else if (isOrdinary && isDirectory && !statOf(`${brain.root}/${path}/.git`)) listFiles(brain, path, files, left);
     else left.push(path);

@@ -18,6 +18,7 @@ import { warn } from "../../base/warn.ts";
 import type { FileChange } from "../../formats/merge/diff.ts";
 import { loadScanner, redact, secretProblem } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
+import { tooLargeAmong } from "../policy/large_files.ts";
 import { refuseNewMarkers, refuseUnmerged } from "./conflicts.ts";
 import { type CommitFacts, commitMessage, withoutFilteredNames } from "./message.ts";
 import { storeAsGitAdd } from "./store_blobs.ts";
@@ -144,6 +145,13 @@ async function refuseSecrets(brain: Brain, changes: FileChange[]): Promise<void>
   if (finds.length > 0) throw secretProblem(finds);
 }
 
+async function refuseTooLarge(brain: Brain, paths: string[]): Promise<void> {
+  const [first] = await tooLargeAmong(brain, paths);
+  if (!first) return;
+  const [path, reason] = first;
+  throw new Problem("too_large", `${path} ${reason}, so it cannot be committed.`, "Move it with your file manager.");
+}
+
 function describeEdit({ path, blob }: TreeEntry, base: Base): string {
   if (!blob) return `delete ${path}`;
   return base.entries.has(path) ? `edit ${path}` : `add ${path}`;
@@ -170,7 +178,9 @@ async function commitUserEdits(brain: Brain, base: Base, filters: Filters, chang
     if (!await isCommitted(brain, change, base, filters)) edited.push({ path, before, after: before });
   }
   if (edited.length === 0) return false;
-  await refuseUnmerged(brain.git, edited.map(({ path }) => path));
+  const paths = edited.map(({ path }) => path);
+  await refuseUnmerged(brain.git, paths);
+  await refuseTooLarge(brain, paths);
   for (const { path, before } of edited) {
     const committed = base.entries.get(path);
     if (committed) await refuseNewMarkers(brain.git, committed, before);

@@ -1,5 +1,5 @@
 // Merges one file that both sides changed. Settings, git's own files, the log and the catalog each have their own way.
-import { sameBytes } from "../../base/files.ts";
+import { sameBytes, statOf } from "../../base/files.ts";
 import { filtersOn, isFilterSetUp, smudged, storeCleaned } from "../../base/git/filters.ts";
 import { readBlobs, type TreeEntry } from "../../base/git/objects.ts";
 import type { BrainConfig } from "../../formats/config/brain_config.ts";
@@ -16,6 +16,7 @@ interface Contents {
   theirs: Uint8Array;
 }
 
+const MAX_MERGED_BYTES = 16 * 1024 * 1024;
 const GIT_PATTERN_FILE = /(^|\/)\.git(ignore|attributes)$/;
 
 /** For a path that the log or the catalog may have. */
@@ -72,6 +73,10 @@ export async function mergeFile(
   const mode = ours.mode === base?.mode ? theirs.mode : ours.mode;
   if (ours.blob === theirs.blob || ours.blob === base?.blob) return { ...theirs, mode };
   if (theirs.blob === base?.blob) return { ...ours, mode };
+
+  // A large attachment could not be merged anyway, so its three versions are not read.
+  const size = statOf(`${brain.root}/${path}`)?.size ?? 0;
+  if (!isMarkdown(path) && size > MAX_MERGED_BYTES) return undefined;
 
   const filter = (await filtersOn(brain.git, [path])).get(path);
   if (filter) {

@@ -1,48 +1,22 @@
 // What a sync does not commit, though git would.
 import { statOf } from "../../base/files.ts";
-import { filtersOn, isFilterSetUp, LFS } from "../../base/git/filters.ts";
 import { Git } from "../../base/git/git.ts";
 import { markedInIndex } from "../../base/git/ignored.ts";
 import { readWorkTree, type WorkTree } from "../../base/git/state.ts";
-import { isMapping } from "../../base/json.ts";
-import { Problem } from "../../base/problem.ts";
 import { someOf } from "../../base/style.ts";
+import { tooLargeAmong } from "../../change/policy/large_files.ts";
 import { editorFileMatcher } from "../../formats/paths/editor_files.ts";
-import { CONFIG_FILE } from "../../formats/paths/layout.ts";
 import { redactName } from "../../formats/secrets/mod.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { REPLACEMENT_CHARACTER } from "./_commits.ts";
 
-/** The usual hosts refuse a push that holds a larger file. */
-const DEFAULT_MAX_FILE_MB = 100;
-
-function maxFileMb(brain: Brain): number {
-  // `init` asks before there are any settings.
-  const section = statOf(`${brain.root}/${CONFIG_FILE}`) ? brain.config.sync : undefined;
-  const limit = (isMapping(section) ? section.maxFileMB : undefined) ?? DEFAULT_MAX_FILE_MB;
-  if (typeof limit === "number" && limit > 0) return limit;
-  throw new Problem("invalid_config", `sync.maxFileMB in ${CONFIG_FILE} must be a number above 0.`, "Correct it.");
-}
-
 /** Why each of these files cannot be committed, for those that cannot. A reason reads on from the file's name. */
 export async function reasonsToLeaveOut(brain: Brain, paths: string[]): Promise<Map<string, string>> {
-  const { root, git } = brain;
-  const limit = maxFileMb(brain);
-  const reasons = new Map<string, string>();
-  const tooLarge: string[] = [];
+  const reasons = await tooLargeAmong(brain, paths);
   for (const path of paths) {
-    const info = statOf(`${root}/${path}`);
+    const isMisread = path.includes(REPLACEMENT_CHARACTER) && !statOf(`${brain.root}/${path}`);
     if (path.endsWith("/")) reasons.set(path, "is a git repository of its own");
-    else if (!info && path.includes(REPLACEMENT_CHARACTER)) reasons.set(path, "has a name that is not UTF-8");
-    else if (info && info.size > limit * 2 ** 20) tooLarge.push(path);
-  }
-  // Git lists a marked file only for a change that was staged. What the disk holds beyond that must stay here.
-  for (const [path, mark] of await markedInIndex(git, paths)) reasons.set(path, `is marked ${mark} in git`);
-  const filters = await filtersOn(git, tooLarge);
-  const hasLfs = filters.size > 0 && await isFilterSetUp(git, LFS);
-  for (const path of tooLarge) {
-    if (hasLfs && filters.get(path) === LFS) continue;
-    reasons.set(path, `is over ${limit} MB (sync.maxFileMB in ${CONFIG_FILE}) and not under Git LFS`);
+    else if (isMisread) reasons.set(path, "has a name that is not UTF-8");
   }
   return reasons;
 }
