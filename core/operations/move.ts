@@ -88,15 +88,15 @@ async function filesToMove(brain: Brain, requested: Ends): Promise<Ends & Folder
   return { from, to, moves: new Map([[from, to]]), folders: new Map(), left: [] };
 }
 
-function requireMovableSize({ root }: Brain, from: string, paths: Iterable<string>): void {
-  let bytes = 0;
-  for (const path of paths) bytes += statOf(`${root}/${path}`)?.size ?? 0;
-  if (bytes <= LIMITS.movedBytes) return;
-  throw new Problem(
-    "too_large",
-    `${from} holds over ${LIMITS.movedBytes / 2 ** 20} MB, which is more than one move takes.`,
-    "Move it in parts, or with a file manager, and then run `cabecao lint --fix` to mend the links.",
-  );
+function requireMovableSize({ root }: Brain, paths: Iterable<string>): void {
+  for (const path of paths) {
+    if ((statOf(`${root}/${path}`)?.size ?? 0) <= LIMITS.movedBytes) continue;
+    throw new Problem(
+      "too_large",
+      `${path} is over ${LIMITS.movedBytes / 2 ** 20} MB, which is more than a move takes.`,
+      "Move it with your file manager, then run `cabecao lint --fix` to mend the links.",
+    );
+  }
 }
 
 function relocations(files: Rearrangement, canvases: Change[]): Change[] {
@@ -123,7 +123,7 @@ export default writeOperation({
   ],
   async plan(input, { brain }) {
     const { from, to, moves, folders, left } = await filesToMove(brain, input);
-    requireMovableSize(brain, from, moves.keys());
+    requireMovableSize(brain, moves.keys());
     const files = new Rearrangement(brain, await brain.index(), { moves, folders });
     const { changes: relinked, notRelinked, warnings } = await relinkOtherNotes(files, new Set(moves.keys()));
     const canvases = await repointedCanvases(files);

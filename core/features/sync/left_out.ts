@@ -18,6 +18,8 @@ export async function reasonsToLeaveOut(brain: Brain, paths: string[]): Promise<
     if (path.endsWith("/")) reasons.set(path, "is a git repository of its own");
     else if (isMisread) reasons.set(path, "has a name that is not UTF-8");
   }
+  // Git lists a marked file only for a change that was staged. What the disk holds beyond that must stay here.
+  for (const [path, mark] of await markedInIndex(brain.git, paths)) reasons.set(path, `is marked ${mark} in git`);
   return reasons;
 }
 

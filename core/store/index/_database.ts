@@ -209,13 +209,3 @@ export class Database {
     return this.#statements.getOrInsertComputed(sql, () => this.#connection.prepare(sql));
   }
 }
-
-/** What to do about an error: wait for another process, do without the disk, start again, or nothing. */
-export function remedyFor(error: unknown): "wait" | "memory" | "rebuild" | undefined {
-  // SQLite has no checksums, so damage within a page shows only as a missing row or as broken JSON.
-  if (error instanceof TypeError || error instanceof SyntaxError) return "rebuild";
-  if (!(error instanceof Error && "code" in error && error.code === "ERR_SQLITE_ERROR")) return undefined;
-  // Deno passes on SQLite's fixed message for each result code, but not the code.
-  if (/is locked|locking protocol/.test(error.message)) return "wait";
-  return /readonly|unable to open|disk is full|permission denied/.test(error.message) ? "memory" : "rebuild";
-}
