@@ -8,7 +8,7 @@ import type { Cli, Command, OptionSpec, Outcome } from "../command.ts";
 const COMMON_OPTIONS: OptionSpec[] = [
   { name: "folder", value: "folder", description: "Only the notes in this folder" },
   { name: "scope", value: "scope", description: "Only this scope; a project also brings global notes" },
-  { name: "include-private", description: "Private notes too, and those that git ignores" },
+  { name: "include-private", description: "Private notes too, those that git ignores, and for the user hidden ones" },
   { name: "force", description: "For the user: replace a file that is not an earlier export" },
 ];
 

@@ -214,6 +214,8 @@ Deno.test(
       },
     );
     assert.equal((await listed("--scope", "project:blog")).length, 3);
+    const event = { hook_event_name: "UserPromptSubmit", session_id: "s", prompt: "The router drops idle connections" };
+    await machine.run(["hook", "claude-code"], { input: JSON.stringify(event) });
     assert.equal(machine.git("status", "--porcelain"), "");
     assert.equal((await machine.json(["memories"])).error.code, "human_only");
 
@@ -224,7 +226,7 @@ Deno.test(
     await screen.press("/", /Filter/);
     await screen.send("stale", /stale_/);
     await screen.press(ENTER);
-    await screen.press(DOWN, /> {3}\(stale\) The router.* claude 2020-01-02[^]*Recalled 2 times/);
+    await screen.press(DOWN, /> {3}\(stale\) The router.* claude 2020-01-02[^]*Recalled 3 times/);
     await screen.press("c", /Nothing matches[^]*Confirmed/);
     screen.kill("SIGTERM");
     assert.match(await screen.ended(), /exit 143/);

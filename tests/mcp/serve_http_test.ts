@@ -193,7 +193,7 @@ Deno.test("metrics need their key, have their own limit, and hold nothing that a
   assert.ok(!server.lines.some(({ event }) => event === "metrics_unprotected"));
 });
 
-Deno.test("metrics count what each brain holds, follow edits, and go on without a brain that is broken", async () => {
+Deno.test("metrics count what each brain holds, follow edits, skip hidden notes, and go on without a brain that is broken", async () => {
   await using machine = household();
   const tea = "---\ntags: [not, counted]\n---\n[[Here]] [[Gone]] 绿茶\n- [ ] it's\n- [x] done\n";
   machine.write({ "wiki/Tea.md": tea, "wiki/Alone.md": "" });
@@ -220,6 +220,9 @@ Deno.test("metrics count what each brain holds, follow edits, and go on without 
     orphans: 2,
     open_tasks: 2,
   });
+
+  machine.write({ ".cabecao.json": JSON.stringify({ schemaVersion: 1, hidden: { paths: ["wiki/Diary.md"] } }) });
+  assert.deepEqual(await totals("brain"), expected);
 
   machine.write({ ".cabecao.json": "{" });
   assert.deepEqual([await totals("brain"), (await totals("bobs")).notes], [{}, 1]);

@@ -5,6 +5,7 @@ import { lowTrustIn, recordInfluences } from "../../change/policy/influence.ts";
 import { shortRefOf } from "../../formats/notes/short_ref.ts";
 import type { MemoryRow } from "../../store/index/mod.ts";
 import type { RecalledNote } from "../memory/recalled.ts";
+import { recordUses } from "../memory/uses.ts";
 import type { HookCall } from "./call.ts";
 
 const MAX_FILES_NAMED = 3;
@@ -17,6 +18,7 @@ export function wasGiven({ session }: HookCall, note: { id?: string | null; path
 export function recordGiven(call: HookCall, notes: RecalledNote[], text: string): void {
   const { brain, caller, session } = call;
   session.given.push(...notes.map(shortRefOf));
+  recordUses(brain, notes);
   recordInfluences(brain, caller, session.handle, lowTrustIn(notes));
   recordAudit({ brain, caller }, { tool: "hook", bytes: encode(text).length, outcome: "ok" });
 }
