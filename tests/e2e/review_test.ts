@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { ulid } from "ulid";
 import { inProcessBrain, USER } from "../support/in_process.ts";
 import { fakeToken, lay } from "../support/machine.ts";
-import { Screen, SCREEN_TEST } from "../support/screen.ts";
+import { needs } from "../support/needs.ts";
+import { Screen } from "../support/screen.ts";
 
 const [DOWN, ENTER, ESCAPE] = ["\x1b[B", "\r", "\x1b"];
 const NOTES = {
@@ -50,7 +51,7 @@ async function addRiskyChanges({ ok }) {
   await ok("remember", { type: "preference", content: "Boil twice." }, { client: "reader" });
 }
 
-Deno.test("120 memories and 5 risky changes are one short list, and take at most 20 keys", SCREEN_TEST, async () => {
+Deno.test(needs("linux", "120 memories and 5 risky changes are one short list, and take at most 20 keys"), async () => {
   await using opened = brainWith();
   const { machine, ok } = opened;
   await addMemories(machine);
@@ -86,7 +87,7 @@ Deno.test("120 memories and 5 risky changes are one short list, and take at most
   assert.match((await machine.terminal(["review"])).screen, /Nothing to review/);
 });
 
-Deno.test("the keys of review", SCREEN_TEST, async (t) => {
+Deno.test(needs("linux", "the keys of review"), async (t) => {
   await using opened = brainWith();
   const { machine, ok } = opened;
   for (const content of ["Use pnpm.", "The café closes at six.", "Staging is wiped on Sundays."]) {
@@ -186,12 +187,13 @@ Deno.test("the keys of review", SCREEN_TEST, async (t) => {
 });
 
 Deno.test(
-  "memories marks the stale, the clashing and the never recalled, and commits no count",
-  SCREEN_TEST,
+  needs("linux", "memories marks the stale, the clashing and the never recalled, and commits no count"),
   async () => {
     const memory = (text, fields = "") => `---\norigin: agent:claude\ntrust: medium\n${fields}\n---\n${text}\n`;
     await using opened = brainWith({
       "memory/preferences/short.md": "Answer briefly.\n",
+      ".cabecao.json": JSON.stringify({ schemaVersion: 1, hidden: { paths: ["memory/facts/diary.md"] } }),
+      "memory/facts/diary.md": "Hidden.\n",
       "memory/preferences/swayed.md": "---\ntrust: low\n---\nHeld back.\n",
       "memory/gotchas/old.md": memory("The router drops idle connections.", "created: 2020-01-02"),
       "memory/facts/a.md": memory("The shop database runs Postgres 15.", "scope: project:shop"),

@@ -9,9 +9,6 @@ const KEY_GAP_MS = 60;
 
 const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
-/** `script` has other arguments on macOS, and Windows has none. */
-export const SCREEN_TEST = { ignore: Deno.build.os !== "linux" };
-
 export class Screen {
   readonly terminal = new xterm.Terminal({ cols: 80, rows: 24, allowProposedApi: true });
   /** All that the program has written. */

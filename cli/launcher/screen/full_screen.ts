@@ -12,7 +12,9 @@ const LEAVE = "\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
 const USUAL_SIZE = { columns: 80, rows: 24 };
 /** Windows has no signal for a new size, so every system is asked. */
 const SIZE_CHECK_MS = 150;
-const EXIT_CODES: [Deno.Signal, number][] = [["SIGINT", 130], ["SIGTERM", 143], ["SIGHUP", 129]];
+const EXIT_CODES: [Deno.Signal, number][] = Deno.build.os === "windows"
+  ? [["SIGINT", 130], ["SIGBREAK", 149]]
+  : [["SIGINT", 130], ["SIGTERM", 143], ["SIGHUP", 129]];
 
 export class FullScreen {
   /** Unlike `Deno.stdin`, this stream can stop reading, so that an editor gets every key. */

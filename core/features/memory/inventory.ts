@@ -86,7 +86,8 @@ function clashesAmong(rows: MemoryRow[], index: NoteIndex): Map<MemoryRow, Memor
 
 /** A project's scope brings the global memories too, as it does in a recall. Newest first. */
 export async function listMemories(brain: Brain, { scope, otherScopes }: Partial<Workplace>): Promise<Memory[]> {
-  const index = await brain.index();
+  // Agents are told nothing that is hidden.
+  const index = await brain.seenBy("agent").index();
   const today = brain.today();
   const filter = { scope, otherScopes, currentOn: today };
   const rows = index.readMemories(filter, (reader) => reader.numbered([...reader.numbers().values()])).filter(isTold);
