@@ -3,4 +3,4 @@ brain: optional
 read: [brain, client_files, scheduler]
 write: [state]
 run: [git, scheduler]
-services: [brains, clients, sandbox, scheduler]
+services: [brains, clients, sandbox, scheduler, self_test]
