@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { fakeToken } from "../support/machine.ts";
 import { inProcessBrain, USER } from "../support/in_process.ts";
+import { needs } from "../support/needs.ts";
 import { Fleet } from "../support/sync.ts";
 
 const PREFERENCE = "memory/preferences/deploys.md";
@@ -69,7 +70,7 @@ Deno.test("after outside text, a move makes no advice, and changes the user's on
   ]);
 });
 
-Deno.test("whatever makes a note less private, excluded, ignored or encrypted says so", async () => {
+Deno.test(needs("shell", "whatever makes a note less private, excluded, ignored or encrypted says so"), async () => {
   const llm_policy = { exclude_paths: ["wiki/health"], exclude_types: ["episode"], exclude_trust: ["high"] };
   await using it = inProcessBrain({
     ".cabecao.json": JSON.stringify({ llm_policy }),

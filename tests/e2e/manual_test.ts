@@ -5,6 +5,7 @@ import { statOf } from "../../core/base/files.ts";
 import { chatReply, claim, claimsText, fakeProvider } from "../support/ask.ts";
 import { call, FINISH, withAgent } from "../support/consolidate.ts";
 import { fakeToken, lay, Machine } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 import { tinyModel } from "../support/tiny_model.ts";
 import { transcript } from "../support/transcript.ts";
 
@@ -112,7 +113,7 @@ for (const path of PAGES) {
   const needsTranscript = !PAGES_WITHOUT_A_USUAL_CASE.includes(path);
   if (!needsTranscript && blocks.length === 0) continue;
 
-  Deno.test(`${path} shows what the program prints`, async () => {
+  Deno.test(needs("terminal", `${path} shows what the program prints`), async () => {
     const [opening] = page.split(/^## /m);
     if (needsTranscript) assert.match(opening, /^```console$/m, "Show the usual case before the first section.");
     await using resources = new AsyncDisposableStack();
