@@ -11,6 +11,7 @@ import type { ClientChange } from "../core/setup/clients/mod.ts";
 import type { ClientService } from "../core/setup/clients/places.ts";
 import type { InitTarget } from "../core/setup/init/mod.ts";
 import type { SchedulerService } from "../core/setup/schedule/places.ts";
+import type { SelfTestReport } from "../core/setup/self_test/mod.ts";
 import type { FolderListing } from "../core/store/index/directory_scan.ts";
 import type { ServeConfig } from "../mcp/http/service/config.ts";
 import type { Job } from "./launcher/agent/job.ts";
@@ -100,6 +101,10 @@ export interface LauncherServices {
     next(): Promise<ScreenEvent>;
     /** Runs the user's editor on a draft in the brain's own folder, and gives its exit code. */
     edit(draft: string): Promise<number>;
+  };
+  self_test: {
+    /** Uses this copy of the program in a throwaway home folder. */
+    run(): Promise<SelfTestReport>;
   };
   serve: {
     config(): Promise<ServeConfig>;

@@ -1,4 +1,5 @@
 import { formatDate } from "../../core/base/dates.ts";
+import { nameInGit } from "../../core/base/git/spelling.ts";
 import { LIMITS } from "../../core/base/limits.ts";
 import { Problem } from "../../core/base/problem.ts";
 import type { Style } from "../../core/base/style.ts";
@@ -47,7 +48,7 @@ export default {
     // An agent reads the settings without their list of what is hidden, but git would show every line.
     if (brain.hiding.hides(path)) throw new Problem("human_only", `Only the user may blame ${path}.`, "Use `read`.");
     const offset = args.number("offset") ?? 0;
-    const all = await blame(brain.git, await brain.history(), path, text);
+    const all = await blame(brain.git, await brain.history(), await nameInGit(brain.git, path), text);
     const rest = all.slice(offset);
     const lines = caller.kind === "user" ? rest : boundedForAgent(rest);
     const next_offset = lines.length < rest.length ? offset + lines.length : undefined;

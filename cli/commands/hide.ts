@@ -13,9 +13,10 @@ import {
 import { type HiddenList, isEmptyList } from "../../core/formats/config/hidden_list.ts";
 import type { Args } from "../args.ts";
 import type { Cli, Command, Outcome } from "../command.ts";
+import { pathsOf } from "../launcher/os_paths.ts";
 
 function entriesIn(args: Args): HiddenList {
-  return { paths: args.list("paths"), tags: args.list("tag"), private: args.flag("private") };
+  return { paths: args.list("paths").map(pathsOf().spell), tags: args.list("tag"), private: args.flag("private") };
 }
 
 function renderCounts({ notes, other_files }: Counts): string {

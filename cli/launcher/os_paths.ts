@@ -1,4 +1,5 @@
 // How each OS spells a path, and where it keeps a user's folders. Nothing here touches the disk.
+import { onNetworkShare } from "../../core/base/problem.ts";
 
 type Env = Record<string, string>;
 
@@ -57,6 +58,12 @@ const BY_OS: Record<string, OsPaths> = {
 /** Any other system is treated like Linux. */
 export function pathsOf(os: string = Deno.build.os): OsPaths {
   return BY_OS[os] ?? LINUX;
+}
+
+/** Gives a brain's folder back, unless it is one that the sandbox cannot open. A mapped drive resolves to a share. */
+export function requireLocal(folder: string, os: string = Deno.build.os): string {
+  if (os === "windows" && spellForWindows(folder).startsWith("//")) throw onNetworkShare();
+  return folder;
 }
 
 /** The OS's folder for settings or for downloads, plus `cabecao`. */

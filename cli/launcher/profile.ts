@@ -6,6 +6,7 @@ import { Args } from "../args.ts";
 import { grantModules } from "./_grants.ts";
 import type { Launch } from "./launch.ts";
 import { absolutePath, findProgram } from "./machine.ts";
+import { requireLocal } from "./os_paths.ts";
 
 /** A file in `rules/permissions/`. Each list holds grants, which become real paths, programs and hosts at launch. */
 export interface Profile {
@@ -28,7 +29,7 @@ export type Grant = (launch: Launch, access: Access, detail: string) => string[]
 
 /** The brain, and its git folders where they lie outside it, as a linked work tree's do. */
 function brainFolders(brain: string): string[] {
-  const outside = Object.values(gitDirsOf(brain)).filter((folder) => !folder.startsWith(`${brain}/`));
+  const outside = Object.values(gitDirsOf(requireLocal(brain))).filter((folder) => !folder.startsWith(`${brain}/`));
   return [brain, ...outside];
 }
 

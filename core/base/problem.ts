@@ -55,6 +55,17 @@ export function diskFull(): Problem {
   return new Problem("io_failed", "The disk is full. No note was lost.", "Free some space, then try again.");
 }
 
+/** What the runtime says of a path on a Windows share, which it opens only for a program with no sandbox. */
+const REFUSED_SHARE = /Requires all access to "(?:[\\/]{2}(?![.?][\\/])|[\\/]{2}\?[\\/]UNC|[a-z]:)/i;
+
+export function onNetworkShare(): Problem {
+  return new Problem(
+    "unsafe_path",
+    "That folder is on a network share or a mapped drive, which the sandbox cannot open on Windows.",
+    "Keep the brain on a local disk, and the share as its remote: `cabecao init SHARE --dir FOLDER`.",
+  );
+}
+
 /** The message of anything thrown. */
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
@@ -73,6 +84,7 @@ export function toProblem(error: unknown): Problem {
       "Name another place.",
     );
   }
+  if (REFUSED_SHARE.test(message)) return onNetworkShare();
   if (error instanceof Deno.errors.NotCapable) {
     return new Problem(
       "unsafe_path",

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { nameInGit, namesInGit } from "../base/git/spelling.ts";
 import { LIMITS } from "../base/limits.ts";
 import { Problem } from "../base/problem.ts";
 import { paintDiff } from "../base/style.ts";
@@ -33,10 +34,13 @@ export interface HistoryResult {
 /** A note that is gone still has a history under its last path. */
 async function pathInHistory(brain: Brain, history: History, reference: string): Promise<string> {
   const candidates = [reference, `${reference}.md`].map((name) => brain.locate(name).path);
-  const committed = candidates.find((path) => !history.changesTo(path).next().done);
+  const names = await namesInGit(brain.git, candidates);
+  const committed = candidates.map((path) => names.get(path) ?? path).find((path) =>
+    !history.changesTo(path).next().done
+  );
   if (committed !== undefined) return committed;
   const [found] = await findPaths(brain, reference);
-  return found;
+  return await nameInGit(brain.git, found);
 }
 
 /** What the entry did to the note. If it left the note alone, an empty change on the text that the note had then. */

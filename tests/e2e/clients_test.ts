@@ -43,12 +43,17 @@ Deno.test("installing in every client and removing leaves each file as it was", 
 Deno.test("what the client and the user changed meanwhile is kept, and so is their own backup", async () => {
   await using machine = machineWith({ [CURSOR]: '{\n  "n": 1\n}\n', [`${CURSOR}.bak`]: "mine" });
   await machine.run(["install-client", "Cursor"]);
-  const { command } = machine.entry();
+  const { command, args } = machine.entry();
+  const launcher = args.slice(0, args.indexOf("mcp"));
   const edited = machine.text(CURSOR).replace('"n": 1', '"n": 2').replace('"mcp"', '"mcp", "--mode", "read-only"')
-    .replace(/"command": ".*"/, '"command": "moved", "timeout": 9');
+    .replace(/"command": ".*"/, '$&, "timeout": 9').replace(/"[^"\n]*[\\/]cabecao[^"\\/]*"/, '"moved"');
   lay(machine.home, { [CURSOR]: edited });
   assert.equal((await machine.json(["install-client", "cursor"])).data.clients[0].action, "updated");
-  assert.deepEqual({ ...machine.entry() }, { command, timeout: 9, args: ["mcp", "--mode", "read-only", ...USUAL] });
+  assert.deepEqual({ ...machine.entry() }, {
+    command,
+    timeout: 9,
+    args: [...launcher, "mcp", "--mode", "read-only", ...USUAL],
+  });
   const { data } = await machine.json(["install-client", "cursor", "--remove"]);
   assert.equal(machine.text(CURSOR), '{\n  "n": 2\n}\n');
   assert.match(Deno.readTextFileSync(data.clients[0].backup), /read-only/);
@@ -78,7 +83,8 @@ Deno.test("init registers the clients that it finds, and a second brain does not
   const { data } = await machine.json(["init", "--dir", `${machine.home}/second`]);
   assert.ok(!data.clients.some(({ client }) => client === "claude-desktop"));
   const { command, args } = machine.entry();
-  assert.deepEqual(args, ["mcp", "--brain", machine.root.replaceAll("\\", "/"), ...USUAL]);
+  // On Windows, cmd and the batch file come first.
+  assert.deepEqual(args.slice(args.indexOf("mcp")), ["mcp", "--brain", machine.root, ...USUAL]);
   assert.equal((await machine.run(args, { program: command })).code, 0);
 });
 

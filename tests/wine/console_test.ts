@@ -1,5 +1,6 @@
 // The Windows build as a person and their agent use it.
 import assert from "node:assert/strict";
+import { retry, RetryableError } from "../../core/base/retry.ts";
 import { needs } from "../support/needs.ts";
 import { WindowsUser } from "../support/wine.ts";
 
@@ -67,4 +68,35 @@ Deno.test(needs("wine", "a note that another program holds costs one write, and 
   assert.doesNotMatch(user.read("cabecao/wiki/tea.md"), /Sencha/);
   assert.equal(user.git("-C", "cabecao", "status", "--porcelain"), "");
   assert.equal((await user.json(append)).data?.changed, true);
+});
+
+Deno.test(needs("wine", "hide, the hooks and the project's name take paths as each shell writes them"), async () => {
+  await using user = new WindowsUser();
+  user.write({ "cabecao/journal/day.md": "Dear diary\n", "cabecao/health/back.md": "Ouch\n", "shop/src/pay.ts": "" });
+  user.git("init", "shop");
+  await user.json(["init", "--dir", "cabecao", "--no-clients"]);
+  const fromCmd = (path) => `${user.home}/${path}`.toLowerCase().replaceAll("/", "\\");
+  const fromGitBash = (path) => `${user.home}/${path}`.replace("C:", "/c");
+  await atConsole(user, ["hide", fromCmd("cabecao/journal"), fromGitBash("cabecao/health")]);
+  assert.deepEqual(JSON.parse(user.read("cabecao/.cabecao.json")).hidden.paths.toSorted(), ["health", "journal"]);
+  assert.equal((await user.json(["read", "JOURNAL\\Day.md"])).error.code, "not_found");
+
+  await user.json(["remember", "Amounts are in cents", "--scope", "project:shop", "--files", "src/pay.ts"]);
+  await user.json(["install-client", "claude-code"]);
+  const [{ command, args }] = JSON.parse(user.read(".claude/settings.json")).hooks.PostToolUse[0].hooks;
+  for (const spell of [fromCmd, fromGitBash]) {
+    const tool = { tool_name: "Read", tool_input: { file_path: spell("shop/src/pay.ts") } };
+    async function runHook() {
+      const event = {
+        hook_event_name: "PostToolUse",
+        session_id: crypto.randomUUID(),
+        cwd: spell("shop/src"),
+        ...tool,
+      };
+      const { stdout } = await user.run([command, ...args], JSON.stringify(event));
+      // Under Wine, a hook often runs out of its two seconds.
+      if (!stdout.includes("Amounts are in cents")) throw new RetryableError(`${event.cwd}: ${stdout}`);
+    }
+    await retry(runHook, { attempts: 8, giveUp: (last) => last });
+  }
 });

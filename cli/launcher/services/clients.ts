@@ -1,14 +1,26 @@
 // Finds where each MCP client keeps its settings and skills on this machine.
-import { parentOf } from "../../../core/base/files.ts";
+import { namesIn, parentOf } from "../../../core/base/files.ts";
 import type { HostFacts } from "../../../core/base/host.ts";
 import { type ClientPlace, clientRules, type ForeignFile, SKILL_NAMES } from "../../../core/setup/clients/places.ts";
 import type { Service } from "../../door.ts";
 import type { Launch } from "../launch.ts";
-import { absolutePath, exists, findProgram, osFolder, wholePath } from "../machine.ts";
+import { absolutePath, exists, findProgram, unlessUnreachable, wholePath } from "../machine.ts";
+import { osFolder } from "../os_paths.ts";
+
+/** An application that Windows installed as a package has a private copy of the settings folder, and reads only that. */
+function packagedSettings(name: string, { env }: HostFacts): string | undefined {
+  if (!env.LOCALAPPDATA) return undefined;
+  const packages = `${env.LOCALAPPDATA}/Packages`;
+  const installed = unlessUnreachable(() => namesIn(packages))?.filter((entry) => entry.startsWith(`${name}_`));
+  return installed?.map((entry) => `${packages}/${entry}/LocalCache/Roaming`).find((copy) => exists(`${copy}/${name}`));
+}
 
 /** Fills in `${NAME}` and `${NAME:-fallback}`, as a shell does. */
-export function expand(template: string, { home, env, cwd }: HostFacts): string {
-  const values: Record<string, string> = { ...env, APP_SETTINGS: parentOf(osFolder("config", home, env)) };
+export function expand(template: string, { home, env, cwd }: HostFacts, appSettings?: string): string {
+  const values: Record<string, string> = {
+    ...env,
+    APP_SETTINGS: appSettings ?? parentOf(osFolder("config", home, env)),
+  };
   const path = template.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name, fallback) => values[name] || fallback);
   return wholePath(path, { home, cwd });
 }
@@ -35,10 +47,11 @@ function skillFiles(folder: string, host: HostFacts): ForeignFile[] {
 
 export default {
   places({ host }: Launch): ClientPlace[] {
-    return [...clientRules()].map(([id, { files, signs = [], programs = [], skills, hooks }]) => {
-      const candidates = files.map((file) => expand(file, host));
+    return [...clientRules()].map(([id, { files, signs = [], programs = [], skills, hooks, windows_package }]) => {
+      const appSettings = windows_package && packagedSettings(windows_package, host);
+      const candidates = files.map((file) => expand(file, host, appSettings));
       const settingsFile = candidates.find(exists) ?? candidates[candidates.length - 1];
-      const hasFiles = signs.some((sign) => exists(expand(sign, host)));
+      const hasFiles = signs.some((sign) => exists(expand(sign, host, appSettings)));
       return {
         id,
         found: hasFiles || programs.some((name) => findProgram(name, host.env)),

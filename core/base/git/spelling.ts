@@ -24,3 +24,8 @@ export async function namesInGit(git: Git, paths: string[]): Promise<Map<string,
   }
   return names;
 }
+
+export async function nameInGit(git: Git, path: string): Promise<string> {
+  const names = await namesInGit(git, [path]);
+  return names.get(path) ?? path;
+}

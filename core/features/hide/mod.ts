@@ -87,7 +87,11 @@ function fromRoot({ root, host }: Brain, given: string): string {
   const here = `${host.cwd.replaceAll("\\", "/")}/`;
   const startsHere = here.startsWith(top) && /^\.(\/|$)/.test(typed);
   const whole = startsHere ? here + typed : typed;
-  const plain = plainHiddenPath(`${whole}/`.startsWith(top) ? `./${whole.slice(top.length)}` : whole);
+  // On a Windows drive, the shell keeps whichever letter case was typed.
+  const isInBrain = /^[a-z]:/i.test(top)
+    ? foldName(`${whole}/`).startsWith(foldName(top))
+    : `${whole}/`.startsWith(top);
+  const plain = plainHiddenPath(isInBrain ? `./${whole.slice(top.length)}` : whole);
   if (plain !== undefined) return plain;
   throw new Problem("unsafe_path", `${given} is not in the brain.`, "Give a path from its root, such as journal.");
 }

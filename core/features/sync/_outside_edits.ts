@@ -4,6 +4,7 @@ import { statOf, unlessMissing } from "../../base/files.ts";
 import { filtersOn, requireFiltersRan } from "../../base/git/filters.ts";
 import { gitProblem } from "../../base/git/git.ts";
 import type { TreeEntry } from "../../base/git/objects.ts";
+import { namesInGit } from "../../base/git/spelling.ts";
 import type { Difference, WorkTree } from "../../base/git/state.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { Problem } from "../../base/problem.ts";
@@ -118,7 +119,12 @@ export async function commitOutsideEdits(
   const { root } = brain;
   const leftOut = await reasonsToLeaveOut(brain, tree.differences.map(({ path }) => path));
   for (const [path, reason] of leftOut) progress.warnings.push(leftOutWarning(path, reason));
-  const differences = tree.differences.filter(({ path }) => !leftOut.has(path));
+  // On macOS, git also lists a file that was committed with decomposed accents as a new one with composed accents.
+  const aliases = await namesInGit(
+    brain.git,
+    tree.differences.filter(({ untracked }) => untracked).map(({ path }) => path),
+  );
+  const differences = tree.differences.filter(({ path }) => !leftOut.has(path) && !aliases.has(path));
   const files = differences.filter((difference) => isTakenFromDisk(root, difference));
   await requireNoMarkers(brain, files);
   await requireNoSecrets(root, files);

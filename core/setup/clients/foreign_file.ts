@@ -1,4 +1,5 @@
 // Reading, backing up and replacing a file that belongs to another program.
+import { disk, onceReleased } from "../../base/disk.ts";
 import { encode, namesIn, parentOf, readBytes, removeAll, sameBytes, statOf, writeDurably } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import type { ForeignFile } from "./places.ts";
@@ -55,10 +56,12 @@ export async function rewrite(file: ForeignFile, before: string | undefined, aft
   try {
     await writeDurably(file.draft, encode(after), PRIVATE_MODE);
     if (existing) copyOwnerAndMode(existing, file.draft);
-    if (readUtf8(file.target) !== before) {
-      throw new Problem("conflict", "Another program saved it meanwhile.", "Run this again.");
-    }
-    Deno.renameSync(file.draft, file.target);
+    await onceReleased(file.path, () => {
+      if (readUtf8(file.target) !== before) {
+        throw new Problem("conflict", "Another program saved it meanwhile.", "Run this again.");
+      }
+      disk.rename(file.draft, file.target);
+    });
   } finally {
     removeAll(file.draft);
   }

@@ -12,6 +12,8 @@ export const clientSchema = z.strictObject({
   signs: z.array(path).optional().describe("Or when one of these exists."),
   only_by_name: z.boolean().optional().describe("Never found, and left out of --all."),
   files: z.array(path).min(1).describe("The first that exists is edited, else the last is made."),
+  windows_package: z.string().optional()
+    .describe("Its name as an MSIX package. ${APP_SETTINGS} is then the package's own copy, if it has one."),
   format: z.enum(["json", "toml"]).optional().describe("By default JSON, with comments and trailing commas."),
   servers: z.string().describe("The top-level key that holds the servers."),
   fields: z.record(z.string(), z.unknown()).optional().describe("What a new entry holds besides its command."),

@@ -53,11 +53,20 @@ function isPossibleName(name: string): boolean {
   return encode(name).length <= MAX_NAME_BYTES;
 }
 
+/** Linux gives a real path as it was asked for, even on a disk that ignores case, such as exFAT or WSL's `C:`. */
+function mayBeSpelledOtherwise(folder: string, name: string): boolean {
+  if (Deno.build.os !== "linux") return false;
+  const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
+  // Listing a folder is slow, so it is done only where a second spelling answers too.
+  if (other === name || !isPossibleName(other) || !statOf(`${folder}/${other}`)) return false;
+  return !cachedNamesIn(folder).includes(name);
+}
+
 /** The entry of `folder` that has this name: exactly, else in another Unicode form, else in another letter case. */
 function entryNamed(folder: string, name: string): { name: string; info?: Deno.FileInfo } {
   const info = isPossibleName(name) ? statOf(`${folder}/${name}`) : undefined;
   if (info?.isSymlink) return { name, info };
-  if (info) {
+  if (info && !mayBeSpelledOtherwise(folder, name)) {
     // Where the file system ignores case or has short names, the real path holds the true spelling.
     const realPath = Deno.realPathSync(`${folder}/${name}`);
     const lastSeparator = realPath.lastIndexOf(IS_WINDOWS ? "\\" : "/");
@@ -65,7 +74,7 @@ function entryNamed(folder: string, name: string): { name: string; info?: Deno.F
   }
   const spellings = otherSpellings(folder, name);
   const closest = spellings.find((entry) => entry.normalize() === name.normalize()) ?? spellings[0];
-  return closest === undefined ? { name } : { name: closest, info: statOf(`${folder}/${closest}`) };
+  return closest === undefined ? { name, info } : { name: closest, info: statOf(`${folder}/${closest}`) };
 }
 
 /** Refuses what the path's text alone shows to be wrong. */
