@@ -66,10 +66,17 @@ class Reverter {
   #file(path: string): Change {
     return this.#files.getOrInsertComputed(path, () => {
       // Throws for a path that now passes through a symbolic link.
-      locateRecorded(this.brain.root, path);
-      const before = fileAt(this.brain.root, path);
+      const onDisk = locateRecorded(this.brain.root, path).path;
+      const before = this.#isRespelling(path, onDisk) ? undefined : fileAt(this.brain.root, path);
       return { path, before, after: before, verbatim: true };
     });
+  }
+
+  /** After a move that changed only letter case, most disks still show the new file under the old name. */
+  #isRespelling(path: string, onDisk: string): boolean {
+    if (onDisk.normalize() === path.normalize()) return false;
+    const changes = this.entries.flatMap((entry) => this.history.changesOf(entry));
+    return changes.some((change) => change.path.normalize() === onDisk.normalize());
   }
 
   #presentPath(path: string, entry: Entry): string {
