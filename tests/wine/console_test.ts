@@ -86,7 +86,7 @@ Deno.test(needs("wine", "hide, the hooks and the project's name take paths as ea
   const [{ command, args }] = JSON.parse(user.read(".claude/settings.json")).hooks.PostToolUse[0].hooks;
   for (const spell of [fromCmd, fromGitBash]) {
     const tool = { tool_name: "Read", tool_input: { file_path: spell("shop/src/pay.ts") } };
-    async function runHook() {
+    const runHook = async () => {
       const event = {
         hook_event_name: "PostToolUse",
         session_id: crypto.randomUUID(),
@@ -96,7 +96,7 @@ Deno.test(needs("wine", "hide, the hooks and the project's name take paths as ea
       const { stdout } = await user.run([command, ...args], JSON.stringify(event));
       // Under Wine, a hook often runs out of its two seconds.
       if (!stdout.includes("Amounts are in cents")) throw new RetryableError(`${event.cwd}: ${stdout}`);
-    }
+    };
     await retry(runHook, { attempts: 8, giveUp: (last) => last });
   }
 });
