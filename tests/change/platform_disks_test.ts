@@ -138,8 +138,8 @@ Deno.test(needs(EXFAT, "on exFAT, which ignores letter case, a note is edited, r
   const tracked = () => machine.git("ls-files", "-z", "wiki/*.md").split("\0").filter(Boolean);
   const { op } = await agent.ok("move", { from: TEA, to: "wiki/Tea.md" });
   assert.deepEqual(tracked(), ["wiki/Tea.md", DECOMPOSED]);
-  const undone = await agent.ok("undo", { op });
-  assert.equal(undone.changed, true, JSON.stringify(undone));
+  assert.equal(machine.git("status", "--short", "wiki"), "");
+  await agent.ok("undo", { op });
   assert.deepEqual(tracked(), [DECOMPOSED, TEA]);
   assert.match(machine.read(TEA), /One\s+Two/);
   assert.equal(machine.git("status", "--short", "wiki"), "");

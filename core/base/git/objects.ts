@@ -130,5 +130,7 @@ export async function storeCommit(git: Git, { parents, entries, message, identit
   // A folder's listing is mostly hashes, which cost time to compress and barely shrink. `git gc` packs them later.
   const isSmall = entries.length < MIN_ENTRIES_TO_COMPRESS;
   const settings = isSmall ? ["-c", "pack.compression=0", "-c", "core.looseCompression=0"] : [];
+  // Where the disk ignores case, git would keep the old spelling of a name that changes only in that.
+  settings.push("-c", "core.ignoreCase=false");
   return await git.text([...settings, "fast-import", "--quiet", "--done", "--depth=0"], { input: script });
 }
