@@ -5,6 +5,7 @@ import { namesIn } from "../core/base/files.ts";
 import { THREAD_SOURCES } from "../core/base/thread.ts";
 import project from "../deno.json" with { type: "json" };
 import { bake, ROOT, writeRules } from "./_bake.ts";
+import { defer } from "./_defer.ts";
 import { regroup } from "./_regroup.ts";
 import { scratchFolder } from "./_script.ts";
 
@@ -126,7 +127,8 @@ async function bundleEntries(outDir: string): Promise<void> {
   using scratch = scratchFolder();
   const importMap = `${scratch.path}/imports.json`;
   const imports = { ...packageImports(), ...bake(pathToFileURL(`${scratch.path}/`)) };
-  Deno.writeTextFileSync(importMap, JSON.stringify({ imports }));
+  const scopes = await defer(pathToFileURL(`${scratch.path}/`));
+  Deno.writeTextFileSync(importMap, JSON.stringify({ imports, scopes }));
   const sources = Object.values(ENTRIES).map((entry) => fileURLToPath(new URL(entry.replace(/js$/, "ts"), ROOT)));
   // The browser builds of our packages need no `node:` module, each of which costs tens of milliseconds to load.
   const split = `${scratch.path}/split`;
