@@ -27,6 +27,14 @@ Deno.test("a prompt brings a memory once, until a compaction has dropped it", as
   assert.equal(brain.counts.syncs, 1);
 });
 
+Deno.test("a prompt follows a change of the project's name, with no start between", async () => {
+  await using brain = hookedBrain({ [TEA_PATH]: note(TEA, { scope: "project:cafe" }) });
+  const session = brain.session("one");
+  assert.equal(await session.prompt(TEA_PROMPT), "");
+  brain.machine.git("-C", brain.project, "config", "cabecao.scope", "cafe");
+  assert.match(await session.prompt(TEA_PROMPT), /kettle/);
+});
+
 Deno.test("events that come at once give a memory to only one of them", async () => {
   await using brain = hookedBrain({ [TEA_PATH]: note(TEA, { files: ["src/cart.ts"] }) });
   const session = brain.session("one");

@@ -63,6 +63,17 @@ Deno.test("the next start gives the automatic handoff, in its project, for 7 day
   assert.doesNotMatch(brain.stored(), /cart/);
 });
 
+Deno.test("a session that ends without a stop leaves a handoff, and only that keeps its request", async () => {
+  await using brain = hookedBrain();
+  for (const request of ["Mend the cart", "Now the taxes"]) {
+    const session = brain.session(request);
+    await session.prompt(request);
+    await session.event("SessionEnd");
+  }
+  assert.match(await brain.session("next").start(), /Automatic[^]*Now the taxes/);
+  assert.doesNotMatch(brain.stored(), /cart/);
+});
+
 Deno.test("a handoff that the agent saved afterwards replaces the automatic one, though a stop follows", async () => {
   await using brain = hookedBrain();
   const first = brain.session("first");

@@ -55,12 +55,9 @@ async function onStart(call: HookCall): Text {
   session.ended = false;
   if (EMPTYING_SOURCES.includes(event.source ?? "")) session.given = [];
   if (!call.isOn("start")) return undefined;
-  try {
-    return await startText(call);
-  } finally {
-    // Afterwards, so that the recall has the index and the processor to itself.
-    if (event.source !== "compact") await startSync(call).catch(call.noteFailure);
-  }
+  // First, so that a recall that runs out of time still leaves the sync to bring the index up to date.
+  if (event.source !== "compact") await startSync(call).catch(call.noteFailure);
+  return await startText(call);
 }
 
 async function onPrompt(call: HookCall): Text {
@@ -123,15 +120,21 @@ function onCompact({ session, isOn }: HookCall): Text {
 }
 
 async function onStop(call: HookCall): Text {
+  call.session.stoppedAt = call.brain.now().getTime();
   await forHandoff(call, () => writeHandoff(call));
   removeExpired(call.brain.stateDir, call.brain.now());
   return call.isOn("reminder") && mayWrite(call) ? takeReminder(call) : undefined;
 }
 
 async function onEnd(call: HookCall): Text {
+  const { session } = call;
   // Some clients send it several times.
-  if (call.isOn("end") && !call.session.ended) await startSync(call);
-  call.session.ended = true;
+  if (session.ended) return undefined;
+  session.ended = true;
+  // A turn that the user interrupts has no stop.
+  if (session.activeAt > session.stoppedAt) await forHandoff(call, () => writeHandoff(call));
+  session.request = undefined;
+  if (call.isOn("end")) await startSync(call).catch(call.noteFailure);
   return undefined;
 }
 

@@ -21,7 +21,7 @@ export async function projectFor(
   moment: Moment,
   folder: string,
 ): Promise<Project | undefined> {
-  if (moment === "compact" || moment === "end") return undefined;
+  if (moment === "compact") return undefined;
   const name = `${hashOf(folder)}.json`;
   const stamp = await launcher.hook.repositoryStamp(folder);
   const stored = readRecord(`${folderIn(stateDir, "projects")}/${name}`);

@@ -21,6 +21,7 @@ export interface Session {
   edited: string[];
   /** When the last request or edit came. */
   activeAt: number;
+  stoppedAt: number;
   toolUses: number;
   hasEdited: boolean;
   corrected: boolean;
@@ -38,6 +39,7 @@ function sessionOf(stored: Record<string, unknown>, now: Date): Session {
     request: textOrNone(stored.request),
     edited: textsOf(stored.edited),
     activeAt: Number(stored.activeAt) || 0,
+    stoppedAt: Number(stored.stoppedAt) || 0,
     toolUses: Number(stored.toolUses) || 0,
     hasEdited: stored.hasEdited === true,
     corrected: stored.corrected === true,
