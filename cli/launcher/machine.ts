@@ -13,8 +13,6 @@ const DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
 
 type Env = Record<string, string>;
 
-export { osFolder };
-
 /**
  * Undefined when the path cannot be followed: it is missing, closed to this user, too long, or a loop of links. These
  * have no class of error in common, and whoever opens the path later reports the reason.

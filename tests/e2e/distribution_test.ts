@@ -20,8 +20,8 @@ async function task(name, args, env) {
 
 Deno.test("the compile step succeeds, and embeds the workers, their assets and the sandbox's flags", async () => {
   await using machine = new Machine();
-  await task("compile.ts", ["--output", `${machine.home}/compiled`], NO_DOWNLOAD);
-  const text = new TextDecoder("latin1").decode(Deno.readFileSync(`${machine.home}/compiled`));
+  await task("compile.ts", ["--output", `${machine.home}/compiled.exe`], NO_DOWNLOAD);
+  const text = new TextDecoder("latin1").decode(Deno.readFileSync(`${machine.home}/compiled.exe`));
   for (const file of ["worker.js", "model_worker.js", "onnxruntime.bin"]) {
     assert.ok(text.includes(`"n":"${file}"`), file);
   }
@@ -69,7 +69,9 @@ Deno.test("the .mcpb bundle holds the program that its manifest starts", async (
   await task("mcpb.ts", ["--executable", `${machine.home}/program`, "--output-dir", machine.home]);
   const files = unzipSync(Deno.readFileSync(`${machine.home}/cabecao-${platformOf()}.mcpb`));
   const { server, version } = JSON.parse(new TextDecoder().decode(files["manifest.json"]));
-  assert.deepEqual([version, server.mcp_config.command], [VERSION, `\${__dirname}/${server.entry_point}`]);
+  // On Windows, the client adds the ending.
+  const command = `\${__dirname}/${server.entry_point.replace(/\.exe$/, "")}`;
+  assert.deepEqual([version, server.mcp_config.command], [VERSION, command]);
   assert.deepEqual(files[server.entry_point], encode("Stands for an executable"));
 });
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { osFolder } from "../../cli/launcher/machine.ts";
+import { osFolder } from "../../cli/launcher/os_paths.ts";
 import { statOf } from "../../core/base/files.ts";
 import { askingBrain, claimsText, fakeProvider, NOTES, QUESTION, QUOTE } from "../support/ask.ts";
 import { install, KEYCHAINS, textOf } from "../support/keychain.ts";

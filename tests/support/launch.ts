@@ -1,5 +1,5 @@
 // What the launcher's parts are given, for tests that call them in this process.
-import { osFolder } from "../../cli/launcher/machine.ts";
+import { osFolder } from "../../cli/launcher/os_paths.ts";
 import { lay } from "./machine.ts";
 
 export const USER = { kind: "user", client: "cli" };

@@ -1,4 +1,5 @@
 // An export carries a hash of itself, which tells an untouched earlier export from a file that holds someone's work.
+import { renameOver } from "../../base/disk.ts";
 import { digest, encode, readText, removeAll, statOf, writeAll } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import { withLineEnding } from "../../base/text.ts";
@@ -70,9 +71,11 @@ export async function saveExport(path: string, text: string): Promise<number> {
   // Outside the `try`: a draft that was there already is not ours to remove.
   const created = createDraft(draft, path);
   try {
-    using file = created;
-    writeAll(file, bytes);
-    Deno.renameSync(draft, path);
+    {
+      using file = created;
+      writeAll(file, bytes);
+    }
+    await renameOver(draft, path);
   } finally {
     removeAll(draft);
   }
