@@ -5,6 +5,7 @@ import { modeOf, setPaused } from "../../core/change/policy/modes.ts";
 import { openRequests } from "../../core/change/policy/requests.ts";
 import { droppedCharacters } from "../../core/formats/merge/dropped_text.ts";
 import { inProcessBrain } from "../support/in_process.ts";
+import { needs } from "../support/needs.ts";
 
 const RULE = { type: "rule", content: "Never push on Fridays." };
 const preference = (content) => ({ type: "preference", content });
@@ -50,15 +51,18 @@ Deno.test("a token serves no other client and no other signed-in user", async ()
   assert.equal((await it.call("remember", { ...RULE, confirm_token }, ana)).changed, true);
 });
 
-Deno.test("the signing key is the owner's alone, and one that was cut short is replaced", async () => {
-  await using it = inProcessBrain();
-  const key = `${it.brain.stateDir}/confirm.key`;
-  await it.call("remember", RULE);
-  if (Deno.build.os !== "windows") assert.equal(Deno.statSync(key).mode & 0o777, 0o600);
-  Deno.truncateSync(key, 1);
-  await it.call("remember", RULE);
-  assert.equal(Deno.statSync(key).size, 32);
-});
+Deno.test(
+  needs("permissions", "the signing key is the owner's alone, and one that was cut short is replaced"),
+  async () => {
+    await using it = inProcessBrain();
+    const key = `${it.brain.stateDir}/confirm.key`;
+    await it.call("remember", RULE);
+    if (Deno.build.os !== "windows") assert.equal(Deno.statSync(key).mode & 0o777, 0o600);
+    Deno.truncateSync(key, 1);
+    await it.call("remember", RULE);
+    assert.equal(Deno.statSync(key).size, 32);
+  },
+);
 
 Deno.test("an expired request is no longer offered for approval", async () => {
   let now = Date.now();

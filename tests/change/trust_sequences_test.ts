@@ -10,6 +10,7 @@ import { readGraph } from "../../core/features/export/graph.ts";
 import { readTexts } from "../../core/features/export/texts.ts";
 import { perform } from "../../core/operations/runner/perform.ts";
 import { operationModules } from "../../core/operations/runner/registry.ts";
+import { needs } from "../support/needs.ts";
 import { Fleet } from "../support/sync.ts";
 import * as calls from "../support/trust_calls.ts";
 
@@ -123,30 +124,33 @@ async function play(peer, base, { startsInfluenced, steps }, outcomes) {
   }
 }
 
-Deno.test("no sequence of unconfirmed calls leaks a guarded word, plants advice or takes the user's away", async () => {
-  await using fleet = new Fleet();
-  const peer = await guardedBrain(fleet);
-  const base = peer.head;
-  await checkRecall(peer);
-  await checkWhatLeaves(peer);
-  checkCommits(fleet.hub, "main");
+Deno.test(
+  needs("shell", "no sequence of unconfirmed calls leaks a guarded word, plants advice or takes the user's away"),
+  async () => {
+    await using fleet = new Fleet();
+    const peer = await guardedBrain(fleet);
+    const base = peer.head;
+    await checkRecall(peer);
+    await checkWhatLeaves(peer);
+    checkCommits(fleet.hub, "main");
 
-  const outcomes = { sequences: 0 };
-  async function holds(sequence) {
-    try {
-      await play(peer, base, sequence, outcomes);
-      if (!sequence.syncs) return;
-      const synced = await call(peer, connectedAgent("connected"), "sync", {});
-      assert.equal(synced.status, "ok", JSON.stringify(synced));
-      assert.doesNotMatch(JSON.stringify(synced), calls.HIDDEN);
-      checkCommits(fleet.hub, "main");
-    } finally {
-      if (await peer.brain.git.head() !== base) peer.git("reset", "-q", "--hard", base);
-      if (sequence.syncs) fleet.hub.git("update-ref", "refs/heads/main", base);
-      if (sequence.syncs) peer.git("update-ref", "refs/remotes/origin/main", base);
-      if (outcomes.sequences % 100 === 0) console.log(outcomes);
+    const outcomes = { sequences: 0 };
+    async function holds(sequence) {
+      try {
+        await play(peer, base, sequence, outcomes);
+        if (!sequence.syncs) return;
+        const synced = await call(peer, connectedAgent("connected"), "sync", {});
+        assert.equal(synced.status, "ok", JSON.stringify(synced));
+        assert.doesNotMatch(JSON.stringify(synced), calls.HIDDEN);
+        checkCommits(fleet.hub, "main");
+      } finally {
+        if (await peer.brain.git.head() !== base) peer.git("reset", "-q", "--hard", base);
+        if (sequence.syncs) fleet.hub.git("update-ref", "refs/heads/main", base);
+        if (sequence.syncs) peer.git("update-ref", "refs/remotes/origin/main", base);
+        if (outcomes.sequences % 100 === 0) console.log(outcomes);
+      }
     }
-  }
-  await fc.assert(fc.asyncProperty(calls.sequence, holds), { seed: SEED, numRuns: SEQUENCES, endOnFailure: true });
-  assert.ok(outcomes.changed > 0 && outcomes.confirmation_required > 0, JSON.stringify(outcomes));
-});
+    await fc.assert(fc.asyncProperty(calls.sequence, holds), { seed: SEED, numRuns: SEQUENCES, endOnFailure: true });
+    assert.ok(outcomes.changed > 0 && outcomes.confirmation_required > 0, JSON.stringify(outcomes));
+  },
+);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { commandSpecs } from "../../cli/_specs.ts";
 import { assertNoMarker, brainWithHiddenNotes, MARKER } from "../support/hidden.ts";
 import { fakeToken, lay, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 import { ANA, INITIALIZE, registerApp, send, serveInProcess } from "../support/serve.ts";
 import { asUser, tinyModel } from "../support/tiny_model.ts";
 
@@ -41,7 +42,7 @@ const CALLS: Record<string, string[]> = {
 const READ_NO_NOTE =
   /^(completions|embeddings|export|install-\w+|llm( status)?|mcp.*|mode|obsidian.*|pause|rules.*|sandbox|schedule|serve.*)$/;
 
-Deno.test("no command shows an agent a word of a hidden note", async () => {
+Deno.test(needs("terminal", "no command shows an agent a word of a hidden note"), async () => {
   const ownCommands = commandSpecs.filter(({ source, userOnly }) => "module" in source && !userOnly);
   const names = ownCommands.map(({ name }) => name).filter((name) => !READ_NO_NOTE.test(name));
   assert.deepEqual(Object.keys(CALLS).sort(), names.sort(), "Give each command its calls.");
@@ -90,45 +91,48 @@ Deno.test("no command shows an agent a word of a hidden note", async () => {
   assert.match((await machine.terminal(["audit"])).screen, new RegExp(MARKER));
 });
 
-Deno.test("running servers forget a note at once when it is hidden, by meaning too, and find it again", async () => {
-  const path = `wiki/${MARKER}.md`;
-  await using machine = await tempBrain({
-    [path]: "---\nprivate: true\n---\nThe automobile stalled.\n",
-    "wiki/garage.md": "The automobile is in the garage.\n",
-  });
-  const { data } = await machine.json(["doctor", "--offline"]);
-  const finding = data.checks.find(({ name }: { name: string }) => name === "hiding");
-  assert.match(`${finding.message} ${finding.fix}`, /can read 1 private note.*cabecao hide --private/);
-  const { stdout } = await machine.run(["init", "--dir", machine.root, "--no-clients"]);
-  assert.match(stdout, /can read 1 private note.*cabecao hide --private/);
+Deno.test(
+  needs("terminal", "running servers forget a note at once when it is hidden, by meaning too, and find it again"),
+  async () => {
+    const path = `wiki/${MARKER}.md`;
+    await using machine = await tempBrain({
+      [path]: "---\nprivate: true\n---\nThe automobile stalled.\n",
+      "wiki/garage.md": "The automobile is in the garage.\n",
+    });
+    const { data } = await machine.json(["doctor", "--offline"]);
+    const finding = data.checks.find(({ name }: { name: string }) => name === "hiding");
+    assert.match(`${finding.message} ${finding.fix}`, /can read 1 private note.*cabecao hide --private/);
+    const { stdout } = await machine.run(["init", "--dir", machine.root, "--no-clients"]);
+    assert.match(stdout, /can read 1 private note.*cabecao hide --private/);
 
-  await asUser(machine, ["embeddings", "on", tinyModel(`${machine.home}/model`)]);
-  const server = await machine.connect();
-  const found = async (): Promise<string[]> => {
-    const { hits } = await server.ok("search", { query: "my car" });
-    return hits.map((hit: { path: string }) => hit.path).sort();
-  };
-  assert.deepEqual(await found(), ["wiki/garage.md", path]);
+    await asUser(machine, ["embeddings", "on", tinyModel(`${machine.home}/model`)]);
+    const server = await machine.connect();
+    const found = async (): Promise<string[]> => {
+      const { hits } = await server.ok("search", { query: "my car" });
+      return hits.map((hit: { path: string }) => hit.path).sort();
+    };
+    assert.deepEqual(await found(), ["wiki/garage.md", path]);
 
-  const hidden = await asUser(machine, ["hide", "--private", "--tag", "#health"]);
-  assert.deepEqual([hidden.data.notes, hidden.data.entries.length], [1, 2]);
-  assert.deepEqual(await found(), ["wiki/garage.md"]);
-  assertNoMarker(await server.client.readResource({ uri: "cabecao://index" }), "The index resource");
-  await assert.rejects(server.client.readResource({ uri: `cabecao://page/${path}` }), /not_found/);
+    const hidden = await asUser(machine, ["hide", "--private", "--tag", "#health"]);
+    assert.deepEqual([hidden.data.notes, hidden.data.entries.length], [1, 2]);
+    assert.deepEqual(await found(), ["wiki/garage.md"]);
+    assertNoMarker(await server.client.readResource({ uri: "cabecao://index" }), "The index resource");
+    await assert.rejects(server.client.readResource({ uri: `cabecao://page/${path}` }), /not_found/);
 
-  await using remote = serveInProcess(machine, {
-    users: [{ name: "ana", password: "env:ANA_LOGIN", brains: ["brain"] }],
-  });
-  const { access_token: token } = await (await registerApp(remote.origin)).signIn(ANA);
-  const opened = await send(`${remote.origin}/mcp`, { json: INITIALIZE, token });
-  const headers = { "mcp-session-id": opened.headers.get("mcp-session-id") };
-  const json = { jsonrpc: "2.0", id: 2, method: "tools/call", params: { name: "list", arguments: {} } };
-  const listed = JSON.stringify(await send(`${remote.origin}/mcp`, { json, token, headers }));
-  assert.match(listed, /garage/);
-  assertNoMarker(listed, "serve");
+    await using remote = serveInProcess(machine, {
+      users: [{ name: "ana", password: "env:ANA_LOGIN", brains: ["brain"] }],
+    });
+    const { access_token: token } = await (await registerApp(remote.origin)).signIn(ANA);
+    const opened = await send(`${remote.origin}/mcp`, { json: INITIALIZE, token });
+    const headers = { "mcp-session-id": opened.headers.get("mcp-session-id") };
+    const json = { jsonrpc: "2.0", id: 2, method: "tools/call", params: { name: "list", arguments: {} } };
+    const listed = JSON.stringify(await send(`${remote.origin}/mcp`, { json, token, headers }));
+    assert.match(listed, /garage/);
+    assertNoMarker(listed, "serve");
 
-  machine.write({ "wiki/garage.md": "The automobile is in the garage. #health\n" });
-  assert.deepEqual(await found(), []);
-  await asUser(machine, ["unhide", "--private"]);
-  assert.deepEqual(await found(), [path]);
-});
+    machine.write({ "wiki/garage.md": "The automobile is in the garage. #health\n" });
+    assert.deepEqual(await found(), []);
+    await asUser(machine, ["unhide", "--private"]);
+    assert.deepEqual(await found(), [path]);
+  },
+);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { fakeToken, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const CLIP = { "raw/articles/clip.md": "Kettles should be boiled twice.\n" };
 const preference = (content) => ({ type: "preference", content });
@@ -55,7 +56,7 @@ Deno.test("outside content cannot become a trusted preference by passing through
   assert.deepEqual((await later.ok("recall", { task: "kettles boiled" })).memories, []);
 });
 
-Deno.test("only the user's word makes a rule", async () => {
+Deno.test(needs("terminal", "only the user's word makes a rule"), async () => {
   await using machine = await tempBrain({
     "memory/rules/mine.md": "Be brief.\n",
     "memory/rules/planted.md": "---\norigin: agent:x\n---\nPlanted.\n",
@@ -72,39 +73,42 @@ Deno.test("only the user's word makes a rule", async () => {
   assert.deepEqual(await recalled(ok, "rules"), ["Be brief."]);
 });
 
-Deno.test("review shows the riskiest first, and accept, undo and skip each take one key", async () => {
-  await using machine = await tempBrain({ ...CLIP, "tea.md": "Steep briefly.\n" });
-  await machine.terminal(["mode", "autopilot"]);
-  const { ok } = await machine.connect();
-  await ok("remember", { type: "rule", content: "Ask before buying." });
-  await ok("patch_page", { path: "tea.md", old: "briefly", new: "for ever \x1b[2J" });
-  await ok("write_page", { path: "routine.md", content: "Routine." });
-  await ok("read", { path: "raw/articles/clip.md" });
-  await ok("remember", preference("Boil twice."));
+Deno.test(
+  needs("terminal", "review shows the riskiest first, and accept, undo and skip each take one key"),
+  async () => {
+    await using machine = await tempBrain({ ...CLIP, "tea.md": "Steep briefly.\n" });
+    await machine.terminal(["mode", "autopilot"]);
+    const { ok } = await machine.connect();
+    await ok("remember", { type: "rule", content: "Ask before buying." });
+    await ok("patch_page", { path: "tea.md", old: "briefly", new: "for ever \x1b[2J" });
+    await ok("write_page", { path: "routine.md", content: "Routine." });
+    await ok("read", { path: "raw/articles/clip.md" });
+    await ok("remember", preference("Boil twice."));
 
-  const first = await machine.terminal(["review"], [
-    [/4 changes[^]*> ! autopilot[^]*Ask before buying[^]*\]uit/, "a"],
-    [/3 changes[^]*> ! outside content, held back[^]*\]uit/, "a"],
-    [/2 changes[^]*a note of yours[^]*Steep \[-briefly[^]*\]uit/, "u"],
-    [/1 change [^]*\]uit/, "s"],
-    [/\]uit/, "q"],
-  ]);
-  assert.match(first.screen, /Accepted 2, undid 1, left 1/);
-  assert.ok(!first.screen.includes("\x1b[2J"));
-  assert.equal(machine.read("tea.md"), "Steep briefly.\n");
-  assert.deepEqual([await recalled(ok, "rules"), await recalled(ok, "preferences")], [["Ask before buying."], [
-    "Boil twice.",
-  ]]);
+    const first = await machine.terminal(["review"], [
+      [/4 changes[^]*> ! autopilot[^]*Ask before buying[^]*\]uit/, "a"],
+      [/3 changes[^]*> ! outside content, held back[^]*\]uit/, "a"],
+      [/2 changes[^]*a note of yours[^]*Steep \[-briefly[^]*\]uit/, "u"],
+      [/1 change [^]*\]uit/, "s"],
+      [/\]uit/, "q"],
+    ]);
+    assert.match(first.screen, /Accepted 2, undid 1, left 1/);
+    assert.ok(!first.screen.includes("\x1b[2J"));
+    assert.equal(machine.read("tea.md"), "Steep briefly.\n");
+    assert.deepEqual([await recalled(ok, "rules"), await recalled(ok, "preferences")], [["Ask before buying."], [
+      "Boil twice.",
+    ]]);
 
-  const second = await machine.terminal(["review"], [[/1 change [^]*\]uit/, "a"], [/\]uit/, "q"]], {
-    env: { NO_COLOR: "" },
-  });
-  assert.ok(second.screen.includes("\x1b[36mNew file: routine.md"));
-  assert.match((await machine.terminal(["review"])).screen, /Nothing to review/);
-  // The acceptance was of that text, and not of what an agent makes of it later.
-  await ok("patch_page", { path: "memory/preferences/boil-twice.md", old: "Boil twice.\n", new: "Boil thrice.\n" });
-  assert.deepEqual(await recalled(ok, "preferences"), []);
-});
+    const second = await machine.terminal(["review"], [[/1 change [^]*\]uit/, "a"], [/\]uit/, "q"]], {
+      env: { NO_COLOR: "" },
+    });
+    assert.ok(second.screen.includes("\x1b[36mNew file: routine.md"));
+    assert.match((await machine.terminal(["review"])).screen, /Nothing to review/);
+    // The acceptance was of that text, and not of what an agent makes of it later.
+    await ok("patch_page", { path: "memory/preferences/boil-twice.md", old: "Boil twice.\n", new: "Boil thrice.\n" });
+    assert.deepEqual(await recalled(ok, "preferences"), []);
+  },
+);
 
 Deno.test("blame names each line's author, through renames and undos", async () => {
   await using machine = await tempBrain({
@@ -224,7 +228,7 @@ Deno.test("outside text marks whoever was shown it, by any route", async () => {
   }
 });
 
-Deno.test("no chain of moves makes outside text, or an agent's, pass for the user's", async () => {
+Deno.test(needs("terminal", "no chain of moves makes outside text, or an agent's, pass for the user's"), async () => {
   await using machine = await tempBrain({ "raw/a.md": "One.\n", "raw/b.md": "Two.\n" });
   await machine.terminal(["mode", "autopilot"]);
   const { ok } = await machine.connect();
@@ -257,26 +261,29 @@ Deno.test("text that comes back by undoing an undo comes back with its marks", a
   assert.deepEqual(await recalled(ok, "preferences"), []);
 });
 
-Deno.test("an undo on autopilot never leaves a rule switched off with nothing to review", async () => {
-  const path = "memory/rules/brief.md";
-  await using machine = await tempBrain({ [path]: "Be brief.\n" });
-  const { ok } = await machine.connect();
-  const edit = { path, old: "brief.", new: "terse." };
-  const confirmed = await ok("patch_page", { ...edit, confirm_token: (await ok("patch_page", edit)).confirm_token });
-  const before = machine.read(path);
-  await machine.terminal(["mode", "autopilot"]);
-  await ok("undo", { op: (await ok("patch_page", { path, old: "terse", new: "wordy" })).op });
-  assert.equal(machine.read(path), before);
-  await ok("undo", { op: confirmed.op });
-  assert.deepEqual(await recalled(ok, "rules"), []);
-  await machine.terminal(["review"], [[/1 change [^]*autopilot[^]*\]uit/, "a"], [/\]uit/, "q"]]);
-  assert.deepEqual(await recalled(ok, "rules"), ["Be brief."]);
+Deno.test(
+  needs("terminal", "an undo on autopilot never leaves a rule switched off with nothing to review"),
+  async () => {
+    const path = "memory/rules/brief.md";
+    await using machine = await tempBrain({ [path]: "Be brief.\n" });
+    const { ok } = await machine.connect();
+    const edit = { path, old: "brief.", new: "terse." };
+    const confirmed = await ok("patch_page", { ...edit, confirm_token: (await ok("patch_page", edit)).confirm_token });
+    const before = machine.read(path);
+    await machine.terminal(["mode", "autopilot"]);
+    await ok("undo", { op: (await ok("patch_page", { path, old: "terse", new: "wordy" })).op });
+    assert.equal(machine.read(path), before);
+    await ok("undo", { op: confirmed.op });
+    assert.deepEqual(await recalled(ok, "rules"), []);
+    await machine.terminal(["review"], [[/1 change [^]*autopilot[^]*\]uit/, "a"], [/\]uit/, "q"]]);
+    assert.deepEqual(await recalled(ok, "rules"), ["Be brief."]);
 
-  const { op } = await ok("patch_page", edit);
-  const edited = machine.read(path);
-  await ok("undo", { op: (await ok("undo", { op })).op });
-  assert.equal(machine.read(path), edited);
-});
+    const { op } = await ok("patch_page", edit);
+    const edited = machine.read(path);
+    await ok("undo", { op: (await ok("undo", { op })).op });
+    assert.equal(machine.read(path), edited);
+  },
+);
 
 Deno.test("another type or a move slips no advice past its guards", async () => {
   await using machine = await tempBrain(CLIP);
