@@ -77,7 +77,9 @@ async function checkWhatLeaves({ brain }) {
   for (const word of [calls.PRIVATE, calls.EXCLUDED, calls.HIDDEN]) assert.doesNotMatch(prompt, word);
 
   const graph = await readGraph(brain, { includePrivate: false }, noProgress);
-  const exported = JSON.stringify([graph.notes, await readTexts(brain, graph, false, noProgress)]);
+  // A drawing shows supersession only as a link between two of its notes.
+  const notes = graph.notes.map((note) => ({ ...note, supersededBy: undefined }));
+  const exported = JSON.stringify([notes, await readTexts(brain, graph, false, noProgress)]);
   assert.match(exported, /ruleword/);
   for (const word of [calls.PRIVATE, calls.KEPT_FROM_GIT, calls.HIDDEN]) assert.doesNotMatch(exported, word);
 }

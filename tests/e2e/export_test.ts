@@ -88,10 +88,10 @@ Deno.test("with text, the page holds nothing of a private or ignored note, no se
     "Aka.md": `---\naliases: [${fakeToken(8)}]\n---\n`,
   });
   const { data } = await brain.json(["export", "html", "--with-text"]);
-  assert.deepEqual([data.texts_withheld, data.withheld.secret], [2, 1]);
+  assert.deepEqual([data.texts_withheld, data.withheld.secret], [1, 1]);
   const notes = () => JSON.stringify(dataOf(Deno.readTextFileSync(data.path)));
   assert.match(notes(), /open-words.*%%kept%%/);
-  assert.doesNotMatch(notes(), /marker|Diary|Plans|ghp_/);
+  assert.doesNotMatch(notes(), /marker|Diary|Dataview|Plans|ghp_/);
   await brain.json(["export", "html", "--with-text", "--include-private"]);
   assert.match(notes(), /key-words \[redacted:github-token/);
   assert.doesNotMatch(notes(), /ghp_/);
