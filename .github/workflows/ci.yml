@@ -26,3 +26,5 @@ jobs:
       - run: deno install --frozen
       - run: deno task check
       - run: deno task test
+      - if: runner.os == 'Linux'
+        run: deno run -A scripts/check_hooks.ts claude-code

@@ -32,6 +32,9 @@ const RESCAN_MS = 60_000;
 const RESCAN_PAUSE_FACTOR = 200;
 const MAX_WATCH_FAILURES = 3;
 const MAX_REPAIRS = 3;
+const AT_LEISURE = { waitMs: LOCK_WAIT_MS, transactionMs: TRANSACTION_MS };
+/** A hook may be ended at any moment. What it has committed by then is less for the next one to do. */
+const IN_A_HURRY = { waitMs: 0, transactionMs: 100 };
 
 /** Work that stops wherever its caller may pause, or must wait for a promise. */
 type Steps = Generator<Promise<void> | void>;
@@ -99,14 +102,16 @@ export class IndexStore {
     await this.#unlessLocked((database, generation) => {
       const check = new FolderCheck(database, root, stateDir, generation);
       for (const folder of folders) check.look(folder, skipped);
-      runAtOnce(this.#updateRows(database, check.stalePaths, 0));
+      runAtOnce(this.#updateRows(database, check.stalePaths, IN_A_HURRY));
       if (!this.#inMemory) check.save();
     });
   }
 
   async refreshNotes(paths: string[]): Promise<{ stale: string[]; updated: boolean }> {
     const stalePaths = this.read((database) => staleNotes(database, this.#options.root, paths));
-    const updated = await this.#unlessLocked((database) => runAtOnce(this.#updateRows(database, stalePaths, 0)));
+    const updated = await this.#unlessLocked((database) =>
+      runAtOnce(this.#updateRows(database, stalePaths, IN_A_HURRY))
+    );
     return { stale: [...stalePaths.keys()], updated };
   }
 
@@ -296,7 +301,7 @@ export class IndexStore {
     for (const path of indexed) stalePaths.delete(path);
   }
 
-  *#updateRows(database: Database, stalePaths: StalePaths, waitMs = LOCK_WAIT_MS): Generator<void> {
+  *#updateRows(database: Database, stalePaths: StalePaths, { waitMs, transactionMs } = AT_LEISURE): Generator<void> {
     const { root, scope, onProgress } = this.#options;
     const paths = [...stalePaths.keys()].sort();
     const scale = scaleFor(paths.length);
@@ -306,7 +311,7 @@ export class IndexStore {
     /** Updates paths from `first` on until the transaction's time is up, and gives the place of the next. */
     const updateSome = (first: number): number => {
       const updater = new PathUpdater(database, root, scope, counter);
-      const until = performance.now() + TRANSACTION_MS * scale;
+      const until = performance.now() + transactionMs * scale;
       let next = first;
       do {
         updater.update(paths[next], stalePaths.get(paths[next]) === true);
