@@ -8,12 +8,14 @@ const MIN_EVIDENCE = 1.25;
 /** A memory must score at least this much of what the best one does. */
 const MIN_SHARE_OF_BEST = 0.5;
 const MAX_MEMORIES = 6;
+/** A person is waiting. Among thousands of memories, the commonest words cost the most and tell the least. */
+const MAX_TERM_USES = 1_000;
 
 /** Best first. */
 export function memoriesForPrompt(index: NoteIndex, filter: NoteFilter, prompt: string): MemoryRow[] {
   return index.readMemories(filter, (reader) => {
     const query = new MemoryQuery(reader, prompt);
-    const scores = splitRecords(reader, query.scores()).lasting;
+    const scores = splitRecords(reader, query.scoresByRarest(MAX_TERM_USES)).lasting;
     const scoreOf = ({ n }: MemoryRow): number => scores.get(n) ?? 0;
     const rows = reader.numbered(best(scores, 3 * MAX_MEMORIES).map(([n]) => n))
       .filter(mayMatch)

@@ -77,6 +77,18 @@ export class MemoryQuery {
     return this.#score(this.#weights);
   }
 
+  /** The same at a cost that does not grow with the brain: by as many of the rarest terms as have so many uses in all. */
+  scoresByRarest(maxUses: number): Scores {
+    const rarest = [...this.#weights].sort(([one], [other]) => this.#rarity(other) - this.#rarity(one));
+    const weights = new Map<string, number>();
+    let uses = 0;
+    for (const [term, weight] of rarest) {
+      uses += this.#frequencies.get(term) ?? 0;
+      if (uses <= maxUses) weights.set(term, weight);
+    }
+    return this.#score(weights);
+  }
+
   /** The text's terms, and words near them, that this memory holds. */
   sharedWith({ terms }: MemoryRow): string[] {
     return terms.filter((term) => this.#weights.has(term));
