@@ -50,7 +50,7 @@ Deno.test("a later import adds only what is new, and respects moves, edits and t
   assert.equal((await piped(brain, [entity("Ana", "one", "two")])).data.changed, false);
   const { data } = await piped(brain, [entity("Ana", "one", "three"), relation("Ana", "knows", "Bo")]);
   assert.deepEqual([data.created, data.updated], [2, 1]);
-  assert.equal(noteAt(brain, "moved.md").body, "- one\n\n- three\n");
+  assert.equal(noteAt(brain, "moved.md").body, "- one\n- three\n");
   assert.equal(noteAt(brain, "memory/facts/ana-knows-bo.md").fact.subject, "[[moved]]");
 });
 
