@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { sleep } from "../../core/base/files.ts";
 import { hide, reportHidden, unhide } from "../../core/features/hide/mod.ts";
 import { type HiddenList, NOTHING_HIDDEN, readHiddenList } from "../../core/formats/config/hidden_list.ts";
 import { mergeSettings } from "../../core/formats/merge/sides.ts";
@@ -146,6 +147,8 @@ Deno.test("a note is hidden as soon as it is tagged, with its copies and the ver
   await using test = inProcessBrain({ "wiki/a.md": "A.\n", [copy]: "Other.\n", "wiki/b.md": `${MARKER} #health\n` });
   const { machine, call } = test;
   await hideIn(test, { tags: ["health"] });
+  // The index reads a file again for two seconds after it changed, which would hide the copy by chance.
+  await sleep(2_200);
   assert.deepEqual(await listed(test), [copy, "wiki/a.md"]);
   machine.write({ "wiki/a.md": "A. #health\n", "wiki/b.md": "Clean now.\n" });
   assert.deepEqual(await listed(test), ["wiki/b.md"]);
@@ -204,7 +207,7 @@ Deno.test("an invalid list hides everything, says why without a name, and stops 
   assert.deepEqual([status, /not valid/.test(warnings[0])], ["ok", true]);
 });
 
-Deno.test("a merge of the settings keeps every entry of both sides", () => {
+Deno.test("a merge of the settings keeps every entry of both sides", async () => {
   const names = fc.uniqueArray(fc.constantFrom("a", "b", "c", "d"));
   const section = fc.option(fc.record({ paths: names, tags: names, private: fc.boolean() }), { nil: undefined });
   const settings = (hidden?: HiddenList): Uint8Array => encode(JSON.stringify({ hidden }));
@@ -219,7 +222,7 @@ Deno.test("a merge of the settings keeps every entry of both sides", () => {
     }
     assert.equal(merged.private, kept.some((side) => side?.private));
   });
-  fc.assert(property, { seed: 17, numRuns: 500 });
+  await fc.assert(property, { seed: 17, numRuns: 500 });
 });
 
 Deno.test("hidden notes sync, with both machines' lists, and an agent hears nothing of their trouble", async () => {

@@ -7,7 +7,7 @@ import { type Finding, ok, type Verdict, warning } from "./finding.ts";
 /** What is hidden, and how much, is for the user alone. Throws when the list is not valid. */
 export async function checkHiding(brain: Brain): Promise<Verdict[]> {
   const count = countVisiblePrivate(brain);
-  const message = describeVisiblePrivate(count);
+  const message = count > 0 ? describeVisiblePrivate(count) : "Agents can read no private note.";
   const verdicts = [count > 0 ? warning(message, "Run `cabecao hide --private`.") : ok(message)];
   if (brain.reader !== "user" || brain.seenBy("agent").hiding.isEmpty) return verdicts;
 
