@@ -91,6 +91,13 @@ async function checkSchedule(host: DoctorHost, brain: Brain): Promise<Verdict> {
   return ok(`Every ${plural(interval, "minute")}, through ${scheduler}.`);
 }
 
+/** One fault, such as settings that do not parse, can stop several checks. The first of them reports it. */
+function withoutRepeatedFaults(findings: Finding[]): Finding[] {
+  return findings.filter(({ message, fix }, at) =>
+    !fix || findings.findIndex((other) => other.message === message) === at
+  );
+}
+
 /** Looks at everything that cabecao depends on, and changes nothing. */
 export async function diagnose(host: DoctorHost, brain: Brain | undefined, offline: boolean): Promise<Finding[]> {
   const git = brain?.git ?? new Git(host.cwd, host);
@@ -113,6 +120,6 @@ export async function diagnose(host: DoctorHost, brain: Brain | undefined, offli
   checks.push(check("sandbox", () => checkSandbox(host)));
   checks.push(check("clients", () => checkClients(host)));
   checks.push(check("hooks", () => checkHooks(host, brain)));
-  const findings = (await Promise.all(checks)).flat();
+  const findings = withoutRepeatedFaults((await Promise.all(checks)).flat());
   return brain ? await withoutHiddenFiles(brain, findings) : findings;
 }
