@@ -7,6 +7,7 @@ message: 'The link to "{{target}}" leads nowhere.'
 next:
   - "Did you mean {{suggestion}}?"
   - Create the file, or correct or remove the link.
+fix: retarget
 examples:
   pass:
     - files: { a.md: "[[B]] ![[c.png]] [d](sub/d%20e.md) `[[code]]`", sub/b.md: "", c.png: "", sub/d e.md: "" }

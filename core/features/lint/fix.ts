@@ -22,8 +22,6 @@ export interface FileFix {
   fixes: Fix[];
 }
 
-const RULE = "broken_link";
-
 function tryToRetarget(note: Note, targets: Map<Link, string>): string | undefined {
   try {
     return withTargets(note, (link) => targets.get(link));
@@ -36,28 +34,25 @@ function tryToRetarget(note: Note, targets: Map<Link, string>): string | undefin
 
 /** Only what the same options would report is mended. */
 export async function findFixes(target: LintTarget, options: LintOptions): Promise<FileFix[]> {
-  const { vault, hits, describer } = await findHits(target, options, RULE);
-  const broken = hits.flatMap(({ row }) => row instanceof LinkRow && !row.to ? [row] : []);
+  const { vault, hits, describer } = await findHits(target, options, true);
+  const broken = hits.flatMap(({ id, row }) => row instanceof LinkRow && !row.to ? [{ id, row }] : []);
   if (broken.length === 0) return [];
   const moved = new MovedFiles(vault.resolver, await target.renames?.() ?? []);
 
   const fileFixes: FileFix[] = [];
-  for (const [{ parsed: note, live }, rows] of Map.groupBy(broken, ({ from }) => from)) {
+  for (const [{ parsed: note, live }, found] of Map.groupBy(broken, ({ row }) => row.from)) {
     if (!live) continue;
     const targets = new Map<Link, string>();
-    for (const { link } of rows) {
+    const fixes: Fix[] = [];
+    for (const { id, row: { link } } of found) {
       const newTarget = moved.newTargetOf(link, note.path);
-      if (newTarget !== undefined) targets.set(link, newTarget);
+      if (newTarget === undefined || targets.has(link)) continue;
+      targets.set(link, newTarget);
+      const [path, from, to] = [note.path, link.target, newTarget].map((text) => describer.redactText(text));
+      fixes.push({ rule: id, path, line: link.line, from, to });
     }
     const text = targets.size > 0 ? tryToRetarget(note, targets) : undefined;
     if (text === undefined) continue;
-    const fixes = Array.from(targets, ([{ line, target: from }, to]) => ({
-      rule: RULE,
-      path: describer.redactText(note.path),
-      line,
-      from: describer.redactText(from),
-      to: describer.redactText(to),
-    }));
     const change = { ...edit({ path: note.path, bytes: encode(note.text) }, text), verbatim: true };
     fileFixes.push({ change, fixes });
   }

@@ -208,11 +208,12 @@ interface Hits {
 }
 
 /** Runs the rules that the options ask for, or of those the `only` one. */
-export async function findHits(target: LintTarget, options: LintOptions, only?: string): Promise<Hits> {
+export async function findHits(target: LintTarget, options: LintOptions, onlyFixable = false): Promise<Hits> {
   const { root } = target;
   const { scope, ignore = [], baseline = [], withSource = false } = options;
   const loaded = loadLintRules(root);
-  const rules = chooseRules(loaded.rules, loaded.errors, options.rules ?? []).filter(({ id }) => id === (only ?? id));
+  const chosen = chooseRules(loaded.rules, loaded.errors, options.rules ?? []);
+  const rules = onlyFixable ? chosen.filter(({ rule }) => rule.fix) : chosen;
   const { scanner, errors: scannerErrors } = await loadScannerWithErrors(root);
   const vault = readVault(target, scanner);
   const brokenRules = [...loaded.errors, ...scannerErrors, ...strayRuleFiles(root)].map(brokenRule);

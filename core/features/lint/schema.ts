@@ -61,6 +61,7 @@ const shape = z.strictObject({
   at: texts.optional().describe("Frontmatter keys. A finding about a whole note points at the first that it has."),
   message: texts.describe("What is wrong, with {{field}} for a value. Of a list, the first that has all its values."),
   next: texts.optional().describe("How to fix it, written like `message`."),
+  fix: anyCase(["retarget"]).optional().describe("What `lint --fix` does: points a broken link at its moved file."),
   examples: z.strictObject({
     pass: z.array(example.omit({ expect: true })).optional().describe("Folders that must give no finding."),
     fail: z.array(example).optional().describe("Folders that must give one."),
