@@ -122,7 +122,8 @@ async function writeAsUser(recorder: Recorder): Promise<void> {
   // The next write finds this edit uncommitted, and commits it first.
   Deno.writeTextFileSync(`${machine.brain}/${TEA}`, "\nMatcha is whisked.\n", { append: true });
   await recorder.user("patch", [TEA, "Warm the pot", "Rinse the pot"]);
-  await recorder.user("review", [], "aq");
+  // Accepts the first two changes, among which is the influenced preference.
+  await recorder.user("review", [], "aaq");
   await recorder.user("sync");
   await recorder.user("mode, for a client", ["read-only", "--client", "cursor"]);
   await recorder.user("mode, set", ["strict"]);

@@ -67,7 +67,8 @@ for (const release of releases) {
     assert.equal(await changesSince(start), "");
     assert.equal(await machine.git("status", "--porcelain"), "");
 
-    const { json } = await machine.asUser(["sync"]);
+    // No note is left, and sync pushes that only when it is told to.
+    const { json } = await machine.asUser(["sync", "--allow-deletions"]);
     assert.equal(json.data?.status, "ok", JSON.stringify(json));
   });
 }

@@ -198,11 +198,12 @@ Deno.test("a move mends every form of link, and no other text", async () => {
 
   assert.equal((await ok("relate", { from: "dock", type: "part_of", to: "my/raft.md" })).changed, true);
   assert.equal((await ok("relate", { from: "dock", type: "part_of", to: "my/raft.md" })).changed, false);
-  assert.deepEqual((await ok("read", { path: "dock.md" })).outgoing_links, [{
-    target: "my/raft",
-    path: "my/raft.md",
-    broken: false,
-  }]);
+  // The move's warning named the clipping, so it counts as an influence on later writes.
+  assert.deepEqual((await ok("read", { path: "dock.md" })).outgoing_links, [
+    { target: "my/raft", path: "my/raft.md", broken: false },
+    { target: "raw/clip.md", path: "raw/clip.md", broken: false },
+  ]);
+  assert.match(machine.read("dock.md"), /influenced_by:\s+- "\[\[raw\/clip.md\]\]"/);
   const bare = await ok("read", { path: "raft" });
   assert.deepEqual([bare.note.path, bare.candidates], ["my/raft.md", ["deep/raft.md"]]);
 });

@@ -2,7 +2,7 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { decode, encode } from "../../core/base/files.ts";
-import { acceptChange } from "../../core/change/review/decide.ts";
+import { acceptChanges } from "../../core/change/review/decide.ts";
 import { pendingChanges } from "../../core/change/review/pending.ts";
 import { mergeSides } from "../../core/formats/merge/sides.ts";
 import { editFrontmatter, parseNote } from "../../core/formats/notes/mod.ts";
@@ -111,9 +111,9 @@ Deno.test("review shows advice that is held back in a TOML note, and accepting i
   await call("read", { path: "raw/one.md" });
   await call("patch_page", { path, old: "Feed", new: "Stir" });
   assert.doesNotMatch(await recalled(), /Stir it/);
-  const [{ entry, risks }] = await pendingChanges(brain);
-  assert.match(risks[0], /held back/);
-  assert.deepEqual(await acceptChange({ brain, caller: USER }, entry), [path]);
+  const [{ entry, risks }] = (await pendingChanges(brain)).changes;
+  assert.ok(risks.some(({ label }) => label === "held back"));
+  assert.deepEqual((await acceptChanges({ brain, caller: USER }, [entry])).released, [path]);
   assert.match(await recalled(), /Stir it/);
   assert.equal(machine.read(path).replace(/^# cabecao_.*\n/gm, ""), TOML.replace("Feed", "Stir"));
 });
