@@ -1,10 +1,10 @@
-import { isFileSystemError } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
 import type { ThreadService } from "../../base/thread.ts";
 import { warn } from "../../base/warn.ts";
 import { remedyFor } from "./_damage.ts";
-import { Database } from "./_database.ts";
+import type { Database } from "./_database.ts";
 import { fillIndex } from "./_fill.ts";
+import { IndexFile } from "./_index_file.ts";
 import { isCanonicalPath, PathUpdater } from "./_path_updater.ts";
 import { isHidden, isNotePath } from "./_paths.ts";
 import { FolderCheck, staleNotes } from "./_quick_look.ts";
@@ -56,15 +56,12 @@ function runAtOnce(steps: Steps): void {
   while (!steps.next().done) continue;
 }
 
-/** Keeps the database open, sound and in step with the disk. */
+/** Keeps the index in step with the disk, past locks and damage. */
 export class IndexStore {
   startedEmpty = false;
   readonly #options: IndexOptions;
-  readonly #file: string;
+  readonly #file: IndexFile;
   readonly #scope: string;
-  #database?: Database;
-  #inMemory = false;
-  #inode?: number | null;
   #generation?: string;
   #watcher?: Watcher;
   #watchFailures = 0;
@@ -80,7 +77,8 @@ export class IndexStore {
   constructor(options: IndexOptions) {
     this.#options = options;
     const { noteDirs, generated, hiding } = options.scope;
-    this.#file = `${options.stateDir}/${hiding ? "index-visible.db" : "index.db"}`;
+    const path = `${options.stateDir}/${hiding ? "index-visible.db" : "index.db"}`;
+    this.#file = new IndexFile(path, () => this.#generation = undefined);
     this.#scope = JSON.stringify([noteDirs, generated]) + (hiding?.signature ?? "");
   }
 
@@ -103,7 +101,7 @@ export class IndexStore {
       const check = new FolderCheck(database, root, stateDir, generation);
       for (const folder of folders) check.look(folder, skipped);
       runAtOnce(this.#updateRows(database, check.stalePaths, IN_A_HURRY));
-      if (!this.#inMemory) check.save();
+      if (!this.#file.inMemory) check.save();
     });
   }
 
@@ -123,10 +121,10 @@ export class IndexStore {
 
   revision(): string | undefined {
     try {
-      return this.#open().revision(this.#scope);
+      return this.#file.open().revision(this.#scope);
     } catch (error) {
       // The next refresh meets the same lock or damage, and applies the remedy.
-      if (remedyFor(error, this.#database)) return undefined;
+      if (remedyFor(error, this.#file.database)) return undefined;
       throw error;
     }
   }
@@ -142,14 +140,14 @@ export class IndexStore {
     let repaired = false;
     while (true) {
       try {
-        const database = this.#database ?? this.#open();
+        const database = this.#file.database ?? this.#file.open();
         const answer = database.transaction("DEFERRED", () => {
           return this.#wasEmptied(database) ? undefined : { result: query(database) };
         });
         if (answer) return answer.result;
       } catch (error) {
         if (repaired) throw error;
-        this.#recover(error);
+        this.#file.recover(error);
         repaired = true;
       }
       runAtOnce(this.#catchUp());
@@ -159,7 +157,7 @@ export class IndexStore {
   close(): void {
     this.#watcher?.close();
     this.#watcher = undefined;
-    this.#disconnect();
+    this.#file.close();
   }
 
   /** Never rejects: a refresh that failed has told its own callers. */
@@ -213,9 +211,9 @@ export class IndexStore {
           repairs++;
           if (repairs > MAX_REPAIRS) throw error;
         }
-        this.#recover(error);
+        this.#file.recover(error);
         // New files fail too, so the disk is at fault: a nearly full one gives no more than "disk I/O error".
-        if (repairs === MAX_REPAIRS) this.#inMemory = true;
+        if (repairs === MAX_REPAIRS) this.#file.inMemory = true;
         yield;
       }
     }
@@ -226,7 +224,7 @@ export class IndexStore {
     let isDone = false;
     await runWithPauses(this.#withRecovery(() => {
       try {
-        const database = this.#open();
+        const database = this.#file.open();
         work(database, database.ensureSchema(this.#scope));
         isDone = true;
       } catch (error) {
@@ -237,11 +235,11 @@ export class IndexStore {
   }
 
   #reset(): void {
-    this.#open().reset(this.#scope);
+    this.#file.open().reset(this.#scope);
   }
 
   *#synchronize(threads?: ThreadService): Steps {
-    const database = this.#open();
+    const database = this.#file.open();
     const generation = database.ensureSchema(this.#scope);
     const needsFullScan = generation !== this.#generation || Date.now() >= this.#rescanAt;
     const reportedPaths = this.#reportedPaths;
@@ -260,7 +258,7 @@ export class IndexStore {
     }
     const anyChanged = stalePaths.size > 0;
     if (anyChanged && this.#options.scope.hiding) addConflictCopies(database, stalePaths);
-    if (this.startedEmpty && threads && !this.#inMemory) yield this.#fill(stalePaths, generation, threads);
+    if (this.startedEmpty && threads && !this.#file.inMemory) yield this.#fill(stalePaths, generation, threads);
     yield* this.#updateRows(database, stalePaths);
     if (needsFullScan) database.addLateIndexes();
     this.#generation = generation;
@@ -296,7 +294,7 @@ export class IndexStore {
     const notes = [...stalePaths.keys()].filter((path) => isNotePath(path, this.#options.scope)).sort();
     if (notes.length < MIN_NOTES_FOR_TWO_THREADS) return;
     const scale = scaleFor(notes.length);
-    const settings = { file: this.#file, generation, transactionMs: TRANSACTION_MS * scale, cacheScale: scale };
+    const settings = { file: this.#file.path, generation, transactionMs: TRANSACTION_MS * scale, cacheScale: scale };
     const indexed = await fillIndex(notes, settings, threads, this.#options);
     for (const path of indexed) stalePaths.delete(path);
   }
@@ -335,60 +333,6 @@ export class IndexStore {
       }
       if (done < paths.length) yield;
     }
-  }
-
-  #open(): Database {
-    if (this.#inMemory) {
-      this.#database ??= new Database(":memory:");
-      return this.#database;
-    }
-    const stats = tryStat(this.#file);
-    if (this.#database && stats?.ino === this.#inode) return this.#database;
-    this.#disconnect();
-    try {
-      if (stats && !stats.isFile) Deno.removeSync(this.#file, { recursive: true });
-      this.#database = new Database(this.#file);
-    } catch (error) {
-      if (remedyFor(error)) throw error;
-      // A brain that cannot be written to is expected, and can still be searched.
-      if (!isFileSystemError(error)) warn("The index could not be opened, so it is kept in memory", error);
-      this.#inMemory = true;
-      return this.#open();
-    }
-    this.#inode = tryStat(this.#file)?.ino;
-    return this.#database;
-  }
-
-  /** Applies the error's remedy, or throws it when it has none. */
-  #recover(error: unknown): void {
-    const remedy = remedyFor(error, this.#database);
-    if (!remedy) throw error;
-    if (remedy === "wait") return;
-    const wasReplaced = this.#database && tryStat(this.#file)?.ino !== this.#inode;
-    this.#disconnect();
-    if (wasReplaced || this.#inMemory) return;
-    if (remedy === "memory") this.#inMemory = true;
-    else this.#deleteFiles();
-  }
-
-  #deleteFiles(): void {
-    try {
-      for (const file of [`${this.#file}-wal`, `${this.#file}-shm`, this.#file]) {
-        if (tryStat(file)) Deno.removeSync(file);
-      }
-    } catch (error) {
-      // Another process is making the same repair.
-      if (error instanceof Deno.errors.NotFound) return;
-      // The damaged file cannot be replaced: the brain is read-only, or Windows has it open elsewhere.
-      if (!isFileSystemError(error)) throw error;
-      this.#inMemory = true;
-    }
-  }
-
-  #disconnect(): void {
-    this.#database?.close();
-    this.#database = undefined;
-    this.#generation = undefined;
   }
 }
 
