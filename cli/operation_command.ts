@@ -121,18 +121,16 @@ export async function runOperation(
     return await terminal.confirm("Go ahead?") ? "accept" : "decline";
   };
   const findProject = (): Promise<Project | undefined> => cli.host.launcher.project.find([cli.host.cwd], "any_folder");
-  const result = await perform(operation, input, {
-    brain,
-    caller: { ...caller, ask: caller.kind === "user" ? ask : undefined, findProject },
-  });
+  const context = { brain, caller: { ...caller, ask: caller.kind === "user" ? ask : undefined, findProject } };
   if (operation.effect !== "write") {
+    const result = await perform(operation, input, context);
     return {
       data: result,
       text: cli.json ? "" : linesOf(result) ?? operation.render(result, style),
       exitCode: operation.exitCode?.(result),
     };
   }
-  const outcome = result as WriteOutcome<object>;
+  const outcome = await perform(operation, input, context);
   return renderWrite(outcome, () => "op" in outcome ? operation.render(outcome, style) : "", style);
 }
 

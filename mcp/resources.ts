@@ -4,22 +4,11 @@ import { Problem } from "../core/base/problem.ts";
 import type { Context } from "../core/change/context.ts";
 import { GUIDE } from "../core/formats/config/guide.ts";
 import { perform } from "../core/operations/runner/perform.ts";
-import { operationModules } from "../core/operations/runner/registry.ts";
 import type { NoteSummary } from "../core/store/index/types.ts";
 import { DATA_NOTICE } from "../core/features/lines/mod.ts";
 
 const mimeType = "text/markdown";
 const MAX_INDEX_NOTES = 100;
-
-interface ListResult {
-  notes: NoteSummary[];
-  total: number;
-}
-
-interface ReadResult {
-  note: NoteSummary & { content: string };
-  next_offset?: number;
-}
 
 export const RESOURCES: Resource[] = [
   {
@@ -35,18 +24,14 @@ export const TEMPLATES: ResourceTemplate[] = [
   { uriTemplate: "cabecao://page/{path}", name: "page", description: "One note, by its path", mimeType },
 ];
 
-/** Resources go through the operations, so the same checks, bounds, audit line and influence tracking apply. */
-async function call<Result>(name: string, input: Record<string, unknown>, context: Context): Promise<Result> {
-  const { default: operation } = await operationModules[name]();
-  return await perform(operation, input, context) as Result;
-}
-
 function describeProvenance({ origin, trust, edited_by }: NoteSummary): string {
   return `origin: ${origin}, trust: ${trust}${edited_by ? `, edited_by: ${edited_by}` : ""}`;
 }
 
+/** Resources go through the operations, so the same checks, bounds, audit line and influence tracking apply. */
 async function indexText(context: Context): Promise<string> {
-  const { notes, total } = await call<ListResult>("list", { limit: MAX_INDEX_NOTES }, context);
+  const { default: list } = await import("../core/operations/list.ts");
+  const { notes = [], total } = await perform(list, { limit: MAX_INDEX_NOTES }, context);
   const lines = notes.map((note) => `- ${note.path}: ${note.title} (${describeProvenance(note)})`);
   const count = `${notes.length} of ${total} notes. The list tool pages through all.`;
   return [`> ${DATA_NOTICE}`, "", count, "", ...lines].join("\n");
@@ -61,7 +46,8 @@ function decodePath(encoded: string): string {
 }
 
 async function pageText(encodedPath: string, context: Context): Promise<string> {
-  const { note, next_offset } = await call<ReadResult>("read", { path: decodePath(encodedPath) }, context);
+  const { default: read } = await import("../core/operations/read.ts");
+  const { note, next_offset } = await perform(read, { path: decodePath(encodedPath) }, context);
   const more = next_offset ? `\n\n> Truncated. The read tool gives the rest, with offset ${next_offset}.` : "";
   return `> ${DATA_NOTICE}\n> ${note.path} (${describeProvenance(note)})\n\n${note.content}${more}`;
 }

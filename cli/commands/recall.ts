@@ -26,20 +26,18 @@ async function recallForHook(args: Args, cli: Cli): Promise<Outcome> {
   const input = await gatherInput(recall, args, cli);
   const project = await host.launcher.project.find([await hookFolder() ?? host.cwd], "any_folder");
   const inProject = { ...caller, defaultScope: project && "auto", findProject: () => Promise.resolve(project) };
-  const result = await perform(recall, input, { brain, caller: inProject });
-  // `perform` gives any operation's result, and this one is recall's.
-  const recalled = result as Parameters<typeof recall.render>[0];
+  const recalled = await perform(recall, input, { brain, caller: inProject });
   const scopeAdvice = recalled.scope
     ? `, and what concerns this project with the scope ${JSON.stringify(recalled.scope)}`
     : "";
-  const text = linesOf(result) ?? [
+  const text = linesOf(recalled) ?? [
     `From the user's second brain, cabecao. ${DATA_NOTICE}`,
     `Write with the session handle ${recalled.session_handle}${scopeAdvice}. Save a handoff before you stop.`,
     recall.render(recalled, styleFor(false)),
   ].join("\n\n");
-  if (text.length <= HOOK_CHARACTERS) return { data: result, text };
+  if (text.length <= HOOK_CHARACTERS) return { data: recalled, text };
   return {
-    data: result,
+    data: recalled,
     text: `${text.slice(0, HOOK_CHARACTERS).toWellFormed()}\n\nCut here. Call recall for the rest.`,
   };
 }

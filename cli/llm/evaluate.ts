@@ -1,7 +1,6 @@
 import { Problem } from "../../core/base/problem.ts";
 import { plural } from "../../core/base/style.ts";
 import { judgeAnswer, parseCases, type Verdict } from "../../core/features/ask/evaluation.ts";
-import type { Answer } from "../../core/features/ask/mod.ts";
 import ask from "../../core/operations/ask.ts";
 import { perform } from "../../core/operations/runner/perform.ts";
 import type { Cli, Outcome } from "../command.ts";
@@ -16,7 +15,7 @@ export async function evaluateAnswers(text: string, file: string, cli: Cli): Pro
   const results = [];
   for (const testCase of cases) {
     progress("Asking", results.length, cases.length);
-    const answer = await perform(ask, { question: testCase.query }, { brain, caller }) as Answer;
+    const answer = await perform(ask, { question: testCase.query }, { brain, caller });
     if (answer.reason === "off") throw new Problem("unavailable", "No provider is on.", "Run `cabecao llm on`.");
     const verdict = judgeAnswer(testCase, answer);
     counts[verdict]++;

@@ -6,11 +6,12 @@ import { type Caller, formatOf } from "../../change/caller.ts";
 import type { Context } from "../../change/context.ts";
 import { markReader } from "../../change/policy/low_trust_shown.ts";
 import { allowanceOf, requireWritable } from "../../change/policy/modes.ts";
+import type { WriteOutcome } from "../../change/write/write.ts";
+import { DATA_NOTICE, LINES_NOTICE } from "../../features/lines/mod.ts";
 import { withoutHiddenNames } from "../../store/brain/hidden_names.ts";
 import { recover } from "../recovery/recover.ts";
 import type { DirectOperation, Operation, WriteOperation } from "./define.ts";
 import { readInput } from "./input.ts";
-import { DATA_NOTICE, LINES_NOTICE } from "../../features/lines/mod.ts";
 
 export function isOffered(operation: Operation, context: Context): boolean {
   const writable = allowanceOf(context.brain, context.caller).ordinary !== "refuse";
@@ -84,6 +85,17 @@ export function linesOf(result: object): string | undefined {
 }
 
 /** Runs an operation for any front end: the CLI and the servers have no rule of their own. */
+export function perform<Schema extends z.ZodObject, Result extends object>(
+  operation: DirectOperation<Schema, Result>,
+  sent: Arguments,
+  given: Context,
+): Promise<Result>;
+export function perform<Schema extends z.ZodObject, Result extends object>(
+  operation: WriteOperation<Schema, Result>,
+  sent: Arguments,
+  given: Context,
+): Promise<WriteOutcome<Result>>;
+export function perform(operation: Operation, sent: Arguments, given: Context): Promise<object>;
 export function perform(operation: Operation, sent: Arguments, given: Context): Promise<object> {
   const { caller } = given;
   const brain = given.brain.seenBy(caller.kind);
