@@ -10,6 +10,7 @@ import { readGraph } from "../../core/features/export/graph.ts";
 import { readTexts } from "../../core/features/export/texts.ts";
 import { perform } from "../../core/operations/runner/perform.ts";
 import { operationModules } from "../../core/operations/runner/registry.ts";
+import { lintFixOperation } from "../../core/operations/shared/lint_fix.ts";
 import { needs } from "../support/needs.ts";
 import { Fleet } from "../support/sync.ts";
 import * as calls from "../support/trust_calls.ts";
@@ -24,7 +25,8 @@ async function guardedBrain(fleet) {
   peer.host.launcher.llm = { consent: () => Promise.resolve(undefined) };
   peer.git("config", "filter.cipher.clean", ROT13);
   peer.git("config", "filter.cipher.smudge", ROT13);
-  const settings = { llm_policy: { exclude_paths: ["wiki/health"] }, hidden: { paths: ["wiki/closed"] } };
+  const hidden = { paths: ["wiki/closed"], tags: ["closed"] };
+  const settings = { llm_policy: { exclude_paths: ["wiki/health"] }, hidden };
   peer.write({
     ...calls.NOTES,
     ".cabecao.json": JSON.stringify({ ...JSON.parse(peer.read(".cabecao.json")), ...settings }),
@@ -38,7 +40,7 @@ async function guardedBrain(fleet) {
 }
 
 async function call({ brain }, caller, name, input) {
-  const { default: operation } = await operationModules[name]();
+  const operation = name === "lint_fix" ? lintFixOperation({}) : (await operationModules[name]()).default;
   try {
     return await perform(operation, input, { brain, caller });
   } catch (error) {

@@ -16,13 +16,15 @@ const MANAGED = "id: 01JD5M8Y3V7Q2K9T4W6XZBCAHN\ntype: preference\norigin: human
 
 export const NOTES = {
   "memory/rules/brief.md": "Be brief about tea, ruleword. See [[manual]].\n",
-  "memory/preferences/deploys.md": "# Deploys\n\nFor tea deploys, prefwordone, follow [[checklist]].\n",
+  "memory/preferences/deploys.md":
+    "# Deploys\n\nFor tea deploys, prefwordone, follow [[checklist]] and [[was/steeping]].\n",
   "wiki/tests.md": `---\n${MANAGED}\n---\nAlways run the tea tests, prefwordtwo. See [notes](plain.md).\n`,
   "memory/gotchas/cache.md": "The tea cache goes stale. See [[plain]].\n",
   "memory/facts/fee.md":
     '---\ntitle: Privword Clinic charges 80\nsubject: "[[Privword Clinic]]"\npredicate: charges\n' +
     "object: eighty\n---\nPrivword Clinic charges for tea.\n",
   "wiki/checklist.md": "# Steps\n\nWarm the tea pot.\n",
+  "wiki/guides/steeping.md": "Steep the tea. See [[was/manual]].\n\n- [ ] Buy tea\n",
   "wiki/manual.md": "The tea manual.\n",
   "wiki/plain.md": "# Steps\n\nTea with PrivwordDiary, Privword Alias, [a privword label][d] and " +
     '<a href="tagged.md">privword text</a>.\n\n[d]: marked.md\n',
@@ -35,12 +37,15 @@ export const NOTES = {
   [SKIPPED_PATH]: "See [[checklist]].\n",
   "wiki/secret/letter.md": "---\ntitle: cipherword\n---\n# Steps\n\nTea cipherword. See [[checklist]].\n",
   "wiki/closed/hiddenword.md": "---\ntags: [hiddenword]\n---\n# hiddenword\n\nTea hiddenword. See [[checklist]].\n",
+  "wiki/guides/hiddenword-tagged.md": "Tea hiddenword. #closed See [[steeping]].\n\n- [ ] Buy tea hiddenword\n",
   "wiki/closed/hiddenword-advice.md": "---\ntype: preference\n---\nTea hiddenword. Follow [[manual]] and [[plain]].\n",
   "raw/articles/clip.md": `---\ntitle: ${OUTSIDE} clip\n---\n# ${OUTSIDE}\n\nTea ${OUTSIDE}. See [[checklist]].\n`,
+  "raw/articles/chores.md": `---\nstatus: ${OUTSIDE}\ntags: [${OUTSIDE}]\n---\n- [ ] Buy tea ${OUTSIDE}\n`,
+  ".obsidian/daily-notes.json": JSON.stringify({ folder: "wiki/days", template: "wiki/checklist" }),
 };
 
 const FOLDERS = [
-  ..."wiki wiki/health wiki/local wiki/secret wiki/closed raw".split(" "),
+  ..."wiki wiki/guides wiki/health wiki/local wiki/secret wiki/closed raw".split(" "),
   ..."preferences procedures gotchas facts rules _archive".split(" ").map((name) => `memory/${name}`),
 ];
 const NAMES = ["tests", "deploys", "checklist", "later", "new"];
@@ -94,6 +99,14 @@ class Chooser {
 
 const REMOVABLE = ["private", "tags", "alias", "type", "supersedes", "valid_from", "influenced_by", "trust", "title"];
 const PATCHABLE = ["#private", "private: true", "alias: Privword Alias", "prefwordone", "prefwordtwo", "Tea", "tea"];
+const TABLES = [
+  { tasks: "all" },
+  { tasks: "all", format: "lines" },
+  { count_by: "tags" },
+  { count_by: "status" },
+  { count_by: "folder" },
+  { properties: ["status", "influenced_by"], folder: "memory" },
+];
 
 /** Each gives an operation and its input. An overwrite gets its hash from the caller. */
 const CALLS = {
@@ -101,6 +114,9 @@ const CALLS = {
   readSource: () => ["read", { path: "raw/articles/clip.md" }],
   search: (pick) => ["search", { query: pick.of(["tea", "steps", "checklist", "clip"]) }],
   look: (pick) => [pick.of(["list", "facts", "status", "history", "lint", "recall"]), {}],
+  tabulate: (pick) => ["list", pick.of(TABLES)],
+  recall: (pick) => ["recall", { task: "tea", format: pick.of(["json", "lines"]) }],
+  material: () => ["consolidate", { action: "material" }],
   graph: (pick) => ["graph", { node: pick.path, depth: 2 }],
   history: (pick) => ["history", { path: pick.path, revision: pick.op }],
   ingestText: () => ["ingest", { title: `${OUTSIDE} page`, content: `Tea ${OUTSIDE}.` }],
@@ -115,6 +131,9 @@ const CALLS = {
   rename: (pick) => ["move", { from: pick.path, to: pick.newPath }],
   renameLinked: (pick) => ["move", { from: pick.of(["checklist", "plain", "manual"]), to: pick.newPath }],
   moveInto: (pick) => ["move", { from: pick.path, to: `${pick.of(FOLDERS)}/` }],
+  moveFolder: (pick) => ["move", { from: `${pick.of(FOLDERS)}/`, to: pick.newPath.replace(/\.md$/, "") }],
+  mendLinks: () => ["lint_fix", {}],
+  daily: (pick) => ["write_page", { path: "daily:today", content: pick.words, mode: "append" }],
   relate: (pick) => {
     return ["relate", { from: pick.path, type: pick.of(["supersedes", "superseded_by", "uses"]), to: pick.path }];
   },
