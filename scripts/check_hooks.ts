@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { ulid } from "ulid";
 import { decode, parentOf, statOf } from "../core/base/files.ts";
 import { DIST, messageOf, scratchFolder } from "./_script.ts";
 import { REAL_CLIENTS, type RealClient } from "./hooks/clients.ts";
@@ -21,6 +22,7 @@ const READ_FILE = "src/money.ts";
 const WRITTEN_FILE = "src/rounding.ts";
 /** Newer memories, enough that the start has no room for the two above. */
 const FILLERS = 150;
+const LONG_AGO = "2020-01-01";
 
 type Run = (words: string[]) => Promise<string>;
 
@@ -50,12 +52,18 @@ async function install(clients: RealClient[], tools: string): Promise<void> {
 }
 
 async function fillBrain(brain: string, inProject: Run): Promise<void> {
+  const today = new Date().toISOString().slice(0, 10);
+  const save = (type: string, text: string, properties: object): void => {
+    const id = ulid();
+    const frontmatter = JSON.stringify({ id, type, scope: "project:shop", ...properties });
+    writeFiles(brain, { [`memory/${type}s/${id}.md`]: `---\n${frontmatter}\n---\n${text}\n` });
+  };
   await inProject([CABECAO, "remember", PREFERENCE, "--type", "preference"]);
-  await inProject([CABECAO, "remember", FOR_PROMPT, "--type", "fact", "--scope", "auto"]);
-  await inProject([CABECAO, "remember", FOR_FILE, "--type", "fact", "--scope", "auto", "--files", READ_FILE]);
+  save("fact", FOR_PROMPT, { created: LONG_AGO });
+  save("fact", FOR_FILE, { created: LONG_AGO, files: [READ_FILE] });
   for (let n = 0; n < FILLERS; n++) {
-    const text = `Greenhouse bench ${n} gets watered at dawn, and its seedlings wilt by noon otherwise.\n`;
-    writeFiles(brain, { [`memory/${n % 2 ? "gotchas" : "facts"}/bench-${n}.md`]: text });
+    const text = `Greenhouse bench ${n} gets watered at dawn, and its seedlings wilt by noon otherwise.`;
+    save(n % 2 ? "gotcha" : "fact", text, { created: today });
   }
 }
 
