@@ -77,10 +77,18 @@ export function sendSignal(target: Deno.ChildProcess | number, signal: Deno.Sign
   }
 }
 
-/** Kills a program and all that it started. Where there are process groups, it must have been started `detached`. */
-export function killTree(pid: number): void {
-  if (HAS_PROCESS_GROUPS) sendSignal(-pid, "SIGKILL");
-  else new Deno.Command("taskkill", { args: ["/pid", String(pid), "/t", "/f"] }).outputSync();
+/**
+ * Gives a function that kills a program and all that it started. Where there are process groups, the program must have
+ * been started `detached`.
+ */
+export function treeKiller(child: Deno.ChildProcess): () => void {
+  if (HAS_PROCESS_GROUPS) return () => sendSignal(-child.pid, "SIGKILL");
+  let hasEnded = false;
+  child.status.then(() => hasEnded = true);
+  return () => {
+    // Windows soon gives an ended program's id to another.
+    if (!hasEnded) new Deno.Command("taskkill", { args: ["/pid", String(child.pid), "/t", "/f"] }).outputSync();
+  };
 }
 
 /** A stream's bytes, or none when there are more than `maxBytes`. */

@@ -1,6 +1,6 @@
 // Makes sure that no process of an agent's run outlives it.
 import { sleep } from "../../../core/base/files.ts";
-import { HAS_PROCESS_GROUPS, killTree, sendSignal } from "../../../core/base/program.ts";
+import { HAS_PROCESS_GROUPS, sendSignal, treeKiller } from "../../../core/base/program.ts";
 import { warn } from "../../../core/base/warn.ts";
 
 const GRACE_MS = 2_000;
@@ -46,9 +46,8 @@ async function findMembers(known: Set<number>, leader: number, variable: string)
   return processes.map(({ pid }) => pid).filter((pid) => known.has(pid));
 }
 
-/** Ends a detached process and all that came from it: asks once, then kills. It was given `variable`, a `NAME=value`. */
-export async function endTree(leader: number, variable: string): Promise<void> {
-  if (!HAS_PROCESS_GROUPS) return killTree(leader);
+/** Asks once, then kills. */
+async function endGroup(leader: number, variable: string): Promise<void> {
   const known = new Set<number>();
   const started = performance.now();
   for (const pid of await findMembers(known, leader, variable)) sendSignal(pid, "SIGTERM");
@@ -62,6 +61,11 @@ export async function endTree(leader: number, variable: string): Promise<void> {
     await sleep(POLL_MS);
   }
   sendSignal(-leader, "SIGKILL");
+}
+
+/** Gives a function that ends a detached process and all that came from it. It was given `variable`, a `NAME=value`. */
+export function treeEnder(leader: Deno.ChildProcess, variable: string): () => void | Promise<void> {
+  return HAS_PROCESS_GROUPS ? () => endGroup(leader.pid, variable) : treeKiller(leader);
 }
 
 /** Kills the leader's group and removes its folder should this process be killed, which closes the pipe to it. */

@@ -1,7 +1,7 @@
 import { encode, sleep, writeAll } from "../../../core/base/files.ts";
 import { warn } from "../../../core/base/warn.ts";
 import { type Job, RUN_VARIABLE } from "./job.ts";
-import { endTree, startWatchdog } from "./process_tree.ts";
+import { startWatchdog, treeEnder } from "./process_tree.ts";
 import { serveRelay } from "./relay.ts";
 
 const MAX_LOG_LENGTH = 4 * 1024 * 1024;
@@ -52,6 +52,7 @@ export async function supervise(job: Job, supervision: Supervision): Promise<Den
   const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
   // Detached, it leads a process group, and has no terminal with which to pass for the user.
   const agent = new Deno.Command(program, { args, cwd: folder, env, clearEnv: true, detached: true, ...pipes }).spawn();
+  const endTree = treeEnder(agent, `${RUN_VARIABLE}=${env[RUN_VARIABLE]}`);
   using _watchdog = startWatchdog(agent.pid, supervision.temporary);
   const logs = [agent.stdout, agent.stderr].map((output) =>
     logOutput(output, supervision).catch((error) => warn("The agent's output could not be logged", error))
@@ -60,7 +61,7 @@ export async function supervise(job: Job, supervision: Supervision): Promise<Den
   new Blob([supervision.prompt]).stream().pipeTo(agent.stdin).catch(() => {});
 
   await Promise.race([agent.status, supervision.stopped]);
-  await endTree(agent.pid, `${RUN_VARIABLE}=${env[RUN_VARIABLE]}`);
+  await endTree();
   await Promise.race([Promise.all(logs), sleep(DRAIN_MS)]);
   return await agent.status;
 }

@@ -1,7 +1,7 @@
 // Running another program: an agent as the provider, or a keychain. Only the launcher may.
 import { removeAll } from "../../base/files.ts";
 import { errorMessage } from "../../base/problem.ts";
-import { HAS_PROCESS_GROUPS, killTree, outputOf, startProgram } from "../../base/program.ts";
+import { HAS_PROCESS_GROUPS, outputOf, startProgram, treeKiller } from "../../base/program.ts";
 import type { AgentResult, Program } from "../../formats/providers/consent.ts";
 
 const IS_WINDOWS = Deno.build.os === "windows";
@@ -52,7 +52,7 @@ export async function runIsolated(
       detached: HAS_PROCESS_GROUPS,
       quiet: true,
     });
-    cleanUp.adopt(child.pid, killTree);
+    cleanUp.defer(treeKiller(child));
     for (const { signal, exitCode } of INTERRUPTS) {
       const exit = (): void => {
         cleanUp.dispose();

@@ -3,7 +3,7 @@ import { decode, removeAll } from "../../base/files.ts";
 import { Git } from "../../base/git/git.ts";
 import type { HostFacts } from "../../base/host.ts";
 import { isMapping, parseJson } from "../../base/json.ts";
-import { HAS_PROCESS_GROUPS, killTree, outputOf, type ProgramOutput, startProgram } from "../../base/program.ts";
+import { HAS_PROCESS_GROUPS, outputOf, type ProgramOutput, startProgram, treeKiller } from "../../base/program.ts";
 import { programAt } from "../../features/ask/program.ts";
 
 type Table = Record<string, unknown>;
@@ -64,11 +64,12 @@ export class Trial implements Disposable {
   /** Ends a command and its git as a power cut would, as soon as `isReady`. False if it ended by itself first. */
   async crash(args: string[], isReady: () => Promise<boolean>): Promise<boolean> {
     const child = this.start(args);
+    const killTree = treeKiller(child);
     let hasEnded = false;
     const ended = outputOf(child, TIME_LIMIT_MS).finally(() => hasEnded = true);
     while (!hasEnded) {
       if (!await isReady()) continue;
-      killTree(child.pid);
+      killTree();
       await ended;
       return true;
     }
