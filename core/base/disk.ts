@@ -23,7 +23,7 @@ const HELD_ELSEWHERE = /\(os error 16\)/;
 /** The first attempt may have been refused because of our own handle, so the second follows at once. */
 const WAITS_MS = [0, 10, 20, 40, 80, 150, 300, 400];
 
-function isHeld(error: unknown): boolean {
+export function isHeld(error: unknown): boolean {
   return (disk.os === "windows" ? HELD_ON_WINDOWS : HELD_ELSEWHERE).test(errorMessage(error));
 }
 

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { disk, replaceFile } from "../../core/base/disk.ts";
 import { decode } from "../../core/base/files.ts";
+import { readAudit } from "../../core/change/audit/log.ts";
 import { inProcessBrain, USER } from "../support/in_process.ts";
 import { Machine } from "../support/machine.ts";
 import { needs } from "../support/needs.ts";
@@ -67,6 +68,21 @@ Deno.test("a note that stays held costs that write, names the cause, and blocks 
   assert.match(error.message, /wiki\/tea\.md cannot be replaced, because another program has it open/);
   assert.deepEqual(it.machine.state(), before);
   assert.equal((await it.call("write_page", { path: "wiki/coffee.md", content: "Black" })).changed, true);
+});
+
+Deno.test("a full audit log that another program holds loses no entry, and no older log", async () => {
+  await using it = inProcessBrain({ [TEA]: "One\n" });
+  const log = (age: string) => `.cabecao/audit${age}.jsonl`;
+  const full = "x".repeat(4 * 2 ** 20) + "\n";
+  it.machine.write({ [log("")]: full, [log(".1")]: "newer\n", [log(".2")]: "older\n" });
+  {
+    using _windows = holding(log(".1"), () => true);
+    for (let call = 0; call < 4; call++) await it.call("read", { path: TEA });
+  }
+  await it.call("read", { path: TEA });
+  assert.deepEqual([".2", ".3"].map((age) => it.machine.read(log(age))), ["newer\n", "older\n"]);
+  assert.equal(readAudit(it.brain).length, 5);
+  assert.equal(it.machine.read(log("")).trim().split("\n").length, 1);
 });
 
 /** A hard link stands for macOS, where both spellings reach one file. */

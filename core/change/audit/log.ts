@@ -1,6 +1,7 @@
 // The audit log: a line of JSON for each call, in .cabecao/audit.jsonl.
-import { encode, readText, statOf, unlessMissing } from "../../base/files.ts";
+import { encode, readText } from "../../base/files.ts";
 import { Problem, toProblem } from "../../base/problem.ts";
+import { rotateIfFull } from "../../base/rotate.ts";
 import { warn } from "../../base/warn.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import type { Context } from "../context.ts";
@@ -26,31 +27,17 @@ export interface AuditEntry {
 }
 
 const ROTATE_BYTES = 4 * 1024 * 1024;
-const KEPT_FILES = 4;
+const LOG_NAMES = ["audit.jsonl", "audit.1.jsonl", "audit.2.jsonl", "audit.3.jsonl"];
 const MAX_LOGGED_PATH_LENGTH = 300;
 const LOOKS_LIKE_PATH = /\.md$|^[./]/i;
 
-/** Age 0 is the file being written, 1 the one before it, and so on. */
-function logFile(brain: Brain, age: number): string {
-  const name = age === 0 ? "audit.jsonl" : `audit.${age}.jsonl`;
-  return `${brain.stateDir}/${name}`;
-}
-
-function isFull(file: string): boolean {
-  return (statOf(file)?.size ?? 0) >= ROTATE_BYTES;
+/** The file being written, and then ever older ones. */
+function logFiles(brain: Brain): string[] {
+  return LOG_NAMES.map((name) => `${brain.stateDir}/${name}`);
 }
 
 /** Who gets each entry besides the file. */
 export const auditListeners: Set<(entry: AuditEntry, brain: Brain) => void> = new Set();
-
-function rotate(brain: Brain): void {
-  using full = unlessMissing(() => Deno.openSync(logFile(brain, 0), { write: true }));
-  // Another process may be rotating it, or may just have.
-  if (!full || !full.tryLockSync(true) || !isFull(logFile(brain, 0))) return;
-  for (let age = KEPT_FILES - 1; age > 0; age--) {
-    unlessMissing(() => Deno.renameSync(logFile(brain, age - 1), logFile(brain, age)));
-  }
-}
 
 /** `NotFound` counts too, since the state folder cannot be made in such a brain. */
 function isReadOnlyError(error: unknown): boolean {
@@ -63,9 +50,9 @@ export function recordAudit({ brain, caller }: Context, facts: Omit<AuditEntry, 
   const entry: AuditEntry = { time: brain.now().toISOString(), actor, user: caller.remoteUser, ...facts };
   for (const listener of auditListeners) listener(entry, brain);
   try {
-    const file = logFile(brain, 0);
-    if (isFull(file)) rotate(brain);
-    Deno.writeFileSync(file, encode(JSON.stringify(entry) + "\n"), { append: true, mode: 0o600 });
+    const files = logFiles(brain);
+    rotateIfFull(files, ROTATE_BYTES);
+    Deno.writeFileSync(files[0], encode(JSON.stringify(entry) + "\n"), { append: true, mode: 0o600 });
   } catch (error) {
     // The call itself is over, and must not look failed. A brain that may only be read is expected to keep no log.
     if (!isReadOnlyError(error)) warn("The audit log could not be written", error);
@@ -158,8 +145,8 @@ function parseEntry(line: string): AuditEntry | undefined {
 export function readAudit(brain: Brain, since?: Date): AuditEntry[] {
   const earliest = since?.toISOString() ?? "";
   const entries: AuditEntry[] = [];
-  for (let age = KEPT_FILES - 1; age >= 0; age--) {
-    const lines = readText(logFile(brain, age))?.split("\n") ?? [];
+  for (const file of logFiles(brain).toReversed()) {
+    const lines = readText(file)?.split("\n") ?? [];
     for (const entry of lines.map(parseEntry)) {
       if (entry && entry.time >= earliest) entries.push(entry);
     }

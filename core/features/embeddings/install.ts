@@ -1,3 +1,4 @@
+import { renameOver } from "../../base/disk.ts";
 import { digest, encode, readBytes, removeAll, writeDurably } from "../../base/files.ts";
 import { withFileLock } from "../../base/lock.ts";
 import { Problem } from "../../base/problem.ts";
@@ -89,7 +90,7 @@ async function installUnderLock(source: ModelSource, host: BrainHost): Promise<I
     });
     const folder = modelFolder(host.cacheDir, source.fingerprint);
     removeAll(folder);
-    Deno.renameSync(draft, folder);
+    await renameOver(draft, folder);
     return { ...model, folder };
   } finally {
     removeAll(draft);

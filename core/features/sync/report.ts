@@ -1,7 +1,8 @@
 // What a sync reports, and the files in which this machine remembers it.
 import { replaceFile } from "../../base/disk.ts";
-import { readText, statOf } from "../../base/files.ts";
+import { readText } from "../../base/files.ts";
 import type { ProblemCode } from "../../base/problem.ts";
+import { rotateIfFull } from "../../base/rotate.ts";
 import { warn } from "../../base/warn.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 
@@ -90,8 +91,7 @@ export function syncLogPath(brain: Brain): string {
 /** One JSON line for each sync that nobody watches. */
 export function appendSyncLog(brain: Brain, outcome: object): void {
   const path = syncLogPath(brain);
-  const size = statOf(path)?.size ?? 0;
-  if (size > MAX_LOG_BYTES) Deno.renameSync(path, `${path}.1`);
+  rotateIfFull([path, `${path}.1`], MAX_LOG_BYTES);
   const line = JSON.stringify(
     { time: brain.now().toISOString(), ...outcome },
     (key, value) => key === "data_notice" ? undefined : value,
