@@ -58,8 +58,14 @@ export function dailyNote(brain: Brain, reference: string): DailyNote | undefine
   const settings = isMapping(daily) && daily.enabled ? daily : readSettings(brain, "daily-notes.json");
   const format = textOf(settings.format) ?? DEFAULT_FORMAT;
   const name = formatDateWithWeeks(momentOn(day, brain.now()), format);
-  const parts = `${textOf(settings.folder) ?? ""}/${name}.md`.split("/").filter((part) => part && part !== ".");
+  const folder = textOf(settings.folder) ?? defaultFolder(brain);
+  const parts = `${folder}/${name}.md`.split("/").filter((part) => part && part !== ".");
   return { day, path: brain.locate(parts.join("/")).path, format, template: textOf(settings.template) };
+}
+
+/** Obsidian's is the top folder, which not every brain keeps notes in. */
+function defaultFolder({ config: { noteDirs } }: Brain): string {
+  return noteDirs.includes(".") ? "." : `${noteDirs[0]}/daily`;
 }
 
 /** That day, at the time that it is now. */

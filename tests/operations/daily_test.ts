@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { inProcessBrain } from "../support/in_process.ts";
+
+const NOW = () => new Date(2026, 5, 15, 9, 30);
+const SETTINGS = ".obsidian/daily-notes.json";
+const append = (it, content, path = "daily:today") => it.call("write_page", { path, content, mode: "append" });
+
+Deno.test("the day's note has the folder, name and template of Obsidian's settings", async () => {
+  await using it = inProcessBrain({
+    [SETTINGS]: "\ufeff" +
+      JSON.stringify({ folder: "/wiki/Journal/", format: "YYYY/MMM Do, ddd", template: "wiki/Day" }),
+    "wiki/Day.md": "# {{title}}\n\n{{time}}, after [[{{date-1d:YYYY-MM-DD}}]] <% tp.now() %>\n",
+  }, NOW);
+  const path = "wiki/Journal/2026/Jun 15th, Mon.md";
+  assert.equal((await append(it, "Rang the plumber.")).path, path);
+  await append(it, "He came.");
+  const text =
+    /# Jun 15th, Mon\n\n09:30, after \[\[2026-06-14\]\] <% tp.now\(\) %>\n+Rang the plumber\.\n+He came\.\n$/;
+  assert.match(it.machine.read(path), text);
+  assert.equal((await it.call("read", { path: "daily:2026-06-15" })).note.path, path);
+  assert.equal((await append(it, "Late.", "daily:yesterday")).path, "wiki/Journal/2026/Jun 14th, Sun.md");
+});
+
+Deno.test("the Periodic Notes plugin takes over from the built-in settings", async () => {
+  await using it = inProcessBrain({
+    [SETTINGS]: JSON.stringify({ folder: "wiki/old" }),
+    ".obsidian/plugins/periodic-notes/data.json": JSON.stringify({ daily: { enabled: true, folder: "wiki/new" } }),
+  }, NOW);
+  assert.equal((await append(it, "Hello.")).path, "wiki/new/2026-06-15.md");
+});
+
+Deno.test("settings that are broken, or that point out of the brain, write nothing", async () => {
+  for (const [settings, cause] of [["{folder", /not a JSON object/], ['{"folder": "../out"}', /unsafe_path/]]) {
+    await using it = inProcessBrain({ [SETTINGS]: settings }, NOW);
+    const head = it.machine.git("rev-parse", "HEAD");
+    assert.match(JSON.stringify(await append(it, "Hello.")), cause);
+    assert.equal(it.machine.git("rev-parse", "HEAD"), head);
+  }
+});
+
+Deno.test("in a new brain with no settings, the day's note can be written and found", async () => {
+  await using it = inProcessBrain({}, NOW);
+  const { path } = await append(it, "Rang the plumber.");
+  assert.equal(path, "wiki/daily/2026-06-15.md");
+  assert.deepEqual((await it.call("search", { query: "plumber" })).hits.map((hit) => hit.path), [path]);
+});
