@@ -3,6 +3,7 @@ import { LIMITS } from "../base/limits.ts";
 import type { Style } from "../base/style.ts";
 import { formatOf, newSession } from "../change/caller.ts";
 import type { Context } from "../change/context.ts";
+import { titledText } from "../features/lines/mod.ts";
 import { branchField, filesField } from "../features/memory/input.ts";
 import { recall } from "../features/memory/recall.ts";
 import {
@@ -52,15 +53,17 @@ async function startSession(
 
 function renderNote(note: RecalledNote, style: Style): string {
   const facts = [note.date, note.pinned && "pinned", note.branch && `on ${note.branch}`].filter(Boolean).join(" · ");
+  const text = titledText(note.title, note.content) + (note.truncated ? "…" : "");
   const lines = [
-    `${style.bold(note.title)}  ${style.dim(note.path)}  ${renderProvenance(note, style)}  ${style.dim(facts)}`,
+    `${style.cyan(note.path)}  ${renderProvenance(note, style)}  ${style.dim(facts)}`,
+    text.replace(/^(?=.)/gm, "  "),
   ];
   if (note.why) lines.push(style.yellow(`  Why: ${note.why}`));
-  return [...lines, note.content.replace(/^(?=.)/gm, "  ")].join("\n");
+  return lines.join("\n");
 }
 
 function render(reply: Reply, style: Style): string {
-  const section = (heading: string, entries: string[]): string => [style.cyan(`# ${heading}`), ...entries].join("\n");
+  const section = (heading: string, entries: string[]): string => [style.bold(`# ${heading}`), ...entries].join("\n");
   const blocks = sectionsOf(reply).map(([heading, notes]) =>
     section(heading, notes.map((note) => renderNote(note, style)))
   );

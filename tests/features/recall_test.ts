@@ -2,6 +2,8 @@ import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { estimateTokens } from "../../core/base/token_budget.ts";
 import { noteLine } from "../../core/features/lines/mod.ts";
+import { explainedRecall } from "../../core/operations/recall.ts";
+import { perform } from "../../core/operations/runner/perform.ts";
 import { inProcessBrain, USER } from "../support/in_process.ts";
 
 const note = (body, properties = "") => `---\n${properties}${properties && "\n"}---\n${body}\n`;
@@ -189,4 +191,21 @@ Deno.test("a failing sync and a conflict copy are named, but not one sync that w
   last("ok");
   it.machine.write({ "wiki/a.conflict-laptop-20260101-101010.md": "Mine.\n" });
   assert.match((await notices()).join(), /^Tell the user: sync left the conflict copy wiki\/a\.conflict-laptop/);
+});
+
+Deno.test("a note with no text takes no room, though its name matches the task", async () => {
+  await using it = inProcessBrain({ "wiki/Kiln.md": "", "wiki/glaze.md": "Glaze before the kiln is hot.\n" });
+  assert.deepEqual(texts((await it.call("recall", { task: "load the kiln" })).memories), [
+    "Glaze before the kiln is hot.",
+  ]);
+});
+
+Deno.test("explain says why each memory came, in the task's own words, and what was left out", async () => {
+  await using it = inProcessBrain({
+    "memory/facts/new.md": note("The database migrates at night."),
+    "memory/facts/old.md": note("The database is in the cellar.", "valid_until: 2020-01-01"),
+  });
+  const reply = await perform(explainedRecall, { task: "migrating the database" }, { brain: it.brain, caller: USER });
+  assert.deepEqual(reply.memories.map(({ why }) => why), ["shares words with the task: database, migrating"]);
+  assert.deepEqual(reply.left_out.map(({ path, why }) => [path, why]), [["memory/facts/old.md", "expired"]]);
 });

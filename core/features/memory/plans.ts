@@ -144,7 +144,7 @@ export function renewal(remembering: Remembering, file: NoteFile): Plan<Remember
   const isFresh = isDated && dateOf({ ...note, modifiedMs: 0 }) >= today;
   if (isFresh || draft.isHeldBack || !mayRenew(remembering, note)) return plan;
   const confirmations = (parseInt(stringsOf(propertyOf(note.frontmatter, "confirmations"))[0]) || 0) + 1;
-  const text = editFrontmatter(note.text, { confirmed: draft.properties.confirmed ?? today, confirmations });
+  const text = editFrontmatter(note.text, { confirmed: today, confirmations });
   return { ...plan, changes: [{ ...edit(file, text), verbatim: true }], lines: [commitLine("confirm", note)] };
 }
 

@@ -127,7 +127,7 @@ async function otherNotesFor(
   const meaning = await meaningOf(brain);
   const ranked = meaning ? await meaning.rank(index, request) : rank(index, request).map(({ row }) => row);
   const paths = ranked.filter((row) => !isMemory(row) && mayMatch(row)).map(({ path }) => path);
-  const rows = index.readMemories(filter, (reader) => reader.at(paths));
+  const rows = index.readMemories(filter, (reader) => reader.at(paths)).filter(({ body }) => body !== "");
   return rows.map((row) => ({ row, why: "a note that search finds for the task" }));
 }
 

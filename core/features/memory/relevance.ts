@@ -1,6 +1,7 @@
 // Which memories bear on a task, and how much.
 import type { Day } from "../../base/dates.ts";
 import { dateOf, type MemoryOutline, type MemoryRow, type NoteFilter, type NoteIndex } from "../../store/index/mod.ts";
+import { wordsByTerm } from "../../store/index/terms.ts";
 import { best, MemoryQuery, type Scores, splitRecords } from "../../store/memory/ranking.ts";
 import { mayMatch } from "./eligibility.ts";
 import { isProjectScope } from "./scope.ts";
@@ -96,8 +97,9 @@ export function memoriesForTask(index: NoteIndex, { task, filter, day, limit, cl
       return new Map(linked.map(({ n }) => [n, LINK_WEIGHT * score]));
     }));
 
+    const typed = wordsByTerm(task);
     function explain(row: MemoryRow): string {
-      const shared = query.sharedWith(row);
+      const shared = query.sharedWith(row).map((term) => typed.get(term) ?? term);
       if (shared.length > 0) return `shares words with the task: ${shared.join(", ")}`;
       if (byLinks.has(row.n)) return "linked with a memory that matches";
       return byMeaning.has(row.n) ? "close to the task in meaning" : "like the memories that match";

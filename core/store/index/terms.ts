@@ -8,7 +8,12 @@ export function terms(text: string): string[] {
   return words(text).filter((word) => !isStopWord(word)).map(ENGLISH.stem);
 }
 
-/** The same, and the parts of names such as `getTasks`: a short text has no other words to be found by. */
+/** A text's word for each of its terms, since a stem is not fit to show. */
+export function wordsByTerm(text: string): Map<string, string> {
+  return new Map(words(text).map((word) => [ENGLISH.stem(word), word]));
+}
+
+/** Its terms, and the parts of names such as `getTasks`: a short text has no other words to be found by. */
 export function memoryTerms(text: string): string[] {
   const whole = terms(text);
   const known = new Set(whole);
