@@ -1,9 +1,22 @@
 import assert from "node:assert/strict";
-import { indented } from "../../core/operations/shared/render.ts";
+import { renderList } from "../../core/operations/shared/render_list.ts";
+import { renderPassage } from "../../core/operations/shared/render_passage.ts";
 
-Deno.test("a snippet is wrapped between words, and loses none", () => {
-  const line = `${"word ".repeat(40)}${"长".repeat(100)} end`;
-  const lines = indented(line).split("\n");
-  assert.equal(lines.map((one) => one.slice(2)).join(" "), line);
-  assert.deepEqual(lines.map((one) => one.length <= 78), [true, true, true, false, true]);
+const same = (text) => text;
+const STYLE = { bold: same, dim: same, cyan: same, yellow: (text) => `<${text}>` };
+
+Deno.test("a passage marks the query's words, reads links as text, and keeps a match in view", () => {
+  const passage = (text, columns) => renderPassage(text, new Set(["cafe", "图书"]), { ...STYLE, columns });
+  assert.equal(passage("![[Map]] of the [[places/x|Café]], cafeTable"), "  Map of the <Café>, <cafe>Table");
+  assert.equal(passage("去图书馆"), "  去<图><书>馆");
+  const cut = passage(`${"word ".repeat(30)}cafe${" more".repeat(30)}`, 40);
+  assert.match(cut, /^ {2}…[a-z ]+<cafe>[a-z ]+…$/);
+  assert.ok(cut.length - "<>".length <= 40);
+});
+
+Deno.test("a table's columns line up after long paths and wide characters", () => {
+  const row = (path, rating) => ({ path, properties: { rating }, origin: "human", validity: "current" });
+  const long = `${"deep/".repeat(12)}a.md`;
+  const table = renderList({ notes: [row(long, 1), row("书.md", 2)], total: 2 }, STYLE);
+  assert.deepEqual(table.split("\n"), [`${"note".padEnd(64)}  rating`, `${long}  1`, `${"书.md".padEnd(63)}  2`]);
 });

@@ -193,3 +193,23 @@ Deno.test("any text is a valid query, and a whole note finds itself", async () =
 Deno.test("terms are folded and stemmed, without stop words", () => {
   assert.deepEqual(terms("The Cafés were\nOPENING at 9"), ["cafe", "open", "9"]);
 });
+
+Deno.test("a part of a camelCase word or of a German compound is found, and one kana finds the other", async () => {
+  using vault = await indexed({
+    "code.md": "Call fetchOrderHistory once.\n",
+    "post.md": "Die Krankenversicherung ist nicht mit der Post gekommen.\n",
+    "cafe.md": "コーヒーとケーキ\n",
+    "log.md": "The retry budget is small.\n",
+  });
+  assert.deepEqual(vault.paths("order history"), ["code.md"]);
+  assert.deepEqual(vault.paths("retryBudget"), ["log.md"]);
+  assert.deepEqual(vault.paths("Versicherung"), ["post.md"]);
+  assert.deepEqual(vault.paths("けーき"), ["cafe.md"]);
+});
+
+Deno.test("a real word that no note holds is not swapped for another, which is only offered", async () => {
+  using vault = await indexed({ "a.md": "Ask for help with the thermostat.\n" });
+  const { hits, corrections, suggestions } = vault.ask("helm");
+  assert.deepEqual([hits, corrections, suggestions], [[], [], [{ from: "helm", to: "help" }]]);
+  assert.deepEqual(vault.paths("thermostta"), ["a.md"]);
+});

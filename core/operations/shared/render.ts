@@ -55,8 +55,3 @@ export function renderEntries(entries: EntrySummary[], style: Style): string[] {
   const actorWidth = Math.max(...entries.map(({ actor }) => actor.length));
   return entries.map((entry) => renderEntry(entry, actorWidth, style));
 }
-
-/** One line of prose as an indented paragraph, broken between words. */
-export function indented(line: string): string {
-  return line.replace(/(\S.{0,75}|\S+)(?: +|$)/gu, "  $1\n").trimEnd();
-}

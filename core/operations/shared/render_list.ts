@@ -6,6 +6,7 @@ import { type Paging, renderPaging } from "./listing.ts";
 import { renderForeignProvenance, renderProvenance, renderValue } from "./render.ts";
 import { widthOf } from "./render_passage.ts";
 
+/** One long value should not push every row's later cells off the screen. */
 const MAX_COLUMN_WIDTH = 48;
 
 /** It has one of `notes`, `tasks` and `counts`. */
@@ -46,9 +47,10 @@ export function listLines(reply: ListReply): string[] {
 function renderTable(notes: ListedNote[], style: Style): string[] {
   const header = ["note", ...Object.keys(notes[0].properties ?? {})];
   const rows = notes.map(({ path, properties = {} }) => [path, ...Object.values(properties).map(renderValue)]);
-  const widths = header.map((name, at) =>
-    Math.min(MAX_COLUMN_WIDTH, rows.reduce((most, row) => Math.max(most, widthOf(row[at])), widthOf(name)))
-  );
+  const widths = header.map((name, at) => {
+    const widest = rows.reduce((most, row) => Math.max(most, widthOf(row[at])), widthOf(name));
+    return at === 0 ? widest : Math.min(MAX_COLUMN_WIDTH, widest);
+  });
   const padded = (row: string[]): string[] =>
     row.map((cell, at) => cell + " ".repeat(Math.max(0, widths[at] - widthOf(cell))));
   const body = rows.map(padded).map(([path, ...cells], at) =>

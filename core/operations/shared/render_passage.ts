@@ -17,7 +17,7 @@ export function widthOf(text: string): number {
 
 /** `[[people/ada|Ada]]` reads as `Ada`. */
 function withoutLinkMarkup(text: string): string {
-  return text.replace(/\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]/g, "$1");
+  return text.replace(/!?\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]/g, "$1");
 }
 
 /** `words` are folded. The line is cut to the terminal's width, if there is one. */

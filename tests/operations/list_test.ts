@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { inProcessBrain } from "../support/in_process.ts";
+
+const NOW = () => new Date(2026, 5, 15, 12);
+const book = (yaml) => `---\n${yaml}\n---\nA book.\n`;
+const BOOKS = {
+  "wiki/books/a.md": book('rating: 10\nread: 2026-06-10\nauthor: "[[Le Guin]]"\ntags: [sf, loved]'),
+  "wiki/books/b.md": "\ufeff" + book('Rating: "9"\nread: March 3rd, 2026\nauthor: le guin').replaceAll("\n", "\r\n"),
+  "wiki/books/c.md": book("rating: 5.5\nread: 2025-12-31\nauthor: [Calvino, Eco]\ntags: [sf]"),
+  "wiki/books/d.md": book("author: Eco"),
+};
+
+const names = ({ notes }) => notes.map(({ path }) => path.at(-4)).join("");
+
+Deno.test("where compares numbers and dates as such, however they were saved", async () => {
+  await using it = inProcessBrain(BOOKS, NOW);
+  const cases = [
+    [{ rating: { gte: 6 } }, "ab"],
+    [{ rating: { gt: 9 } }, "a"],
+    [{ rating: { gte: 5.5, lt: 10 } }, "bc"],
+    [{ rating: { lte: "9" } }, "bc"],
+    [{ rating: null }, "d"],
+    [{ rating: { not: null } }, "abc"],
+    [{ author: { not: "Eco" } }, "ab"],
+    [{ author: { contains: "GUI" } }, "ab"],
+    [{ author: { contains: "%" } }, ""],
+    [{ read: { lt: "2026-04-01" } }, "bc"],
+    [{ read: { gte: "last week" } }, "a"],
+  ];
+  for (const [where, wanted] of cases) {
+    const reply = await it.call("list", { folder: "wiki/books", where, sort: "path" });
+    assert.equal(names(reply), wanted, JSON.stringify(where));
+  }
+  assert.match(JSON.stringify(await it.call("list", { where: { rating: { over: 6 } } })), /gt, gte/);
+});
+
+Deno.test("sort goes either way, puts notes without the property last, and pages", async () => {
+  await using it = inProcessBrain(BOOKS, NOW);
+  const sorted = async (sort, more) => names(await it.call("list", { folder: "wiki/books", sort, ...more }));
+  assert.equal(await sorted("-rating"), "abcd");
+  assert.equal(await sorted("rating"), "cbad");
+  assert.equal(await sorted("read"), "cbad");
+  assert.equal(await sorted("rating", { offset: 2, limit: 2 }), "ad");
+});
+
+Deno.test("properties make a table, and count_by counts each value once for each note", async () => {
+  await using it = inProcessBrain(BOOKS, NOW);
+  const list = (input) => it.call("list", { folder: "wiki/books", ...input });
+  const { notes } = await list({ sort: "rating", properties: ["rating", "author"] });
+  assert.deepEqual(notes[0].properties, { rating: 5.5, author: ["Calvino", "Eco"] });
+  assert.deepEqual(notes[3].properties, { rating: null, author: "Eco" });
+  const counted = async (key) => (await list({ count_by: key })).counts.map(({ value, count }) => `${count} ${value}`);
+  assert.deepEqual(await counted("author"), ["2 Eco", "2 Le Guin", "1 Calvino"]);
+  assert.deepEqual(await counted("tags"), ["2 sf", "1 loved"]);
+});
+
+Deno.test("a filter that no note could pass says so, with the likely name", async () => {
+  await using it = inProcessBrain(BOOKS, NOW);
+  const cases = [
+    [{ where: { ratng: { gt: 1 } } }, 'No note has the property "ratng". Did you mean "rating"?'],
+    [{ sort: "-ratings" }, 'No note has the property "ratings". Did you mean "rating"?'],
+    [{ tags: ["lovd"] }, 'No note has the tag "lovd". Did you mean "loved"?'],
+    [{ folder: "wiki/book" }, 'No note lies in "wiki/book". Did you mean "wiki/books"?'],
+    [{ where: { rating: { gt: 10 } } }, undefined],
+  ];
+  for (const [input, notice] of cases) assert.equal((await it.call("list", input)).notice, notice);
+});
+
+const TASKS = {
+  "wiki/house.md": [
+    "---\narea: home\n---",
+    "- [ ] Paint the door 📅 2026-07-01",
+    "- [/] Mend the tap [due:: 2026-06-10]",
+    "  - [x] Buy a washer (due:: 2026-06-01)",
+    "- [-] Sell the car",
+    "```\n- [ ] An example\n```",
+  ].join("\n").replaceAll("\n", "\r\n"),
+  "wiki/work.md": "1. [ ] File the report\n",
+};
+
+Deno.test("tasks are rows, soonest due first, and can be filtered and sorted", async () => {
+  await using it = inProcessBrain(TASKS, NOW);
+  const { tasks } = await it.call("list", { tasks: "open" });
+  assert.deepEqual(tasks.map(({ path, line, mark, due }) => [path, line, mark, due]), [
+    ["wiki/house.md", 5, "/", "2026-06-10"],
+    ["wiki/house.md", 4, " ", "2026-07-01"],
+    ["wiki/work.md", 1, " ", null],
+  ]);
+  const verbs = async (input) => (await it.call("list", input)).tasks.map(({ text }) => text.split(" ")[0]).join(" ");
+  assert.equal(await verbs({ tasks: "done" }), "Buy");
+  assert.equal(await verbs({ tasks: "cancelled" }), "Sell");
+  assert.equal(await verbs({ tasks: "open", where: { due: { lte: "today" } } }), "Mend");
+  assert.equal(await verbs({ tasks: "all", where: { due: "this month" } }), "Buy Mend");
+  assert.equal(await verbs({ tasks: "open", where: { area: "home" }, sort: "-due" }), "Paint Mend");
+  assert.equal(await verbs({ tasks: "all", where: { text: { contains: "REPORT" } } }), "File");
+});
+
+Deno.test("facts takes the id of a note", async () => {
+  const id = `01J${"7".padStart(23, "0")}`;
+  await using it = inProcessBrain({ "wiki/shop.md": `---\nid: ${id}\ntype: entity\n---\nThe shop.\n` }, NOW);
+  const fact = { type: "fact", subject: "[[shop]]", predicate: "hosted_on", object: "Fly" };
+  await it.call("remember", { ...fact, content: "The shop is hosted on Fly." });
+  assert.deepEqual((await it.call("facts", { subject: id })).facts.map(({ object }) => object), ["Fly"]);
+});
