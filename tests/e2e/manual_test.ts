@@ -60,6 +60,12 @@ const SET_UPS = {
   "docs/memory.md": () => machineWithBrain({}),
   "docs/install.md": () => bareMachine(),
   "docs/brain.md": () => bareMachine({ "Notes/Tea.md": "Steep briefly.\n", "Notes/Coffee.md": "Grind it fresh.\n" }),
+  "docs/lists.md": () =>
+    machineWithBrain({
+      "wiki/books/lathe.md": "---\nauthor: Le Guin\nrating: 10\n---\n",
+      "wiki/books/solaris.md": "---\nauthor: Lem\nrating: 7\n---\n",
+      "wiki/books/eden.md": "---\nauthor: Lem\nrating: 5\n---\n",
+    }),
   "docs/lint.md": (page) =>
     bareMachine({
       "vault/Packing list.md": "Passport.\n",
