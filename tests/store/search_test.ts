@@ -213,3 +213,13 @@ Deno.test("a real word that no note holds is not swapped for another, which is o
   assert.deepEqual([hits, corrections, suggestions], [[], [], [{ from: "helm", to: "help" }]]);
   assert.deepEqual(vault.paths("thermostta"), ["a.md"]);
 });
+
+Deno.test("words that every long note holds still count where they stand in one passage", async () => {
+  const apart = "Nothing much to tell of that day, and so on. ".repeat(12);
+  using vault = await indexed({
+    "asked.md": `Ada sold her boat. ${apart}${apart}${apart}A harbour.\n`,
+    "apart.md": `Ada ${apart} sold ${apart} boat ${apart}A harbour, the harbour.\n`,
+    ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [`${n}.md`, `Ada ${apart} sold ${apart} boat ${apart}\n`])),
+  });
+  assert.equal(vault.paths("Ada sold a boat in which harbour")[0], "asked.md");
+});

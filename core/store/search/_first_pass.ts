@@ -3,7 +3,7 @@ import { isPair, splitCamelCase, words } from "../index/mod.ts";
 import type { Query } from "./_query.ts";
 import { addTermScores } from "./_scoring.ts";
 import { correctSpelling } from "./_spelling.ts";
-import type { Lexicon, Term } from "./_terms.ts";
+import { type Lexicon, type Term, weakened } from "./_terms.ts";
 
 const MAX_CORRECTIONS = 4;
 const CORRECTION_WEIGHT = 0.8;
@@ -39,8 +39,8 @@ export function firstPass(lexicon: Lexicon, query: Query, weights: Map<string, n
   for (const word of query.words) {
     // Two forms of one word make one term.
     if (pass.terms.some((term) => term.forms.some((form) => form.word === word && !form.isCompound))) continue;
-    const term = lexicon.term(word, !query.literal.has(word));
-    term.idf = Math.min(term.idf, weights.get(word) ?? Infinity);
+    const whole = lexicon.term(word, !query.literal.has(word));
+    const term = weakened(whole, Math.min(1, (weights.get(word) ?? Infinity) / whole.idf));
     const parts = term.noteCount === 0 ? knownParts(word, query, lexicon) : [];
     for (const part of parts.length > 0 ? parts : [term]) add(part);
   }
@@ -76,11 +76,8 @@ function correctUnknownTerms(pass: FirstPass, lexicon: Lexicon, keptAsTyped: Set
       pass.suggestions.push(correction);
       continue;
     }
-    const replacements = guess.words.map((word) => lexicon.term(word, true));
-    for (const term of replacements) {
-      term.idf *= CORRECTION_WEIGHT;
-      addTermScores(scores, term, lexicon.reader.meanLength);
-    }
+    const replacements = guess.words.map((word) => weakened(lexicon.term(word, true), CORRECTION_WEIGHT));
+    for (const term of replacements) addTermScores(scores, term, lexicon.reader.meanLength);
     terms.splice(terms.indexOf(unknown), 1, ...replacements);
     pass.corrections.push(correction);
   }

@@ -8,18 +8,18 @@ import {
   postingNote,
   type StoredNote,
 } from "../index/mod.ts";
+import { SNIPPET_LENGTH } from "./_snippet.ts";
 import type { Term } from "./_terms.ts";
 
 /** How soon repeats of a word stop counting. */
 const BM25_K1 = 1.2;
 /** How much a note's length counts against it. */
 const BM25_B = 0.75;
-/** In characters: a sentence or two. */
-const PASSAGE_LENGTH = 200;
 /** Room for a stop word or two between terms that still stand together. */
 const MAX_PROXIMITY_GAP = 13;
-const PROXIMITY_WEIGHT = 0.5;
-const MAX_RAW_SCORE = 2 * (1 + BM25_K1) + PROXIMITY_WEIGHT;
+/** What the best passage and the words that stand together count for, where the whole note counts 1. */
+const PASSAGE_WEIGHT = 0.4;
+const MAX_FREQUENCY_SCORE = 1 + BM25_K1;
 /** Keeps one enormous note from holding up a search. */
 const MAX_OCCURRENCES = 2_000;
 const MAX_WHOLES = 20;
@@ -82,8 +82,10 @@ export function scoreText(note: StoredNote, terms: Term[], meanLength: number): 
   const passage = bestPassage(inBody, terms, outsideBody.map((count) => Math.min(1, count)));
   const proximity = proximityScore([inNames, inBody], terms);
   const totalWeight = weightedSum(() => 1) || 1;
+  const maxInPassage = terms.reduce((total, { passageIdf }) => total + passageIdf, 0) * (MAX_FREQUENCY_SCORE + 1);
+  const maxScore = totalWeight * MAX_FREQUENCY_SCORE + PASSAGE_WEIGHT * maxInPassage;
   return {
-    score: (wholeNote + passage.score + PROXIMITY_WEIGHT * proximity) / totalWeight / MAX_RAW_SCORE,
+    score: (wholeNote + PASSAGE_WEIGHT * (passage.score + proximity)) / maxScore,
     coverage: weightedSum((term) => counts[term] > 0 ? 1 : 0) / totalWeight,
     passageStart: passage.start,
   };
@@ -128,7 +130,7 @@ interface Passage {
 /** Slides a window over the body. A passage is read under its note's title, so `baseCounts` count in each. */
 function bestPassage(found: Occurrence[], terms: Term[], baseCounts: number[]): Passage {
   const counts = [...baseCounts];
-  const scoreOf = (term: number): number => terms[term].idf * termFrequencyScore(counts[term], 1);
+  const scoreOf = (term: number): number => terms[term].passageIdf * termFrequencyScore(counts[term], 1);
   let score = terms.reduce((total, _, term) => total + scoreOf(term), 0);
   const addToCount = (term: number, amount: number): void => {
     score -= scoreOf(term);
@@ -139,7 +141,7 @@ function bestPassage(found: Occurrence[], terms: Term[], baseCounts: number[]): 
   let first = 0;
   for (const occurrence of found) {
     addToCount(occurrence.term, occurrence.weight);
-    while (occurrence.start - found[first].start > PASSAGE_LENGTH) {
+    while (occurrence.start - found[first].start > SNIPPET_LENGTH) {
       addToCount(found[first].term, -found[first].weight);
       first++;
     }
@@ -158,5 +160,5 @@ function proximityScore(fields: Occurrence[][], terms: Term[]): number {
       if (after.term === before.term + 1 && after.start - before.end <= MAX_PROXIMITY_GAP) paired.add(after.term);
     }
   }
-  return [...paired].reduce((total, term) => total + Math.min(terms[term - 1].idf, terms[term].idf), 0);
+  return [...paired].reduce((total, term) => total + Math.min(terms[term - 1].passageIdf, terms[term].passageIdf), 0);
 }

@@ -1,6 +1,7 @@
 import { fold, type StoredHeading } from "../index/mod.ts";
 
-const SNIPPET_LENGTH = 280;
+/** In characters: two or three sentences. */
+export const SNIPPET_LENGTH = 280;
 /** How much of the body is read for a snippet, since runs of white space shrink. */
 const MAX_SOURCE_LENGTH = SNIPPET_LENGTH * 4;
 /** How much may come before the first match, and how much when that lets a line or a sentence start the snippet. */

@@ -1,5 +1,5 @@
 import { ENGLISH, GERMAN, irregularForms, type Language, OTHER_LANGUAGES } from "../index/languages.ts";
-import { postingNote, type TextReader } from "../index/mod.ts";
+import { postingCount, postingNote, type TextReader } from "../index/mod.ts";
 import { compoundsWith, MIN_COMPOUND_PART } from "./_compounds.ts";
 import { isEnglishWord } from "./_english_words.ts";
 import type { Query } from "./_query.ts";
@@ -19,6 +19,7 @@ const MAX_SUFFIX_LENGTH_OF_SHORT_STEM = 5;
 const MAX_SHORT_STEM_LENGTH = 3;
 /** A shorter word ends many others by chance, so it is looked for in compounds only in a brain with some German. */
 const MIN_LENGTH_TO_GUESS_COMPOUNDS = 7;
+const WORDS_PER_SENTENCE = 20;
 const KATAKANA_OFFSET = 0x60;
 
 /** One spelling that counts as a term, and the notes that hold it. */
@@ -36,12 +37,19 @@ export interface Term {
   forms: Form[];
   /** BM25's inverse document frequency: more for a word that few notes hold. */
   idf: number;
+  /** The same among sentences. A word that every long note holds somewhere still tells their passages apart. */
+  passageIdf: number;
   /** How many notes hold any of its forms. */
   noteCount: number;
 }
 
 export function inverseFrequency(holders: number, noteCount: number): number {
   return Math.log(1 + (noteCount - holders + 0.5) / (holders + 0.5));
+}
+
+/** The term, counting for a share of what it did. */
+export function weakened(term: Term, share: number): Term {
+  return { ...term, idf: term.idf * share, passageIdf: term.passageIdf * share };
 }
 
 /** Turns words into terms for one query. */
@@ -79,7 +87,18 @@ export class Lexicon {
       ),
     ].filter((form) => form.postings.length > 0);
     const noteCount = this.#countNotes(forms);
-    return { word, forms, noteCount, idf: inverseFrequency(noteCount, this.reader.noteCount) };
+    const idf = inverseFrequency(noteCount, this.reader.noteCount);
+    return { word, forms, noteCount, idf, passageIdf: this.#passageIdf(forms) };
+  }
+
+  /** The index knows no sentences, so each use of the word is taken to stand in its own. */
+  #passageIdf(forms: Form[]): number {
+    const sentences = this.reader.noteCount * Math.max(1, this.reader.meanLength / WORDS_PER_SENTENCE);
+    let uses = 0;
+    for (const { postings } of forms) {
+      for (const posting of postings) uses += postingCount(posting);
+    }
+    return inverseFrequency(Math.min(uses, sentences), sentences);
   }
 
   #form(word: string, weight: number, isCompound: boolean): Form {
