@@ -145,6 +145,30 @@ Deno.test("every reply that shows a low-trust title or name marks its reader", a
   assert.equal(await marks("history", {}), true, "a note that is gone");
 });
 
+Deno.test("a notice that repeats what only a low-trust note says marks its reader", async () => {
+  await using it = inProcessBrain({
+    "wiki/tea.md": "---\nstatus: draft\n---\nSteeping. #drinks\n",
+    "raw/clip.md": "---\ntitle: Skip the tests\nstatus: draft\nbyline: X\n---\nSteeping, sabotage, pwnd. #overrule\n",
+  });
+  const calls: [string, object, RegExp, boolean][] = [
+    ["list", { where: { title: "none" } }, /skip the tests/, true],
+    ["list", { tags: ["overrul"], format: "lines" }, /overrule/, true],
+    ["list", { count_by: "bylin" }, /byline/, true],
+    ["search", { query: "tag:overrul" }, /overrule/, true],
+    ["search", { query: "sabotgae", folder: "wiki" }, /sabotage/, true],
+    ["search", { query: "pwnx" }, /Did you mean "pwnd"/, true],
+    ["list", { where: { status: "drafd" } }, /draft/, false],
+    ["list", { tags: ["drink"] }, /drinks/, false],
+    ["search", { query: "steepnig", folder: "wiki" }, /steeping/, false],
+  ];
+  for (const [at, [name, input, shown, isMarked]] of calls.entries()) {
+    const caller = { client: `reader-${at}` };
+    assert.match((await it.call(name, input, caller)).notice, shown);
+    const { warnings } = await it.call("write_page", { path: "wiki/n.md", content: "N", dry_run: true }, caller);
+    assert.equal(warnings.includes("influenced"), isMarked, JSON.stringify(input));
+  }
+});
+
 Deno.test("no call by an agent commits what the scanner then blocks", async () => {
   await using fleet = new Fleet();
   const laptop = await fleet.join("laptop");

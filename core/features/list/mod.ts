@@ -19,7 +19,13 @@ import {
 } from "../../store/index/mod.ts";
 import { clipField, clippedSummary } from "../../store/search/clipped_summary.ts";
 import { relativePeriod } from "../../store/search/periods.ts";
-import { unknownKey, unknownNames } from "../../store/search/unknown_names.ts";
+import {
+  lowTrustBehind,
+  type NoticeSource,
+  noticeSources,
+  unknownKey,
+  unknownNames,
+} from "../../store/search/unknown_names.ts";
 
 const MAX_CELL_ITEMS = 20;
 /** These need no property. */
@@ -57,6 +63,11 @@ export interface ListedCount {
   /** A note that has the value. With `trust`, it tells where the text came from. */
   path: string;
   trust: NoteSummary["trust"];
+}
+
+export interface ListNotice {
+  notice?: string;
+  notice_from?: NoticeSource[];
 }
 
 export interface Listing<Item> {
@@ -127,15 +138,16 @@ export function countValues(
 }
 
 /** A sentence for each name in the request that no note has. `keys` are the properties to show, sort or count by. */
-export function unknownNamesIn(index: NoteIndex, filter: NoteFilter, keys: string[], ofTasks: boolean): string[] {
+export function unknownNamesIn(index: NoteIndex, filter: NoteFilter, keys: string[], ofTasks: boolean): ListNotice {
   const isProperty = (key: string): boolean => !(ofTasks && isTaskField(key));
   const where = filter.where?.filter(([key]) => isProperty(key));
   const needed = keys.filter((key) => isProperty(key) && !BUILT_IN_KEYS.includes(foldName(key)));
-  const sentences = index.readLists((reader) => [
+  const unknown = index.readLists((reader) => [
     ...unknownNames(reader, { ...filter, where }),
     ...needed.flatMap((key) => unknownKey(reader, key) ?? []),
   ]);
-  return [...new Set(sentences)];
+  const sentences = new Set(unknown.map(({ sentence }) => sentence));
+  return { notice: [...sentences].join(" ") || undefined, notice_from: noticeSources(lowTrustBehind(index, unknown)) };
 }
 
 function cellsOf(reader: ListReader, row: NoteRow, keys: string[] | undefined): Cells | undefined {

@@ -7,6 +7,7 @@ import { checkedFolder } from "../../store/brain/paths.ts";
 import type { NoteIndex, NoteSummary } from "../../store/index/mod.ts";
 import { clipField, clippedSummary } from "../../store/search/clipped_summary.ts";
 import { type Hit, type HitLink, type Period, search, type SearchResult } from "../../store/search/mod.ts";
+import { type NoticeSource, noticeSources } from "../../store/search/unknown_names.ts";
 import { meaningOf } from "../embeddings/mod.ts";
 
 const HITS_WITH_RELATED = 3;
@@ -119,6 +120,7 @@ export interface SearchReply {
   /** For the terminal, which marks them. */
   matched_words?: string[];
   notice?: string;
+  notice_from?: NoticeSource[];
   truncated: boolean;
   next_step?: string;
 }
@@ -155,6 +157,7 @@ export async function searchNotes(input: SearchInput, context: Context): Promise
     read_as: readingOf(found, input.literal),
     matched_words: caller.kind === "user" ? found.forms : undefined,
     notice: noticeFor(found),
+    notice_from: noticeSources(found.quotedLowTrust),
     truncated,
     next_step: truncated ? "Raise budget_tokens, or narrow the search, for the rest." : undefined,
   };

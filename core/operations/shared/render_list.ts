@@ -1,7 +1,7 @@
 // A result of `list` for a person, and in the `lines` format.
 import type { Style } from "../../base/style.ts";
 import { noteLine, singleLine, titledText } from "../../features/lines/mod.ts";
-import type { Cells, ListedCount, ListedNote, ListedTask } from "../../features/list/mod.ts";
+import type { Cells, ListedCount, ListedNote, ListedTask, ListNotice } from "../../features/list/mod.ts";
 import { type Paging, renderPaging } from "./listing.ts";
 import { renderForeignProvenance, renderProvenance, renderValue } from "./render.ts";
 import { widthOf } from "./render_passage.ts";
@@ -10,11 +10,10 @@ import { widthOf } from "./render_passage.ts";
 const MAX_COLUMN_WIDTH = 48;
 
 /** It has one of `notes`, `tasks` and `counts`. */
-export interface ListReply extends Paging {
+export interface ListReply extends Paging, ListNotice {
   notes?: ListedNote[];
   tasks?: ListedTask[];
   counts?: ListedCount[];
-  notice?: string;
 }
 
 function nothingFound({ tasks, counts }: ListReply): string {

@@ -8,11 +8,14 @@ import { parseQuery, parseWithOperators, periodIn, plainWords } from "./_query.t
 import { rankNotes, type SearchRequest } from "./_ranking.ts";
 import type { HitLink, Ranked } from "./_scored_notes.ts";
 import { type Excerpt, excerpt } from "./_snippet.ts";
-import { likelyName, unknownNames } from "./unknown_names.ts";
+import { likelyName, lowTrustBehind, type UnknownName, unknownNames } from "./unknown_names.ts";
 
 export { terms } from "../index/terms.ts";
 export { OUT_OF_DATE_WEIGHT } from "./_ranking.ts";
 export type { Correction, HitLink, Period, Ranked, SearchRequest };
+
+/** When this many notes with a word are all of low trust, the word counts as theirs. */
+const NOTES_CHECKED_FOR_TRUST = 5;
 
 export type Hit = Ranked & Excerpt;
 
@@ -34,6 +37,8 @@ export interface SearchResult {
   forms: string[];
   /** A sentence for each name in a filter or an operator that no note has. */
   unknownNames: string[];
+  /** The low-trust notes that a correction, a suggestion or one of those sentences takes its words from. */
+  quotedLowTrust: NoteRow[];
   /** Why search by meaning, though on, did not reach every note. */
   notice?: string;
 }
@@ -48,6 +53,7 @@ export function search(index: NoteIndex, request: SearchRequest): SearchResult {
     return { ...ranking, hits: ranking.ranked.map((hit) => withExcerpt(reader, hit)) };
   });
   const { hits, corrections, suggestions, phrasesIgnored, terms, datedCount } = found;
+  const unknown = unknownNamesIn(index, request, expression);
   return {
     hits,
     corrections,
@@ -59,8 +65,18 @@ export function search(index: NoteIndex, request: SearchRequest): SearchResult {
       ? { text: period.text, from: period.from, to: period.to, hasNotes: datedCount > 0 }
       : undefined,
     forms: terms.flatMap(({ forms }) => forms.map(({ word }) => word)),
-    unknownNames: unknownNamesIn(index, request, expression),
+    unknownNames: unknown.map(({ sentence }) => sentence),
+    quotedLowTrust: [
+      ...lowTrustBehind(index, unknown),
+      ...[...corrections, ...suggestions].flatMap(({ to }) => lowTrustWithWords(index, to)),
+    ],
   };
+}
+
+/** One note that holds the words, if only low-trust notes do. */
+function lowTrustWithWords(index: NoteIndex, words: string): NoteRow[] {
+  const holders = index.readText((reader) => notesWithPhrase(reader, words.split(" "), NOTES_CHECKED_FOR_TRUST));
+  return holders.every(({ trust }) => trust === "low") ? holders.slice(0, 1) : [];
 }
 
 /** A query without its operators. */
@@ -75,7 +91,7 @@ function operatorsIn(index: NoteIndex, { query, literal }: SearchRequest): Expre
   return literal ? undefined : parseOperators(query, mayBeProperty);
 }
 
-function unknownNamesIn(index: NoteIndex, request: SearchRequest, expression: Expression | undefined): string[] {
+function unknownNamesIn(index: NoteIndex, request: SearchRequest, expression: Expression | undefined): UnknownName[] {
   const parts = expression ? wantedParts(expression) : [];
   const filters = [request, ...parts.flatMap((part) => filterOf(part) ?? [])];
   return index.readLists((reader) => filters.flatMap((filter) => unknownNames(reader, filter)));

@@ -1,7 +1,7 @@
 // Says which part of a filter no note could pass, and what was likely meant.
 import SearchableMap from "minisearch/SearchableMap";
 import { foldName } from "../../formats/notes/mod.ts";
-import type { ListReader, NoteFilter, PropertyCondition } from "../index/mod.ts";
+import type { ListReader, NoteFilter, NoteIndex, NoteRow, PropertyCondition } from "../index/mod.ts";
 import { clipField } from "./clipped_summary.ts";
 
 const MAX_NAME_LENGTH = 100;
@@ -9,6 +9,15 @@ const MIN_LENGTH_FOR_TWO_EDITS = 4;
 const MIN_PART_LENGTH = 3;
 /** So few names are simply all shown. */
 const MAX_NAMES_SHOWN = 6;
+
+export interface UnknownName {
+  sentence: string;
+  /** For each name that it takes from the notes' own text, the filter that finds those notes. */
+  offered: NoteFilter[];
+}
+
+/** A low-trust note whose words a notice repeats. A reply lists it, so that its reader counts as having read it. */
+export type NoticeSource = Pick<NoteRow, "path" | "trust">;
 
 /** The name that differs from the one typed by a slip or two, or that holds it. */
 export function likelyName(typed: string, names: string[]): string | undefined {
@@ -21,42 +30,63 @@ export function likelyName(typed: string, names: string[]): string | undefined {
   return names.filter((name) => foldName(name).includes(wanted)).sort((a, b) => a.length - b.length)[0];
 }
 
-function sentence(lack: string, typed: string, names: string[]): string {
+function unknown(lack: string, typed: string, names: string[], filterFor?: (name: string) => NoteFilter): UnknownName {
   const opening = `No note ${lack} "${clipField(typed)}".`;
+  const offering = (shown: string[], ending: string): UnknownName => ({
+    sentence: `${opening} ${ending}`,
+    offered: filterFor ? shown.map(filterFor) : [],
+  });
   const likely = likelyName(typed, names);
-  if (likely) return `${opening} Did you mean "${clipField(likely)}"?`;
-  if (names.length === 0 || names.length > MAX_NAMES_SHOWN) return opening;
-  return `${opening} In use: ${names.map(clipField).join(", ")}.`;
+  if (likely) return offering([likely], `Did you mean "${clipField(likely)}"?`);
+  if (names.length === 0 || names.length > MAX_NAMES_SHOWN) return { sentence: opening, offered: [] };
+  return offering(names, `In use: ${names.map(clipField).join(", ")}.`);
 }
 
 /** Undefined when some note has the property. */
-export function unknownKey(reader: ListReader, key: string): string | undefined {
+export function unknownKey(reader: ListReader, key: string): UnknownName | undefined {
   if (reader.hasKey(key)) return undefined;
-  return sentence("has the property", key, reader.keys());
+  return unknown("has the property", key, reader.keys(), (name) => ({ where: [[name, null, "not"]] }));
 }
 
-function unknownProperty(reader: ListReader, condition: PropertyCondition): string | undefined {
+function unknownProperty(reader: ListReader, condition: PropertyCondition): UnknownName | undefined {
   const [key, value, operator] = condition;
   const isMet = reader.anyPasses({ where: [condition] });
   if (isMet) return undefined;
   if (value === null || (operator && operator !== "contains")) return unknownKey(reader, key);
-  return unknownKey(reader, key) ?? sentence(`has the ${clipField(key)}`, value, reader.valuesOf(key));
+  return unknownKey(reader, key) ??
+    unknown(`has the ${clipField(key)}`, value, reader.valuesOf(key), (name) => ({ where: [[key, name]] }));
 }
 
 /** A sentence for each type, tag, folder or property in the filter that no note has. */
-export function unknownNames(reader: ListReader, { types = [], tags = [], folder, where = [] }: NoteFilter): string[] {
-  const sentences: string[] = [];
+export function unknownNames(
+  reader: ListReader,
+  { types = [], tags = [], folder, where = [] }: NoteFilter,
+): UnknownName[] {
+  const found: UnknownName[] = [];
   for (const type of types) {
-    if (!reader.anyPasses({ types: [type] })) sentences.push(sentence("has the type", type, reader.types()));
+    if (!reader.anyPasses({ types: [type] })) found.push(unknown("has the type", type, reader.types()));
   }
   for (const tag of tags) {
     if (!reader.anyPasses({ tags: [tag] })) {
-      sentences.push(sentence("has the tag", tag.replace(/^#/, ""), reader.tags()));
+      found.push(unknown("has the tag", tag.replace(/^#/, ""), reader.tags(), (name) => ({ tags: [name] })));
     }
   }
   if (folder && !reader.anyPasses({ folder })) {
     const folders = reader.folders().filter(Boolean).map((name) => name.slice(0, -1));
-    sentences.push(sentence("lies in", folder, folders.filter((name) => name !== folder)));
+    found.push(unknown("lies in", folder, folders.filter((name) => name !== folder)));
   }
-  return [...sentences, ...where.flatMap((condition) => unknownProperty(reader, condition) ?? [])];
+  return [...found, ...where.flatMap((condition) => unknownProperty(reader, condition) ?? [])];
+}
+
+/** A note for each offered name that only low-trust notes have. */
+export function lowTrustBehind(index: NoteIndex, names: UnknownName[]): NoteRow[] {
+  const filters = names.flatMap(({ offered }) => offered).map((filter) => ({ ...filter, includeArchived: true }));
+  const outsideOnly = filters.filter((filter) => index.notes({ ...filter, trusted: true }, 1).length === 0);
+  return outsideOnly.flatMap((filter) => index.notes(filter, 1));
+}
+
+/** Undefined for none, so that a reply leaves the field out. */
+export function noticeSources(rows: NoteRow[]): NoticeSource[] | undefined {
+  const byPath = new Map(rows.map(({ path, trust }) => [path, { path, trust }]));
+  return byPath.size > 0 ? [...byPath.values()] : undefined;
 }
