@@ -14,7 +14,7 @@ import {
   requireSameFrontmatter,
   tidyProperties,
 } from "../change/edit/editing.ts";
-import { creation, type Plan } from "../change/plan.ts";
+import { type Change, creation, type Plan } from "../change/plan.ts";
 import { carriesProvenance } from "../change/policy/places.ts";
 import { contentHash, notePath, properties } from "../formats/notes/fields.ts";
 import {
@@ -42,24 +42,34 @@ function createPlan(brain: Brain, path: string, content: string, frontmatter: Fr
   return { changes: [creation(path, text)], lines: [commitLine("add", parseNote(path, text))], result: {} };
 }
 
-/** The text that a day's note starts with. Empty when the settings name no template that is there. */
-async function templateText(brain: Brain, daily: DailyNote): Promise<string> {
-  if (!daily.template) return "";
+interface Template {
+  /** With its variables filled in. */
+  text: string;
+  file: Change["takenFrom"];
+}
+
+/** What a day's note starts with. Undefined when the settings name no template that is there. */
+async function templateOf(brain: Brain, daily: DailyNote): Promise<Template | undefined> {
+  if (!daily.template) return undefined;
   const named = daily.template.replace(/^\/+/, "");
   const path = fileNamed(brain, named) ?? await findNamedNote(brain, named);
-  if (path) return fillTemplate(brain, daily, loadNote(brain, path).note.text);
+  if (path) {
+    const { note, bytes } = loadNote(brain, path);
+    return { text: fillTemplate(brain, daily, note.text), file: { path, bytes } };
+  }
   warn(
     "The day's note was started without its template",
     new Error("The template that Obsidian's settings name is missing."),
   );
-  return "";
+  return undefined;
 }
 
-function createFromTemplate(path: string, template: string, content: string, frontmatter: Frontmatter): Plan<object> {
-  const withContent = appendBlock(template, content);
-  requireSameFrontmatter(parseNote(path, template), withContent);
+function createFromTemplate(path: string, template: Template, content: string, frontmatter: Frontmatter): Plan<object> {
+  const withContent = appendBlock(template.text, content);
+  requireSameFrontmatter(parseNote(path, template.text), withContent);
   const text = Object.keys(frontmatter).length > 0 ? editFrontmatter(withContent, frontmatter) : withContent;
-  return { changes: [creation(path, text)], lines: [commitLine("add", parseNote(path, text))], result: {} };
+  const change = { ...creation(path, text), takenFrom: template.file };
+  return { changes: [change], lines: [commitLine("add", parseNote(path, text))], result: {} };
 }
 
 /** A bare name or an id means the note that `read` gives for it, so that an append does not start a second one. */
@@ -113,8 +123,9 @@ export default writeOperation({
     // An append may start a note, unless its hash shows that the caller expects one to be there.
     const mayCreate = mode === "create" || (mode === "append" && !content_hash);
     if (!exists && mayCreate) {
-      const template = daily && await templateText(brain, daily);
-      return template ? createFromTemplate(path, template, content, values) : createPlan(brain, path, content, values);
+      const template = daily && await templateOf(brain, daily);
+      if (template?.text) return createFromTemplate(path, template, content, values);
+      return createPlan(brain, path, content, values);
     }
     if (mode === "create") {
       throw new Problem("already_exists", `${path} already exists.`, "Read it, then append, patch or overwrite.");

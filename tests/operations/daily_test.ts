@@ -44,3 +44,22 @@ Deno.test("in a new brain with no settings, the day's note can be written and fo
   assert.equal(path, "wiki/daily/2026-06-15.md");
   assert.deepEqual((await it.call("search", { query: "plumber" })).hits.map((hit) => hit.path), [path]);
 });
+
+Deno.test("a template that is better protected than the day's note is copied only once confirmed", async () => {
+  await using it = inProcessBrain({
+    ".gitattributes": "wiki/sealed/** filter=cipher\n",
+    "wiki/sealed/Day.md": "Pills taken?\n",
+    "wiki/Mine.md": "---\nprivate: true\n---\nPills taken?\n",
+    "wiki/about.md": "Each day starts from Mine, that is [[Mine]].\n",
+  }, NOW);
+  it.machine.write({ ".git/info/exclude": "wiki/local/\n", "wiki/local/Day.md": "Pills taken?\n" });
+  async function reasonsWith(template: string, frontmatter?: object): Promise<string> {
+    it.machine.write({ [SETTINGS]: JSON.stringify({ template }) });
+    const input = { path: "daily:today", content: "Hi.", frontmatter, dry_run: true };
+    return (await it.call("write_page", input)).reasons.join("\n");
+  }
+  assert.match(await reasonsWith("wiki/sealed/Day"), /no longer encrypted/);
+  assert.match(await reasonsWith("wiki/local/Day"), /wiki\/local\/Day\.md.*git/);
+  assert.match(await reasonsWith("wiki/Mine", { private: false }), /no longer private/);
+  assert.equal(await reasonsWith("wiki/Mine"), "");
+});

@@ -24,6 +24,12 @@ function sourceOf({ path, movedFrom, takenFrom }: Change): string {
   return takenFrom?.path ?? movedFrom ?? path;
 }
 
+/** Whether that file stays as it is, and so keeps its names. */
+function leavesSource({ ingestedFrom, takenFrom }: Change, revisions: Revision[]): boolean {
+  if (ingestedFrom !== undefined) return true;
+  return takenFrom !== undefined && !revisions.some(({ change }) => change.path === takenFrom.path);
+}
+
 function foldersAbove(path: string): string[] {
   const folders: string[] = [];
   for (let folder = parentOf(path); folder; folder = parentOf(folder)) folders.push(folder);
@@ -48,7 +54,7 @@ async function privacyReasons(brain: Brain, revisions: Revision[]): Promise<Reas
   const reasons: Reason[] = [];
   for (const { change, oldNote, sourceNote = oldNote, newNote } of revisions) {
     if (!sourceNote || !newNote) continue;
-    const isCopy = change.ingestedFrom !== undefined;
+    const isCopy = leavesSource(change, revisions);
     if (losesPrivateMark(brain, sourceNote, newNote)) {
       reasons.push(exposes("private", sourceNote.path));
     } else if (!isCopy && isPrivate(sourceNote) && await losesMentionedName(brain, sourceNote, newNote, revisions)) {
@@ -71,7 +77,7 @@ async function policyReasons(brain: Brain, revisions: Revision[]): Promise<Reaso
     if (!sourceNote || !newNote) continue;
     const original = { ...sourceNote, path: conflictOf(sourceNote.path) ?? sourceNote.path };
     if (!isExcluded(sourceNote) && !isExcluded(original)) continue;
-    const isCopy = change.ingestedFrom !== undefined;
+    const isCopy = leavesSource(change, revisions);
     if (!isExcluded(newNote)) {
       reasons.push(exposes("excluded", sourceNote.path));
     } else if (!isCopy && await losesMentionedName(brain, sourceNote, newNote, revisions)) {
