@@ -59,7 +59,7 @@ async function templateOf(brain: Brain, daily: DailyNote): Promise<Template | un
   }
   warn(
     "The day's note was started without its template",
-    new Error("The template that Obsidian's settings name is missing."),
+    new Problem("not_found", "The template that Obsidian's settings name is missing.", "Correct the setting."),
   );
   return undefined;
 }

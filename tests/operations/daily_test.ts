@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { warningListeners } from "../../core/base/warn.ts";
 import { inProcessBrain } from "../support/in_process.ts";
 
 const NOW = () => new Date(2026, 5, 15, 9, 30);
@@ -62,4 +63,14 @@ Deno.test("a template that is better protected than the day's note is copied onl
   assert.match(await reasonsWith("wiki/local/Day"), /wiki\/local\/Day\.md.*git/);
   assert.match(await reasonsWith("wiki/Mine", { private: false }), /no longer private/);
   assert.equal(await reasonsWith("wiki/Mine"), "");
+});
+
+Deno.test("a missing template is a plain warning, and no unexpected failure", async () => {
+  await using it = inProcessBrain({ [SETTINGS]: JSON.stringify({ template: "wiki/Gone" }) }, NOW);
+  const warnings: string[] = [];
+  const listen = (warning: string): void => void warnings.push(warning);
+  warningListeners.add(listen);
+  await append(it, "Hello.");
+  warningListeners.delete(listen);
+  assert.match(warnings[0], /without its template: The template/);
 });
