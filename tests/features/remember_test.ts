@@ -53,6 +53,19 @@ Deno.test("`skip` withdraws only what its own writer has just saved, and never t
   assert.deepEqual(await current(it), [OLD.content, NEW.content]);
 });
 
+Deno.test("a memory is not settled into a note that has ended", async () => {
+  await using it = inProcessBrain({ "memory/facts/freeze.md": "---\nexpires_at: 2020-01-01\n---\nDeploys wait.\n" });
+  const old = await it.call("remember", OLD);
+  await it.call("remember", { ...NEW, resolution: `supersede:${old.id}` });
+  const content = "Packages come by bun.";
+  await it.call("remember", { content });
+  for (const resolution of [`update:${old.id}`, `skip:${old.id}`, "update:freeze"]) {
+    assert.match(JSON.stringify(await it.call("remember", { content, resolution })), /no longer holds/);
+  }
+  await it.call("remember", { content: "Deploys wait again.", expires_at: "2099-01-01", resolution: "update:freeze" });
+  assert.deepEqual(await current(it), ["Deploys wait again.", content, NEW.content]);
+});
+
 Deno.test("related is empty when nothing is close, and never shows outside text", async () => {
   await using it = inProcessBrain({
     "memory/facts/kettle.md": "The kettle in the kitchen is slow.\n",

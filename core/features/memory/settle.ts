@@ -4,7 +4,7 @@ import { Problem } from "../../base/problem.ts";
 import { commitLine } from "../../change/edit/editing.ts";
 import { wikilinkTo } from "../../change/edit/linking.ts";
 import { edit, type Plan } from "../../change/plan.ts";
-import { editFrontmatter } from "../../formats/notes/mod.ts";
+import { editFrontmatter, validityOn } from "../../formats/notes/mod.ts";
 import { kindOf } from "../../formats/paths/layout.ts";
 import { loadNote, requireOnePath } from "../../store/brain/find_note.ts";
 import type { MemoryRow, NoteRow } from "../../store/index/mod.ts";
@@ -109,6 +109,16 @@ async function requireRow({ brain, index }: Remembering, reference: string): Pro
   );
 }
 
+/** Recall gives no note that has ended, so a memory that went into one would be lost. A call may give it a new end. */
+function requireUnended({ brain, draft }: Remembering, target: NoteRow): void {
+  const { valid_until, expires_at } = draft.properties;
+  const { path, supersededBy } = target;
+  const getsNewEnd = !supersededBy && (valid_until ?? expires_at) !== undefined;
+  if (validityOn(target, brain.today()) !== "expired" || getsNewEnd) return;
+  const next = supersededBy ? `Name ${supersededBy}, which superseded it, or give` : "Give";
+  throw new Problem("invalid_argument", `${path} no longer holds.`, `${next} the resolution create.`);
+}
+
 /** What the call leaves out, a replacement takes from the note that it replaces. */
 function inheriting(remembering: Remembering, memory: Memory, old: NoteRow): Remembering {
   const { draft } = remembering;
@@ -131,8 +141,9 @@ export async function settle(remembering: Remembering, memory: Memory, resolutio
   if (reference === undefined) return skip(remembering, undefined);
 
   const target = await requireRow(remembering, reference);
-  if (answer === "skip") return skip(remembering, target);
   if (answer === "supersede") return supersede(remembering, target, inheriting(remembering, memory, target));
+  requireUnended(remembering, target);
+  if (answer === "skip") return skip(remembering, target);
   const plan = update(loadNote(brain, target.path), draft);
   const copy = savedCopy(remembering, target);
   return copy ? withoutCopy(remembering, plan, copy, target.path) : plan;
