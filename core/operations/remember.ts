@@ -43,7 +43,7 @@ function render(result: Remembered & WriteReceipt, style: Style): string {
   }
   if (shown.length === 0) return `Remembered in ${place}`;
   const advice =
-    "If it corrects, adds to or repeats one, run it again with --resolution supersede:ID, update:ID or skip.";
+    "If it corrects, adds to or repeats one, run it again with --resolution supersede:ID, update:ID (whole text) or skip.";
   return [`Remembered in ${place}`, "Related:", ...shown, advice].join("\n");
 }
 

@@ -66,6 +66,17 @@ Deno.test("a memory is not settled into a note that has ended", async () => {
   assert.deepEqual(await current(it), ["Deploys wait again.", content, NEW.content]);
 });
 
+Deno.test("an update with the whole text withdraws the part that the first call saved", async () => {
+  await using it = inProcessBrain();
+  const old = await it.call("remember", OLD);
+  const part = "Install dependencies offline on the train.";
+  const first = await it.call("remember", { ...OLD, content: part });
+  const content = `${OLD.content} ${part}`;
+  await it.call("remember", { ...OLD, content, resolution: `update:${old.id}` });
+  assert.deepEqual(await current(it), [content]);
+  assert.match(first.next_step, /update:<id> with the whole text/);
+});
+
 Deno.test("related is empty when nothing is close, and never shows outside text", async () => {
   await using it = inProcessBrain({
     "memory/facts/kettle.md": "The kettle in the kitchen is slow.\n",

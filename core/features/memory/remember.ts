@@ -20,7 +20,8 @@ const MAX_CANDIDATES = 5;
 const MAX_NAMESAKES = 20;
 /** How close in meaning a reworded repeat is. */
 const MIN_REWORDED_CLOSENESS = 0.65;
-const RESOLUTIONS = "supersede:<id> if it corrects one, update:<id> if it adds to one, skip if it repeats one";
+const RESOLUTIONS =
+  "supersede:<id> if it corrects one, update:<id> with the whole text if it adds to one, skip if it repeats one";
 
 type Closeness = Map<string, number> | undefined;
 

@@ -10,6 +10,7 @@ import { loadNote, requireOnePath } from "../../store/brain/find_note.ts";
 import type { MemoryRow, NoteRow } from "../../store/index/mod.ts";
 import { canStandIn, isComparable } from "./draft.ts";
 import type { Memory } from "./input.ts";
+import { likeness } from "./likeness.ts";
 import {
   create,
   newProperties,
@@ -40,6 +41,15 @@ function mayWithdraw({ brain, caller, index }: Remembering, copy: MemoryRow): bo
   if (!copy.id || copy.origin !== author || copy.editedBy || copy.pinned) return false;
   const isNew = brain.now().getTime() - decodeTime(copy.id) < WITHDRAWAL_MS;
   return isNew && index.backlinks(copy.path, 1).total === 0 && index.supersededBy(copy.path).length === 0;
+}
+
+/** An update gives the whole text, of which the first call may have saved only the new part. */
+function absorbedCopy(remembering: Remembering, target: NoteRow): MemoryRow | undefined {
+  const { brain, index, draft } = remembering;
+  const parts = memoriesLike(index, draft, brain.today()).filter((row) =>
+    row.path !== target.path && isComparable(row, draft) && likeness(draft.body, row.body) === "extends"
+  );
+  return parts.sort((a, b) => b.modifiedMs - a.modifiedMs).find((row) => mayWithdraw(remembering, row));
 }
 
 /** Adds to a plan that the copy gives way to `kept`: a new one is withdrawn, and any other is superseded. */
@@ -145,6 +155,6 @@ export async function settle(remembering: Remembering, memory: Memory, resolutio
   requireUnended(remembering, target);
   if (answer === "skip") return skip(remembering, target);
   const plan = update(loadNote(brain, target.path), draft);
-  const copy = savedCopy(remembering, target);
+  const copy = savedCopy(remembering, target) ?? absorbedCopy(remembering, target);
   return copy ? withoutCopy(remembering, plan, copy, target.path) : plan;
 }
