@@ -77,6 +77,20 @@ Deno.test("an update with the whole text withdraws the part that the first call 
   assert.match(first.next_step, /update:<id> with the whole text/);
 });
 
+Deno.test("an update adds to the user's page on an entity, and keeps what it said", async () => {
+  const path = "wiki/people/Vera.md";
+  await using it = inProcessBrain({ [path]: "Known for years.\n\nLives in Oslo.\n" });
+  const memory = { content: "Vera likes jazz.", type: "entity", title: "Vera" };
+  assert.equal((await it.call("remember", memory)).related[0].path, path);
+  for (const changed of [true, false]) {
+    assert.partialDeepStrictEqual(await it.call("remember", { ...memory, resolution: `update:${path}` }), { changed });
+    assert.match(it.machine.read(path), /---\nKnown for years.\n\nLives in Oslo.\n\nVera likes jazz.\n$/);
+  }
+  const content = "Known for years.\n\nLives in Bergen.\n\nVera likes jazz.\n";
+  await it.call("remember", { content, resolution: `update:${path}` });
+  assert.ok(it.machine.read(path).endsWith(`---\n${content}`));
+});
+
 Deno.test("related is empty when nothing is close, and never shows outside text", async () => {
   await using it = inProcessBrain({
     "memory/facts/kettle.md": "The kettle in the kitchen is slow.\n",

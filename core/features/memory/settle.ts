@@ -4,8 +4,8 @@ import { Problem } from "../../base/problem.ts";
 import { commitLine } from "../../change/edit/editing.ts";
 import { wikilinkTo } from "../../change/edit/linking.ts";
 import { edit, type Plan } from "../../change/plan.ts";
-import { editFrontmatter, validityOn } from "../../formats/notes/mod.ts";
-import { kindOf } from "../../formats/paths/layout.ts";
+import { editFrontmatter, type Note, validityOn } from "../../formats/notes/mod.ts";
+import { isMemory, kindOf } from "../../formats/paths/layout.ts";
 import { loadNote, requireOnePath } from "../../store/brain/find_note.ts";
 import type { MemoryRow, NoteRow } from "../../store/index/mod.ts";
 import { canStandIn, isComparable } from "./draft.ts";
@@ -141,6 +141,15 @@ function inheriting(remembering: Remembering, memory: Memory, old: NoteRow): Rem
   };
 }
 
+/** A memory says one thing, which an update replaces. A page says many, so what is no rewrite of it is added to it. */
+function updatedBody(note: Note, body: string): string {
+  if (isMemory(note)) return body;
+  const page = note.body.replace(/^\s*\n/, "");
+  const standing = likeness(body, page);
+  if (standing === "same") return page;
+  return standing === "different" && page.trim() !== "" ? `${page.trimEnd()}\n\n${body}` : body;
+}
+
 export async function settle(remembering: Remembering, memory: Memory, resolution: string): Promise<Plan<Remembered>> {
   const { brain, draft } = remembering;
   const [answer, reference] = resolution.split(/:(.*)/s);
@@ -154,7 +163,8 @@ export async function settle(remembering: Remembering, memory: Memory, resolutio
   if (answer === "supersede") return supersede(remembering, target, inheriting(remembering, memory, target));
   requireUnended(remembering, target);
   if (answer === "skip") return skip(remembering, target);
-  const plan = update(loadNote(brain, target.path), draft);
+  const file = loadNote(brain, target.path);
+  const plan = update(file, { ...draft, body: updatedBody(file.note, draft.body) });
   const copy = savedCopy(remembering, target) ?? absorbedCopy(remembering, target);
   return copy ? withoutCopy(remembering, plan, copy, target.path) : plan;
 }
