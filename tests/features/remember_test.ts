@@ -136,6 +136,18 @@ Deno.test("a plain repeat renews the date once a day and keeps the author, and o
   assert.equal(mergeValue("confirmations", 1, 3, 2), 3);
 });
 
+Deno.test("a repeat adds its `when` to the one that the note has", async () => {
+  await using it = inProcessBrain();
+  const save = (when) => it.call("remember", { content: "Ana is allergic to nuts.", when });
+  const { path } = await save(undefined);
+  const decisions = [];
+  for (const when of ["choosing a restaurant", "baking a cake", "Choosing a restaurant", "x".repeat(300)]) {
+    decisions.push((await save(when)).decision);
+  }
+  assert.deepEqual(decisions, ["updated", "updated", "skipped", "skipped"]);
+  assert.equal((await it.call("read", { path })).frontmatter.when, "choosing a restaurant; baking a cake");
+});
+
 Deno.test("an update or a patch leaves no stale title or object, and keeps a title that still holds", async () => {
   await using it = inProcessBrain();
   const properties = async (path) => (await it.call("read", { path })).frontmatter;

@@ -4,7 +4,7 @@ import { TRUST_LEVELS } from "../../formats/notes/types.ts";
 import { MAX_BRANCH_LENGTH } from "./recalled.ts";
 
 const MAX_FILES = 50;
-const MAX_WHEN_LENGTH = 300;
+export const MAX_WHEN_LENGTH = 300;
 
 export const filesField = z.array(z.string().max(500)).max(MAX_FILES).transform((list) =>
   list.filter((path) => path.trim() !== "")

@@ -25,6 +25,7 @@ import { countsAsPinned } from "../../formats/paths/supersession.ts";
 import type { NoteFile } from "../../store/brain/find_note.ts";
 import { dateOf, type NoteIndex, type NoteRow } from "../../store/index/mod.ts";
 import type { Draft } from "./draft.ts";
+import { MAX_WHEN_LENGTH } from "./input.ts";
 import { type RelatedNote, type ShownNote, shownNote } from "./related.ts";
 
 export interface Remembered {
@@ -148,10 +149,21 @@ export function renewal(remembering: Remembering, file: NoteFile): Plan<Remember
   return { ...plan, changes: [{ ...edit(file, text), verbatim: true }], lines: [commitLine("confirm", note)] };
 }
 
+/** The note's `when` with one more occasion. Undefined when it has that one, or no room for another. */
+function withOccasion({ frontmatter }: Note, occasion: string): string | undefined {
+  const present = stringsOf(propertyOf(frontmatter, "when")).join("; ");
+  if (foldName(occasion).includes(foldName(present))) return occasion;
+  const joined = `${present}; ${occasion}`;
+  return foldName(present).includes(foldName(occasion)) || joined.length > MAX_WHEN_LENGTH ? undefined : joined;
+}
+
 /** The note says it already. New dates, tags, names or files are still news. */
 export function repeat(remembering: Remembering, file: NoteFile): Plan<Remembered> {
   const properties = newProperties(file.note, remembering.draft.properties);
   for (const key of NO_NEWS_KEYS) if (file.note.fact || !FACT_KEYS.includes(key)) delete properties[key];
+  const when = typeof properties.when === "string" ? withOccasion(file.note, properties.when) : undefined;
+  if (when === undefined) delete properties.when;
+  else properties.when = when;
   if (Object.keys(properties).length === 0) return renewal(remembering, file);
   return {
     changes: [edit(file, editFrontmatter(file.note.text, properties))],
