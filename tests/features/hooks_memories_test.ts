@@ -106,6 +106,20 @@ Deno.test("while another process holds the index, a changed note is left out and
   assert.match(await brain.session("two").prompt(TEA_PROMPT), /degrees$/);
 });
 
+Deno.test("a start does not wait for another process that holds the index", async () => {
+  await using brain = hookedBrain({ [TEA_PATH]: note(TEA) });
+  await sleep(2_200);
+  await brain.session("one").start();
+  using other = new DatabaseSync(`${brain.brain.stateDir}/index.db`);
+  other.exec("BEGIN IMMEDIATE");
+  brain.machine.write({ "wiki/new.md": "Not indexed yet.\n" });
+  const release = setTimeout(() => other.exec("ROLLBACK"), 5_000);
+  const text = await brain.session("two").start();
+  clearTimeout(release);
+  assert.ok(other.isTransaction);
+  assert.match(text, /kettle/);
+});
+
 Deno.test("a file brings its memories, by each client's way of naming it", async () => {
   await using brain = hookedBrain({ [TEA_PATH]: note(TEA, { files: ["src/*.ts"], scope: "project:shop" }) });
   const path = `${brain.project}/src/cart.ts`;

@@ -22,7 +22,9 @@ function hasFewFiles(root: string): boolean {
 export async function indexForHook(brain: Brain, thorough: boolean): Promise<NoteIndex> {
   const index = brain.indexAsItStands();
   const isWhole = index.revision() !== undefined;
-  const refreshesAll = isWhole ? thorough && index.count({}) <= MAX_NOTES_TO_COMPARE : hasFewFiles(brain.root);
+  const refreshesAll = isWhole
+    ? thorough && index.count({}) <= MAX_NOTES_TO_COMPARE && await index.isFree()
+    : hasFewFiles(brain.root);
   if (refreshesAll) await index.refresh();
   else await index.refreshFolders(MEMORY_FOLDERS, ARCHIVE);
   return index;

@@ -113,6 +113,10 @@ export class IndexStore {
     return { stale: [...stalePaths.keys()], updated };
   }
 
+  isFree(): Promise<boolean> {
+    return this.#unlessLocked((database) => database.transaction("IMMEDIATE", () => {}));
+  }
+
   async rebuild(): Promise<void> {
     await this.#lastRefreshEnded();
     await runWithPauses(this.#withRecovery(() => this.#reset()));

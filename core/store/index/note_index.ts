@@ -40,6 +40,11 @@ export class NoteIndex {
     return this.#store.refreshNotes(paths);
   }
 
+  /** False while another process holds the index, for which `refresh` would wait. */
+  isFree(): Promise<boolean> {
+    return this.#store.isFree();
+  }
+
   /** Changes whenever any process changes the rows. Undefined while there is no whole index to ask. */
   revision(): string | undefined {
     return this.#store.revision();
