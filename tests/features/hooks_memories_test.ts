@@ -150,6 +150,14 @@ Deno.test("a memory that is tied to a file that is gone says so", async () => {
   assert.ok((await brain.session("three").prompt(TEA_PROMPT)).endsWith(TEA));
 });
 
+Deno.test("a file outside the project that is still there is not said to be gone", async () => {
+  await using brain = hookedBrain();
+  const outside = `${brain.machine.home}/kettle.conf`.replace(/^\w:/, "");
+  Deno.writeTextFileSync(`${brain.machine.home}/kettle.conf`, "");
+  brain.machine.write({ [TEA_PATH]: note(TEA, { files: [outside], scope: "project:shop" }) });
+  assert.match(await brain.session("one").prompt(TEA_PROMPT), /degrees$/);
+});
+
 Deno.test("a client with no event after a compaction gets the start text with its next prompt", async () => {
   await using brain = hookedBrain({ [TEA_PATH]: note(TEA) });
   const copilot = brain.session("one", "copilot");

@@ -39,7 +39,9 @@ export default {
 
   async missing(launch: Launch, root: string, files: string[]): Promise<string[]> {
     const inProject = files.filter((file) => !/^[~!]|(^|\/)\.\.(\/|$)/.test(file));
-    const absent = inProject.filter((file) => !exists(`${root}/${fixedPart(file)}`));
+    // A leading slash stands for the project's top, or begins the whole path of a file outside it.
+    const existsOutside = (file: string): boolean => file.startsWith("/") && exists(`/${fixedPart(file)}`);
+    const absent = inProject.filter((file) => !exists(`${root}/${fixedPart(file)}`) && !existsOutside(file));
     const bareNames = absent.filter((file) => !file.includes("/"));
     return [...absent.filter((file) => file.includes("/")), ...await foundNowhere(bareNames, root, launch)];
   },
