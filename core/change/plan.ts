@@ -23,6 +23,7 @@ export const WARNINGS = {
   similar_name: "Another note's name differs from this one's only in spaces, hyphens or underscores.",
   links_lengthened: "Short links to another note of this name were lengthened, so that they still lead there.",
   links_captured: "Short links in a note that is never rewritten, as in raw/, now lead to the new note.",
+  conflict_links_kept: "A conflict copy is never rewritten, so some links there still name the old path.",
   raw_links_kept: "Links in raw/ are never rewritten, so some there still name the old path.",
   unreadable_links_kept: "A file that is not UTF-8 is never rewritten, so one still names the old path; see `status`.",
   outside_links_kept:

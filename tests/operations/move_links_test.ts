@@ -114,3 +114,10 @@ Deno.test("a new note lengthens the links that it would capture, and an undo sho
   const alike = await call("write_page", { path: "wiki/x/A_b.md", content: "Twin." });
   assert.deepEqual([alike.warnings, alike.similar_names], [["similar_name"], ["wiki/a b.md"]]);
 });
+
+Deno.test("a conflict copy keeps its links, and the reply names it", async () => {
+  const copy = "a.conflicted.1721582925825.md";
+  const files = { "kiln.md": "Hot.\n", "a.md": "[[kiln]]\n", [copy]: "[[kiln]]\n" };
+  const moved = await checkMove(files, "kiln.md", "oven.md", { "a.md": "[[oven]]\n", [copy]: "[[kiln]]\n" });
+  assert.deepEqual([moved.not_relinked, moved.warnings], [[copy], ["conflict_links_kept"]]);
+});

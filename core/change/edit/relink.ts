@@ -24,6 +24,7 @@ function inOtherRepository(root: string, path: string): boolean {
 /** Why a note may not be rewritten, if so. */
 export function reasonToKeep(root: string, path: string, isUtf8: boolean): Warning | undefined {
   if (isInFolder(path, RAW)) return "raw_links_kept";
+  if (conflictOf(path)) return "conflict_links_kept";
   if (!isUtf8) return "unreadable_links_kept";
   if (inOtherRepository(root, path)) return "outside_links_kept";
 }
@@ -36,7 +37,7 @@ export async function relinkOtherNotes(files: Rearrangement, skipped: ReadonlySe
   const warnings = new Set<Warning>();
   const linkingPaths = files.notesToRelink();
   for (const path of linkingPaths) {
-    if (skipped.has(path) || conflictOf(path) || !isMarkdown(path)) continue;
+    if (skipped.has(path) || !isMarkdown(path)) continue;
     const bytes = Deno.readFileSync(`${brain.root}/${path}`);
     const utf8Note = noteIn(path, bytes);
     // A note that is not UTF-8 is decoded with losses, only to see whether it has links to report.
