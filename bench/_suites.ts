@@ -7,6 +7,7 @@ import { installBasicMemory, installNpmPeers } from "./_install.ts";
 import { median, percentile, run, timed, turns } from "./_measure.ts";
 import { madeNotes, madeQueries, readNotes, sentencesOf } from "./_notes.ts";
 import { measurePeer, PEERS } from "./_peers.ts";
+import { queriesSuite } from "./_queries.ts";
 import { memoryRow, printFigures, printTable, RATIO_HEADER, ratioRow } from "./_table.ts";
 import type { Queries } from "./_types.ts";
 
@@ -64,7 +65,7 @@ async function peersSuite(settings: Settings): Promise<void> {
     ratioRow("First index", ours.firstIndexMs, "qmd", qmd.firstIndexMs!, 0.15),
     ratioRow("First index by a server", ours.serverIndexMs, "qmd", qmd.firstIndexMs!),
     ratioRow("Cold CLI search", median(ours.cold), "qmd", median(qmd.cold!), 0.4),
-    ratioRow("Warm search, median", median(ours.warm), "qmd", median(qmd.warm), 0.5),
+    ratioRow("Warm search, median", median(ours.warm), "qmd", median(qmd.warm), 0.35),
     ratioRow("Warm search, p95", percentile(ours.warm, 0.95), "qmd", percentile(qmd.warm, 0.95), 0.5),
     ratioRow("Long query, median", median(ours.long), "qmd", median(qmd.long)),
     ratioRow("Search with a typo", median(ours.typo), "our warm search", median(ours.warm)),
@@ -129,5 +130,9 @@ export const SUITES: Record<string, (settings: Settings) => Promise<void>> = {
   scale: scaleSuite,
   history: ({ scratch }) => historySuite(scratch),
   hooks: async (settings) => hooksSuite(settings.scratch, (await materialFor(settings)).sentences),
+  async queries(settings): Promise<void> {
+    const { sentences, queries } = await materialFor(settings);
+    await queriesSuite(settings.scratch, sentences, queries, MANY_NOTES);
+  },
   backlinks: ({ scratch }) => backlinksSuite(scratch),
 };
