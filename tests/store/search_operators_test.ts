@@ -65,6 +65,9 @@ Deno.test("the result says how the query was read, and which name no note has", 
   assert.deepEqual(vault.ask("tag:recpie").unknownNames, ['No note has the tag "recpie". Did you mean "recipe"?']);
   assert.deepEqual(vault.ask("[ratng:9]").unknownNames, ['No note has the property "ratng". Did you mean "rating"?']);
   assert.deepEqual(vault.ask("tag:recipe").unknownNames, []);
+  assert.deepEqual(vault.ask("path:gardn").unknownNames, ['No note has a path with "gardn". Did you mean "garden"?']);
+  assert.deepEqual(vault.ask("file:garden").unknownNames, ['No note has a file name with "garden".']);
+  assert.deepEqual(vault.ask("path:garden file:soup").unknownNames, []);
 });
 
 const TAGS = ["red", "green", "blue"];

@@ -8,7 +8,7 @@ import { parseQuery, parseWithOperators, periodIn, plainWords } from "./_query.t
 import { rankNotes, type SearchRequest } from "./_ranking.ts";
 import type { HitLink, Ranked } from "./_scored_notes.ts";
 import { type Excerpt, excerpt } from "./_snippet.ts";
-import { likelyName, lowTrustBehind, type UnknownName, unknownNames } from "./unknown_names.ts";
+import { likelyName, lowTrustBehind, type UnknownName, unknownNames, unknownPathPart } from "./unknown_names.ts";
 
 export { terms } from "../index/terms.ts";
 export { OUT_OF_DATE_WEIGHT } from "./_ranking.ts";
@@ -54,6 +54,8 @@ export function search(index: NoteIndex, request: SearchRequest): SearchResult {
   });
   const { hits, corrections, suggestions, phrasesIgnored, terms, datedCount } = found;
   const unknown = unknownNamesIn(index, request, expression);
+  // This reads every path again, so it is done only to explain an empty answer.
+  if (expression && hits.length === 0) unknown.push(...unknownPathPartsIn(index, expression));
   return {
     hits,
     corrections,
@@ -95,6 +97,13 @@ function unknownNamesIn(index: NoteIndex, request: SearchRequest, expression: Ex
   const parts = expression ? wantedParts(expression) : [];
   const filters = [request, ...parts.flatMap((part) => filterOf(part) ?? [])];
   return index.readLists((reader) => filters.flatMap((filter) => unknownNames(reader, filter)));
+}
+
+function unknownPathPartsIn(index: NoteIndex, expression: Expression): UnknownName[] {
+  return wantedParts(expression).flatMap((part) => {
+    if (part.kind !== "field" || (part.field !== "path" && part.field !== "file")) return [];
+    return unknownPathPart(index, part.value, part.field === "file") ?? [];
+  });
 }
 
 /**

@@ -57,6 +57,17 @@ function unknownProperty(reader: ListReader, condition: PropertyCondition): Unkn
     unknown(`has the ${clipField(key)}`, value, reader.valuesOf(key), (name) => ({ where: [[key, name]] }));
 }
 
+function folderNames(reader: ListReader): string[] {
+  return reader.folders().filter(Boolean).map((name) => name.slice(0, -1));
+}
+
+/** For `path:` and `file:`. Undefined when some note has the text there. */
+export function unknownPathPart(index: NoteIndex, part: string, inNameOnly: boolean): UnknownName | undefined {
+  if (index.readText((reader) => reader.withPathPart(part, inNameOnly)).length > 0) return undefined;
+  if (inNameOnly) return unknown("has a file name with", part, []);
+  return unknown("has a path with", part, index.readLists(folderNames));
+}
+
 /** A sentence for each type, tag, folder or property in the filter that no note has. */
 export function unknownNames(
   reader: ListReader,
@@ -72,8 +83,7 @@ export function unknownNames(
     }
   }
   if (folder && !reader.anyPasses({ folder })) {
-    const folders = reader.folders().filter(Boolean).map((name) => name.slice(0, -1));
-    found.push(unknown("lies in", folder, folders.filter((name) => name !== folder)));
+    found.push(unknown("lies in", folder, folderNames(reader).filter((name) => name !== folder)));
   }
   return [...found, ...where.flatMap((condition) => unknownProperty(reader, condition) ?? [])];
 }
