@@ -95,6 +95,19 @@ Deno.test("tasks are rows, soonest due first, and can be filtered and sorted", a
   assert.equal(await verbs({ tasks: "all", where: { text: { contains: "REPORT" } } }), "File");
 });
 
+Deno.test("a slip in a task's field or status says so, with the likely name", async () => {
+  await using it = inProcessBrain(TASKS, NOW);
+  const cases = [
+    [{ where: { stauts: "done" } }, 'No note has the property "stauts". Did you mean "status"?'],
+    [{ sort: "dues" }, 'No note has the property "dues". Did you mean "due"?'],
+    [{ where: { status: "don" } }, `A task's status is one of open, done, cancelled, and never "don".`],
+    [{ where: { status: "Done", text: "nothing" } }, undefined],
+  ];
+  for (const [input, notice] of cases) {
+    assert.equal((await it.call("list", { tasks: "all", ...input })).notice, notice);
+  }
+});
+
 Deno.test("facts takes the id of a note", async () => {
   const id = `01J${"7".padStart(23, "0")}`;
   await using it = inProcessBrain({ "wiki/shop.md": `---\nid: ${id}\ntype: entity\n---\nThe shop.\n` }, NOW);

@@ -2,7 +2,7 @@
 import type { Day } from "../../base/dates.ts";
 import { toList } from "../../base/json.ts";
 import { foldName, propertyOf, wikilinkTarget } from "../../formats/notes/mod.ts";
-import type { TaskStatus } from "../../formats/notes/tasks.ts";
+import { TASK_STATUSES, type TaskStatus } from "../../formats/notes/tasks.ts";
 import {
   comparable,
   fold,
@@ -16,6 +16,7 @@ import {
   type Page,
   type PropertyCondition,
   type SortOrder,
+  TASK_FIELDS,
 } from "../../store/index/mod.ts";
 import { clipField, clippedSummary } from "../../store/search/clipped_summary.ts";
 import { relativePeriod } from "../../store/search/periods.ts";
@@ -142,12 +143,21 @@ export function unknownNamesIn(index: NoteIndex, filter: NoteFilter, keys: strin
   const isProperty = (key: string): boolean => !(ofTasks && isTaskField(key));
   const where = filter.where?.filter(([key]) => isProperty(key));
   const needed = keys.filter((key) => isProperty(key) && !BUILT_IN_KEYS.includes(foldName(key)));
+  const fields = ofTasks ? TASK_FIELDS : [];
   const unknown = index.readLists((reader) => [
-    ...unknownNames(reader, { ...filter, where }),
-    ...needed.flatMap((key) => unknownKey(reader, key) ?? []),
+    ...unknownNames(reader, { ...filter, where }, fields),
+    ...needed.flatMap((key) => unknownKey(reader, key, fields) ?? []),
   ]);
-  const sentences = new Set(unknown.map(({ sentence }) => sentence));
+  const impossible = ofTasks ? filter.where?.flatMap((condition) => impossibleForTask(condition) ?? []) : [];
+  const sentences = new Set([...unknown.map(({ sentence }) => sentence), ...impossible ?? []]);
   return { notice: [...sentences].join(" ") || undefined, notice_from: noticeSources(lowTrustBehind(index, unknown)) };
+}
+
+/** Says why, when a task's field could never have the value. */
+function impossibleForTask([key, value, comparison]: PropertyCondition): string | undefined {
+  if (value === null || comparison || foldName(key) !== "status") return undefined;
+  if (TASK_STATUSES.some((status) => status === comparable(value))) return undefined;
+  return `A task's status is one of ${TASK_STATUSES.join(", ")}, and never "${clipField(value)}".`;
 }
 
 function cellsOf(reader: ListReader, row: NoteRow, keys: string[] | undefined): Cells | undefined {

@@ -15,6 +15,7 @@ const TASK_COLUMNS = new Map([
   ["due", "tasks.due"],
   ["line", "tasks.line"],
 ]);
+export const TASK_FIELDS = [...TASK_COLUMNS.keys()];
 const NOTE_COLUMNS = new Map([["path", "path"], ["title", "title COLLATE NOCASE"]]);
 
 export interface TaskRequest extends Page {

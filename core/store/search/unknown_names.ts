@@ -42,18 +42,20 @@ function unknown(lack: string, typed: string, names: string[], filterFor?: (name
   return offering(names, `In use: ${names.map(clipField).join(", ")}.`);
 }
 
-/** Undefined when some note has the property. */
-export function unknownKey(reader: ListReader, key: string): UnknownName | undefined {
+/** Undefined when some note has the property. `fields` are other names that may have been meant. */
+export function unknownKey(reader: ListReader, key: string, fields: string[] = []): UnknownName | undefined {
   if (reader.hasKey(key)) return undefined;
+  const field = likelyName(key, fields);
+  if (field) return unknown("has the property", key, [field]);
   return unknown("has the property", key, reader.keys(), (name) => ({ where: [[name, null, "not"]] }));
 }
 
-function unknownProperty(reader: ListReader, condition: PropertyCondition): UnknownName | undefined {
+function unknownProperty(reader: ListReader, condition: PropertyCondition, fields: string[]): UnknownName | undefined {
   const [key, value, operator] = condition;
   const isMet = reader.anyPasses({ where: [condition] });
   if (isMet) return undefined;
-  if (value === null || (operator && operator !== "contains")) return unknownKey(reader, key);
-  return unknownKey(reader, key) ??
+  if (value === null || (operator && operator !== "contains")) return unknownKey(reader, key, fields);
+  return unknownKey(reader, key, fields) ??
     unknown(`has the ${clipField(key)}`, value, reader.valuesOf(key), (name) => ({ where: [[key, name]] }));
 }
 
@@ -72,6 +74,7 @@ export function unknownPathPart(index: NoteIndex, part: string, inNameOnly: bool
 export function unknownNames(
   reader: ListReader,
   { types = [], tags = [], folder, where = [] }: NoteFilter,
+  fields: string[] = [],
 ): UnknownName[] {
   const found: UnknownName[] = [];
   for (const type of types) {
@@ -85,7 +88,7 @@ export function unknownNames(
   if (folder && !reader.anyPasses({ folder })) {
     found.push(unknown("lies in", folder, folderNames(reader).filter((name) => name !== folder)));
   }
-  return [...found, ...where.flatMap((condition) => unknownProperty(reader, condition) ?? [])];
+  return [...found, ...where.flatMap((condition) => unknownProperty(reader, condition, fields) ?? [])];
 }
 
 /** A note for each offered name that only low-trust notes have. */
