@@ -108,6 +108,23 @@ Deno.test("a slip in a task's field or status says so, with the likely name", as
   }
 });
 
+Deno.test("a word that names no time is not compared with dates, and the reply says so", async () => {
+  await using it = inProcessBrain({ ...BOOKS, ...TASKS }, NOW);
+  const notice = '"tomorow" is neither a number nor a date.';
+  const inputs = [
+    { tasks: "open", where: { due: { lte: "tomorow" } } },
+    { tasks: "open", where: { due: "tomorow" } },
+    { where: { read: { lte: "tomorow" } } },
+    { where: { rating: { gt: "tomorow" } } },
+  ];
+  for (const input of inputs) {
+    const reply = await it.call("list", input);
+    assert.deepEqual([reply.tasks ?? reply.notes, reply.notice], [[], notice]);
+  }
+  assert.equal(names(await it.call("list", { where: { read: { lt: "2026-04" } }, sort: "path" })), "bc");
+  assert.equal(names(await it.call("list", { where: { author: { gte: "f" } }, sort: "path" })), "ab");
+});
+
 Deno.test("facts takes the id of a note", async () => {
   const id = `01J${"7".padStart(23, "0")}`;
   await using it = inProcessBrain({ "wiki/shop.md": `---\nid: ${id}\ntype: entity\n---\nThe shop.\n` }, NOW);

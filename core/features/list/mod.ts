@@ -22,6 +22,7 @@ import { clipField, clippedSummary } from "../../store/search/clipped_summary.ts
 import { relativePeriod } from "../../store/search/periods.ts";
 import {
   lowTrustBehind,
+  notComparable,
   type NoticeSource,
   noticeSources,
   unknownKey,
@@ -155,7 +156,9 @@ export function unknownNamesIn(index: NoteIndex, filter: NoteFilter, keys: strin
 
 /** Says why, when a task's field could never have the value. */
 function impossibleForTask([key, value, comparison]: PropertyCondition): string | undefined {
-  if (value === null || comparison || foldName(key) !== "status") return undefined;
+  if (value === null || comparison === "not" || comparison === "contains") return undefined;
+  if (foldName(key) === "due") return notComparable(value);
+  if (comparison || foldName(key) !== "status") return undefined;
   if (TASK_STATUSES.some((status) => status === comparable(value))) return undefined;
   return `A task's status is one of ${TASK_STATUSES.join(", ")}, and never "${clipField(value)}".`;
 }

@@ -55,5 +55,8 @@ function valueTest(key: string, text: string, operator: PropertyCondition[2]): C
     const sql = `(value, replace(text, 't', ' ')) ${sign} (?, ?) AND ${IS_DAY}`;
     return { sql, values: [value, text.replace("t", " ")] };
   }
-  return { sql: `value ${sign} ? AND ${isDay ? IS_DAY : "value >= ''"}`, values: [value] };
+  if (isDay) return { sql: `value ${sign} ? AND ${IS_DAY}`, values: [value] };
+  // `2026-04` has a place among days. A word has none, though as text it would come after them all.
+  const isText = /^\d/.test(value) ? "value >= ''" : `value >= '' AND NOT ${IS_DAY}`;
+  return { sql: `value ${sign} ? AND ${isText}`, values: [value] };
 }

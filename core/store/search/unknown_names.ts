@@ -50,11 +50,20 @@ export function unknownKey(reader: ListReader, key: string, fields: string[] = [
   return unknown("has the property", key, reader.keys(), (name) => ({ where: [[name, null, "not"]] }));
 }
 
+/** For a comparison that nothing passed. Undefined when the value may be a number or a date. */
+export function notComparable(value: string): string | undefined {
+  return /\d/.test(value) ? undefined : `"${clipField(value)}" is neither a number nor a date.`;
+}
+
 function unknownProperty(reader: ListReader, condition: PropertyCondition, fields: string[]): UnknownName | undefined {
   const [key, value, operator] = condition;
   const isMet = reader.anyPasses({ where: [condition] });
   if (isMet) return undefined;
-  if (value === null || (operator && operator !== "contains")) return unknownKey(reader, key, fields);
+  if (value === null || operator === "not") return unknownKey(reader, key, fields);
+  if (operator && operator !== "contains") {
+    const sentence = notComparable(value);
+    return unknownKey(reader, key, fields) ?? (sentence ? { sentence, offered: [] } : undefined);
+  }
   return unknownKey(reader, key, fields) ??
     unknown(`has the ${clipField(key)}`, value, reader.valuesOf(key), (name) => ({ where: [[key, name]] }));
 }
