@@ -99,9 +99,9 @@ function parseConditions(conditions: string[], flag: string): Input {
   for (const condition of conditions) {
     const [, key, sign, text] = condition.match(CONDITION) ?? [];
     const wanted = key === undefined ? parsePairs([condition], flag) : {
-      [key.trim()]: { [COMPARISON_SIGNS[sign]]: parseValue(text.trim()) },
+      [key]: { [COMPARISON_SIGNS[sign]]: parseValue(text.trim()) },
     };
-    for (const [name, value] of Object.entries(wanted)) byKey.getOrInsert(name, []).push(value);
+    for (const [name, value] of Object.entries(wanted)) byKey.getOrInsert(name.trim(), []).push(value);
   }
   return Object.fromEntries([...byKey].map(([key, values]) => [key, values.length === 1 ? values[0] : values]));
 }

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { estimateTokens } from "../../core/base/token_budget.ts";
 import { managed } from "../support/index.ts";
 import { tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
+import { transcript } from "../support/transcript.ts";
 
 const pathsOf = (notes) => notes.map(({ path }) => path);
 const fact = (object, more) => managed({ type: "fact", subject: "[[shop]]", predicate: "hosted_on", object, ...more });
@@ -115,4 +117,19 @@ Deno.test("reindex and eval", async () => {
     /^Line 2 .*expected/,
   );
   assert.equal((await machine.json(["eval", "none.jsonl"])).error.code, "not_found");
+});
+
+Deno.test(needs("terminal", "--where takes each sign, with or without spaces round it"), async () => {
+  await using machine = await tempBrain({ "a.md": managed({ rating: 7 }), "b.md": managed({ rating: 10 }) });
+  await transcript(
+    machine,
+    `
+    $ cabecao list --where 'rating = 7' --properties rating
+    note  rating
+    a.md  7
+    $ cabecao list --where 'rating != 7' --where 'rating>6' --where 'rating<=10' --where rating~1 --properties rating
+    note  rating
+    b.md  10
+  `,
+  );
 });
