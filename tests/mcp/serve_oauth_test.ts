@@ -102,7 +102,10 @@ Deno.test("codes and tokens", async (t) => {
     const confidential = await registerApp(origin, { token_endpoint_auth_method: "client_secret_post" });
     const code = await confidential.code(ANA, { scope: "anything" });
     assert.equal(errorOf(await confidential.redeem(code, { client_secret: "" })), "400 invalid_client");
-    assert.equal((await confidential.redeem(code)).status, 200);
+    const { access_token } = (await confidential.redeem(code)).json;
+    const form = { client_id: confidential.client_id, token: access_token };
+    assert.equal(errorOf(await send(`${origin}/revoke`, { form })), "400 invalid_client");
+    assert.equal(await statusWith(origin, access_token), 200);
   });
 
   await t.step("a token asked for one brain opens no other, and none is given for another server", async () => {
