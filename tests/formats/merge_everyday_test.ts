@@ -64,6 +64,32 @@ Deno.test("one memory, or one day's note, made on both machines becomes one note
   }
 });
 
+Deno.test("two values of the user's own are a conflict, though their key resembles a stamp or provenance", () => {
+  const changed = [
+    ["edited_by", "Ann", "Bob", "Cy"],
+    ["edited_by", "", "agent:a", "Cy"],
+    ["trust", "7/10", "8/10", "2/10"],
+    ["updated", "nothing", "the prices", "the map"],
+    ["confirmed", "no", "by Ann", "by Bob"],
+    ["confirmations", "none", "from Ann", "from Bob"],
+    ...["next_update", "update_due", "credited", "exchanged"].map((key) => [
+      key,
+      "2025-01-01",
+      "2025-02-01",
+      "2025-03-01",
+    ]),
+  ];
+  for (const [key, ...values] of changed) {
+    const [base, ours, theirs] = values.map((value) => note(`${key}: ${value}`));
+    assert.equal(merge(base, ours, theirs), undefined, key);
+  }
+  for (const key of ["creatine", "recreation", "created_by", "origin", "approved_by"]) {
+    assert.equal(merge(undefined, note(`${key}: one`), note(`${key}: other`), "2025-01-31.md"), undefined, key);
+  }
+  const stamped = note("updated: 2025-01-01");
+  assert.equal(merge(note("updated: 2024-01-01"), note("updated:"), stamped), stamped);
+});
+
 Deno.test("whatever two machines add to a note, no line is lost or reordered", () => {
   const shapes = fc.constantFrom("- ", "  - ", "", "## ", "| ", "\n");
   const additions = fc.array(fc.tuple(fc.nat(5), shapes), { maxLength: 6 });

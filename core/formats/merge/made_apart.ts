@@ -1,10 +1,11 @@
 // Two notes that were created under one name on two machines. Usually they are unrelated, and both must be kept.
 import { normalizeText } from "../../base/text.ts";
 import { type Note, parseDay } from "../notes/mod.ts";
+import { isProvenanceValue } from "../notes/provenance_keys.ts";
 import { isFence } from "./additions.ts";
 import { hunksBetween, splitLines, withoutLineEnding } from "./lines.ts";
 import { CLASH, mergeValue } from "./note.ts";
-import { isLater } from "./stamps.ts";
+import { isLater, isTime } from "./stamps.ts";
 
 /** A date in digits, perhaps as folders or with its weekday: `2025_01_31.md`, `2025/01/31.md`, `31-01-2025 Fri.md`. */
 const DAY_IN_DIGITS =
@@ -49,7 +50,8 @@ export function sharedOutline(ours: Note, theirs: Note): string {
 export function mergeValueMadeApart(key: string, base: unknown, ours: unknown, theirs: unknown): unknown {
   const merged = mergeValue(key, base, ours, theirs);
   if (merged !== CLASH) return merged;
-  if (["id", "uid", "uuid", "origin", "approved_by"].includes(key)) return theirs;
-  if (!CREATION_STAMP.test(key)) return CLASH;
+  const values = [String(ours), String(theirs)];
+  if (["id", "uid", "uuid"].includes(key) || values.every((value) => isProvenanceValue(key, value))) return theirs;
+  if (!CREATION_STAMP.test(key) || !values.every(isTime)) return CLASH;
   return isLater(String(ours), String(theirs)) ? theirs : ours;
 }

@@ -11,9 +11,9 @@ import {
   parseNote,
   TRUST_LEVELS,
 } from "../notes/mod.ts";
-import { STAND_IN_PREFIX, usualKey } from "../notes/provenance_keys.ts";
+import { isProvenanceValue, STAND_IN_PREFIX, usualKey } from "../notes/provenance_keys.ts";
 import { mergeLines, type Settler } from "./lines.ts";
-import { areStamps, isLater } from "./stamps.ts";
+import { areStamps, isLater, isTime } from "./stamps.ts";
 
 export const CLASH = Symbol("clash");
 
@@ -51,9 +51,13 @@ export function mergeValue(key: string, base: unknown, ours: unknown, theirs: un
   if (sameValue(base, ours)) return theirs;
   if (ours === undefined || theirs === undefined) return ours ?? theirs;
   if (Array.isArray(ours) || Array.isArray(theirs)) return mergeLists(base, ours, theirs);
-  const isStamp = LATEST_WINS.includes(key) || areStamps(key, String(ours), String(theirs));
+  // The user may keep text of their own under any of these keys, and then neither value may be dropped.
+  const values = [ours, theirs].filter((value) => value !== null && value !== "").map(String);
+  const isStamp = LATEST_WINS.includes(key) ? values.every(isTime) : areStamps(key, String(ours), String(theirs));
   if (isStamp) return isLater(String(ours), String(theirs)) ? ours : theirs;
-  if (key === "confirmations") return Number(ours) > Number(theirs) ? ours : theirs;
+  const areCounts = key === "confirmations" && values.every((value) => /^\d+$/.test(value));
+  if (areCounts) return Number(ours) > Number(theirs) ? ours : theirs;
+  if (!values.every((value) => isProvenanceValue(key, value))) return CLASH;
   if (key === "trust") return trustRank(ours) < trustRank(theirs) ? ours : theirs;
   // Two agents edited it. Either name is true, and history has both.
   if (key === "edited_by") return ours;

@@ -3,7 +3,9 @@ import { parseDay } from "../notes/mod.ts";
 
 /** A date that the user chose, such as `due`, has no such name. */
 const STAMP_NAME =
-  /modifi|updat|edit(?:ed|[ _-]?(?:date|time))|changed|last[ _-]?(?:mod|edit|change|seen|open|view|visit|access|save|sync)|(?:viewed|opened|accessed)|^mtime$|^timestamp$|^confirmed$|^approved_at$|a[ck]?tualiza|aktualisiert|geändert|修改|更新|수정|измен|обновл/i;
+  /modifi|updat|(?<!cr|exp)edit(?:ed|[ _-]?(?:date|time))|(?<!ex)changed|last[ _-]?(?:mod|edit|change|seen|open|view|visit|access|save|sync)|(?:viewed|opened|accessed)|^mtime$|^timestamp$|^confirmed$|^approved_at$|a[ck]?tualiza|aktualisiert|geändert|修改|更新|수정|измен|обновл/i;
+/** A date that lies ahead, such as `next_update`, was chosen too. */
+const PLANNED_NAME = /next|due|until|deadline/i;
 const ZONED_TIME = /:\d\d(\.\d+)? ?(Z|[+-]\d\d:?\d\d)$/;
 const TIME_OF_DAY = /(\d{1,2}):(\d\d)(?::(\d\d))?(?:[.,]\d+)? ?([ap]m)?/i;
 /** Seconds or milliseconds since 1970, or a date and time without separators. */
@@ -32,6 +34,10 @@ function sortKey(text: string): string | undefined {
   return day && `${day} ${String(secondsIntoDay(text)).padStart(5, "0")} ${text}`;
 }
 
+export function isTime(text: string): boolean {
+  return sortKey(text) !== undefined;
+}
+
 export function isLater(one: string, other: string): boolean {
   const oneInstant = instantOf(one);
   const otherInstant = instantOf(other);
@@ -41,7 +47,7 @@ export function isLater(one: string, other: string): boolean {
 
 /** Whether both values are times, under a name that says when a note was last touched. */
 export function areStamps(name: string, one: string, other: string): boolean {
-  return STAMP_NAME.test(name) && sortKey(one) !== undefined && sortKey(other) !== undefined;
+  return STAMP_NAME.test(name) && !PLANNED_NAME.test(name) && isTime(one) && isTime(other);
 }
 
 /** The later of two lines of text that each hold the same stamp. */

@@ -17,28 +17,31 @@ export function usualKey(key: string): string {
   return key.toLowerCase().slice(isStandInKey(key) ? STAND_IN_PREFIX.length : 0);
 }
 
-function textAt(frontmatter: Frontmatter, key: string): string {
-  return textOf(propertyOf(frontmatter, key))?.toLowerCase() ?? "";
+/** Whether cabecao could have written this value under a provenance key that holds a name or a level. */
+export function isProvenanceValue(key: string, value: unknown): boolean {
+  const text = textOf(value)?.toLowerCase() ?? "";
+  if (key === "trust") return TRUST_LEVELS.some((level) => level === text);
+  if (key === "approved_by") return ["user", "policy"].includes(text);
+  return (key === "origin" || key === "edited_by") && ORIGIN.test(text);
 }
 
-function hasOurApproval(frontmatter: Frontmatter): boolean {
-  return ["user", "policy"].includes(textAt(frontmatter, "approved_by"));
+function holdsOurValue(frontmatter: Frontmatter, key: string): boolean {
+  return isProvenanceValue(key, propertyOf(frontmatter, key));
 }
 
 /** In a note without an id, cabecao sets `trust` and `influenced_by` only beside one of these. */
 function hasOurMark({ frontmatter, managed }: Properties): boolean {
-  const namesWriter = ["origin", "edited_by"].some((key) => ORIGIN.test(textAt(frontmatter, key)));
-  return managed || namesWriter || hasOurApproval(frontmatter);
+  return managed || ["origin", "edited_by", "approved_by"].some((key) => holdsOurValue(frontmatter, key));
 }
 
 /** Whether the value is the user's own, as when `edited_by` names a book's editor. */
 function isUsersOwn(note: Properties, key: string): boolean {
   const { frontmatter } = note;
   if ((propertyOf(frontmatter, key) ?? "") === "") return false;
-  if (APPROVAL_KEYS.includes(key)) return !hasOurApproval(frontmatter);
+  if (APPROVAL_KEYS.includes(key)) return !holdsOurValue(frontmatter, "approved_by");
   if (key === "influenced_by") return !hasOurMark(note);
-  if (key === "trust") return !hasOurMark(note) || !TRUST_LEVELS.some((level) => level === textAt(frontmatter, key));
-  return !ORIGIN.test(textAt(frontmatter, key));
+  if (key === "trust") return !hasOurMark(note) || !holdsOurValue(frontmatter, key);
+  return !holdsOurValue(frontmatter, key);
 }
 
 /** Once one is in use all are, so that a value of the user's is never taken for ours later. */
