@@ -90,6 +90,13 @@ Deno.test("two values of the user's own are a conflict, though their key resembl
   assert.equal(merge(note("updated: 2024-01-01"), note("updated:"), stamped), stamped);
 });
 
+Deno.test("two new footnotes or definitions of one label are a conflict, since only one would count", () => {
+  assert.equal(merge("A\n", "A\n\n[^1]: Ours\n", "A\n\n[^1]: Theirs\n"), undefined);
+  assert.equal(merge("A\n", "A\n\n[Map]: ours.md\n", "A\n\n[map]: theirs.md\n"), undefined);
+  assert.equal(merge("A\n", "A\n[^a]: Ours\n", "A\n[^b]: Theirs\n"), "A\n[^b]: Theirs\n[^a]: Ours\n");
+  assert.ok(merge("A\n", "A\nOurs\n\n[map]: map.md\n", "A\nTheirs\n\n[map]: map.md\n"));
+});
+
 Deno.test("whatever two machines add to a note, no line is lost or reordered", () => {
   const shapes = fc.constantFrom("- ", "  - ", "", "## ", "| ", "\n");
   const additions = fc.array(fc.tuple(fc.nat(5), shapes), { maxLength: 6 });

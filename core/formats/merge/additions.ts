@@ -6,6 +6,7 @@ const FENCE = /^[\s>]*(?:```|~~~)/;
 /** A blank line, or the empty item that a template leaves to be filled in. */
 const PLACEHOLDER = /^\s*(?:(?:[-*+]|\d+[.)])(?: \[ \])?)?\s*$/;
 const ITEM_OR_ROW = /^(?:(?:[-*+]|\d+[.)]) |\|)/;
+const DEFINITION = /^ {0,3}\[([^\]]+)\]:/;
 
 export function isFence(line: string): boolean {
   return FENCE.test(line);
@@ -48,9 +49,25 @@ function bothAdditions(ours: string[], theirs: string[]): string[] {
   return [...theirs.slice(0, theirEnd), ...ourItems, ...blanksAfter];
 }
 
+/** The lines that define a link or a footnote, by label. */
+function definitionsIn(lines: string[]): Map<string, string> {
+  const definitions = new Map<string, string>();
+  for (const line of lines) {
+    const label = DEFINITION.exec(line)?.[1];
+    if (label) definitions.set(label.toLowerCase(), line);
+  }
+  return definitions;
+}
+
+/** Editors number footnotes in turn, so both sides pick the same label. Joined, one's text would cite the other's. */
+function defineOneLabelApart(ours: string[], theirs: string[]): boolean {
+  const theirDefinitions = definitionsIn(theirs);
+  return [...definitionsIn(ours)].some(([label, line]) => (theirDefinitions.get(label) ?? line) !== line);
+}
+
 /** Keeps what both sides added at one place, and the later of two time stamps. Code is never joined. */
 export function settleEverydayEdits({ above, base, ours, theirs }: Contest): string[] | undefined {
-  if (endsInsideCode(above())) return undefined;
+  if (endsInsideCode(above()) || defineOneLabelApart(ours, theirs)) return undefined;
   if (base.every((line) => PLACEHOLDER.test(line))) return bothAdditions(ours, theirs);
   // Both may have changed the base's lines alike, as by ticking a task or bumping a stamp, and then added their own.
   const changed: string[] = [];
