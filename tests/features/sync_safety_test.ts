@@ -24,8 +24,11 @@ Deno.test("the loss of most notes is pushed only when the user says so, whoever 
   await laptop.sync();
 
   const { head } = laptop;
-  laptop.write(notes("wiki/new", () => ""));
-  assert.match((await laptop.sync("blocked")).message, /12 of 12 notes/);
+  // A failed script leaves a line break, and a crash or a broken copy leaves zeros.
+  for (const remains of ["", "\n", "\0".repeat(20)]) {
+    laptop.write(notes("wiki/new", () => remains));
+    assert.match((await laptop.sync("blocked")).message, /12 of 12 notes/);
+  }
   Deno.removeSync(`${laptop.root}/wiki/new`, { recursive: true });
   await laptop.sync("blocked");
   assert.equal(laptop.head, head);
