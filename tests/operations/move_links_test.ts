@@ -121,3 +121,9 @@ Deno.test("a conflict copy keeps its links, and the reply names it", async () =>
   const moved = await checkMove(files, "kiln.md", "oven.md", { "a.md": "[[oven]]\n", [copy]: "[[kiln]]\n" });
   assert.deepEqual([moved.not_relinked, moved.warnings], [[copy], ["conflict_links_kept"]]);
 });
+
+Deno.test("a link in any TOML string can take an apostrophe", async () => {
+  const note = (one, many) => `+++\nsee = ${one}\nalso = '''${many}'''\n+++\n`;
+  const files = { "kiln.md": "Hot.\n", "a.md": note("'C:\\ [[kiln]]'", "[[kiln]]") };
+  await checkMove(files, "kiln.md", "Ann's.md", { "a.md": note(`"C:\\\\ [[Ann's]]"`, "[[Ann's]]") });
+});

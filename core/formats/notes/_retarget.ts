@@ -50,6 +50,13 @@ function editYamlValue(yamlValue: LinkText, source: string, splices: Splice[]): 
   return needsQuotes ? doubleQuoted(edited) : edited;
 }
 
+/** A literal string has no escapes, so one on a single line takes double quotes to hold an apostrophe. */
+function editTomlLiteral(source: string, splices: Splice[]): string {
+  const edited = applySplices(source, splices);
+  const value = edited.slice(1, -1);
+  return value.includes("'") && !source.startsWith("'''") ? doubleQuoted(value) : edited;
+}
+
 /** Turns splices of links in the frontmatter, which are in order, into splices of the whole values that hold them. */
 function yamlValueSplices(text: string, linkSplices: Splice[]): Splice[] {
   if (linkSplices.length === 0) return [];
@@ -65,7 +72,14 @@ function yamlValueSplices(text: string, linkSplices: Splice[]): Splice[] {
       inside.push({ start: splice.start - start, end: splice.end - start, text: splice.text });
       next++;
     }
-    if (inside.length > 0) splices.push({ start, end, text: editYamlValue(yamlValue, text.slice(start, end), inside) });
+    if (inside.length === 0) continue;
+    const written = text.slice(start, end);
+    const isLiteral = format === "toml" && written[0] === "'";
+    splices.push({
+      start,
+      end,
+      text: isLiteral ? editTomlLiteral(written, inside) : editYamlValue(yamlValue, written, inside),
+    });
   }
   return splices;
 }
