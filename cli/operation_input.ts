@@ -88,7 +88,9 @@ function parseValue(text: string): unknown {
 function parsePairs(pairs: string[], flag: string): Input {
   const entries = pairs.flatMap((pair): [string, unknown][] => {
     const [, key, value] = pair.match(/^([^={][^=]*)=(.*)$/s) ?? [];
-    return key === undefined ? Object.entries(parseObject(pair, flag)) : [[key, parseValue(value)]];
+    if (key !== undefined) return [[key, parseValue(value)]];
+    if (/^\s*[{[]/.test(pair)) return Object.entries(parseObject(pair, flag));
+    throw new Problem("usage", `--${flag} has a name but no value.`, `Write it as --${flag} NAME=VALUE.`);
   });
   return Object.fromEntries(entries);
 }
