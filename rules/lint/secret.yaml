@@ -7,7 +7,7 @@ message:
   - "Possible secret ({{rule}})."
 next:
   - "Give the file another {{in}}, and revoke the secret."
-  - Remove it and revoke it. If it is no secret, add cabecao:allow-secret to the line.
+  - Remove it and revoke it. If it is no secret, add cabecao:allow-secret to the line, or run `cabecao scan --allow`.
 examples:
   pass:
     - files: { a.md: "The token is in the password manager." }

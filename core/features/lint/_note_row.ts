@@ -4,6 +4,7 @@ import {
   conflictOf,
   type Day,
   type Frontmatter,
+  isAmbiguousDay,
   type Note,
   type Validity,
   validityOn,
@@ -65,6 +66,11 @@ export class NoteRow {
   get touched(): Day | undefined {
     const { created, updated, confirmed } = this.parsed;
     return [created, updated, confirmed].filter(Boolean).sort().at(-1);
+  }
+
+  /** The properties whose date could be read with the day or the month first. */
+  get ambiguous_dates(): string[] {
+    return Object.keys(this.fm).filter((key) => isAmbiguousDay(this.fm[key]));
   }
 
   get superseded(): boolean {
@@ -133,6 +139,7 @@ export const NOTE_FIELDS: string[] = [
   "archived",
   "conflict_of",
   "touched",
+  "ambiguous_dates",
   "superseded",
   "valid_until",
   "validity",

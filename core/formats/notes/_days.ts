@@ -75,13 +75,20 @@ function parseDateText(text: string): Day | undefined {
     const [, month, day, year] = nameThenDay;
     return dayOf(year, month, day);
   }
-  const yearLast = YEAR_LAST.exec(text);
-  if (!yearLast) return undefined;
-  const [, first, second, year] = yearLast;
-  const dayFirst = dayOf(year, second, first);
-  const monthFirst = dayOf(year, first, second);
-  const isAmbiguous = dayFirst && monthFirst && dayFirst !== monthFirst;
-  return isAmbiguous ? undefined : dayFirst ?? monthFirst;
+  const readings = readingsWithYearLast(text);
+  return readings.length === 1 ? readings[0] : undefined;
+}
+
+/** The days that it names when read with the day first, and with the month first. */
+function readingsWithYearLast(text: string): Day[] {
+  const [, first, second, year] = YEAR_LAST.exec(text) ?? [];
+  if (!year) return [];
+  return [...new Set([dayOf(year, second, first), dayOf(year, first, second)])].filter((day) => day !== undefined);
+}
+
+export function isAmbiguousDay(value: unknown): boolean {
+  if (typeof value !== "string" || value.length > MAX_DATE_LENGTH) return false;
+  return readingsWithYearLast(datePart(value)).length > 1;
 }
 
 /** The day that a value names, as written, whatever its time zone. `01/02/2024` could be two days, so it is none. */

@@ -1,7 +1,7 @@
 /** Reading and editing Markdown notes. Everything here is pure: text in, text or data out. */
 export * from "./types.ts";
 export { proseOf } from "./_body.ts";
-export { MONTH_NAMES, parseDay, today, validityOn } from "./_days.ts";
+export { isAmbiguousDay, MONTH_NAMES, parseDay, today, validityOn } from "./_days.ts";
 export { appendBlock, editSection, replaceBody } from "./_edit_body.ts";
 export { composeNote, editFrontmatter } from "./_edit_frontmatter.ts";
 export { splitFrontmatter, startsWithFrontmatter } from "./_frontmatter.ts";
