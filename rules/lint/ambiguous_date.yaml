@@ -2,8 +2,8 @@ summary: A property such as 01/02/2024, which could be two days
 severity: info
 select: notes
 where: { live: true }
-assert: { ambiguous_dates: { present: false } }
-message: "The date in {{ambiguous_dates}} could have the day or the month first, so search and list take it for text."
+assert: { two_way_dates: { present: false } }
+message: "The date in {{two_way_dates}} could have the day or the month first, so search and list take it for text."
 next: Write it with the year first, as in 2024-02-01.
 examples:
   pass:

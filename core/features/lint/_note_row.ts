@@ -69,7 +69,7 @@ export class NoteRow {
   }
 
   /** The properties whose date could be read with the day or the month first. */
-  get ambiguous_dates(): string[] {
+  get two_way_dates(): string[] {
     return Object.keys(this.fm).filter((key) => isAmbiguousDay(this.fm[key]));
   }
 
@@ -139,7 +139,7 @@ export const NOTE_FIELDS: string[] = [
   "archived",
   "conflict_of",
   "touched",
-  "ambiguous_dates",
+  "two_way_dates",
   "superseded",
   "valid_until",
   "validity",
