@@ -32,9 +32,12 @@ function reasonOf(error: unknown): string {
   return errorMessage(error).replace(/(\(os error \d+\)).*/s, "$1");
 }
 
+/** The file is held, locked or read-only. Other files can still be written, as they could not on a full disk. */
+export class ReplaceRefused extends Problem {}
+
 function cannotReplace(name: string, error: unknown): Problem {
   if (isHeld(error)) {
-    return new Problem(
+    return new ReplaceRefused(
       "io_failed",
       `${name} cannot be replaced, because another program has it open or it is read-only: ${reasonOf(error)}.`,
       "Close that program or make the file writable, then try again.",
@@ -42,7 +45,7 @@ function cannotReplace(name: string, error: unknown): Problem {
   }
   const isRefused = error instanceof Deno.errors.PermissionDenied || /\(os error 30\)/.test(errorMessage(error));
   if (!isRefused) return toProblem(error);
-  return new Problem(
+  return new ReplaceRefused(
     "io_failed",
     `${name} cannot be replaced, because it or its folder is locked or read-only: ${reasonOf(error)}.`,
     "Make it writable, then try again.",

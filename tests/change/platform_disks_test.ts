@@ -1,9 +1,10 @@
 // Writing on the disks of Windows and macOS: their behaviour at the `disk` interface, and a real exFAT.
 import assert from "node:assert/strict";
 import { disk, replaceFile } from "../../core/base/disk.ts";
-import { decode } from "../../core/base/files.ts";
+import { decode, namesIn } from "../../core/base/files.ts";
+import { warningListeners } from "../../core/base/warn.ts";
 import { readAudit } from "../../core/change/audit/log.ts";
-import { inProcessBrain, USER } from "../support/in_process.ts";
+import { inProcessBrain, interruptedWrite, USER } from "../support/in_process.ts";
 import { Machine } from "../support/machine.ts";
 import { needs } from "../support/needs.ts";
 import { Fleet } from "../support/sync.ts";
@@ -28,6 +29,10 @@ function holding(name: string, isHeld: () => boolean): Disposable {
         throw new Deno.errors.PermissionDenied(`Access is denied. (os error 5): rename '${from}' -> '${to}'`);
       }
       Deno.renameSync(from, to);
+    },
+    remove(path) {
+      if (path.endsWith(name) && isHeld()) throw new Error("It is being used by another process. (os error 32)");
+      Deno.removeSync(path);
     },
   });
 }
@@ -68,6 +73,31 @@ Deno.test("a note that stays held costs that write, names the cause, and blocks 
   assert.match(error.message, /wiki\/tea\.md cannot be replaced, because another program has it open/);
   assert.deepEqual(it.machine.state(), before);
   assert.equal((await it.call("write_page", { path: "wiki/coffee.md", content: "Black" })).changed, true);
+});
+
+Deno.test("a note that is held after a crash blocks no write, and its new text is kept beside it", async () => {
+  await using it = inProcessBrain({ [TEA]: "One\n" });
+  await interruptedWrite(it.brain, () => it.call("write_page", APPEND, USER));
+  using _windows = holding(TEA, () => true);
+  using cleanUp = new DisposableStack();
+  const warnings: string[] = [];
+  const listen = (message: string) => void warnings.push(message);
+  warningListeners.add(listen);
+  cleanUp.defer(() => void warningListeners.delete(listen));
+
+  assert.equal((await it.call("write_page", { path: "wiki/coffee.md", content: "Black" })).changed, true);
+  const [copy] = namesIn(`${it.machine.root}/wiki`).filter((name) => name.startsWith("tea.conflict-"));
+  assert.equal(it.machine.read(TEA), "One\n");
+  assert.match(it.machine.read(`wiki/${copy}`), /One\s+Two/);
+  assert.match(warnings.join("\n"), /wiki\/tea\.md cannot be replaced, because another program has it open/);
+});
+
+Deno.test("a note that is held after a crash in its move stays, and blocks no write", async () => {
+  await using it = inProcessBrain({ [TEA]: "One\n" });
+  await interruptedWrite(it.brain, () => it.call("move", { from: TEA, to: "wiki/chai.md" }, USER));
+  using _windows = holding(TEA, () => true);
+  assert.equal((await it.call("write_page", { path: "wiki/coffee.md", content: "Black" })).changed, true);
+  assert.deepEqual([TEA, "wiki/chai.md"].map((path) => it.machine.read(path)), ["One\n", "One\n"]);
 });
 
 Deno.test("a full audit log that another program holds loses no entry, and no older log", async () => {

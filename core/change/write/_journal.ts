@@ -67,20 +67,23 @@ function syncFoldersOf(root: string, paths: string[]): Promise<void> {
   return inBatches([...foldersOf(paths)], (folder) => syncFolder(`${root}/${folder}`));
 }
 
-/**
- * Brings the work tree up to a commit, removals first. Gives the files that someone saved meanwhile. `placed` is told
- * of each change that is made, which matters when a later one fails.
- */
+interface Placing {
+  /** Is told of each change that is made, which matters when a later one fails. */
+  placed?: Set<FileChange>;
+  placeOne?: typeof placeFile;
+}
+
+/** Brings the work tree up to a commit, removals first. Gives the files that someone saved meanwhile. */
 export async function placeAll(
   brain: Brain,
   changes: FileChange[],
   stage: string,
-  placed: Set<FileChange> = new Set(),
+  { placed, placeOne = placeFile }: Placing = {},
 ): Promise<string[]> {
   const savedMeanwhile: string[] = [];
   async function place(change: FileChange): Promise<void> {
-    const undisturbed = await placeFile(brain, change, `${stage}/${change.path}`);
-    placed.add(change);
+    const undisturbed = await placeOne(brain, change, `${stage}/${change.path}`);
+    placed?.add(change);
     if (!undisturbed) savedMeanwhile.push(change.path);
   }
   await inBatches(changes.filter(({ after }) => !after), place);

@@ -1,5 +1,5 @@
 // Puts one file of a commit into the work tree, without losing what an editor saves there at the same moment.
-import { disk, onceReleased } from "../../base/disk.ts";
+import { disk, onceReleased, ReplaceRefused } from "../../base/disk.ts";
 import {
   encode,
   namesIn,
@@ -191,4 +191,18 @@ export async function placeFile(brain: Brain, change: FileChange, staged: string
   if (!theirs || sameBytes(theirs, after)) return wasClear;
   await keepBothTexts(brain, change, staged, { swapped, theirs });
   return false;
+}
+
+/** The same after a crash, when no caller is left to fail. A file that cannot be replaced stays, with ours beside it. */
+export async function placeOrKeepBeside(brain: Brain, change: FileChange, staged: string): Promise<boolean> {
+  const { path, after } = change;
+  try {
+    return await placeFile(brain, change, staged);
+  } catch (error) {
+    if (!(error instanceof ReplaceRefused)) throw error;
+    if (after && statOf(staged)) await moveToConflictCopy(brain, staged, path);
+    const outcome = after ? "was kept as a conflict copy" : "was not made";
+    if (!brain.hiding.hides(path)) warn(`An interrupted change ${outcome}`, error);
+    return false;
+  }
 }

@@ -154,7 +154,7 @@ export class Transaction implements Disposable {
     this.#unfinished = true;
     const placed = new Set<FileChange>();
     try {
-      const savedMeanwhile = await placeAll(this.brain, this.#altering, this.#stageFolder, placed);
+      const savedMeanwhile = await placeAll(this.brain, this.#altering, this.#stageFolder, { placed });
       await index.install();
       this.#unfinished = false;
       return { commit, savedMeanwhile };

@@ -7,7 +7,7 @@ import type { FileChange } from "../../formats/merge/diff.ts";
 import type { Brain } from "../../store/brain/brain.ts";
 import { GitIndex } from "./_git_index.ts";
 import { journalPaths, type JournalRecord, moveHead, placeAll } from "./_journal.ts";
-import { contentAt } from "./_place.ts";
+import { contentAt, placeOrKeepBeside } from "./_place.ts";
 
 /** The files by which git shows that a command is unfinished. */
 const UNFINISHED_COMMANDS = [
@@ -131,5 +131,5 @@ async function checkOut(brain: Brain, record: JournalRecord, stage: string): Pro
     }
     changes.push({ path, before, after });
   }
-  await placeAll(brain, changes, stage);
+  await placeAll(brain, changes, stage, { placeOne: placeOrKeepBeside });
 }
