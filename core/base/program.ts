@@ -85,9 +85,11 @@ export function treeKiller(child: Deno.ChildProcess): () => void {
   if (HAS_PROCESS_GROUPS) return () => sendSignal(-child.pid, "SIGKILL");
   let hasEnded = false;
   child.status.then(() => hasEnded = true);
+  // By its whole path, since a client may start us without the PATHEXT that finding it takes.
+  const taskkill = `${Deno.env.get("SYSTEMROOT") ?? "C:/Windows"}/System32/taskkill.exe`;
   return () => {
     // Windows soon gives an ended program's id to another.
-    if (!hasEnded) new Deno.Command("taskkill", { args: ["/pid", String(child.pid), "/t", "/f"] }).outputSync();
+    if (!hasEnded) new Deno.Command(taskkill, { args: ["/pid", String(child.pid), "/t", "/f"] }).outputSync();
   };
 }
 
