@@ -7,7 +7,7 @@ export { composeNote, editFrontmatter } from "./_edit_frontmatter.ts";
 export { splitFrontmatter, startsWithFrontmatter } from "./_frontmatter.ts";
 export { wikilinkTarget } from "./_wikilink.ts";
 export { linkKey, normalized, relativePath } from "./_link_keys.ts";
-export { baseName, conflictOf, foldName, isMarkdown, portabilityProblem } from "./names.ts";
+export { baseName, conflictOf, foldName, isMarkdown, portabilityProblem, WINDOWS_DEVICE } from "./names.ts";
 export { decodeNote, parseNote } from "./_parse.ts";
 export { patchText } from "./_patch.ts";
 export { propertyOf, stringsOf } from "./_properties.ts";

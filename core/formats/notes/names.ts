@@ -41,7 +41,7 @@ export function conflictOf(path: string): string | undefined {
   return original === path ? undefined : original;
 }
 
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|$)/i;
+export const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|$)/i;
 /** Joiners and selectors that shape an emoji, or a letter of a script that is spelled with them. */
 const SHAPING = [
   String.raw`(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}]\uFE0F?)\u200D(?=\p{Extended_Pictographic})`,

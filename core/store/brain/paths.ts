@@ -1,7 +1,7 @@
 // Checks a path that a caller names, and finds how the disk spells it.
 import { encode, namesIn, statOf } from "../../base/files.ts";
 import { Problem } from "../../base/problem.ts";
-import { foldName } from "../../formats/notes/mod.ts";
+import { foldName, WINDOWS_DEVICE } from "../../formats/notes/mod.ts";
 import { DOT_CONTROL_FILES } from "../../formats/paths/layout.ts";
 import { isReserved } from "../../formats/paths/reserved.ts";
 
@@ -49,7 +49,7 @@ function otherSpellings(folder: string, name: string): string[] {
 
 /** The system answers a question about any other name with an error. */
 function isPossibleName(name: string): boolean {
-  if (IS_WINDOWS && /[<>:"|?*]/.test(name)) return false;
+  if (IS_WINDOWS && (/[<>:"|?*]/.test(name) || WINDOWS_DEVICE.test(name))) return false;
   return encode(name).length <= MAX_NAME_BYTES;
 }
 
