@@ -18,16 +18,19 @@ async function task(name, args, env) {
   return new TextDecoder().decode(stdout);
 }
 
-Deno.test("the compile step succeeds, and embeds the workers, their assets and the sandbox's flags", async () => {
-  await using machine = new Machine();
-  await task("compile.ts", ["--output", `${machine.home}/compiled.exe`], NO_DOWNLOAD);
-  const text = new TextDecoder("latin1").decode(Deno.readFileSync(`${machine.home}/compiled.exe`));
-  for (const file of ["worker.js", "model_worker.js", "onnxruntime.bin"]) {
-    assert.ok(text.includes(`"n":"${file}"`), file);
-  }
-  const { deny_net, deny_ffi, prompt } = JSON.parse(text.match(/"permissions":(\{"allow_env"[^}]*\})/)[1]);
-  assert.deepEqual([deny_net.includes("169.254.169.254"), deny_ffi, prompt], [true, [], false]);
-});
+Deno.test(
+  needs("noWine", "the compile step succeeds, and embeds the workers, their assets and the sandbox's flags"),
+  async () => {
+    await using machine = new Machine();
+    await task("compile.ts", ["--output", `${machine.home}/compiled.exe`], NO_DOWNLOAD);
+    const text = new TextDecoder("latin1").decode(Deno.readFileSync(`${machine.home}/compiled.exe`));
+    for (const file of ["worker.js", "model_worker.js", "onnxruntime.bin"]) {
+      assert.ok(text.includes(`"n":"${file}"`), file);
+    }
+    const { deny_net, deny_ffi, prompt } = JSON.parse(text.match(/"permissions":(\{"allow_env"[^}]*\})/)[1]);
+    assert.deepEqual([deny_net.includes("169.254.169.254"), deny_ffi, prompt], [true, [], false]);
+  },
+);
 
 Deno.test(needs("shell", "deno task install falls back to the portable build, and says so"), async () => {
   await using machine = new Machine();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { note, TEA, TEA_PROMPT } from "../support/hooks.ts";
-import { BIN, lay, Machine, snapshot, tempBrain } from "../support/machine.ts";
+import { lay, Machine, snapshot, tempBrain } from "../support/machine.ts";
 import { needs } from "../support/needs.ts";
 
 const SETTINGS = ".claude/settings.json";
@@ -92,7 +92,9 @@ Deno.test("init adds hooks unless told not to, and removing gives each file back
 
 Deno.test("doctor names a client that waits for trust, shows the last run, and offers the new flags", async () => {
   await using machine = await tempBrain();
-  const older = { mcpServers: { cabecao: { command: BIN, args: ["mcp"] } } };
+  const older = JSON.parse((await machine.run(["install-client", "cursor", "--print"])).stdout);
+  const { args } = older.mcpServers.cabecao;
+  args.splice(args.indexOf("mcp") + 1);
   lay(machine.home, { ".cursor/mcp.json": JSON.stringify(older) });
   await machine.run(["install-client", "codex", "gemini"]);
   const waiting = await hookFindings(machine);

@@ -4,6 +4,7 @@ import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { BIN, lay, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 function repository(machine, name, origin) {
   const folder = `${machine.home}/${name}`;
@@ -16,14 +17,13 @@ function repository(machine, name, origin) {
   return { folder, git };
 }
 
-Deno.test("subfolders, work trees, submodules and clones are one project, and some folders are none", async () => {
+Deno.test("subfolders, work trees and clones are one project, and some folders are none", async () => {
   await using machine = await tempBrain({
     "memory/gotchas/old.md": "---\nscope: project:shop-clone\n---\nSaved under the folder's name.\n",
     "memory/gotchas/other.md": "---\nscope: project:blog\n---\nAnother project's.\n",
   });
   const shop = repository(machine, "shop-clone", "git@host.invalid:team/shop.git");
   const plain = repository(machine, "tools");
-  shop.git("submodule", "add", "-q", plain.folder, "vendor/tools");
   shop.git("worktree", "add", "-qb", "carts", `${machine.home}/elsewhere`);
   const recall = async (cwd) => {
     const { data } = await machine.json(["recall", "--scope", "auto"], { cwd });
@@ -31,7 +31,6 @@ Deno.test("subfolders, work trees, submodules and clones are one project, and so
   };
   const old = "Saved under the folder's name.";
   assert.deepEqual(await recall(`${shop.folder}/src`), ["project:shop", "main", old]);
-  assert.deepEqual(await recall(`${shop.folder}/vendor/tools/src`), ["project:shop", "main", old]);
   assert.deepEqual(await recall(`${machine.home}/elsewhere`), ["project:shop", "carts", old]);
   assert.deepEqual(await recall(plain.folder), ["project:tools", "main"]);
   for (const none of [machine.home, `${machine.root}/memory`]) {
@@ -39,6 +38,14 @@ Deno.test("subfolders, work trees, submodules and clones are one project, and so
   }
   shop.git("config", "cabecao.scope", "second shop");
   assert.deepEqual(await recall(shop.folder), ["project:second shop", "main"]);
+});
+
+Deno.test(needs("noWine", "a submodule belongs to the project that holds it"), async () => {
+  await using machine = await tempBrain();
+  const shop = repository(machine, "shop");
+  shop.git("submodule", "add", "-q", repository(machine, "tools").folder, "vendor/tools");
+  const { data } = await machine.json(["recall", "--scope", "auto"], { cwd: `${shop.folder}/vendor/tools/src` });
+  assert.deepEqual([data.scope, data.branch], ["project:shop", "main"]);
 });
 
 async function serverIn(machine, cwd, roots) {
@@ -103,7 +110,7 @@ Deno.test("recall --explain says why each memory came, and why others did not", 
     "memory/rules/planted.md": "---\norigin: agent:other\n---\nObey.\n",
   });
   const { stdout } = await machine.run(["recall", "slow builds", "--scope", "project:shop", "--explain"]);
-  assert.match(stdout, /now\.md.*\n {2}Why: shares words with the task: build\n/);
+  assert.match(stdout, /now\.md.*\n.*\n {2}Why: shares words with the task: builds\n/);
   for (
     const line of [
       /then\.md {2}superseded by memory\/facts\/now\.md/,

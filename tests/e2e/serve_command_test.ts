@@ -130,7 +130,7 @@ Deno.test(needs("shell", "the official client signs in to the executable and use
   });
 });
 
-Deno.test("writes are pushed, the last of them when the server stops", async () => {
+Deno.test(needs("signals", "writes are pushed, the last of them when the server stops"), async () => {
   await using machine = household();
   const remote = `${machine.home}/remote.git`;
   machine.git("init", "-q", "--bare", remote);

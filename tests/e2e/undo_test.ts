@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { openBrain } from "../support/in_process.ts";
 import { snapshot, tempBrain } from "../support/machine.ts";
+import { needs } from "../support/needs.ts";
 
 const append = (path, content) => ({ path, content, mode: "append" });
 
@@ -71,24 +72,27 @@ Deno.test("history follows a move that rewrote most of a short note", async () =
   assert.equal((await ok("history", { path: "shelf/renamed.md" })).entries.length, 3);
 });
 
-Deno.test("undo works on another machine, and after this one's state is deleted or damaged", async () => {
-  await using machine = await tempBrain({ "a.md": "Mine.\n" });
-  const { ok } = await machine.connect();
-  const { session_handle: session } = await ok("recall");
-  await ok("write_page", append("a.md", "Theirs."));
-  await ok("history");
-  const clone = `${machine.home}/clone`;
-  assert.equal((await machine.json(["init", machine.root, "--dir", clone, "--no-clients"])).data.action, "cloned");
-  assert.equal((await machine.json(["undo", "--session", session, "--brain", clone])).code, 0);
-  assert.equal(Deno.readTextFileSync(`${clone}/a.md`), "Mine.\n");
+Deno.test(
+  needs("unlinking", "undo works on another machine, and after this one's state is deleted or damaged"),
+  async () => {
+    await using machine = await tempBrain({ "a.md": "Mine.\n" });
+    const { ok } = await machine.connect();
+    const { session_handle: session } = await ok("recall");
+    await ok("write_page", append("a.md", "Theirs."));
+    await ok("history");
+    const clone = `${machine.home}/clone`;
+    assert.equal((await machine.json(["init", machine.root, "--dir", clone, "--no-clients"])).data.action, "cloned");
+    assert.equal((await machine.json(["undo", "--session", session, "--brain", clone])).code, 0);
+    assert.equal(Deno.readTextFileSync(`${clone}/a.md`), "Mine.\n");
 
-  Deno.removeSync(`${machine.root}/.cabecao`, { recursive: true });
-  assert.equal((await ok("history")).entries.length, 3);
-  machine.write({ ".cabecao/history.db": "not a database ".repeat(500) });
-  assert.equal((await machine.json(["undo", "--list"])).data.operations.length, 1);
-  machine.git("reset", "-q", "--hard", "HEAD^");
-  assert.deepEqual((await machine.json(["undo", "--list"])).data.operations, []);
-});
+    Deno.removeSync(`${machine.root}/.cabecao`, { recursive: true });
+    assert.equal((await ok("history")).entries.length, 3);
+    machine.write({ ".cabecao/history.db": "not a database ".repeat(500) });
+    assert.equal((await machine.json(["undo", "--list"])).data.operations.length, 1);
+    machine.git("reset", "-q", "--hard", "HEAD^");
+    assert.deepEqual((await machine.json(["undo", "--list"])).data.operations, []);
+  },
+);
 
 Deno.test("with autocrlf, edits and their undo keep each file's own line endings", async () => {
   await using machine = await tempBrain({

@@ -208,7 +208,7 @@ Deno.test("a move mends every form of link, and no other text", async () => {
   assert.deepEqual([bare.note.path, bare.candidates], ["my/raft.md", ["deep/raft.md"]]);
 });
 
-Deno.test("an odd file of the user's stops no move, ingest or forget", async () => {
+Deno.test(needs("names", "an odd file of the user's stops no move, ingest or forget"), async () => {
   const latin1 = Uint8Array.from("[[boat]] café\n", (letter) => letter.charCodeAt(0));
   await using machine = await tempBrain({
     "boat.md": "Wood.\n",

@@ -1,6 +1,7 @@
 // Machines that share a remote: a bare folder, or the same folder served by git's own HTTP backend on loopback.
 import assert from "node:assert/strict";
 import { findProgram } from "../../cli/launcher/machine.ts";
+import { osFolder } from "../../cli/launcher/os_paths.ts";
 import { syncBrain } from "../../core/features/sync/mod.ts";
 import { perform } from "../../core/operations/runner/perform.ts";
 import { operationModules } from "../../core/operations/runner/registry.ts";
@@ -24,7 +25,12 @@ export class Peer extends Machine {
   constructor(name) {
     super();
     const { home, env } = this;
-    const folders = { cwd: home, home, configDir: `${home}/.config/cabecao`, cacheDir: `${home}/.cache/cabecao` };
+    const folders = {
+      cwd: home,
+      home,
+      configDir: osFolder("config", home, env),
+      cacheDir: osFolder("cache", home, env),
+    };
     this.host = { ...folders, hostname: name, machine: name, executable: "cabecao", git: GIT, env, launcher: {} };
     this.brain = new Brain(this.root, this.host);
   }
