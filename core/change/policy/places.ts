@@ -82,6 +82,8 @@ function requirePortable({ path, movedFrom = "" }: Change): void {
 /** Refuses the places that no confirmation opens. */
 export function checkPlace(root: string, config: BrainConfig, change: Change, undoer: Undoer): void {
   const { path, before, after } = change;
+  // First, since Windows answers any question about such a name with an error.
+  if (!undoer && !before && !DOT_CONTROL_FILES.includes(path)) requirePortable(change);
   requireAvailable(root, change, undoer);
   if (foldName(path) === foldName(catalogPath(config) ?? "")) {
     throw invalidPath(path, "is the catalog, which sync writes", "Change the notes instead, then run `sync`.");
@@ -92,5 +94,4 @@ export function checkPlace(root: string, config: BrainConfig, change: Change, un
     throw invalidPath(path, "is a conflict copy", "Edit the note itself, or run `cabecao resolve`.");
   }
   requireNoteFolder(path, config);
-  if (!before && !DOT_CONTROL_FILES.includes(path)) requirePortable(change);
 }
