@@ -1,6 +1,7 @@
 // A move writes no text, yet it can put an agent's words into recall: as a new name, a link or a kind of memory.
 import { foldName, type Note } from "../../formats/notes/mod.ts";
 import { ARCHIVE, isInFolder, isMemory, kindOf, RULES } from "../../formats/paths/layout.ts";
+import type { Brain } from "../../store/brain/brain.ts";
 import { isProvenanceKey } from "./provenance_fields.ts";
 import type { Revision } from "./revision.ts";
 
@@ -21,4 +22,20 @@ export function rewordsMemory({ change, oldNote, newNote }: Revision, isInfluenc
   // Recall gives any note that bears on the task, under its name.
   const mayBeGiven = isMemory(newNote) || (isMove && isInfluenced);
   return mayBeGiven && !wordsOfNames(newNote).isSubsetOf(wordsOfNames(oldNote));
+}
+
+/**
+ * The notes, of low trust or influenced, whose names a link rewrite puts into a memory. Its writer need not have read
+ * them: mending or lengthening a link takes the name from the disk.
+ */
+export async function outsideNamesLinked(brain: Brain, revisions: Revision[]): Promise<string[]> {
+  const reworded = revisions.filter((revision) => rewordsMemory(revision, false));
+  if (reworded.length === 0) return [];
+  const index = await brain.index();
+  const linked = reworded.flatMap(({ change, oldNote, newNote }) => {
+    const known = new Set(oldNote?.links.map(({ target }) => target));
+    const added = newNote?.links.filter(({ target, property }) => property === undefined && !known.has(target)) ?? [];
+    return added.flatMap((link) => index.note(index.resolve(link, change.path) ?? "") ?? []);
+  });
+  return linked.filter(({ trust, influenced }) => trust === "low" || influenced).map(({ path }) => path);
 }

@@ -30,6 +30,7 @@ import { elevatedReasons } from "./_elevation.ts";
 import { followHiddenFiles, hiddenAmong, refuseHidden, withHiddenSection } from "./_hidden.ts";
 import { addProvenance } from "./_provenance.ts";
 import { boundedDiff, receiptFor } from "./_receipt.ts";
+import { outsideNamesLinked } from "./_rewording.ts";
 import { commitChanges } from "./commit.ts";
 import type { Approver } from "./provenance_fields.ts";
 import { type Revision, revisionsOf } from "./revision.ts";
@@ -97,7 +98,8 @@ async function planAndCheck<Result extends object>(
   refuseHidden(brain, plan.changes);
   const revisions = revisionsOf(plan.changes.filter(altersFile));
   checkPlan(brain, caller, scanner, plan, revisions);
-  const influences = influencesOn(brain, caller, request.session);
+  const linked = caller.kind === "agent" && !plan.reverts ? await outsideNamesLinked(brain, revisions) : [];
+  const influences = [...new Set([...influencesOn(brain, caller, request.session), ...linked])];
   const checked: CheckedWrite<Result> = {
     request,
     plan,
