@@ -37,7 +37,7 @@ export class ListReader {
 
     const passes = conditionFor(this.#database, filter);
     const first = (field: string): string =>
-      `(SELECT ${field} FROM properties WHERE properties.n = notes.n AND ${values.sql}
+      `(SELECT ${field} FROM properties WHERE ${ofNote("notes.n", values)}
         ORDER BY +value ${direction}, text ${direction} LIMIT 1) ${direction} NULLS LAST`;
     const sorting = column ? `${column} ${direction}` : `${first("value")}, ${first("text")}`;
     const bound = [...passes.values, ...column ? [] : [...values.values, ...values.values], limit, offset];
@@ -51,7 +51,7 @@ export class ListReader {
     // A note with several values stands at the first.
     const from = `(SELECT n AS holder, value AS sortValue, text AS sortText FROM properties WHERE ${values.sql})
       CROSS JOIN notes ON n = holder WHERE ${passes.sql} AND NOT EXISTS (
-        SELECT 1 FROM properties WHERE properties.n = holder AND ${values.sql}
+        SELECT 1 FROM properties WHERE ${ofNote("holder", values)}
           AND (+value, text) ${direction === "ASC" ? "<" : ">"} (sortValue, sortText))`;
     const bound = [...values.values, ...passes.values, ...values.values];
     const numbers = database.json<number[]>(
@@ -66,7 +66,7 @@ export class ListReader {
 
     const skipped = rows.length > 0 ? offset : database.json<number>(`SELECT count(*) FROM ${from}`, ...bound);
     const lacking = `WHERE ${passes.sql}
-      AND NOT EXISTS (SELECT 1 FROM properties WHERE properties.n = notes.n AND ${values.sql})
+      AND NOT EXISTS (SELECT 1 FROM properties WHERE ${ofNote("notes.n", values)})
       ORDER BY ${NEWEST_FIRST} LIMIT ? OFFSET ?`;
     const rest = [limit - rows.length, offset - skipped];
     return rows.concat(selectRows(database, lacking, ...passes.values, ...values.values, ...rest));
@@ -140,4 +140,9 @@ function sortValues({ where = [] }: NoteFilter, key: string): Condition {
   );
   const tests = [propertyTest([key, null, "not"]), ...ranges.map(propertyTest)];
   return { sql: tests.map(({ sql }) => sql).join(" AND "), values: tests.flatMap(({ values }) => values) };
+}
+
+/** The plus keeps SQLite to the note's own rows. It would otherwise search a range of every note's values for each. */
+function ofNote(number: string, values: Condition): string {
+  return `properties.n = ${number} AND +(${values.sql})`;
 }
