@@ -15,6 +15,8 @@ export function oneLine(text: string, limit = 300): string {
 
 /** Thirty combining marks, with more to come. The last two characters are half-width forms of such marks. */
 const LONG_RUN_OF_MARKS = /[\p{M}\uff9e\uff9f]{30}(?=[\p{M}\uff9e\uff9f])/gu;
+/** Far quicker to look for. No mark comes before U+0300. */
+const LONG_RUN_PAST_LATIN = /[^\0-\u02ff]{30}/;
 const MIN_LENGTH_TO_BREAK_UP = 1_000;
 
 /**
@@ -22,6 +24,7 @@ const MIN_LENGTH_TO_BREAK_UP = 1_000;
  * broken up with a joiner, as in Unicode's stream-safe format.
  */
 export function normalizeText(text: string, form: "NFC" | "NFD" | "NFKC" | "NFKD" = "NFC"): string {
-  const bounded = text.length < MIN_LENGTH_TO_BREAK_UP ? text : text.replace(LONG_RUN_OF_MARKS, "$&\u034f");
+  const mayHaveRun = text.length >= MIN_LENGTH_TO_BREAK_UP && LONG_RUN_PAST_LATIN.test(text);
+  const bounded = mayHaveRun ? text.replace(LONG_RUN_OF_MARKS, "$&\u034f") : text;
   return bounded.normalize(form);
 }

@@ -48,7 +48,8 @@ function collect(value: unknown, findings: Findings): void {
     if (typeof commit === "string" && typeof summary === "string") findings.summaries.set(commit, summary);
   }
   for (const [key, inner] of Object.entries(value)) {
-    if (!OWN_WORDS.has(key)) collect(inner, findings);
+    // The notice is our own, and looking for the file that it names would cost every reply a millisecond.
+    if (!OWN_WORDS.has(key) && key !== "data_notice") collect(inner, findings);
   }
 }
 

@@ -94,7 +94,7 @@ export function scoreText(note: StoredNote, terms: Term[], meanLength: number): 
 function findOccurrences(text: string, terms: Term[]): Occurrence[] {
   const folded = fold(text);
   const found: Occurrence[] = [];
-  const wholes = wordsByPart(text);
+  const wholes = wordsByPart(text, new Set(terms.flatMap(({ forms }) => forms.map(({ word }) => word))));
   terms.forEach(({ forms }, term) => {
     const limit = found.length + MAX_OCCURRENCES;
     const addAll = (whole: string, word: string, weight: number): void => {
@@ -113,11 +113,13 @@ function findOccurrences(text: string, terms: Term[]): Occurrence[] {
   return found.sort((a, b) => a.start - b.start);
 }
 
-/** The camelCase words of a text, folded, under each of their parts. */
-function wordsByPart(text: string): Map<string, Set<string>> {
+/** The camelCase words of a text, folded, under each of their parts that is wanted. */
+function wordsByPart(text: string, wanted: Set<string>): Map<string, Set<string>> {
   const wholes = new Map<string, Set<string>>();
   for (const parts of camelCaseWords(text)) {
-    for (const part of parts) wholes.getOrInsertComputed(part, () => new Set()).add(parts.join(""));
+    for (const part of parts) {
+      if (wanted.has(part)) wholes.getOrInsertComputed(part, () => new Set()).add(parts.join(""));
+    }
   }
   return wholes;
 }
