@@ -31,8 +31,9 @@ export function runtimeFlags({ windows, offline }: { windows: boolean; offline: 
     "--no-lock",
     "--no-prompt",
     "--unstable-worker-options",
-    // V8 otherwise lets garbage take 70 MiB more of a server's memory, for little gain in speed.
-    "--v8-flags=--max-semi-space-size=4,--heap-growing-percent=20",
+    // V8 otherwise lets garbage take 70 MiB more of a server's memory, for little gain in speed. The minimum spares
+    // each start the collections by which it would grow to that size.
+    "--v8-flags=--min-semi-space-size=4,--max-semi-space-size=4,--heap-growing-percent=20",
     "--allow-read",
     "--allow-write",
     "--allow-env",

@@ -15,7 +15,7 @@ import { runWorker } from "./worker_host.ts";
 /** From the runtime's start. It leaves room within two seconds for that start and for the exit, on a busy machine. */
 const TIME_LIMIT_MS = 1_600;
 
-function timeLimit(): Promise<never> {
+function whenOutOfTime(fail: (problem: Problem) => void): void {
   const problem = new Problem(
     "unavailable",
     "It ran out of time, and added nothing.",
@@ -23,7 +23,7 @@ function timeLimit(): Promise<never> {
   );
   // `setTimeout` would take 6 ms to load.
   const signal = AbortSignal.timeout(Math.max(0, Math.round(TIME_LIMIT_MS - performance.now())));
-  return new Promise((_resolve, reject) => signal.addEventListener("abort", () => reject(problem)));
+  signal.addEventListener("abort", () => fail(problem));
 }
 
 /** The command line may be what is wrong, so the client and the brain are picked out of its words. */
@@ -56,7 +56,9 @@ async function run(argv: string[], describe: (invocation: Invocation) => Launch)
   }
   // A hook inherits the user's terminal, but what it prints goes to an agent.
   const launch = describe({ ...invocation, as: invocation.as ?? name });
-  await Promise.race([runWorker("command", launch), timeLimit()]);
+  const outOfTime = Promise.withResolvers<never>();
+  // Setting the timer takes 3 ms, so it is done while the worker loads.
+  await Promise.race([runWorker("command", launch, () => whenOutOfTime(outOfTime.reject)), outOfTime.promise]);
 }
 
 /** Interrupted work is left to the next command, since finishing it may mean waiting for a lock. */

@@ -19,7 +19,11 @@ export async function answerCall(launch: Launch, permissions: Permissions, call:
 }
 
 /** Runs a task in a worker that holds only its profile's permissions, and gives what the worker ends with. */
-export async function runWorker<Name extends Task>(task: Name, launch: Launch): Promise<TaskResults[Name]> {
+export async function runWorker<Name extends Task>(
+  task: Name,
+  launch: Launch,
+  meanwhile?: () => void,
+): Promise<TaskResults[Name]> {
   const permissions = await fillProfile(profiles()[launch.profile], launch);
   const worker = sandboxedWorker(launch.code.worker, launch.code, permissions);
   const send = (message: ToWorker): void => worker.postMessage(message);
@@ -42,6 +46,7 @@ export async function runWorker<Name extends Task>(task: Name, launch: Launch): 
       reject(new Error(event.message));
     };
     send({ task, launch });
+    meanwhile?.();
     // The worker takes about as long to start as this thread takes to list ten thousand files.
     if (launch.scansAhead && task === "command") {
       send({ directoryScan: [...scanDirectories(launch.brain!).filter((listing) => listing !== undefined)] });
