@@ -13,9 +13,7 @@ export function oneLine(text: string, limit = 300): string {
   return line.length > limit ? `${line.slice(0, limit - 1).toWellFormed()}…` : line;
 }
 
-/** Thirty combining marks, with more to come. The last two characters are half-width forms of such marks. */
-const LONG_RUN_OF_MARKS = /[\p{M}\uff9e\uff9f]{30}(?=[\p{M}\uff9e\uff9f])/gu;
-/** Far quicker to look for. No mark comes before U+0300. */
+/** Far quicker to look for than marks, none of which comes before U+0300. */
 const LONG_RUN_PAST_LATIN = /[^\0-\u02ff]{30}/;
 const MIN_LENGTH_TO_BREAK_UP = 1_000;
 
@@ -25,6 +23,7 @@ const MIN_LENGTH_TO_BREAK_UP = 1_000;
  */
 export function normalizeText(text: string, form: "NFC" | "NFD" | "NFKC" | "NFKD" = "NFC"): string {
   const mayHaveRun = text.length >= MIN_LENGTH_TO_BREAK_UP && LONG_RUN_PAST_LATIN.test(text);
-  const bounded = mayHaveRun ? text.replace(LONG_RUN_OF_MARKS, "$&\u034f") : text;
-  return bounded.normalize(form);
+  if (!mayHaveRun) return text.normalize(form);
+  // Thirty combining marks, with more to come. The last two characters are half-width forms of such marks.
+  return text.replace(/[\p{M}\uff9e\uff9f]{30}(?=[\p{M}\uff9e\uff9f])/gu, "$&\u034f").normalize(form);
 }

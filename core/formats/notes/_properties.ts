@@ -56,7 +56,11 @@ const SCHEMA = new Map<string, Expectation>([
   ["trust", oneOf(TRUST_LEVELS)],
   ["scope", matching(/^(?:global$|project:\s*\S)/i, "global or project:<name>")],
   ["origin", matching(ORIGIN, "human, agent:<client> or ingest:<source>")],
-  ["predicate", matching(/^\p{L}[\p{L}\p{M}\p{N}_]*$/u, "in snake_case, such as works_at")],
+  ["predicate", {
+    wanted: "in snake_case, such as works_at",
+    // In a function, since making this pattern would cost every start a millisecond.
+    holds: (value) => /^\p{L}[\p{L}\p{M}\p{N}_]*$/u.test(textOf(value) ?? ""),
+  }],
   ...forKeys(["title", "subject", "object", "edited_by", "approved_by"], matching(/./, "a single value")),
   ...forKeys(["created", "updated", "confirmed", "valid_from", "valid_until", "expires_at", "approved_at"], {
     wanted: "a date that can be read only one way, such as 2026-01-31",
