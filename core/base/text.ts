@@ -13,8 +13,8 @@ export function oneLine(text: string, limit = 300): string {
   return line.length > limit ? `${line.slice(0, limit - 1).toWellFormed()}…` : line;
 }
 
-/** Far quicker to look for than marks, none of which comes before U+0300. */
-const LONG_RUN_PAST_LATIN = /[^\0-\u02ff]{30}/;
+/** Far quicker to look for than marks, none of which comes before U+0300. A plain `{30}` is ten times slower. */
+const LONG_RUN_PAST_LATIN = /[^\0-\u02ff][^\0-\u02ff]{29}/;
 const MIN_LENGTH_TO_BREAK_UP = 1_000;
 
 /**
