@@ -20,7 +20,7 @@ Deno.test("the tool list is strict, annotated and small", async () => {
     assertStrict(inputSchema, name);
     assert.equal(typeof annotations.readOnlyHint, "boolean");
   }
-  assert.ok(JSON.stringify(tools).length < 15_500, `${JSON.stringify(tools).length} characters leave no room for ask`);
+  assert.ok(JSON.stringify(tools).length < 14_500, `${JSON.stringify(tools).length} characters`);
   assert.ok(client.getInstructions().length < 2_000);
 });
 

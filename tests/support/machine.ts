@@ -5,6 +5,7 @@ import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import assert from "node:assert/strict";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { onceReleased } from "../../core/base/disk.ts";
 import { fillPlaceholders } from "../../core/formats/rules/examples.ts";
 
 const WINDOWS = Deno.build.os === "windows";
@@ -179,7 +180,8 @@ export class Machine {
 
   async [Symbol.asyncDispose]() {
     await Promise.all(this.#servers.map((client) => client.close()));
-    Deno.removeSync(this.home, { recursive: true });
+    // On Windows, a server's files stay held for a moment after it has ended.
+    await onceReleased(this.home, () => Deno.removeSync(this.home, { recursive: true }));
   }
 }
 
