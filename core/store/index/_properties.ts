@@ -39,6 +39,11 @@ export function propertyTest([name, wanted, operator]: PropertyCondition): Condi
   return { sql: `key = ? AND ${sql}`, values: [key, ...values], isNegated: operator === "not" };
 }
 
+/** The plus keeps SQLite to the note's own rows. It would otherwise search a range of every note's values for each. */
+export function ofNote(number: string, values: Condition): string {
+  return `properties.n = ${number} AND +(${values.sql})`;
+}
+
 function valueTest(key: string, text: string, operator: PropertyCondition[2]): Condition {
   if (operator === "contains") return { sql: "instr(text, ?)", values: [text] };
   const value = orderedValue(key, text);

@@ -5,7 +5,7 @@ import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
 import type { Database } from "./_database.ts";
 import { sqlBoolean } from "./_note_rows.ts";
 import { rangeUnder } from "./_paths.ts";
-import { type Condition, propertyTest } from "./_properties.ts";
+import { type Condition, ofNote, propertyTest } from "./_properties.ts";
 import type { NoteFilter, NoteRow, NoteSummary } from "./types.ts";
 
 /** Selects a note as one JSON array, for `toRow`. */
@@ -138,7 +138,7 @@ export function conditionFor(database: Database, filter: NoteFilter, use: "all" 
   for (const test of filter.where?.map(propertyTest) ?? []) {
     const not = test.isNegated ? "NOT" : "";
     if (use === "all") add(`notes.n ${not} IN (SELECT n FROM properties WHERE ${test.sql})`, ...test.values);
-    else add(`${not} EXISTS (SELECT 1 FROM properties WHERE properties.n = notes.n AND +${test.sql})`, ...test.values);
+    else add(`${not} EXISTS (SELECT 1 FROM properties WHERE ${ofNote("notes.n", test)})`, ...test.values);
   }
   return { sql: parts.join(" AND "), values };
 }

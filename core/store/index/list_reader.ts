@@ -2,7 +2,7 @@
 import { foldName, parseNote } from "../../formats/notes/mod.ts";
 import type { Frontmatter } from "../../formats/notes/types.ts";
 import type { Database } from "./_database.ts";
-import { type Condition, propertyTest } from "./_properties.ts";
+import { type Condition, ofNote, propertyTest } from "./_properties.ts";
 import { allFolders, conditionFor, selectRows } from "./_rows.ts";
 import { selectTasks, type TaskPage, type TaskRequest } from "./_tasks.ts";
 import type { NoteFilter, NoteRow, Page, SortOrder } from "./types.ts";
@@ -140,9 +140,4 @@ function sortValues({ where = [] }: NoteFilter, key: string): Condition {
   );
   const tests = [propertyTest([key, null, "not"]), ...ranges.map(propertyTest)];
   return { sql: tests.map(({ sql }) => sql).join(" AND "), values: tests.flatMap(({ values }) => values) };
-}
-
-/** The plus keeps SQLite to the note's own rows. It would otherwise search a range of every note's values for each. */
-function ofNote(number: string, values: Condition): string {
-  return `properties.n = ${number} AND +(${values.sql})`;
 }
