@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { LIMITS } from "../../core/base/limits.ts";
+import { PostingsCache } from "../../core/store/index/_postings_cache.ts";
 import { type NoteFilter, NoteIndex, type NoteRow } from "../../core/store/index/mod.ts";
 import { rank } from "../../core/store/search/mod.ts";
 import { DAY, indexed, managed } from "../support/index.ts";
@@ -126,6 +127,30 @@ Deno.test("with nowhere to write, the index works in memory", async () => {
   await index.refresh();
   assert.equal(rank(index, { query: "walrus", limit: 1, day: DAY })[0].row.path, "a.md");
   index.close();
+});
+
+Deno.test("a common word's notes are those of now, whichever process changed the index", async () => {
+  using vault = await indexed(many(300));
+  const holders = () => vault.index.readText((reader) => reader.postings("walrus"));
+  assert.equal(holders(), holders(), "read once while nothing changes");
+  vault.write("own.md", "walrus");
+  await vault.index.refresh();
+  assert.equal(holders().length, 301);
+
+  const other = new NoteIndex(vault.options);
+  Deno.removeSync(`${vault.root}/0.md`);
+  await other.refresh();
+  other.close();
+  assert.equal(holders().length, 300);
+});
+
+Deno.test("the postings kept in memory have a limit, and the word unused for longest goes first", () => {
+  const cache = PostingsCache.of({ changes: () => "none" });
+  const read = [];
+  for (const word of ["a", "b", "a", "c", "a", "b"]) {
+    cache.get(word, () => read.push(word) && new Array(200_000).fill(1));
+  }
+  assert.deepEqual(read, ["a", "b", "c", "b"]);
 });
 
 Deno.test("several processes can build one index at once", async () => {

@@ -32,8 +32,8 @@ const MAX_LOGGED_PATH_LENGTH = 300;
 const LOOKS_LIKE_PATH = /\.md$|^[./]/i;
 
 /** The file being written, and then ever older ones. */
-function logFiles(brain: Brain): string[] {
-  return LOG_NAMES.map((name) => `${brain.stateDir}/${name}`);
+function logFiles({ stateDir }: Brain): string[] {
+  return LOG_NAMES.map((name) => `${stateDir}/${name}`);
 }
 
 /** Who gets each entry besides the file. */

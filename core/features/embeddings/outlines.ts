@@ -14,9 +14,8 @@ export type KeyedPassage = Passage & { key: string };
 export function readPassages(index: NoteIndex, path: string): Promise<KeyedPassage[]> {
   const passages = index.readText((reader) => {
     const row = reader.row(path);
-    const n = reader.numberOf(path);
-    if (!row || n === undefined) return [];
-    return passagesOf(row.title, reader.texts(n).body, reader.headings(n));
+    const stored = reader.bodyAt(path);
+    return row && stored ? passagesOf(row.title, stored.body, stored.headings) : [];
   });
   return Promise.all(passages.map(withKey));
 }

@@ -31,6 +31,7 @@ const COMMON_FIELDS = {
   confirm_token: z.string().optional(),
   dry_run: z.boolean().optional(),
 };
+const COMMON_INPUT = z.object(COMMON_FIELDS);
 
 const MAX_QUOTED_FIELD_LENGTH = 24;
 const MAX_QUOTED_PATH_LENGTH = 60;
@@ -199,7 +200,7 @@ export function readInput(
   }
   return {
     input: validate(operation, operation.input, own),
-    common: validate(operation, z.object(COMMON_FIELDS), common),
+    common: validate(operation, COMMON_INPUT, common),
     ignored,
   };
 }

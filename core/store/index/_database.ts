@@ -180,12 +180,15 @@ export class Database {
   /** Undefined unless this version has filled the tables for this scope. */
   revision(scope: string): string | undefined {
     const generation = this.#generation(signatureFor(scope));
-    if (!generation) return undefined;
     // The late indexes come once the first rows are all in.
-    const sql = `SELECT data_version || ' ' || total_changes() AS changes
-      FROM pragma_data_version, sqlite_schema WHERE name = 'notes_by_age'`;
-    const filled = this.get<{ changes: string }>(sql);
-    return filled && `${generation} ${filled.changes}`;
+    const isFilled = generation && this.get("SELECT 1 FROM sqlite_schema WHERE name = 'notes_by_age'");
+    return isFilled ? `${generation} ${this.changes()}` : undefined;
+  }
+
+  /** Differs once this connection or any other has changed a row. It means nothing to another connection. */
+  changes(): string {
+    const sql = "SELECT data_version || ' ' || total_changes() AS changes FROM pragma_data_version";
+    return this.get<{ changes: string }>(sql)!.changes;
   }
 
   scaleCache(factor: number): void {

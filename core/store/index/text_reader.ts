@@ -3,6 +3,7 @@ import type { Day } from "../../formats/notes/types.ts";
 import { type Database, IS_LONG_WORD } from "./_database.ts";
 import { notesNamed } from "./_facts.ts";
 import type { NoteTexts } from "./_postings.ts";
+import { PostingsCache } from "./_postings_cache.ts";
 import { conditionFor, PACKED_ROW, type PackedRow, selectRows, toRow } from "./_rows.ts";
 import { LinkReader } from "./link_reader.ts";
 import type { NoteFilter, NoteRow } from "./types.ts";
@@ -15,6 +16,11 @@ export interface StoredNote extends NoteTexts {
 /** Offsets are in the body. */
 export type StoredHeading = [level: number, text: string, start: number];
 
+export interface StoredBody {
+  body: string;
+  headings: StoredHeading[];
+}
+
 /** Which date of a note: the day that it is about, its `updated`, or its file's time when it has no other. */
 export type DateKind = "own" | "updated" | "file";
 
@@ -25,6 +31,7 @@ export class TextReader {
   readonly lastNumber: number;
   readonly links: LinkReader;
   readonly #database: Database;
+  #cache?: PostingsCache;
 
   constructor(database: Database) {
     this.#database = database;
@@ -39,8 +46,10 @@ export class TextReader {
   }
 
   /** One number for each note that holds the word, to be unpacked by `postingNote`, `postingLength` and `postingCount`. */
-  postings(word: string): number[] {
-    return this.#database.json("SELECT json_group_array(rowid) FROM postings WHERE postings MATCH ?", `"${word}"`);
+  postings(word: string): readonly number[] {
+    const sql = "SELECT json_group_array(rowid) FROM postings WHERE postings MATCH ?";
+    this.#cache ??= PostingsCache.of(this.#database);
+    return this.#cache.get(word, () => this.#database.json(sql, `"${word}"`));
   }
 
   /** The vocabulary keeps the words of deleted notes until the next rebuild: only `postings` says which are in use. */
@@ -138,7 +147,10 @@ export class TextReader {
     return this.#database.get("SELECT length, names, details, body FROM texts WHERE n = ?", n)!;
   }
 
-  headings(n: number): StoredHeading[] {
-    return this.#database.json("SELECT headings FROM texts WHERE n = ?", n);
+  /** Undefined when no note has that path. */
+  bodyAt(path: string): StoredBody | undefined {
+    const sql = "SELECT body, headings FROM notes JOIN texts USING (n) WHERE path = ?";
+    const row = this.#database.get<{ body: string; headings: string }>(sql, path);
+    return row && { body: row.body, headings: JSON.parse(row.headings) };
   }
 }

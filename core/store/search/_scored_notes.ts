@@ -1,5 +1,5 @@
 import type { NoteFilter, NoteRow, StoredNote, TextReader } from "../index/mod.ts";
-import { scoreText, type TextScore } from "./_scoring.ts";
+import { type TextScore, textScorer } from "./_scoring.ts";
 import type { Term } from "./_terms.ts";
 
 /** The link that brought a hit. */
@@ -28,21 +28,24 @@ export interface Scored extends Ranked {
 export class ScoredNotes {
   readonly #byPath = new Map<string, Scored>();
   readonly #texts = new Map<number, StoredNote>();
+  readonly #score: (note: StoredNote) => TextScore;
 
   /** `allowed` has a 1 for each note that passes the query's operators. */
   constructor(
     private readonly reader: TextReader,
-    private readonly terms: Term[],
+    terms: Term[],
     private readonly filter: NoteFilter,
     private readonly allowed?: Uint8Array,
-  ) {}
+  ) {
+    this.#score = textScorer(terms, reader.meanLength);
+  }
 
   texts(n: number): StoredNote {
     return this.#texts.getOrInsertComputed(n, () => this.reader.texts(n));
   }
 
   add(n: number, row: NoteRow): void {
-    this.#byPath.set(row.path, { n, row, ...scoreText(this.texts(n), this.terms, this.reader.meanLength) });
+    this.#byPath.set(row.path, { n, row, ...this.#score(this.texts(n)) });
   }
 
   /** Adds a note that the first pass left out. Undefined when it does not pass the filter. */

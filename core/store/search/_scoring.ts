@@ -67,12 +67,17 @@ export interface TextScore {
 }
 
 /** The second pass: reads a note's words, and scores the whole, its best passage, and words that stand together. */
-export function scoreText(note: StoredNote, terms: Term[], meanLength: number): TextScore {
-  const inBody = findOccurrences(note.body, terms);
-  const inNames = findOccurrences(note.names, terms);
+export function textScorer(terms: Term[], meanLength: number): (note: StoredNote) => TextScore {
+  const spellings = new Set(terms.flatMap(({ forms }) => forms.map(({ word }) => word)));
+  return (note) => scoreText(note, terms, spellings, meanLength);
+}
+
+function scoreText(note: StoredNote, terms: Term[], spellings: Set<string>, meanLength: number): TextScore {
+  const inBody = findOccurrences(note.body, terms, spellings);
+  const inNames = findOccurrences(note.names, terms, spellings);
   const outsideBody = terms.map(() => 0);
   for (const { term, weight } of inNames) outsideBody[term] += weight * NAME_WEIGHT;
-  for (const { term, weight } of findOccurrences(note.details, terms)) outsideBody[term] += weight;
+  for (const { term, weight } of findOccurrences(note.details, terms, spellings)) outsideBody[term] += weight;
   const counts = [...outsideBody];
   for (const { term, weight } of inBody) counts[term] += weight;
 
@@ -91,10 +96,10 @@ export function scoreText(note: StoredNote, terms: Term[], meanLength: number): 
   };
 }
 
-function findOccurrences(text: string, terms: Term[]): Occurrence[] {
+function findOccurrences(text: string, terms: Term[], spellings: Set<string>): Occurrence[] {
   const folded = fold(text);
   const found: Occurrence[] = [];
-  const wholes = wordsByPart(text, new Set(terms.flatMap(({ forms }) => forms.map(({ word }) => word))));
+  const wholes = wordsByPart(text, spellings);
   terms.forEach(({ forms }, term) => {
     const limit = found.length + MAX_OCCURRENCES;
     const addAll = (whole: string, word: string, weight: number): void => {

@@ -26,7 +26,7 @@ const KATAKANA_OFFSET = 0x60;
 export interface Form {
   word: string;
   weight: number;
-  postings: number[];
+  postings: readonly number[];
   /** A longer word that has the term as a part. */
   isCompound: boolean;
 }

@@ -123,17 +123,14 @@ export function findPhrase(index: NoteIndex, text: string, limit: number): NoteR
 /** Makes a hit of a note that was found by other means, quoting its body from `start`. */
 export function hitFor(index: NoteIndex, row: NoteRow, score: number, start: number): Hit {
   return index.readText((reader) => {
-    const n = reader.numberOf(row.path);
-    const passageStart = n === undefined ? 0 : fold(reader.texts(n).body.slice(0, start)).length;
+    const passageStart = fold(reader.bodyAt(row.path)?.body.slice(0, start) ?? "").length;
     return withExcerpt(reader, { row, score, coverage: 0, passageStart });
   });
 }
 
 function withExcerpt(reader: TextReader, hit: Ranked): Hit {
-  const n = reader.numberOf(hit.row.path);
-  if (n === undefined) return { ...hit, headingPath: [], snippet: "" };
-  const { body } = reader.texts(n);
+  const { body, headings } = reader.bodyAt(hit.row.path) ?? { body: "", headings: [] };
   const linkStart = hit.link?.direction === "in" && hit.link.text ? body.indexOf(hit.link.text) : -1;
   const start = linkStart < 0 ? hit.passageStart : fold(body.slice(0, linkStart)).length;
-  return { ...hit, ...excerpt(body, reader.headings(n), start) };
+  return { ...hit, ...excerpt(body, headings, start) };
 }
