@@ -6,6 +6,9 @@ export interface Style extends Record<"bold" | "dim" | "red" | "green" | "yellow
   columns?: number;
 }
 
+/** For measuring a line before it is coloured. */
+export const PLAIN: Style = { bold: String, dim: String, red: String, green: String, yellow: String, cyan: String };
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? noun : nouns}`;
 }

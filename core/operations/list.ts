@@ -1,14 +1,6 @@
 import * as z from "zod";
 import { formatOf } from "../change/caller.ts";
-import {
-  countValues,
-  type ListedNote,
-  listNotes,
-  type ListNotice,
-  listTasks,
-  unknownNamesIn,
-  withDays,
-} from "../features/list/mod.ts";
+import { countValues, type ListedNote, listNotes, listTasks, noticeOn, withDays } from "../features/list/mod.ts";
 import { day, types } from "../formats/notes/fields.ts";
 import { TASK_STATUSES } from "../formats/notes/tasks.ts";
 import { checkedFolder } from "../store/brain/paths.ts";
@@ -77,27 +69,21 @@ export default operation({
     const limit = unbounded ? input.limit : Math.min(input.limit, MAX_ITEMS_FOR_AGENT);
     const request = { filter, order: sort, properties, limit, offset, today };
     const index = await brain.index();
-    const keys = [sort?.key, count_by, ...properties].filter((key) => key !== undefined);
-    const noticeFor = (total: number): ListNotice => {
-      // Where notes passed, only one of several types can be unknown.
-      const doubted = total === 0 ? filter : { types };
-      return unknownNamesIn(index, doubted, keys, tasks !== undefined);
-    };
 
     if (count_by) {
       const { items, total } = countValues(index, request, count_by);
       const [counts, paging] = page(items, offset, total, unbounded);
-      return { counts, ...paging, ...noticeFor(total) };
+      return { counts, ...paging, ...noticeOn(index, { ...request, properties: [count_by] }, total, false) };
     }
     if (tasks) {
       const { items, total } = listTasks(index, request, tasks);
       const [rows, paging] = page(items, offset, total, unbounded);
-      return { tasks: rows, ...paging, ...noticeFor(total) };
+      return { tasks: rows, ...paging, ...noticeOn(index, request, total, true) };
     }
     const { items, total } = listNotes(index, request);
     const needsOpenings = formatOf(input, caller) === "lines" && properties.length === 0;
     const [notes, paging] = page(needsOpenings ? withOpenings(index, items) : items, offset, total, unbounded);
-    return { notes, ...paging, ...noticeFor(total) };
+    return { notes, ...paging, ...noticeOn(index, request, total, false) };
   },
   lines: listLines,
   render: renderList,

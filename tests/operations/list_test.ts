@@ -34,6 +34,40 @@ Deno.test("where compares numbers and dates as such, however they were saved", a
   assert.match(JSON.stringify(await it.call("list", { where: { rating: { over: 6 } } })), /gt, gte/);
 });
 
+Deno.test("a number equals itself in any spelling, and quoted text only in its own", async () => {
+  await using it = inProcessBrain({
+    "wiki/a.md": book("price: 4.50"),
+    "wiki/b.md": book('price: "4.50"'),
+    "wiki/c.md": book('price: "4.5"'),
+    "wiki/d.md": book("price: [1, 4.5]"),
+  });
+  const priced = async (price) => names(await it.call("list", { folder: "wiki", where: { price }, sort: "path" }));
+  assert.equal(await priced("4.50"), "abd");
+  assert.equal(await priced(4.5), "acd");
+  assert.equal(await priced({ not: "4.50" }), "c");
+});
+
+Deno.test("a date that could be two days is never passed over in silence", async () => {
+  const files = { ...BOOKS, "wiki/books/e.md": book("Read: 03/04/2026\ndate: 3.4.2026\nbought: 25/04/2026") };
+  await using it = inProcessBrain(files, NOW);
+  const cases = [
+    ["list", { where: { read: { gte: "2026-01-01" } } }, "read"],
+    ["list", { where: { read: "2026-04-03" } }, "read"],
+    ["list", { sort: "-read" }, "read"],
+    ["search", { query: "[read:>2026-01-01]" }, "read"],
+    ["search", { query: "book in April" }, "date"],
+    ["list", { where: { read: "03/04/2026" } }, undefined],
+    ["list", { sort: "bought" }, undefined],
+    ["search", { query: "book" }, undefined],
+  ];
+  for (const [tool, input, key] of cases) {
+    const { notice = "" } = await it.call(tool, input);
+    assert.equal(/In 1 note, "(\w+)" could be day or month first/.exec(notice)?.[1], key, JSON.stringify(input));
+  }
+  const refusal = await it.call("list", { where: { read: { gte: "01/02/2026" } } });
+  assert.match(JSON.stringify(refusal), /invalid_argument.*could be day or month first/);
+});
+
 Deno.test("sort goes either way, puts notes without the property last, and pages", async () => {
   await using it = inProcessBrain(BOOKS, NOW);
   const sorted = async (sort, more) => names(await it.call("list", { folder: "wiki/books", sort, ...more }));

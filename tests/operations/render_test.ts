@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { renderHits } from "../../core/operations/shared/render_hits.ts";
 import { renderList } from "../../core/operations/shared/render_list.ts";
 import { renderPassage } from "../../core/operations/shared/render_passage.ts";
 
@@ -12,6 +13,24 @@ Deno.test("a passage marks the query's words, reads links as text, and keeps a m
   const cut = passage(`${"word ".repeat(30)}cafe${" more".repeat(30)}`, 40);
   assert.match(cut, /^ {2}…[a-z ]+<cafe>[a-z ]+…$/);
   assert.ok(cut.length - "<>".length <= 40);
+});
+
+Deno.test("a hit keeps to two lines of the terminal, with its whole path", () => {
+  const hit = {
+    title: "A long title, of the kind that a clipped page has",
+    date: "2026-01-31",
+    path: "clippings/long.md",
+    snippet: "word ".repeat(30),
+    link: { path: "people/Ada.md", direction: "in", relation: "author" },
+    origin: "human",
+    validity: "current",
+  };
+  const lines = (columns) => renderHits({ hits: [hit], related: [] }, { ...STYLE, columns }).split("\n");
+  assert.deepEqual(lines(50), [
+    "A long title, of t…  2026-01-31  clippings/long.md",
+    "  (links to Ada as author) word word word word…",
+  ]);
+  assert.equal(lines(undefined)[0], `${hit.title}  2026-01-31  clippings/long.md`);
 });
 
 Deno.test("a table's columns line up after long paths and wide characters", () => {

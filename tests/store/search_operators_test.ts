@@ -67,7 +67,13 @@ Deno.test("the result says how the query was read, and which name no note has", 
   assert.deepEqual(vault.ask("tag:recipe").unknownNames, []);
   assert.deepEqual(vault.ask("path:gardn").unknownNames, ['No note has a path with "gardn". Did you mean "garden"?']);
   assert.deepEqual(vault.ask("file:garden").unknownNames, ['No note has a file name with "garden".']);
+  assert.match(vault.ask("file:lentl").unknownNames[0], /file name with "lentl"\. Did you mean "Lentil bed"\?$/);
   assert.deepEqual(vault.ask("path:garden file:soup").unknownNames, []);
+});
+
+Deno.test("the name of a low-trust note is not offered as the likely one", async () => {
+  using vault = await indexed({ "raw/walrus.md": "Outside text." });
+  assert.deepEqual(vault.ask("file:walros").unknownNames, ['No note has a file name with "walros".']);
 });
 
 const TAGS = ["red", "green", "blue"];

@@ -18,6 +18,7 @@ import {
   type SortOrder,
   TASK_FIELDS,
 } from "../../store/index/mod.ts";
+import { ambiguousDaySentences, dateKeysOf } from "../../store/search/ambiguous_days.ts";
 import { clipField, clippedSummary } from "../../store/search/clipped_summary.ts";
 import { relativePeriod } from "../../store/search/periods.ts";
 import {
@@ -139,10 +140,14 @@ export function countValues(
   });
 }
 
-/** A sentence for each name in the request that no note has. `keys` are the properties to show, sort or count by. */
-export function unknownNamesIn(index: NoteIndex, filter: NoteFilter, keys: string[], ofTasks: boolean): ListNotice {
+/** A sentence for each name in the request that no note has, and for dates that it passed over. */
+export function noticeOn(index: NoteIndex, request: ListRequest, total: number, ofTasks: boolean): ListNotice {
   const isProperty = (key: string): boolean => !(ofTasks && isTaskField(key));
+  // Where notes passed, only one of several types can be unknown.
+  const filter = total === 0 ? request.filter : { types: request.filter.types };
   const where = filter.where?.filter(([key]) => isProperty(key));
+  const sortKeys = request.order ? [request.order.key] : [];
+  const keys = [...sortKeys, ...request.properties ?? []];
   const needed = keys.filter((key) => isProperty(key) && !BUILT_IN_KEYS.includes(foldName(key)));
   const fields = ofTasks ? TASK_FIELDS : [];
   const unknown = index.readLists((reader) => [
@@ -150,7 +155,9 @@ export function unknownNamesIn(index: NoteIndex, filter: NoteFilter, keys: strin
     ...needed.flatMap((key) => unknownKey(reader, key, fields) ?? []),
   ]);
   const impossible = ofTasks ? filter.where?.flatMap((condition) => impossibleForTask(condition) ?? []) : [];
-  const sentences = new Set([...unknown.map(({ sentence }) => sentence), ...impossible ?? []]);
+  const dateKeys = [...dateKeysOf(request.filter), ...sortKeys].filter(isProperty);
+  const ambiguous = index.readLists((reader) => ambiguousDaySentences(reader, dateKeys));
+  const sentences = new Set([...unknown.map(({ sentence }) => sentence), ...impossible ?? [], ...ambiguous]);
   return { notice: [...sentences].join(" ") || undefined, notice_from: noticeSources(lowTrustBehind(index, unknown)) };
 }
 

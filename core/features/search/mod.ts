@@ -28,7 +28,7 @@ export interface ShownHit extends NoteSummary {
 }
 
 /** The link that brought a hit. `text` is from the note at `path`, and `trust` is that note's. */
-type ShownLink = Omit<HitLink, "text"> & { text?: string };
+export type ShownLink = Omit<HitLink, "text"> & { text?: string };
 
 /** `via` is the hit that leads to it. */
 type RelatedNote = NoteSummary & { via: string };
@@ -78,7 +78,7 @@ function noticeFor(found: SearchResult): string | undefined {
   const words = found.words ? `, searching for "${found.words}"` : "";
   if (operators) sentences.push(`Read as the filter ${operators}${words}.`);
   if (period) sentences.push(periodSentence(period));
-  sentences.push(...found.unknownNames);
+  sentences.push(...found.unknownNames, ...found.ambiguousDays);
   for (const { from, to } of suggestions) sentences.push(`No note has "${from}". Did you mean "${to}"?`);
   for (const { from, to } of corrections) sentences.push(`Corrected "${from}" to "${to}".`);
   if (phrasesIgnored) sentences.push("No note has the quoted words in that order, so they were matched one by one.");

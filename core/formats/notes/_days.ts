@@ -86,8 +86,12 @@ function readingsWithYearLast(text: string): Day[] {
   return [...new Set([dayOf(year, second, first), dayOf(year, first, second)])].filter((day) => day !== undefined);
 }
 
+function mayBeDate(text: string): boolean {
+  return text.length <= MAX_DATE_LENGTH && /\d{4}/.test(text);
+}
+
 export function isAmbiguousDay(value: unknown): boolean {
-  if (typeof value !== "string" || value.length > MAX_DATE_LENGTH) return false;
+  if (typeof value !== "string" || !mayBeDate(value)) return false;
   return readingsWithYearLast(datePart(value)).length > 1;
 }
 
@@ -96,7 +100,7 @@ export function parseDay(value: unknown): Day | undefined {
   if (value instanceof Date) return isNaN(value.getTime()) ? undefined : value.toISOString().slice(0, 10);
   if (typeof value !== "number" && typeof value !== "string") return undefined;
   const text = String(value);
-  if (text.length > MAX_DATE_LENGTH || !/\d{4}/.test(text)) return undefined;
+  if (!mayBeDate(text)) return undefined;
   const seconds = EPOCH.exec(text)?.[1];
   return seconds ? today(new Date(Number(seconds) * 1_000)) : parseDateText(datePart(text));
 }

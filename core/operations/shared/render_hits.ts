@@ -1,30 +1,36 @@
-import type { Style } from "../../base/style.ts";
+import { PLAIN, type Style } from "../../base/style.ts";
 import { noteLine, singleLine, titledText } from "../../features/lines/mod.ts";
-import type { SearchReply, ShownHit } from "../../features/search/mod.ts";
+import type { SearchReply, ShownHit, ShownLink } from "../../features/search/mod.ts";
+import { baseName } from "../../formats/notes/mod.ts";
 import { renderForeignProvenance } from "./render.ts";
-import { renderPassage } from "./render_passage.ts";
+import { cutToFit, renderPassage, widthOf } from "./render_passage.ts";
+
+const GAP = "  ";
+const MIN_TITLE_WIDTH = 12;
 
 /** What a hit says: for one that a link in another note brought, the words around that link. */
 function passageOf({ link, snippet }: ShownHit): string {
   return link?.text ?? snippet;
 }
 
-function linkRemark({ link }: ShownHit): string {
-  if (!link) return "";
-  const remark = `${link.direction === "out" ? "linked from" : "links to"} ${link.path}`;
-  return link.relation ? `${remark} as ${link.relation}` : remark;
+function linkRemark({ direction, relation }: ShownLink, name: string): string {
+  const remark = `${direction === "out" ? "linked from" : "links to"} ${name}`;
+  return relation ? `${remark} as ${relation}` : remark;
+}
+
+/** The title gives way on a narrow terminal. The path never does, since it is there to be copied. */
+function renderHeading(hit: ShownHit, style: Style): string {
+  const details = (style: Style): string =>
+    [style.dim(hit.date), style.cyan(hit.path), renderForeignProvenance(hit, style)].filter(Boolean).join(GAP);
+  const room = (style.columns ?? Infinity) - widthOf(GAP + details(PLAIN));
+  return style.bold(cutToFit(hit.title, Math.max(MIN_TITLE_WIDTH, room))) + GAP + details(style);
 }
 
 function renderHit(hit: ShownHit, words: Set<string>, style: Style): string {
-  const heading = [
-    style.bold(hit.title),
-    style.dim(hit.date),
-    style.cyan(hit.path),
-    hit.link && style.dim(linkRemark(hit)),
-    renderForeignProvenance(hit, style),
-  ].filter(Boolean).join("  ");
+  const heading = renderHeading(hit, style);
   const passage = passageOf(hit);
-  return passage ? `${heading}\n${renderPassage(passage, words, style)}` : heading;
+  const remark = hit.link ? `(${linkRemark(hit.link, baseName(hit.link.path))}) ` : "";
+  return passage || remark ? `${heading}\n${renderPassage(passage, words, style, remark).trimEnd()}` : heading;
 }
 
 export function renderHits({ hits, related, notice, truncated, matched_words }: SearchReply, style: Style): string {
@@ -41,7 +47,7 @@ export function hitLines({ hits, related, notice, next_step }: SearchReply): str
   const lines = hits.map((hit) => {
     // The words around a link in another note stay out, since the line would pass them off as this note's.
     const text = titledText(hit.title, hit.snippet);
-    return noteLine(hit, hit.link ? `${text} (${linkRemark(hit)})` : text);
+    return noteLine(hit, hit.link ? `${text} (${linkRemark(hit.link, hit.link.path)})` : text);
   });
   if (notice) lines.unshift(singleLine(notice));
   if (hits.length === 0 && !next_step) lines.push("No note matches.");

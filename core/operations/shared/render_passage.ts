@@ -15,13 +15,21 @@ export function widthOf(text: string): number {
   return text.length + (text.match(WIDE)?.length ?? 0);
 }
 
+/** The start of a text that fits in `room` columns, with an ellipsis if it was cut. */
+export function cutToFit(text: string, room: number): string {
+  if (widthOf(text) <= room) return text;
+  const characters = [...text];
+  const [, end] = fittingRange(characters, 0, room - "…".length);
+  return `${characters.slice(0, end).join("").trimEnd()}…`;
+}
+
 /** `[[people/ada|Ada]]` reads as `Ada`. */
 function withoutLinkMarkup(text: string): string {
   return text.replace(/!?\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]/g, "$1");
 }
 
-/** `words` are folded. The line is cut to the terminal's width, if there is one. */
-export function renderPassage(passage: string, words: Set<string>, style: Style): string {
+/** `words` are folded, and `label` comes first. The line is cut to the terminal's width, if there is one. */
+export function renderPassage(passage: string, words: Set<string>, style: Style, label: string = ""): string {
   const pieces = (withoutLinkMarkup(passage).match(PIECE) ?? []).flatMap((piece) =>
     words.has(fold(piece)) ? piece : splitCamelCase(piece)
   );
@@ -31,12 +39,13 @@ export function renderPassage(passage: string, words: Set<string>, style: Style)
     if (words.has(piece)) return true;
     return isUnspaced(piece) && (words.has(folded[at - 1] + piece) || words.has(piece + folded[at + 1]));
   };
-  const room = (style.columns ?? Infinity) - INDENT.length - "……".length;
+  const room = (style.columns ?? Infinity) - INDENT.length - widthOf(label) - "……".length;
   const [start, end] = fittingRange(pieces, Math.max(0, pieces.findIndex((_, at) => isMarked(at))), room);
   const shown = pieces.slice(start, end).map((piece, at) =>
     isMarked(start + at) ? style.bold(style.yellow(piece)) : piece
   );
-  return INDENT + (start > 0 ? "…" : "") + shown.join("").trim() + (end < pieces.length ? "…" : "");
+  const text = (start > 0 ? "…" : "") + shown.join("").trim() + (end < pieces.length ? "…" : "");
+  return INDENT + (label && style.dim(label)) + text;
 }
 
 /** The pieces that fit in `room` columns: from the start, unless that leaves little after the piece at `first`. */

@@ -3,7 +3,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlit
 import { WORD_SYMBOLS } from "./words.ts";
 
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
-const VERSION = 11;
+const VERSION = 12;
 
 const CACHE_KIB = 8_000;
 
@@ -41,7 +41,8 @@ const SCHEMA = `
   );
   CREATE INDEX facts_by_subject ON facts (subjectKey);
   CREATE INDEX facts_by_object ON facts (objectKey);
-  CREATE TABLE properties (n INTEGER, key TEXT, text TEXT, value, PRIMARY KEY (n, key, text)) WITHOUT ROWID;
+  CREATE TABLE properties (n INTEGER, key TEXT, text TEXT, value, form TEXT, PRIMARY KEY (n, key, text)) WITHOUT ROWID;
+  CREATE INDEX ambiguous_days ON properties (key) WHERE form = 'ambiguous day';
   CREATE TABLE tasks (
     n INTEGER, position INTEGER, line INTEGER, mark TEXT, status TEXT, text TEXT, folded TEXT, due TEXT,
     PRIMARY KEY (n, position)

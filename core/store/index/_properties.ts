@@ -1,5 +1,7 @@
 // The values of properties as rows, and conditions on them as SQL.
-import { foldName, parseDay } from "../../formats/notes/mod.ts";
+import { toList } from "../../base/json.ts";
+import { Problem } from "../../base/problem.ts";
+import { foldName, isAmbiguousDay, parseDay } from "../../formats/notes/mod.ts";
 import type { Note } from "../../formats/notes/types.ts";
 import { comparable, leafValues } from "./_extract.ts";
 import type { PropertyCondition } from "./types.ts";
@@ -21,14 +23,24 @@ function orderedValue(key: string, text: string): string | number {
   return (DATE_KEYS.has(key) ? parseDay(text) : undefined) ?? Number(text);
 }
 
+/** What a value's text does not tell. YAML keeps no spelling of a `number`: it reads an unquoted `4.50` as `4.5`. */
+type Form = "number" | "ambiguous day" | null;
+
 /** The rows of `properties`, with no repeat. */
-export function propertyRows(note: Note, n: number, storable: (text: string) => string): (string | number)[][] {
-  const textsByKey = new Map<string, Set<string>>();
+export function propertyRows(note: Note, n: number, storable: (text: string) => string): (string | number | null)[][] {
+  const formsByKey = new Map<string, Map<string, Form>>();
   for (const [name, value] of Object.entries(note.frontmatter)) {
-    const texts = textsByKey.getOrInsert(storable(foldName(name)), new Set());
-    for (const leaf of leafValues(value)) texts.add(storable(comparable(leaf)));
+    const forms = formsByKey.getOrInsert(storable(foldName(name)), new Map());
+    for (const leaf of leafValues(value)) {
+      forms.set(storable(comparable(leaf)), isAmbiguousDay(leaf) ? "ambiguous day" : null);
+    }
+    for (const item of toList(value)) {
+      if (typeof item === "number") forms.set(comparable(String(item)), "number");
+    }
   }
-  return [...textsByKey].flatMap(([key, texts]) => [...texts].map((text) => [n, key, text, orderedValue(key, text)]));
+  return [...formsByKey].flatMap(([key, forms]) =>
+    [...forms].map(([text, form]) => [n, key, text, orderedValue(key, text), form])
+  );
 }
 
 /** Which rows of `properties` a condition is about, and whether a note must have one or must have none. */
@@ -48,11 +60,18 @@ function valueTest(key: string, text: string, operator: PropertyCondition[2]): C
   if (operator === "contains") return { sql: "instr(text, ?)", values: [text] };
   const value = orderedValue(key, text);
   const isDay = typeof value === "string" && parseDay(value) === value;
-  // A day stands for all of its hours and spellings. A time, or a version such as 1.10, stands for itself.
+  // A day stands for all of its hours and spellings. A time, or a quoted version such as "1.10", stands for itself.
   const hasTime = isDay && text.includes(":");
   if (operator === undefined || operator === "not") {
     if (isDay && !hasTime) return { sql: "value = ?", values: [value] };
-    return { sql: "value = ? AND text = ?", values: [value, text] };
+    const isRespelled = typeof value === "number" && String(value) !== text;
+    return {
+      sql: `value = ? AND ${isRespelled ? "(text = ? OR form = 'number')" : "text = ?"}`,
+      values: [value, text],
+    };
+  }
+  if (isAmbiguousDay(text)) {
+    throw new Problem("invalid_argument", `${text} could be day or month first.`, "Write it as YYYY-MM-DD.");
   }
   const sign = SIGNS[operator];
   if (typeof value === "number") return { sql: `value ${sign} ? AND value < ''`, values: [value] };

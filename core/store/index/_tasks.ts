@@ -65,7 +65,7 @@ function fieldTest(condition: PropertyCondition): Condition {
   const key = foldName(condition[0]);
   const column = TASK_COLUMNS.get(key);
   const { sql, values, isNegated } = propertyTest(condition);
-  const field = `SELECT ? AS key, +${column} AS value, ${column} || '' AS text`;
+  const field = `SELECT ? AS key, +${column} AS value, ${column} || '' AS text, NULL AS form`;
   const exists = `EXISTS (SELECT 1 FROM (${field}) WHERE value IS NOT NULL AND ${sql})`;
   return { sql: isNegated ? `NOT ${exists}` : exists, values: [key, ...values] };
 }

@@ -107,6 +107,13 @@ export class ListReader {
     return this.#database.get("SELECT 1 FROM properties WHERE key = ?", foldName(key)) !== undefined;
   }
 
+  /** How many notes have a date under the key that could be two days. */
+  countAmbiguousDays(key: string): number {
+    const sql = `SELECT count(DISTINCT n) FROM properties INDEXED BY ambiguous_days
+      WHERE key = ? AND form = 'ambiguous day'`;
+    return this.#database.json(sql, key);
+  }
+
   types(): string[] {
     return this.#distinct("type", "notes", "type IS NOT NULL");
   }

@@ -1,4 +1,5 @@
 import { fold, type NoteIndex, type NoteRow, type TextReader } from "../index/mod.ts";
+import { ambiguousDaySentences, dateKeysOf, NOTE_DATE_KEYS } from "./ambiguous_days.ts";
 import { notesWithPhrase } from "./_candidates.ts";
 import type { Correction } from "./_first_pass.ts";
 import { filterOf } from "./_operator_filter.ts";
@@ -37,7 +38,9 @@ export interface SearchResult {
   forms: string[];
   /** A sentence for each name in a filter or an operator that no note has. */
   unknownNames: string[];
-  /** The low-trust notes that a correction, a suggestion or one of those sentences takes its words from. */
+  /** A sentence for each property whose dates the query compares, where some could be two days. */
+  ambiguousDays: string[];
+  /** The low-trust notes that a correction, a suggestion or an unknown name's sentence takes its words from. */
   quotedLowTrust: NoteRow[];
   /** Why search by meaning, though on, did not reach every note. */
   notice?: string;
@@ -53,7 +56,12 @@ export function search(index: NoteIndex, request: SearchRequest): SearchResult {
     return { ...ranking, hits: ranking.ranked.map((hit) => withExcerpt(reader, hit)) };
   });
   const { hits, corrections, suggestions, phrasesIgnored, terms, datedCount } = found;
-  const unknown = unknownNamesIn(index, request, expression);
+  const filters = [request, ...(expression ? wantedParts(expression) : []).flatMap((part) => filterOf(part) ?? [])];
+  const dateKeys = [...filters.flatMap(dateKeysOf), ...period?.text ? NOTE_DATE_KEYS : []];
+  const { unknown, ambiguousDays } = index.readLists((reader) => ({
+    unknown: filters.flatMap((filter) => unknownNames(reader, filter)),
+    ambiguousDays: ambiguousDaySentences(reader, dateKeys),
+  }));
   // This reads every path again, so it is done only to explain an empty answer.
   if (expression && hits.length === 0) unknown.push(...unknownPathPartsIn(index, expression));
   return {
@@ -68,6 +76,7 @@ export function search(index: NoteIndex, request: SearchRequest): SearchResult {
       : undefined,
     forms: terms.flatMap(({ forms }) => forms.map(({ word }) => word)),
     unknownNames: unknown.map(({ sentence }) => sentence),
+    ambiguousDays,
     quotedLowTrust: [
       ...lowTrustBehind(index, unknown),
       ...[...corrections, ...suggestions].flatMap(({ to }) => lowTrustWithWords(index, to)),
@@ -91,12 +100,6 @@ function operatorsIn(index: NoteIndex, { query, literal }: SearchRequest): Expre
   const mayBeProperty = (key: string): boolean =>
     index.readLists((reader) => reader.hasKey(key) || likelyName(key, reader.keys()) !== undefined);
   return literal ? undefined : parseOperators(query, mayBeProperty);
-}
-
-function unknownNamesIn(index: NoteIndex, request: SearchRequest, expression: Expression | undefined): UnknownName[] {
-  const parts = expression ? wantedParts(expression) : [];
-  const filters = [request, ...parts.flatMap((part) => filterOf(part) ?? [])];
-  return index.readLists((reader) => filters.flatMap((filter) => unknownNames(reader, filter)));
 }
 
 function unknownPathPartsIn(index: NoteIndex, expression: Expression): UnknownName[] {

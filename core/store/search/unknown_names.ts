@@ -1,6 +1,6 @@
 // Says which part of a filter no note could pass, and what was likely meant.
 import SearchableMap from "minisearch/SearchableMap";
-import { foldName } from "../../formats/notes/mod.ts";
+import { baseName, foldName } from "../../formats/notes/mod.ts";
 import type { ListReader, NoteFilter, NoteIndex, NoteRow, PropertyCondition } from "../index/mod.ts";
 import { clipField } from "./clipped_summary.ts";
 
@@ -75,8 +75,13 @@ function folderNames(reader: ListReader): string[] {
 /** For `path:` and `file:`. Undefined when some note has the text there. */
 export function unknownPathPart(index: NoteIndex, part: string, inNameOnly: boolean): UnknownName | undefined {
   if (index.readText((reader) => reader.withPathPart(part, inNameOnly)).length > 0) return undefined;
-  if (inNameOnly) return unknown("has a file name with", part, []);
-  return unknown("has a path with", part, index.readLists(folderNames));
+  if (!inNameOnly) return unknown("has a path with", part, index.readLists(folderNames));
+  // The name of a low-trust note is outside text, so it is not offered.
+  const similar = index.similarNames(part, MAX_NAMES_SHOWN);
+  const trusted = index.notesAt(similar, { trusted: true });
+  const likely = similar.find((path) => trusted.has(path));
+  const offer = likely ? ` Did you mean "${clipField(baseName(likely))}"?` : "";
+  return { sentence: `No note has a file name with "${clipField(part)}".${offer}`, offered: [] };
 }
 
 /** A sentence for each type, tag, folder or property in the filter that no note has. */
