@@ -100,6 +100,26 @@ Deno.test("a note that is held after a crash in its move stays, and blocks no wr
   assert.deepEqual([TEA, "wiki/chai.md"].map((path) => it.machine.read(path)), ["One\n", "One\n"]);
 });
 
+Deno.test("a folder that is read-only after a crash is named, and the write ends once it is writable", async () => {
+  await using it = inProcessBrain({ [TEA]: "One\n" });
+  await interruptedWrite(it.brain, () => it.call("write_page", APPEND, USER));
+  const writeAnother = () => it.call("write_page", { path: "wiki/more/coffee.md", content: "Black" });
+  {
+    using _readOnly = diskLike({
+      rename(from, to) {
+        if (/wiki\/tea[^/]*$/.test(to)) throw new Deno.errors.PermissionDenied("Permission denied (os error 13)");
+        Deno.renameSync(from, to);
+      },
+    });
+    assert.match(
+      (await writeAnother()).error.message,
+      /wiki\/tea\.md cannot be replaced.*folder is locked or read-only/,
+    );
+  }
+  assert.equal((await writeAnother()).changed, true);
+  assert.match(it.machine.read(TEA), /One\s+Two/);
+});
+
 Deno.test("a full audit log that another program holds loses no entry, and no older log", async () => {
   await using it = inProcessBrain({ [TEA]: "One\n" });
   const log = (age: string) => `.cabecao/audit${age}.jsonl`;
