@@ -2,7 +2,7 @@
 import { isObject, type Json, type JsonObject, listAt, textAt, valueAt } from "./json.ts";
 import type { Machine } from "./machine.ts";
 import { McpClient } from "./mcp_client.ts";
-import { BY_HAND, LINT_RULE, SCANNER_RULE, SHOP, TEA } from "./write_brain.ts";
+import { BY_HAND, HIDDEN, LINT_RULE, SCANNER_RULE, SHOP, TEA } from "./write_brain.ts";
 
 /** A tool's call, or a command of the user's with the keys to press. */
 export type Question = { tool: string; input: JsonObject } | { command: string[]; keys?: string };
@@ -56,7 +56,7 @@ async function recordAnswers(machine: Machine, client: McpClient): Promise<Answe
     answers.push({ question, reply: part(reply), ranked });
   }
 
-  const notes = await machine.git("ls-files", "-z", "wiki/*.md", "memory/*.md", "raw/*.md");
+  const notes = await machine.git("ls-files", "-z", "wiki/*.md", "memory/*.md", "raw/*.md", `:!${HIDDEN}`);
   for (const path of notes.split("\0").filter(Boolean)) {
     const parts = ["note", "content_hash", "frontmatter", "headings", "outgoing_links"];
     await keep({ tool: "read", input: { path } }, (reply) => stablePart(pick(reply, ...parts)));
@@ -66,11 +66,17 @@ async function recordAnswers(machine: Machine, client: McpClient): Promise<Answe
     const firstHit = (reply: Json): Json => ({ hits: [pick(listAt(reply, "hits")[0], "path", "id", "trust")] });
     await keep({ tool: "search", input: { query } }, firstHit, true);
   }
+  await keep({ command: ["read", HIDDEN] }, (reply) => pick(reply, "content_hash"));
+  await keep({ tool: "search", input: { query: "knee" } }, (reply) => pick(reply, "hits"));
+  await keep({ command: ["hide"] }, stablePart);
+  await keep({ tool: "list", input: { tasks: "all" } }, (reply) => pickFromList(reply, "tasks", "path", "text", "due"));
+  const gotchas = (reply: Json): JsonObject => pickFromList(reply, "gotchas", "path", "content");
+  await keep({ tool: "recall", input: { files: ["src/cart/total.ts"] } }, gotchas, true);
   // The handoff is left out, because it expires.
   await keep({ tool: "recall", input: { task: "staging on Sunday", scope: "project:shop" } }, (reply) => ({
     ...pickFromList(reply, "rules", "path", "content"),
     ...pickFromList(reply, "preferences", "path", "content"),
-    ...pickFromList(reply, "gotchas", "path", "content"),
+    ...gotchas(reply),
   }), true);
   for (const as_of of ["2021-01-01", "2024-01-01"]) {
     // On a fixed date validity is stable too.

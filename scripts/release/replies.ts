@@ -2,7 +2,7 @@
 import { textAt } from "./json.ts";
 import { McpClient } from "./mcp_client.ts";
 import type { Recorder } from "./recorder.ts";
-import { acmeToken, LINT_RULE, SCANNER_RULE, SHOP, TEA } from "./write_brain.ts";
+import { acmeToken, HIDDEN, LINT_RULE, SCANNER_RULE, SHOP, TEA } from "./write_brain.ts";
 
 const COFFEE = "wiki/concepts/coffee.md";
 
@@ -27,10 +27,16 @@ async function callTools(recorder: Recorder): Promise<void> {
   await call("read", { path: TEA });
   await call("list", { limit: 1, types: ["rule"] });
   await call("list, open tasks", { open_tasks: true });
+  await call("search, with operators", { query: "tag:drinks sencha -coffee" });
+  await call("search, with a time", { query: "kettle in January 2026" });
+  await call("list, as a table", { where: { status: { not: null } }, sort: "-status", properties: ["status"] });
+  await call("list, counted", { count_by: "tags" });
+  await call("list, tasks", { tasks: "open", where: { due: { lte: "2026-12-31" } } });
   await call("facts", { subject: "shop" });
   await call("graph", { node: TEA });
   await call("history", { path: TEA });
-  await call("history, of a revision", { path: TEA, revision: await recorder.machine.git("rev-parse", "HEAD") });
+  const revision = await recorder.machine.git("rev-list", "-1", "HEAD", "--", TEA);
+  await call("history, of a revision", { path: TEA, revision });
   await call("status");
   await call("lint", { rules: [LINT_RULE] });
   await call("write_page, dry run", { path: "wiki/a.md", content: "Text", dry_run: true });
@@ -77,6 +83,14 @@ async function runReads(recorder: Recorder): Promise<void> {
     run("undo, list", ["--list"]),
   ]);
   await Promise.all([
+    run("tasks"),
+    run("tags"),
+    run("daily", ["--date", "2026-01-31"]),
+    run("recall, explained", ["descale", "--explain"]),
+    run("read, refused for a hidden note", [HIDDEN]),
+    recorder.user("memories", ["--list"]),
+  ]);
+  await Promise.all([
     run("ask, with no provider", ["sencha"]),
     run("llm status"),
     run("embeddings status"),
@@ -98,6 +112,7 @@ async function runWrites(recorder: Recorder): Promise<void> {
   await run("forget, to confirm", [COFFEE]);
   await recorder.user("forget", [COFFEE, "--yes"]);
   await run("consolidate", ["material"]);
+  await recorder.user("unhide", [HIDDEN]);
 }
 
 async function runChecks(recorder: Recorder): Promise<void> {

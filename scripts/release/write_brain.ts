@@ -6,6 +6,7 @@ import type { Recorder } from "./recorder.ts";
 export const TEA = "wiki/concepts/tea.md";
 export const SHOP = "wiki/entities/shop.md";
 export const BY_HAND = "wiki/concepts/pão de queijo.md";
+export const HIDDEN = "wiki/private/health.md";
 export const LINT_RULE = "decision_cites_source";
 export const SCANNER_RULE = "acme-token";
 
@@ -59,6 +60,9 @@ export async function writeBrain(recorder: Recorder): Promise<void> {
 
   // A BOM, CRLF, a YAML comment and no final newline: bytes that a careless reader would change.
   machine.write(`brain/${BY_HAND}`, "\uFEFF---\r\ntags: [food] # mine\r\n---\r\nUse tapioca flour. Good with [[tea]].");
+  machine.write(`brain/${HIDDEN}`, "The knee is better.\n");
+  // Before the first operation, since only `unhide` takes it back.
+  await recorder.user("hide", [HIDDEN]);
   await recorder.user("sync, with edits by hand");
 
   await writeOverMcp(recorder);
@@ -87,6 +91,8 @@ async function writeOverMcp(recorder: Recorder): Promise<void> {
   await call("remember, duplicate", { type: "preference", content: "Answer in Portuguese" });
   await call("remember, gotcha", { type: "gotcha", content: "Staging is wiped every Sunday", scope: "project:shop" });
   await call("remember, decision", { type: "decision", title: "Carts", content: "Carts move out of Redis." });
+  const cents = { type: "gotcha", content: "Totals are in cents", when: "showing prices", files: ["src/cart/**"] };
+  await call("remember, for files", cents);
   const fact = { subject: "shop", predicate: "hosted_in" };
   await call("remember, fact", { ...fact, content: "Hosted in Lisbon", object: "Lisbon", valid_from: "2020-01-01" });
   await call("remember, newer fact", { ...fact, content: "Moved to Porto", object: "Porto", valid_from: "2023-01-01" });
@@ -119,6 +125,8 @@ async function writeInShell(recorder: Recorder): Promise<void> {
 async function writeAsUser(recorder: Recorder): Promise<void> {
   const { machine } = recorder;
   await recorder.user("remember, rule by the user", ["Write dates as ISO 8601", "--type", "rule", "--yes"]);
+  await recorder.user("remember, pinned", ["I am allergic to peanuts", "--type", "preference", "--pinned", "--yes"]);
+  await recorder.user("daily, to add", ["--date", "2026-01-31", "--", "- [/] Return the kettle 📅 2026-02-07"]);
   // The next write finds this edit uncommitted, and commits it first.
   Deno.writeTextFileSync(`${machine.brain}/${TEA}`, "\nMatcha is whisked.\n", { append: true });
   await recorder.user("patch", [TEA, "Warm the pot", "Rinse the pot"]);
