@@ -124,7 +124,10 @@ function usageProblem(error: CommanderError, helpCommand: string): Problem {
   const message = error.code === "commander.help" ? "name a command" : error.message.replace(/^error: /, "");
   // Commander puts its suggestion in brackets on a second line.
   const line = message.replace(/\n\((.*)\)$/, ". $1").replaceAll(ESCAPE, "");
-  return new Problem("usage", line[0].toUpperCase() + line.slice(1), `Run \`${helpCommand}\`.`);
+  // Our flags have two dashes, so `-soup` was likely meant as text.
+  const mayBeText = error.code === "commander.unknownOption" && /'-[^-]{2}/.test(message);
+  const nextStep = `${mayBeText ? "If it is text, put `--` before it. " : ""}Run \`${helpCommand}\`.`;
+  return new Problem("usage", line[0].toUpperCase() + line.slice(1), nextStep);
 }
 
 /** Undefined when help or the version was printed instead. */

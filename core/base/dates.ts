@@ -68,7 +68,21 @@ export function daysBetween(from: Day, to: Day): number {
   return (Date.parse(to) - Date.parse(from)) / DAY_MS;
 }
 
-const WEEK_TOKEN = /\[[^\]]*\]|gggg|GGGG|ww?|WW?|Q|DDDD?|(?<!d)d(?!d)|E/g;
+const WEEK_TOKEN = /\[[^\]]*\]|gggg|GGGG|ww?|WW?|Q|DDDD?|(?<!d)dd?(?!d)|E/g;
+const LOCAL_TOKEN = /\[[^\]]*\]|LTS?|L{1,4}|l{1,4}/g;
+/** What Moment's local formats stand for in English. */
+const LOCAL_FORMATS: Record<string, string> = {
+  LT: "h:mm A",
+  LTS: "h:mm:ss A",
+  L: "MM/DD/YYYY",
+  LL: "MMMM D, YYYY",
+  LLL: "MMMM D, YYYY h:mm A",
+  LLLL: "dddd, MMMM D, YYYY h:mm A",
+  l: "M/D/YYYY",
+  ll: "MMM D, YYYY",
+  lll: "MMM D, YYYY h:mm A",
+  llll: "ddd, MMM D, YYYY h:mm A",
+};
 
 /** The week's year and number. ISO weeks start on Monday, and those of Moment's English on Sunday. */
 function weekOf(day: Day, isIso: boolean): { year: number; week: number } {
@@ -86,13 +100,14 @@ function formatWeekToken(date: Date, token: string): string {
   if (/^w/i.test(token)) return padded(week, token.length);
   if (token === "Q") return String(Math.floor(date.getMonth() / 3) + 1);
   if (token === "d") return String(date.getDay());
+  if (token === "dd") return formatDate(date, "ddd").slice(0, 2);
   if (token === "E") return String(date.getDay() || 7);
   return padded(daysBetween(`${date.getFullYear()}-01-01`, day) + 1, token === "DDDD" ? 3 : 1);
 }
 
-/** `formatDate` with Moment's weeks, quarters and numbered days, which the names of daily notes use. */
+/** `formatDate` with Moment's weeks, quarters, numbered days and local formats, which the names of daily notes use. */
 export function formatDateWithWeeks(date: Date, format: string): string {
-  const filled = format.replace(
+  const filled = format.replace(LOCAL_TOKEN, (token) => LOCAL_FORMATS[token] ?? token).replace(
     WEEK_TOKEN,
     (token) => token.startsWith("[") ? token : `[${formatWeekToken(date, token)}]`,
   );

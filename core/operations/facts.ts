@@ -1,9 +1,11 @@
 import * as z from "zod";
 import { day } from "../formats/notes/fields.ts";
-import { type Day, validityOn } from "../formats/notes/mod.ts";
+import { type Day, validityOn, wikilinkTarget } from "../formats/notes/mod.ts";
+import type { Fact } from "../formats/notes/types.ts";
 import type { FactRow, NoteIndex, NoteRow } from "../store/index/mod.ts";
 import { clipField, clippedSummary } from "../store/search/clipped_summary.ts";
 import { VALIDITY_ORDER } from "../store/search/graph.ts";
+import { didYouMean, likelyName } from "../store/search/unknown_names.ts";
 import { operation } from "./runner/define.ts";
 import { offsetField, page, pageLimitField, renderPaging } from "./shared/listing.ts";
 import { renderValidity } from "./shared/render.ts";
@@ -40,6 +42,27 @@ function compareFacts(a: FactRow, b: FactRow, on: Day): number {
   return startOf(a) < startOf(b) ? 1 : -1;
 }
 
+/** The id of a fact that is no fact's subject stands for that fact, with its other versions. */
+function factsMatching(index: NoteIndex, wanted: Partial<Fact>): FactRow[] {
+  const found = index.facts(wanted);
+  const named = found.length === 0 && wanted.subject ? index.byId(wanted.subject) : undefined;
+  const own = named && index.facts({}).find(({ row }) => row.path === named.path)?.fact;
+  return own ? index.facts({ predicate: own.predicate, ...wanted, subject: own.subject }) : found;
+}
+
+/** For an empty answer: which part no fact has, and what was likely meant. */
+function noticeFor(index: NoteIndex, wanted: Partial<Fact>): string | undefined {
+  // The words of a low-trust fact are outside text, so they are not offered.
+  const trusted = index.facts({}).filter(({ row }) => row.trust !== "low");
+  const sentences = (["subject", "predicate", "object"] as const).flatMap((part) => {
+    const typed = wanted[part];
+    if (typed === undefined || factsMatching(index, { [part]: typed }).length > 0) return [];
+    const likely = likelyName(typed, trusted.map(({ fact }) => wikilinkTarget(fact[part]) ?? fact[part]));
+    return `No fact has the ${part} "${clipField(typed)}".${didYouMean(likely)}`;
+  });
+  return sentences.join(" ") || undefined;
+}
+
 function renderPeriod(from: string | null, until: string | null): string {
   return [from && `from ${from}`, until && `until ${until}`].filter(Boolean).join(" ");
 }
@@ -61,7 +84,7 @@ export default operation({
   async run({ as_of, limit, offset = 0, ...wanted }, { brain, caller }) {
     const index = await brain.index();
     const on = as_of ?? brain.today();
-    const all = index.facts(wanted).sort((a, b) => compareFacts(a, b, on));
+    const all = factsMatching(index, wanted).sort((a, b) => compareFacts(a, b, on));
     const shown = all.slice(offset, offset + limit).map(({ row, fact }) => ({
       ...clippedSummary(row, on),
       subject: clipField(fact.subject),
@@ -73,7 +96,7 @@ export default operation({
       ...supersessionOf(index, row),
     }));
     const [facts, paging] = page(shown, offset, all.length, caller.kind === "user");
-    return { facts, ...paging };
+    return { facts, ...paging, notice: all.length === 0 ? noticeFor(index, wanted) : undefined };
   },
   render(result, style): string {
     const lines = result.facts.map(({ subject, predicate, object, valid_from, valid_until, validity, path }) => {
@@ -81,6 +104,6 @@ export default operation({
       const caution = validity === "current" ? "" : renderValidity(validity, style);
       return [statement, renderPeriod(valid_from, valid_until), caution, style.dim(path)].filter(Boolean).join("  ");
     });
-    return [...lines, ...renderPaging(result, style)].join("\n") || "No fact matches.";
+    return [...lines, ...renderPaging(result, style)].join("\n") || (result.notice ?? "No fact matches.");
   },
 });

@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { formatOf } from "../change/caller.ts";
-import { countValues, type ListedNote, listNotes, listTasks, noticeOn, withDays } from "../features/list/mod.ts";
+import { countValues, type ListedNote, listNotes, listTasks, noticeOn } from "../features/list/mod.ts";
 import { day, types } from "../formats/notes/fields.ts";
 import { TASK_STATUSES } from "../formats/notes/tasks.ts";
 import { checkedFolder } from "../store/brain/paths.ts";
 import type { NoteIndex } from "../store/index/mod.ts";
 import { clipField } from "../store/search/clipped_summary.ts";
+import { withDays } from "../store/search/day_conditions.ts";
 import { operation } from "./runner/define.ts";
 import { formatField } from "./shared/format.ts";
 import {
@@ -62,13 +63,13 @@ export default operation({
   async run(input, { brain, caller }): Promise<ListReply> {
     const { types, tags, since, sort, properties = [], count_by, tasks, offset = 0 } = input;
     const today = brain.today();
-    const where = withDays(input.where ?? [], today);
     const folder = checkedFolder(brain, input.folder);
+    const index = await brain.index();
+    const where = index.readLists((reader) => withDays(reader, input.where ?? [], today));
     const filter = { folder, types, tags, since, where, openTasks: input.open_tasks || undefined };
     const unbounded = caller.kind === "user";
     const limit = unbounded ? input.limit : Math.min(input.limit, MAX_ITEMS_FOR_AGENT);
     const request = { filter, order: sort, properties, limit, offset, today };
-    const index = await brain.index();
 
     if (count_by) {
       const { items, total } = countValues(index, request, count_by);

@@ -85,3 +85,9 @@ Deno.test("a command has its tool's name, and malformed arguments are a mistake 
   }
   for (const args of [["read"], ["read", "a", "--offset", "x"]]) assert.equal((await machine.json(args)).code, 2);
 });
+
+Deno.test("text that was taken for a flag is met with the way to pass it", async () => {
+  await using machine = await tempBrain({ "a.md": "# A\n" });
+  assert.match(JSON.stringify(await machine.json(["search", "tag:sea", "-soup"])), /put `--` before it/);
+  assert.equal((await machine.json(["search", "--json", "tag:sea", "--", "-soup"])).code, 0);
+});

@@ -22,6 +22,14 @@ Deno.test("the day's note has the folder, name and template of Obsidian's settin
   assert.equal((await append(it, "Late.", "daily:yesterday")).path, "wiki/Journal/2026/Jun 14th, Sun.md");
 });
 
+Deno.test("Moment's local formats name the day's note as Obsidian does", async () => {
+  await using it = inProcessBrain({}, NOW);
+  for (const [format, name] of [["LL", "June 15, 2026"], ["[Log] dd ll", "Log Mo Jun 15, 2026"]]) {
+    it.machine.write({ [SETTINGS]: JSON.stringify({ folder: "wiki", format }) });
+    assert.equal((await append(it, "Hello.")).path, `wiki/${name}.md`);
+  }
+});
+
 Deno.test("the Periodic Notes plugin takes over from the built-in settings", async () => {
   await using it = inProcessBrain({
     [SETTINGS]: JSON.stringify({ folder: "wiki/old" }),

@@ -26,6 +26,13 @@ Deno.test("where compares numbers and dates as such, however they were saved", a
     [{ author: { contains: "%" } }, ""],
     [{ read: { lt: "2026-04-01" } }, "bc"],
     [{ read: { gte: "last week" } }, "a"],
+    [{ read: "last week" }, "a"],
+    [{ read: { gte: 2026 } }, "ab"],
+    [{ read: { lte: 2025 } }, "c"],
+    [{ read: { gt: 2025, lte: "2026-03" } }, "b"],
+    [{ read: { gt: "Mar 2026" } }, "a"],
+    [{ read: "2026-03" }, "b"],
+    [{ read: { lt: "3 days" } }, ""],
   ];
   for (const [where, wanted] of cases) {
     const reply = await it.call("list", { folder: "wiki/books", where, sort: "path" });
@@ -45,6 +52,32 @@ Deno.test("a number equals itself in any spelling, and quoted text only in its o
   assert.equal(await priced("4.50"), "abd");
   assert.equal(await priced(4.5), "acd");
   assert.equal(await priced({ not: "4.50" }), "c");
+});
+
+Deno.test("a word for time is a plain value where a note has it", async () => {
+  await using it = inProcessBrain({ "wiki/a.md": book("when: today"), "wiki/b.md": book("when: 2026-06-15") }, NOW);
+  assert.equal(names(await it.call("list", { where: { when: "today" } })), "a");
+});
+
+Deno.test("search compares with a word for time as list does", async () => {
+  await using it = inProcessBrain(BOOKS, NOW);
+  const { hits, read_as } = await it.call("search", { query: "[read:<this month] -[read:<=last year]" });
+  assert.equal(names({ notes: hits }), "b");
+  assert.equal(read_as.filter, "[read:<2026-06-01] AND NOT [read:<=2025-12-31]");
+});
+
+Deno.test("text among numbers sorts last either way, and the reply says so", async () => {
+  const more = { "wiki/books/e.md": book('rating: 7/10\nauthor: "1984"'), "wiki/books/f.md": book('rating: ""') };
+  await using it = inProcessBrain({ ...BOOKS, ...more }, NOW);
+  const list = (input) => it.call("list", { folder: "wiki/books", ...input });
+  const notice = 'In 1 note, "rating" is neither a number nor a date, so it was not compared.';
+  for (const [input, first] of [[{ sort: "-rating" }, "abc"], [{ sort: "rating" }, "cba"]]) {
+    const reply = await list(input);
+    assert.deepEqual([names(reply).slice(0, 3), reply.total, reply.notice], [first, 6, notice]);
+  }
+  assert.equal((await list({ where: { rating: { gte: 6 } } })).notice, notice);
+  const byAuthor = await list({ sort: "author" });
+  assert.deepEqual([names(byAuthor).slice(0, 3), byAuthor.notice], ["ecd", undefined]);
 });
 
 Deno.test("a date that could be two days is never passed over in silence", async () => {
@@ -129,6 +162,16 @@ Deno.test("tasks are rows, soonest due first, and can be filtered and sorted", a
   assert.equal(await verbs({ tasks: "all", where: { text: { contains: "REPORT" } } }), "File");
 });
 
+Deno.test("a tag on one task keeps that task, and a note's own tag keeps all of its tasks", async () => {
+  await using it = inProcessBrain({
+    "wiki/a.md": "- [ ] Call #Work/clients, then rest\n- [ ] Sweep #home\n- [ ] Run #workout\n",
+    "wiki/b.md": "---\ntags: [work]\n---\n- [ ] File #work\n- [ ] Print\n",
+    "wiki/c.md": "All about #work.\n\n- [ ] Plan\n",
+  }, NOW);
+  const { tasks } = await it.call("list", { tasks: "open", tags: ["#work"] });
+  assert.deepEqual(tasks.map(({ text }) => text.split(" ")[0]), ["Call", "File", "Print", "Plan"]);
+});
+
 Deno.test("a slip in a task's field or status says so, with the likely name", async () => {
   await using it = inProcessBrain(TASKS, NOW);
   const cases = [
@@ -155,14 +198,22 @@ Deno.test("a word that names no time is not compared with dates, and the reply s
     const reply = await it.call("list", input);
     assert.deepEqual([reply.tasks ?? reply.notes, reply.notice], [[], notice]);
   }
+  const vague = await it.call("list", { tasks: "open", where: { due: { lte: "in 3 days" } } });
+  assert.equal(vague.notice, '"in 3 days" is neither a number nor a date.');
   assert.equal(names(await it.call("list", { where: { read: { lt: "2026-04" } }, sort: "path" })), "bc");
   assert.equal(names(await it.call("list", { where: { author: { gte: "f" } }, sort: "path" })), "ab");
 });
 
-Deno.test("facts takes the id of a note", async () => {
+Deno.test("facts takes the id of a note or of a fact, and offers the likely name", async () => {
   const id = `01J${"7".padStart(23, "0")}`;
   await using it = inProcessBrain({ "wiki/shop.md": `---\nid: ${id}\ntype: entity\n---\nThe shop.\n` }, NOW);
   const fact = { type: "fact", subject: "[[shop]]", predicate: "hosted_on", object: "Fly" };
-  await it.call("remember", { ...fact, content: "The shop is hosted on Fly." });
-  assert.deepEqual((await it.call("facts", { subject: id })).facts.map(({ object }) => object), ["Fly"]);
+  const saved = await it.call("remember", { ...fact, content: "The shop is hosted on Fly." });
+  for (const subject of [id, saved.id]) {
+    assert.deepEqual((await it.call("facts", { subject })).facts.map(({ object }) => object), ["Fly"]);
+  }
+  const noticeOf = async (input) => (await it.call("facts", input)).notice;
+  assert.equal(await noticeOf({ subject: "shpo" }), 'No fact has the subject "shpo". Did you mean "shop"?');
+  await it.call("remember", { ...fact, subject: "depot", content: "The depot is there too.", trust: "low" });
+  assert.equal(await noticeOf({ subject: "depto", object: "Fly" }), 'No fact has the subject "depto".');
 });

@@ -39,3 +39,10 @@ Deno.test("a table's columns line up after long paths and wide characters", () =
   const table = renderList({ notes: [row(long, 1), row("书.md", 2)], total: 2 }, STYLE);
   assert.deepEqual(table.split("\n"), [`${"note".padEnd(64)}  rating`, `${long}  1`, `${"书.md".padEnd(63)}  2`]);
 });
+
+Deno.test("a table narrows its widest column to fit a terminal, and cuts nothing in a pipe", () => {
+  const properties = { cover: "https://example.com/a/long/address.png", rating: 7 };
+  const reply = { notes: [{ path: "books/dune.md", properties, origin: "human", validity: "current" }], total: 1 };
+  assert.equal(renderList(reply, { ...STYLE, columns: 40 }).split("\n")[1], "books/dune.md  https://example.…  7");
+  assert.ok(renderList(reply, STYLE).includes(properties.cover));
+});

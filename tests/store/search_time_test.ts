@@ -62,6 +62,20 @@ Deno.test("the note of the time that is asked for comes first, whichever way it 
   assert.deepEqual(vault.paths("what happened yesterday", { literal: true }), []);
 });
 
+Deno.test("a name with the year last gives the day, and is reported when it could be two", async () => {
+  using vault = await indexed({
+    "14-06-2026 Sunday.md": "Beans.",
+    "Call 06.13.2026.md": "Peas.",
+    "01_06_2026.md": "Kale.",
+  });
+  assert.equal(vault.paths("yesterday", { day: "2026-06-15" })[0], "14-06-2026 Sunday.md");
+  assert.equal(vault.paths("yesterday", { day: "2026-06-14" })[0], "Call 06.13.2026.md");
+  assert.match(
+    vault.ask("yesterday").uncompared.join(),
+    /^In 1 note, the date in the name could be day or month first/,
+  );
+});
+
 Deno.test("a time of which there is no note is reported, and hides no answer", async () => {
   using vault = await indexed(MEETINGS);
   const { period, hits } = vault.ask("beans last year");

@@ -5,7 +5,6 @@ import { foldName, propertyOf, wikilinkTarget } from "../../formats/notes/mod.ts
 import { TASK_STATUSES, type TaskStatus } from "../../formats/notes/tasks.ts";
 import {
   comparable,
-  fold,
   isTaskField,
   leafValues,
   type ListReader,
@@ -18,9 +17,8 @@ import {
   type SortOrder,
   TASK_FIELDS,
 } from "../../store/index/mod.ts";
-import { ambiguousDaySentences, dateKeysOf } from "../../store/search/ambiguous_days.ts";
 import { clipField, clippedSummary } from "../../store/search/clipped_summary.ts";
-import { relativePeriod } from "../../store/search/periods.ts";
+import { comparedKeysOf, uncomparedSentences } from "../../store/search/uncompared_values.ts";
 import {
   lowTrustBehind,
   notComparable,
@@ -78,20 +76,6 @@ export interface Listing<Item> {
   total: number;
 }
 
-/** `due<=today` and `read>=last month` compare with those days. Elsewhere, "today" is a value like any other. */
-export function withDays(conditions: PropertyCondition[], today: Day): PropertyCondition[] {
-  return conditions.flatMap((condition): PropertyCondition[] => {
-    const [key, value, comparison] = condition;
-    const text = fold(value ?? "").trim();
-    const period = relativePeriod(text, today);
-    if (period?.text !== text) return [condition];
-    if (comparison === "gte" || comparison === "lt") return [[key, period.from, comparison]];
-    if (comparison === "gt" || comparison === "lte") return [[key, period.to, comparison]];
-    const isDue = !comparison && foldName(key) === "due";
-    return isDue ? [[key, period.from, "gte"], [key, period.to, "lte"]] : [condition];
-  });
-}
-
 export function listNotes(index: NoteIndex, request: ListRequest): Listing<ListedNote> {
   const { filter, order, limit, offset, today } = request;
   const total = index.count(filter);
@@ -140,7 +124,7 @@ export function countValues(
   });
 }
 
-/** A sentence for each name in the request that no note has, and for dates that it passed over. */
+/** A sentence for each name in the request that no note has, and for values that it could not compare. */
 export function noticeOn(index: NoteIndex, request: ListRequest, total: number, ofTasks: boolean): ListNotice {
   const isProperty = (key: string): boolean => !(ofTasks && isTaskField(key));
   // Where notes passed, only one of several types can be unknown.
@@ -155,9 +139,9 @@ export function noticeOn(index: NoteIndex, request: ListRequest, total: number, 
     ...needed.flatMap((key) => unknownKey(reader, key, fields) ?? []),
   ]);
   const impossible = ofTasks ? filter.where?.flatMap((condition) => impossibleForTask(condition) ?? []) : [];
-  const dateKeys = [...dateKeysOf(request.filter), ...sortKeys].filter(isProperty);
-  const ambiguous = index.readLists((reader) => ambiguousDaySentences(reader, dateKeys));
-  const sentences = new Set([...unknown.map(({ sentence }) => sentence), ...impossible ?? [], ...ambiguous]);
+  const compared = [...comparedKeysOf(request.filter), ...sortKeys].filter(isProperty);
+  const uncompared = index.readLists((reader) => uncomparedSentences(reader, compared));
+  const sentences = new Set([...unknown.map(({ sentence }) => sentence), ...impossible ?? [], ...uncompared]);
   return { notice: [...sentences].join(" ") || undefined, notice_from: noticeSources(lowTrustBehind(index, unknown)) };
 }
 

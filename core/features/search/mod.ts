@@ -78,7 +78,7 @@ function noticeFor(found: SearchResult): string | undefined {
   const words = found.words ? `, searching for "${found.words}"` : "";
   if (operators) sentences.push(`Read as the filter ${operators}${words}.`);
   if (period) sentences.push(periodSentence(period));
-  sentences.push(...found.unknownNames, ...found.ambiguousDays);
+  sentences.push(...found.unknownNames, ...found.uncompared);
   for (const { from, to } of suggestions) sentences.push(`No note has "${from}". Did you mean "${to}"?`);
   for (const { from, to } of corrections) sentences.push(`Corrected "${from}" to "${to}".`);
   if (phrasesIgnored) sentences.push("No note has the quoted words in that order, so they were matched one by one.");

@@ -4,10 +4,12 @@ import { noteLine, singleLine, titledText } from "../../features/lines/mod.ts";
 import type { Cells, ListedCount, ListedNote, ListedTask, ListNotice } from "../../features/list/mod.ts";
 import { type Paging, renderPaging } from "./listing.ts";
 import { renderForeignProvenance, renderProvenance, renderValue } from "./render.ts";
-import { widthOf } from "./render_passage.ts";
+import { cutToFit, widthOf } from "./render_passage.ts";
 
 /** One long value should not push every row's later cells off the screen. */
 const MAX_COLUMN_WIDTH = 48;
+const MIN_COLUMN_WIDTH = 10;
+const GAP = "  ";
 
 /** It has one of `notes`, `tasks` and `counts`. */
 export interface ListReply extends Paging, ListNotice {
@@ -43,6 +45,15 @@ export function listLines(reply: ListReply): string[] {
   return notice ? [singleLine(notice), ...lines] : lines;
 }
 
+/** Narrows the widest columns until a row fits, as far as it can. The first, with the path, stays whole. */
+function narrow(widths: number[], columns: number): void {
+  while (widths.reduce((total, width) => total + GAP.length + width) > columns) {
+    const widest = Math.max(...widths.slice(1));
+    if (widest <= MIN_COLUMN_WIDTH) return;
+    widths[widths.lastIndexOf(widest)]--;
+  }
+}
+
 function renderTable(notes: ListedNote[], style: Style): string[] {
   const header = ["note", ...Object.keys(notes[0].properties ?? {})];
   const rows = notes.map(({ path, properties = {} }) => [path, ...Object.values(properties).map(renderValue)]);
@@ -50,12 +61,16 @@ function renderTable(notes: ListedNote[], style: Style): string[] {
     const widest = rows.reduce((most, row) => Math.max(most, widthOf(row[at])), widthOf(name));
     return at === 0 ? widest : Math.min(MAX_COLUMN_WIDTH, widest);
   });
+  if (style.columns) narrow(widths, style.columns);
+  // Into a pipe, every value goes whole.
+  const fitted = (cell: string, width: number): string => style.columns ? cutToFit(cell, width) : cell;
   const padded = (row: string[]): string[] =>
-    row.map((cell, at) => cell + " ".repeat(Math.max(0, widths[at] - widthOf(cell))));
+    row.map((cell, at) => fitted(cell, widths[at]))
+      .map((cell, at) => cell + " ".repeat(Math.max(0, widths[at] - widthOf(cell))));
   const body = rows.map(padded).map(([path, ...cells], at) =>
-    [style.cyan(path), ...cells, renderForeignProvenance(notes[at], style)].join("  ").trimEnd()
+    [style.cyan(path), ...cells, renderForeignProvenance(notes[at], style)].join(GAP).trimEnd()
   );
-  return [style.bold(padded(header).join("  ").trimEnd()), ...body];
+  return [style.bold(padded(header).join(GAP).trimEnd()), ...body];
 }
 
 function renderNotes(notes: ListedNote[], style: Style): string[] {

@@ -9,6 +9,9 @@ const CACHE_KIB = 8_000;
 
 const ROWS_PER_STATEMENT = 16;
 
+/** The properties that are neither a number nor a day. A query must say just this to use their index. */
+export const IS_UNCOMPARABLE = "form IN ('text', 'ambiguous day')";
+
 /** `n` is a note's number in every table. `files.stamp` is the hash of the file's stats (see `statHashOf`). */
 const SCHEMA = `
   CREATE TABLE meta (signature TEXT, generation TEXT, notes INTEGER, length INTEGER);
@@ -42,7 +45,7 @@ const SCHEMA = `
   CREATE INDEX facts_by_subject ON facts (subjectKey);
   CREATE INDEX facts_by_object ON facts (objectKey);
   CREATE TABLE properties (n INTEGER, key TEXT, text TEXT, value, form TEXT, PRIMARY KEY (n, key, text)) WITHOUT ROWID;
-  CREATE INDEX ambiguous_days ON properties (key) WHERE form = 'ambiguous day';
+  CREATE INDEX uncomparable_values ON properties (key, form) WHERE ${IS_UNCOMPARABLE};
   CREATE TABLE tasks (
     n INTEGER, position INTEGER, line INTEGER, mark TEXT, status TEXT, text TEXT, folded TEXT, due TEXT,
     PRIMARY KEY (n, position)

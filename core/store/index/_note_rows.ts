@@ -8,7 +8,7 @@ import type { Link, Note } from "../../formats/notes/types.ts";
 import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
 import { detailsText, entityKey, namesOf, namesText } from "./_extract.ts";
 import { memoryRowsOf } from "./_memory_rows.ts";
-import { dayOfNote } from "./_note_day.ts";
+import { dayOfNote, hasAmbiguousName } from "./_note_day.ts";
 import { splitPath } from "./_paths.ts";
 import type { NoteTexts } from "./_postings.ts";
 import { propertyRows } from "./_properties.ts";
@@ -88,7 +88,11 @@ export function rowsOf(file: NoteFile, n: number): NoteRows {
   return {
     problem,
     row: noteRow(note, n, file.modifiedMs),
-    labels: [...labelRows(n, "name", namesOf(note)), ...labelRows(n, "tag", note.tags.map(foldName))],
+    labels: [
+      ...labelRows(n, "name", namesOf(note)),
+      ...labelRows(n, "tag", note.tags.map(foldName)),
+      ...labelRows(n, "doubt", hasAmbiguousName(note) ? ["day"] : []),
+    ],
     links: links.map((link, position) => linkRow(link, n, position)),
     facts: factRows(note, n),
     properties: propertyRows(note, n, storable),

@@ -3,6 +3,7 @@ import { toList } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
 import { foldName, isAmbiguousDay, parseDay } from "../../formats/notes/mod.ts";
 import type { Note } from "../../formats/notes/types.ts";
+import { type Database, IS_UNCOMPARABLE } from "./_database.ts";
 import { comparable, leafValues } from "./_extract.ts";
 import type { PropertyCondition } from "./types.ts";
 
@@ -16,6 +17,14 @@ const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)$/;
 const DATE_KEYS = new Set(["created", "updated", "modified", "date"]);
 const SIGNS = { gt: ">", gte: ">=", lt: "<", lte: "<=" };
 const IS_DAY = "value GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'";
+const IS_COMPARABLE = `(value < '' OR ${IS_DAY})`;
+const YEAR = /^[12]\d{3}$/;
+/** Enough values of each kind to tell which kind a property holds. */
+const MAX_VALUES_COUNTED = 1_000;
+
+export function isComparable(text: string): boolean {
+  return NUMBER.test(text) || parseDay(text) !== undefined;
+}
 
 /** What a value is ordered by: a number, a day however it was spelled, or else the text. SQLite puts numbers first. */
 function orderedValue(key: string, text: string): string | number {
@@ -23,17 +32,20 @@ function orderedValue(key: string, text: string): string | number {
   return (DATE_KEYS.has(key) ? parseDay(text) : undefined) ?? Number(text);
 }
 
-/** What a value's text does not tell. YAML keeps no spelling of a `number`: it reads an unquoted `4.50` as `4.5`. */
-type Form = "number" | "ambiguous day" | null;
+/** Null for a day, a quoted number or nothing. YAML keeps no spelling of a `number`: it reads `4.50` as `4.5`. */
+type Form = "number" | "text" | "ambiguous day" | null;
+
+function formOf(text: string): Form {
+  if (text === "" || isComparable(text)) return null;
+  return isAmbiguousDay(text) ? "ambiguous day" : "text";
+}
 
 /** The rows of `properties`, with no repeat. */
 export function propertyRows(note: Note, n: number, storable: (text: string) => string): (string | number | null)[][] {
   const formsByKey = new Map<string, Map<string, Form>>();
   for (const [name, value] of Object.entries(note.frontmatter)) {
     const forms = formsByKey.getOrInsert(storable(foldName(name)), new Map());
-    for (const leaf of leafValues(value)) {
-      forms.set(storable(comparable(leaf)), isAmbiguousDay(leaf) ? "ambiguous day" : null);
-    }
+    for (const text of leafValues(value).map(comparable)) forms.set(storable(text), formOf(text));
     for (const item of toList(value)) {
       if (typeof item === "number") forms.set(comparable(String(item)), "number");
     }
@@ -74,13 +86,39 @@ function valueTest(key: string, text: string, operator: PropertyCondition[2]): C
     throw new Problem("invalid_argument", `${text} could be day or month first.`, "Write it as YYYY-MM-DD.");
   }
   const sign = SIGNS[operator];
-  if (typeof value === "number") return { sql: `value ${sign} ? AND value < ''`, values: [value] };
+  if (typeof value === "number") {
+    const amongNumbers = `value ${sign} ? AND value < ''`;
+    if (!YEAR.test(text)) return { sql: amongNumbers, values: [value] };
+    const day = operator === "gte" || operator === "lt" ? `${text}-01-01` : `${text}-12-31`;
+    return { sql: `(${amongNumbers} OR value ${sign} ? AND ${IS_DAY})`, values: [value, day] };
+  }
   if (hasTime) {
     const sql = `(value, replace(text, 't', ' ')) ${sign} (?, ?) AND ${IS_DAY}`;
     return { sql, values: [value, text.replace("t", " ")] };
   }
   if (isDay) return { sql: `value ${sign} ? AND ${IS_DAY}`, values: [value] };
-  // `2026-04` has a place among days. A word has none, though as text it would come after them all.
-  const isText = /^\d/.test(value) ? "value >= ''" : `value >= '' AND NOT ${IS_DAY}`;
-  return { sql: `value ${sign} ? AND ${isText}`, values: [value] };
+  // As text, a word would come after every day.
+  return { sql: `value ${sign} ? AND value >= '' AND NOT ${IS_DAY}`, values: [value] };
+}
+
+/** How many notes have a value of this form under the key, up to a limit. */
+export function countWithForm(database: Database, key: string, form: "text" | "ambiguous day"): number {
+  const notes = `SELECT DISTINCT n FROM properties INDEXED BY uncomparable_values
+    WHERE key = ? AND form = ? AND ${IS_UNCOMPARABLE} LIMIT ${MAX_VALUES_COUNTED}`;
+  return database.json(`SELECT count(*) FROM (${notes})`, foldName(key), form);
+}
+
+/** Whether a property is one of numbers or days, in which any other text has strayed. */
+export function isMostlyComparable(database: Database, key: string): boolean {
+  const needed = Math.max(1, countWithForm(database, key, "text"));
+  if (needed === MAX_VALUES_COUNTED) return false;
+  // Numbers and days come first in the index, so few other values are met.
+  const values = `SELECT 1 FROM properties WHERE key = ? AND value < '3' AND ${IS_COMPARABLE} LIMIT ?`;
+  return database.json(`SELECT count(*) FROM (${values})`, foldName(key), needed) === needed;
+}
+
+/** The rows of `properties` by which a sort places notes. Stray text would come before the highest number. */
+export function sortableValues(database: Database, key: string): Condition {
+  const sql = isMostlyComparable(database, key) ? `key = ? AND ${IS_COMPARABLE}` : "key = ?";
+  return { sql, values: [foldName(key)] };
 }

@@ -122,7 +122,7 @@ export function conditionFor(database: Database, filter: NoteFilter, use: "all" 
   }
   if (filter.types?.length === 1) add("type = ?", filter.types[0]);
   else if (filter.types?.length) add("type IN (SELECT value FROM json_each(?))", JSON.stringify(filter.types));
-  const tags = new Set(filter.tags?.map((tag) => foldName(tag.trim().replace(/^#/, ""))));
+  const tags = new Set(filter.tags?.map(tagKey));
   for (const tag of tags) {
     // The tag itself or one nested under it, as one range of the index.
     const [firstNested, pastNested] = rangeUnder(`${tag}/`);
@@ -141,6 +141,11 @@ export function conditionFor(database: Database, filter: NoteFilter, use: "all" 
     else add(`${not} EXISTS (SELECT 1 FROM properties WHERE ${ofNote("notes.n", test)})`, ...test.values);
   }
   return { sql: parts.join(" AND "), values };
+}
+
+/** A typed tag as the index has it. */
+export function tagKey(tag: string): string {
+  return foldName(tag.trim().replace(/^#/, ""));
 }
 
 /** The folder as the disk spells it, with a final slash; empty for the root. */

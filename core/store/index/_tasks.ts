@@ -3,8 +3,8 @@ import { foldName } from "../../formats/notes/mod.ts";
 import type { Task, TaskStatus } from "../../formats/notes/tasks.ts";
 import type { Day } from "../../formats/notes/types.ts";
 import type { Database } from "./_database.ts";
-import { type Condition, propertyTest } from "./_properties.ts";
-import { conditionFor, PACKED_ROW, type PackedRow, toRow } from "./_rows.ts";
+import { type Condition, ofNote, propertyTest, sortableValues } from "./_properties.ts";
+import { conditionFor, PACKED_ROW, type PackedRow, tagKey, toRow } from "./_rows.ts";
 import type { NoteFilter, NoteRow, Page, PropertyCondition, SortOrder } from "./types.ts";
 
 /** The keys that mean a field of the task, not a property of its note, and their columns. */
@@ -41,10 +41,11 @@ export function selectTasks(database: Database, filter: NoteFilter, request: Tas
   const tests = [
     conditionFor(database, { ...filter, where: conditions.filter(([key]) => !isTaskField(key)) }),
     ...conditions.filter(([key]) => isTaskField(key)).map(fieldTest),
+    ...(filter.tags ?? []).map(tagTest),
   ];
   const from = `tasks JOIN notes USING (n) WHERE ${tests.map(({ sql }) => sql).join(" AND ")}`;
   const values = tests.flatMap((test) => test.values);
-  const sorting = sortingFor(order);
+  const sorting = sortingFor(database, order);
   const rows = database.json<[number, string, TaskStatus, string, Day | null, PackedRow][]>(
     `SELECT '[' || coalesce(group_concat(packed), '') || ']' FROM (
       SELECT json_array(line, mark, status, text, due, ${PACKED_ROW}) AS packed FROM ${from}
@@ -70,10 +71,25 @@ function fieldTest(condition: PropertyCondition): Condition {
   return { sql: isNegated ? `NOT ${exists}` : exists, values: [key, ...values] };
 }
 
-function sortingFor({ key, descending }: SortOrder): Condition {
+/** A tag on a task is that task's. One in the note's properties, or only in its prose, is that of all its tasks. */
+function tagTest(typed: string): Condition {
+  const tag = tagKey(typed);
+  // A nested tag counts, as does one that ends a clause.
+  const isIn = (task: string): string =>
+    `instr(replace(replace(replace(${task}.folded, '/', ' '), ',', ' '), '.', ' ') || ' ', ?)`;
+  const word = `#${tag.replaceAll("/", " ")} `;
+  const inProperties =
+    "SELECT 1 FROM properties WHERE properties.n = notes.n AND key = 'tags' AND instr(text || '/', ?)";
+  const onAnyTask = `SELECT 1 FROM tasks AS other WHERE other.n = notes.n AND ${isIn("other")}`;
+  const sql = `(${isIn("tasks")} OR EXISTS (${inProperties}) OR NOT EXISTS (${onAnyTask}))`;
+  return { sql, values: [word, `${tag}/`, word] };
+}
+
+function sortingFor(database: Database, { key, descending }: SortOrder): Condition {
   const direction = descending ? "DESC" : "ASC";
   const column = TASK_COLUMNS.get(foldName(key)) ?? NOTE_COLUMNS.get(foldName(key));
   if (column) return { sql: `${column} ${direction}`, values: [] };
-  const first = `SELECT ${descending ? "max" : "min"}(+value) FROM properties WHERE properties.n = notes.n AND key = ?`;
-  return { sql: `(${first}) ${direction}`, values: [foldName(key)] };
+  const sortable = sortableValues(database, key);
+  const first = `SELECT ${descending ? "max" : "min"}(+value) FROM properties WHERE ${ofNote("notes.n", sortable)}`;
+  return { sql: `(${first}) ${direction}`, values: sortable.values };
 }

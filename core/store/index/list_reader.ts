@@ -2,7 +2,14 @@
 import { foldName, parseNote } from "../../formats/notes/mod.ts";
 import type { Frontmatter } from "../../formats/notes/types.ts";
 import type { Database } from "./_database.ts";
-import { type Condition, ofNote, propertyTest } from "./_properties.ts";
+import {
+  type Condition,
+  countWithForm,
+  isMostlyComparable,
+  ofNote,
+  propertyTest,
+  sortableValues,
+} from "./_properties.ts";
 import { allFolders, conditionFor, selectRows } from "./_rows.ts";
 import { selectTasks, type TaskPage, type TaskRequest } from "./_tasks.ts";
 import type { NoteFilter, NoteRow, Page, SortOrder } from "./types.ts";
@@ -32,7 +39,7 @@ export class ListReader {
   sorted(filter: NoteFilter, order: SortOrder, total: number, { limit, offset }: Page): NoteRow[] {
     const direction = order.descending ? "DESC" : "ASC";
     const column = COLUMNS.get(foldName(order.key));
-    const values = sortValues(filter, order.key);
+    const values = sortValues(this.#database, filter, order.key);
     if (!column && total > MAX_NOTES_SORTED) return this.#inIndexOrder(filter, values, direction, { limit, offset });
 
     const passes = conditionFor(this.#database, filter);
@@ -109,9 +116,17 @@ export class ListReader {
 
   /** How many notes have a date under the key that could be two days. */
   countAmbiguousDays(key: string): number {
-    const sql = `SELECT count(DISTINCT n) FROM properties INDEXED BY ambiguous_days
-      WHERE key = ? AND form = 'ambiguous day'`;
-    return this.#database.json(sql, key);
+    return countWithForm(this.#database, key, "ambiguous day");
+  }
+
+  /** How many have such a date in their names. */
+  countAmbiguousNames(): number {
+    return this.#database.json("SELECT count(*) FROM labels WHERE kind = 'doubt' AND value = 'day'");
+  }
+
+  /** How many have text under a key where most have a number or a day. */
+  countStrayTexts(key: string): number {
+    return isMostlyComparable(this.#database, key) ? countWithForm(this.#database, key, "text") : 0;
   }
 
   types(): string[] {
@@ -141,10 +156,10 @@ export class ListReader {
 }
 
 /** The rows of `properties` that place a note: those with the key that also pass the filter's conditions on it. */
-function sortValues({ where = [] }: NoteFilter, key: string): Condition {
+function sortValues(database: Database, { where = [] }: NoteFilter, key: string): Condition {
   const ranges = where.filter(([other, , operator]) =>
     foldName(other) === foldName(key) && /^[gl]t/.test(operator ?? "")
   );
-  const tests = [propertyTest([key, null, "not"]), ...ranges.map(propertyTest)];
+  const tests = [sortableValues(database, key), ...ranges.map(propertyTest)];
   return { sql: tests.map(({ sql }) => sql).join(" AND "), values: tests.flatMap(({ values }) => values) };
 }

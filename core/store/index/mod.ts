@@ -5,6 +5,7 @@ export { NAME_WEIGHT, postingCount, postingLength, postingNote } from "./_postin
 export type { MemoryOutline, MemoryPosting, MemoryReader, MemoryRow } from "./memory_reader.ts";
 export { dateOf, summarize } from "./_rows.ts";
 export { comparable, leafValues } from "./_extract.ts";
+export { isComparable } from "./_properties.ts";
 export { isTaskField, TASK_FIELDS } from "./_tasks.ts";
 export type { ResolvedLink } from "./link_reader.ts";
 export type { ListReader } from "./list_reader.ts";

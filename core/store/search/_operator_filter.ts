@@ -1,6 +1,8 @@
 // Works out which notes pass a query's operators.
+import type { Day } from "../../base/dates.ts";
 import { type NoteFilter, postingNote, type PropertyCondition, type TextReader, words } from "../index/mod.ts";
 import { holdsPhrases } from "./_candidates.ts";
+import { boundaryOf } from "./day_conditions.ts";
 import type { Expression, Field } from "./_operators.ts";
 import { plainWords, type Query } from "./_query.ts";
 import type { Lexicon } from "./_terms.ts";
@@ -21,8 +23,23 @@ function propertyCondition(key: string, value: string | undefined, quoted: boole
   if (value === undefined) return [key, null, "not"];
   if (quoted || /^-?[\d.]+$/.test(value)) return [key, value];
   if (value === "null") return [key, null];
-  const comparison = Object.entries(COMPARISONS).find(([sign]) => value.startsWith(sign));
+  const comparison = comparisonIn(value);
   return comparison ? [key, value.slice(comparison[0].length), comparison[1]] : [key, value, "contains"];
+}
+
+/** With a day in place of each time that it compares with, as in `[due:<today]`. */
+export function withDaysIn(expression: Expression, today: Day): Expression {
+  if (expression.kind === "not") return { ...expression, item: withDaysIn(expression.item, today) };
+  if ("items" in expression) return { ...expression, items: expression.items.map((item) => withDaysIn(item, today)) };
+  if (expression.kind !== "property" || expression.quoted) return expression;
+  const { value = "" } = expression;
+  const [sign, comparison] = comparisonIn(value) ?? [];
+  if (!sign || !comparison) return expression;
+  return { ...expression, value: sign + boundaryOf(value.slice(sign.length), comparison, today) };
+}
+
+function comparisonIn(value: string): [sign: string, "gt" | "gte" | "lt" | "lte"] | undefined {
+  return Object.entries(COMPARISONS).find(([sign]) => value.startsWith(sign));
 }
 
 /** Leaves a score to the notes that pass, and to no other. */

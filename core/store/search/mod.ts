@@ -1,14 +1,14 @@
 import { fold, type NoteIndex, type NoteRow, type TextReader } from "../index/mod.ts";
-import { ambiguousDaySentences, dateKeysOf, NOTE_DATE_KEYS } from "./ambiguous_days.ts";
 import { notesWithPhrase } from "./_candidates.ts";
 import type { Correction } from "./_first_pass.ts";
-import { filterOf } from "./_operator_filter.ts";
+import { filterOf, withDaysIn } from "./_operator_filter.ts";
 import { type Expression, parseOperators, spelledOut, wantedParts } from "./_operators.ts";
 import type { Period } from "./periods.ts";
 import { parseQuery, parseWithOperators, periodIn, plainWords } from "./_query.ts";
 import { rankNotes, type SearchRequest } from "./_ranking.ts";
 import type { HitLink, Ranked } from "./_scored_notes.ts";
 import { type Excerpt, excerpt } from "./_snippet.ts";
+import { comparedKeysOf, uncomparedSentences, undatedNoteSentences } from "./uncompared_values.ts";
 import { likelyName, lowTrustBehind, type UnknownName, unknownNames, unknownPathPart } from "./unknown_names.ts";
 
 export { terms } from "../index/terms.ts";
@@ -38,8 +38,8 @@ export interface SearchResult {
   forms: string[];
   /** A sentence for each name in a filter or an operator that no note has. */
   unknownNames: string[];
-  /** A sentence for each property whose dates the query compares, where some could be two days. */
-  ambiguousDays: string[];
+  /** A sentence for each kind of value that could not be compared with the query's numbers or days. */
+  uncompared: string[];
   /** The low-trust notes that a correction, a suggestion or an unknown name's sentence takes its words from. */
   quotedLowTrust: NoteRow[];
   /** Why search by meaning, though on, did not reach every note. */
@@ -57,10 +57,12 @@ export function search(index: NoteIndex, request: SearchRequest): SearchResult {
   });
   const { hits, corrections, suggestions, phrasesIgnored, terms, datedCount } = found;
   const filters = [request, ...(expression ? wantedParts(expression) : []).flatMap((part) => filterOf(part) ?? [])];
-  const dateKeys = [...filters.flatMap(dateKeysOf), ...period?.text ? NOTE_DATE_KEYS : []];
-  const { unknown, ambiguousDays } = index.readLists((reader) => ({
+  const { unknown, uncompared } = index.readLists((reader) => ({
     unknown: filters.flatMap((filter) => unknownNames(reader, filter)),
-    ambiguousDays: ambiguousDaySentences(reader, dateKeys),
+    uncompared: [
+      ...uncomparedSentences(reader, filters.flatMap(comparedKeysOf)),
+      ...period?.text ? undatedNoteSentences(reader) : [],
+    ],
   }));
   // This reads every path again, so it is done only to explain an empty answer.
   if (expression && hits.length === 0) unknown.push(...unknownPathPartsIn(index, expression));
@@ -76,7 +78,7 @@ export function search(index: NoteIndex, request: SearchRequest): SearchResult {
       : undefined,
     forms: terms.flatMap(({ forms }) => forms.map(({ word }) => word)),
     unknownNames: unknown.map(({ sentence }) => sentence),
-    ambiguousDays,
+    uncompared,
     quotedLowTrust: [
       ...lowTrustBehind(index, unknown),
       ...[...corrections, ...suggestions].flatMap(({ to }) => lowTrustWithWords(index, to)),
@@ -96,10 +98,11 @@ export function wordsOf(index: NoteIndex, request: SearchRequest): string {
   return expression ? parseWithOperators(expression).text : request.query;
 }
 
-function operatorsIn(index: NoteIndex, { query, literal }: SearchRequest): Expression | undefined {
+function operatorsIn(index: NoteIndex, { query, literal, day }: SearchRequest): Expression | undefined {
   const mayBeProperty = (key: string): boolean =>
     index.readLists((reader) => reader.hasKey(key) || likelyName(key, reader.keys()) !== undefined);
-  return literal ? undefined : parseOperators(query, mayBeProperty);
+  const expression = literal ? undefined : parseOperators(query, mayBeProperty);
+  return expression && withDaysIn(expression, day);
 }
 
 function unknownPathPartsIn(index: NoteIndex, expression: Expression): UnknownName[] {

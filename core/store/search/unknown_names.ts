@@ -1,7 +1,14 @@
 // Says which part of a filter no note could pass, and what was likely meant.
 import SearchableMap from "minisearch/SearchableMap";
 import { baseName, foldName } from "../../formats/notes/mod.ts";
-import type { ListReader, NoteFilter, NoteIndex, NoteRow, PropertyCondition } from "../index/mod.ts";
+import {
+  isComparable,
+  type ListReader,
+  type NoteFilter,
+  type NoteIndex,
+  type NoteRow,
+  type PropertyCondition,
+} from "../index/mod.ts";
 import { clipField } from "./clipped_summary.ts";
 
 const MAX_NAME_LENGTH = 100;
@@ -30,16 +37,21 @@ export function likelyName(typed: string, names: string[]): string | undefined {
   return names.filter((name) => foldName(name).includes(wanted)).sort((a, b) => a.length - b.length)[0];
 }
 
+/** A sentence to go after another, or nothing. */
+export function didYouMean(name: string | undefined): string {
+  return name ? ` Did you mean "${clipField(name)}"?` : "";
+}
+
 function unknown(lack: string, typed: string, names: string[], filterFor?: (name: string) => NoteFilter): UnknownName {
   const opening = `No note ${lack} "${clipField(typed)}".`;
   const offering = (shown: string[], ending: string): UnknownName => ({
-    sentence: `${opening} ${ending}`,
+    sentence: opening + ending,
     offered: filterFor ? shown.map(filterFor) : [],
   });
   const likely = likelyName(typed, names);
-  if (likely) return offering([likely], `Did you mean "${clipField(likely)}"?`);
+  if (likely) return offering([likely], didYouMean(likely));
   if (names.length === 0 || names.length > MAX_NAMES_SHOWN) return { sentence: opening, offered: [] };
-  return offering(names, `In use: ${names.map(clipField).join(", ")}.`);
+  return offering(names, ` In use: ${names.map(clipField).join(", ")}.`);
 }
 
 /** Undefined when some note has the property. `fields` are other names that may have been meant. */
@@ -50,9 +62,9 @@ export function unknownKey(reader: ListReader, key: string, fields: string[] = [
   return unknown("has the property", key, reader.keys(), (name) => ({ where: [[name, null, "not"]] }));
 }
 
-/** For a comparison that nothing passed. Undefined when the value may be a number or a date. */
+/** For a comparison that nothing passed. Undefined when the value is a number or a date. */
 export function notComparable(value: string): string | undefined {
-  return /\d/.test(value) ? undefined : `"${clipField(value)}" is neither a number nor a date.`;
+  return isComparable(value) ? undefined : `"${clipField(value)}" is neither a number nor a date.`;
 }
 
 function unknownProperty(reader: ListReader, condition: PropertyCondition, fields: string[]): UnknownName | undefined {
@@ -80,7 +92,7 @@ export function unknownPathPart(index: NoteIndex, part: string, inNameOnly: bool
   const similar = index.similarNames(part, MAX_NAMES_SHOWN);
   const trusted = index.notesAt(similar, { trusted: true });
   const likely = similar.find((path) => trusted.has(path));
-  const offer = likely ? ` Did you mean "${clipField(baseName(likely))}"?` : "";
+  const offer = didYouMean(likely && baseName(likely));
   return { sentence: `No note has a file name with "${clipField(part)}".${offer}`, offered: [] };
 }
 
