@@ -30,7 +30,7 @@ Deno.test("a hit keeps to two lines of the terminal, with its whole path", () =>
     "A long title, of t…  2026-01-31  clippings/long.md",
     "  (links to Ada as author) word word word word…",
   ]);
-  assert.equal(lines(undefined)[0], `${hit.title}  2026-01-31  clippings/long.md`);
+  for (const columns of [undefined, 30]) assert.equal(lines(columns)[0], `${hit.title}  2026-01-31  clippings/long.md`);
 });
 
 Deno.test("a table's columns line up after long paths and wide characters", () => {
@@ -44,5 +44,5 @@ Deno.test("a table narrows its widest column to fit a terminal, and cuts nothing
   const properties = { cover: "https://example.com/a/long/address.png", rating: 7 };
   const reply = { notes: [{ path: "books/dune.md", properties, origin: "human", validity: "current" }], total: 1 };
   assert.equal(renderList(reply, { ...STYLE, columns: 40 }).split("\n")[1], "books/dune.md  https://example.…  7");
-  assert.ok(renderList(reply, STYLE).includes(properties.cover));
+  for (const columns of [undefined, 20]) assert.ok(renderList(reply, { ...STYLE, columns }).includes(properties.cover));
 });

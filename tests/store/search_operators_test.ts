@@ -76,6 +76,12 @@ Deno.test("the name of a low-trust note is not offered as the likely one", async
   assert.deepEqual(vault.ask("file:walros").unknownNames, ['No note has a file name with "walros".']);
 });
 
+Deno.test("a note with no body is quoted by its properties, without its provenance", async () => {
+  const yaml = 'author: ["[[Lem]]"]\nyear: 1961\ncover:\ninfluenced_by: ["[[raw/Outside]]"]';
+  using vault = await indexed({ "Solaris.md": `---\n${yaml}\n---\n\n` });
+  assert.equal(vault.ask("lem").hits[0].snippet, "author: [[Lem]]; year: 1961");
+});
+
 const TAGS = ["red", "green", "blue"];
 /** One note for each subset of the tags. */
 const SUBSETS = Array.from({ length: 8 }, (_, bits) => TAGS.filter((_, at) => bits >> at & 1));

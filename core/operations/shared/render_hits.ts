@@ -18,12 +18,12 @@ function linkRemark({ direction, relation }: ShownLink, name: string): string {
   return relation ? `${remark} as ${relation}` : remark;
 }
 
-/** The title gives way on a narrow terminal. The path never does, since it is there to be copied. */
+/** The title gives way where that saves a line. The path never does, since it is there to be copied. */
 function renderHeading(hit: ShownHit, style: Style): string {
   const details = (style: Style): string =>
     [style.dim(hit.date), style.cyan(hit.path), renderForeignProvenance(hit, style)].filter(Boolean).join(GAP);
   const room = (style.columns ?? Infinity) - widthOf(GAP + details(PLAIN));
-  return style.bold(cutToFit(hit.title, Math.max(MIN_TITLE_WIDTH, room))) + GAP + details(style);
+  return style.bold(room < MIN_TITLE_WIDTH ? hit.title : cutToFit(hit.title, room)) + GAP + details(style);
 }
 
 function renderHit(hit: ShownHit, words: Set<string>, style: Style): string {

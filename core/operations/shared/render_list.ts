@@ -45,13 +45,15 @@ export function listLines(reply: ListReply): string[] {
   return notice ? [singleLine(notice), ...lines] : lines;
 }
 
-/** Narrows the widest columns until a row fits, as far as it can. The first, with the path, stays whole. */
-function narrow(widths: number[], columns: number): void {
+/** Narrows the widest columns until a row fits. The first, with the path, stays whole. Undefined if it cannot fit. */
+function narrowed(natural: number[], columns: number): number[] | undefined {
+  const widths = [...natural];
   while (widths.reduce((total, width) => total + GAP.length + width) > columns) {
     const widest = Math.max(...widths.slice(1));
-    if (widest <= MIN_COLUMN_WIDTH) return;
+    if (widest <= MIN_COLUMN_WIDTH) return undefined;
     widths[widths.lastIndexOf(widest)]--;
   }
+  return widths;
 }
 
 function renderTable(notes: ListedNote[], style: Style): string[] {
@@ -61,12 +63,13 @@ function renderTable(notes: ListedNote[], style: Style): string[] {
     const widest = rows.reduce((most, row) => Math.max(most, widthOf(row[at])), widthOf(name));
     return at === 0 ? widest : Math.min(MAX_COLUMN_WIDTH, widest);
   });
-  if (style.columns) narrow(widths, style.columns);
-  // Into a pipe, every value goes whole.
-  const fitted = (cell: string, width: number): string => style.columns ? cutToFit(cell, width) : cell;
+  // In a pipe, or where a row would wrap all the same, every value stays whole.
+  const fitting = style.columns ? narrowed(widths, style.columns) : undefined;
   const padded = (row: string[]): string[] =>
-    row.map((cell, at) => fitted(cell, widths[at]))
-      .map((cell, at) => cell + " ".repeat(Math.max(0, widths[at] - widthOf(cell))));
+    row.map((whole, at) => {
+      const cell = fitting ? cutToFit(whole, fitting[at]) : whole;
+      return cell + " ".repeat(Math.max(0, (fitting ?? widths)[at] - widthOf(cell)));
+    });
   const body = rows.map(padded).map(([path, ...cells], at) =>
     [style.cyan(path), ...cells, renderForeignProvenance(notes[at], style)].join(GAP).trimEnd()
   );

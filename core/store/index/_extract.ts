@@ -31,10 +31,19 @@ function plainName(name: string): string {
   return fold(name).replace(/[-_,.:?! ]+/g, " ").trim();
 }
 
+function searchedProperties({ frontmatter }: Note): [key: string, values: string[]][] {
+  const searched = Object.entries(frontmatter).filter(([key]) => !UNSEARCHED_PROPERTIES.has(key) && !isStandInKey(key));
+  return searched.map(([key, value]) => [key, leafValues(value)]);
+}
+
+/** What a note without a body has to say, on one line. */
+export function propertiesText(note: Note): string {
+  const filled = searchedProperties(note).filter(([, values]) => values.some(Boolean));
+  return filled.map(([key, values]) => `${key}: ${values.join(", ")}`).join("; ");
+}
+
 export function detailsText(note: Note): string {
-  const values = Object.entries(note.frontmatter).flatMap(([key, value]) =>
-    UNSEARCHED_PROPERTIES.has(key) || isStandInKey(key) ? [] : leafValues(value)
-  );
+  const values = searchedProperties(note).flatMap(([, values]) => values);
   const day = note.created ?? dayOfNote(note);
   return [folderOf(note.path), ...values, day ? dayInWords(day) : ""].join(PARAGRAPH_BREAK);
 }

@@ -1,6 +1,6 @@
 // Reads rows of `notes`, and turns a filter into SQL.
-import { foldName, today, validityOn } from "../../formats/notes/mod.ts";
-import type { Day } from "../../formats/notes/types.ts";
+import { foldName, parseNote, today, validityOn } from "../../formats/notes/mod.ts";
+import type { Day, Note } from "../../formats/notes/types.ts";
 import { ARCHIVE, isInFolder } from "../../formats/paths/layout.ts";
 import type { Database } from "./_database.ts";
 import { sqlBoolean } from "./_note_rows.ts";
@@ -73,6 +73,12 @@ export function selectRows(database: Database, clauses: string, ...values: (stri
   const sql =
     `SELECT '[' || coalesce(group_concat(packed), '') || ']' FROM (SELECT ${PACKED_ROW} AS packed FROM notes ${clauses})`;
   return database.json<PackedRow[]>(sql, ...values).map(toRow);
+}
+
+/** A note without its body. */
+export function headAt(database: Database, path: string): Note {
+  const sql = "SELECT head FROM notes JOIN texts USING (n) WHERE path = ?";
+  return parseNote(path, database.get<{ head: string }>(sql, path)?.head ?? "");
 }
 
 /** The last day on which someone said that the note holds: by writing it, or by confirming it. */

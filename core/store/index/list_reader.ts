@@ -1,5 +1,5 @@
 // What `list` reads of the index beyond the newest notes: other orders, counts by value, and the names in use.
-import { foldName, parseNote } from "../../formats/notes/mod.ts";
+import { foldName } from "../../formats/notes/mod.ts";
 import type { Frontmatter } from "../../formats/notes/types.ts";
 import type { Database } from "./_database.ts";
 import {
@@ -10,7 +10,7 @@ import {
   propertyTest,
   sortableValues,
 } from "./_properties.ts";
-import { allFolders, conditionFor, selectRows } from "./_rows.ts";
+import { allFolders, conditionFor, headAt, selectRows } from "./_rows.ts";
 import { selectTasks, type TaskPage, type TaskRequest } from "./_tasks.ts";
 import type { NoteFilter, NoteRow, Page, SortOrder } from "./types.ts";
 
@@ -100,8 +100,7 @@ export class ListReader {
 
   /** A note's properties as they were written. */
   frontmatter(path: string): Frontmatter {
-    const sql = "SELECT head FROM notes JOIN texts USING (n) WHERE path = ?";
-    return parseNote(path, this.#database.get<{ head: string }>(sql, path)?.head ?? "").frontmatter;
+    return headAt(this.#database, path).frontmatter;
   }
 
   /** Whether any note passes, in the archive or outside it. */

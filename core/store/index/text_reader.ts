@@ -1,10 +1,11 @@
 import { foldName } from "../../formats/notes/mod.ts";
 import type { Day } from "../../formats/notes/types.ts";
 import { type Database, IS_LONG_WORD } from "./_database.ts";
+import { propertiesText } from "./_extract.ts";
 import { notesNamed } from "./_facts.ts";
 import type { NoteTexts } from "./_postings.ts";
 import { PostingsCache } from "./_postings_cache.ts";
-import { conditionFor, PACKED_ROW, type PackedRow, selectRows, toRow } from "./_rows.ts";
+import { conditionFor, headAt, PACKED_ROW, type PackedRow, selectRows, toRow } from "./_rows.ts";
 import { LinkReader } from "./link_reader.ts";
 import type { NoteFilter, NoteRow } from "./types.ts";
 
@@ -152,5 +153,9 @@ export class TextReader {
     const sql = "SELECT body, headings FROM notes JOIN texts USING (n) WHERE path = ?";
     const row = this.#database.get<{ body: string; headings: string }>(sql, path);
     return row && { body: row.body, headings: JSON.parse(row.headings) };
+  }
+
+  propertiesTextAt(path: string): string {
+    return propertiesText(headAt(this.#database, path));
   }
 }

@@ -136,6 +136,7 @@ export function hitFor(index: NoteIndex, row: NoteRow, score: number, start: num
 
 function withExcerpt(reader: TextReader, hit: Ranked): Hit {
   const { body, headings } = reader.bodyAt(hit.row.path) ?? { body: "", headings: [] };
+  if (!/\S/.test(body)) return { ...hit, ...excerpt(reader.propertiesTextAt(hit.row.path), []) };
   const linkStart = hit.link?.direction === "in" && hit.link.text ? body.indexOf(hit.link.text) : -1;
   const start = linkStart < 0 ? hit.passageStart : fold(body.slice(0, linkStart)).length;
   return { ...hit, ...excerpt(body, headings, start) };
