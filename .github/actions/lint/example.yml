@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
-      - uses: OWNER/REPOSITORY/.github/actions/lint@v0.1.0
+      - uses: OWNER/REPOSITORY/.github/actions/lint@v0.2.0
         with:
           fail-on: warning
           sarif-file: lint.sarif
