@@ -46,8 +46,9 @@ function compareFacts(a: FactRow, b: FactRow, on: Day): number {
 function factsMatching(index: NoteIndex, wanted: Partial<Fact>): FactRow[] {
   const found = index.facts(wanted);
   const named = found.length === 0 && wanted.subject ? index.byId(wanted.subject) : undefined;
-  const own = named && index.facts({}).find(({ row }) => row.path === named.path)?.fact;
-  return own ? index.facts({ predicate: own.predicate, ...wanted, subject: own.subject }) : found;
+  if (!named) return found;
+  const { chain } = supersessionOf(index, named);
+  return index.facts({ ...wanted, subject: undefined }).filter(({ row }) => chain.includes(row.path));
 }
 
 /** For an empty answer: which part no fact has, and what was likely meant. */

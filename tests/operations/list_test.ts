@@ -66,18 +66,33 @@ Deno.test("search compares with a word for time as list does", async () => {
   assert.equal(read_as.filter, "[read:<2026-06-01] AND NOT [read:<=2025-12-31]");
 });
 
-Deno.test("text among numbers sorts last either way, and the reply says so", async () => {
-  const more = { "wiki/books/e.md": book('rating: 7/10\nauthor: "1984"'), "wiki/books/f.md": book('rating: ""') };
-  await using it = inProcessBrain({ ...BOOKS, ...more }, NOW);
+Deno.test("text comes after numbers in either order, and a comparison says that it passed it over", async () => {
+  const more = { "wiki/books/e.md": book("rating: 7/10"), "wiki/books/f.md": book('rating: ""') };
+  await using it = inProcessBrain({ ...BOOKS, ...more, "wiki/films/g.md": book("rating: good") }, NOW);
   const list = (input) => it.call("list", { folder: "wiki/books", ...input });
-  const notice = 'In 1 note, "rating" is neither a number nor a date, so it was not compared.';
-  for (const [input, first] of [[{ sort: "-rating" }, "abc"], [{ sort: "rating" }, "cba"]]) {
-    const reply = await list(input);
-    assert.deepEqual([names(reply).slice(0, 3), reply.total, reply.notice], [first, 6, notice]);
+  assert.equal(names(await list({ sort: "-rating" })).slice(0, 4), "abce");
+  assert.equal(names(await list({ sort: "rating" })).slice(0, 4), "cbae");
+  const { notice } = await list({ where: { rating: { gte: 6 } } });
+  assert.equal(notice, 'In 1 note, "rating" is neither a number nor a date, so it was not compared.');
+});
+
+Deno.test("a month has its place among days", async () => {
+  const files = { "wiki/a.md": "2026-03", "wiki/b.md": "2026-04", "wiki/c.md": "2026-04-30", "wiki/d.md": "2026-06" };
+  await using it = inProcessBrain(
+    Object.fromEntries(Object.entries(files).map(([path, on]) => [path, book(`held: ${on}`)])),
+    NOW,
+  );
+  const cases = [
+    [{ gte: "2026-04" }, "bcd"],
+    [{ gt: "2026-04" }, "d"],
+    [{ lt: "2026-04" }, "a"],
+    [{ lte: "Apr 2026" }, "abc"],
+    [{ gte: "this month" }, "d"],
+    [{ gte: 2026 }, "abcd"],
+  ];
+  for (const [held, wanted] of cases) {
+    assert.equal(names(await it.call("list", { where: { held }, sort: "held" })), wanted, JSON.stringify(held));
   }
-  assert.equal((await list({ where: { rating: { gte: 6 } } })).notice, notice);
-  const byAuthor = await list({ sort: "author" });
-  assert.deepEqual([names(byAuthor).slice(0, 3), byAuthor.notice], ["ecd", undefined]);
 });
 
 Deno.test("a date that could be two days is never passed over in silence", async () => {
@@ -164,12 +179,12 @@ Deno.test("tasks are rows, soonest due first, and can be filtered and sorted", a
 
 Deno.test("a tag on one task keeps that task, and a note's own tag keeps all of its tasks", async () => {
   await using it = inProcessBrain({
-    "wiki/a.md": "- [ ] Call #Work/clients, then rest\n- [ ] Sweep #home\n- [ ] Run #workout\n",
+    "wiki/a.md": "---\ntags: [homework]\n---\n- [ ] Call #Work/clients!\n- [ ] See `#work`\n- [ ] Run #workout\n",
     "wiki/b.md": "---\ntags: [work]\n---\n- [ ] File #work\n- [ ] Print\n",
-    "wiki/c.md": "All about #work.\n\n- [ ] Plan\n",
+    "wiki/c.md": "All about #work.\n\n- [ ] Plan\n- [ ] Ask #work?\n",
   }, NOW);
   const { tasks } = await it.call("list", { tasks: "open", tags: ["#work"] });
-  assert.deepEqual(tasks.map(({ text }) => text.split(" ")[0]), ["Call", "File", "Print", "Plan"]);
+  assert.deepEqual(tasks.map(({ text }) => text.split(" ")[0]), ["Call", "File", "Print", "Plan", "Ask"]);
 });
 
 Deno.test("a slip in a task's field or status says so, with the likely name", async () => {
@@ -209,9 +224,9 @@ Deno.test("facts takes the id of a note or of a fact, and offers the likely name
   await using it = inProcessBrain({ "wiki/shop.md": `---\nid: ${id}\ntype: entity\n---\nThe shop.\n` }, NOW);
   const fact = { type: "fact", subject: "[[shop]]", predicate: "hosted_on", object: "Fly" };
   const saved = await it.call("remember", { ...fact, content: "The shop is hosted on Fly." });
-  for (const subject of [id, saved.id]) {
-    assert.deepEqual((await it.call("facts", { subject })).facts.map(({ object }) => object), ["Fly"]);
-  }
+  await it.call("remember", { ...fact, predicate: "sells", object: "Tea", content: "It sells tea." });
+  const objectsOf = async (subject) => (await it.call("facts", { subject })).facts.map(({ object }) => object).sort();
+  assert.deepEqual([await objectsOf(id), await objectsOf(saved.id)], [["Fly", "Tea"], ["Fly"]]);
   const noticeOf = async (input) => (await it.call("facts", input)).notice;
   assert.equal(await noticeOf({ subject: "shpo" }), 'No fact has the subject "shpo". Did you mean "shop"?');
   await it.call("remember", { ...fact, subject: "depot", content: "The depot is there too.", trust: "low" });

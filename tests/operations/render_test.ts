@@ -41,8 +41,10 @@ Deno.test("a table's columns line up after long paths and wide characters", () =
 });
 
 Deno.test("a table narrows its widest column to fit a terminal, and cuts nothing in a pipe", () => {
-  const properties = { cover: "https://example.com/a/long/address.png", rating: 7 };
+  const properties = { cover: `https://example.com/${"long/".repeat(10)}a.png`, rating: 7 };
   const reply = { notes: [{ path: "books/dune.md", properties, origin: "human", validity: "current" }], total: 1 };
   assert.equal(renderList(reply, { ...STYLE, columns: 40 }).split("\n")[1], "books/dune.md  https://example.…  7");
-  for (const columns of [undefined, 20]) assert.ok(renderList(reply, { ...STYLE, columns }).includes(properties.cover));
+  for (const columns of [undefined, 20, 200]) {
+    assert.ok(renderList(reply, { ...STYLE, columns }).includes(properties.cover));
+  }
 });

@@ -80,6 +80,9 @@ Deno.test("a note with no body is quoted by its properties, without its provenan
   const yaml = 'author: ["[[Lem]]"]\nyear: 1961\ncover:\ninfluenced_by: ["[[raw/Outside]]"]';
   using vault = await indexed({ "Solaris.md": `---\n${yaml}\n---\n\n` });
   assert.equal(vault.ask("lem").hits[0].snippet, "author: [[Lem]]; year: 1961");
+  vault.write("Fiasco.md", `---\nsummary: ${"Long words. ".repeat(40)}\ntranslator: Kandel\n---\n`);
+  await vault.index.refresh();
+  assert.match(vault.ask("kandel").hits[0].snippet, /translator: Kandel$/);
 });
 
 const TAGS = ["red", "green", "blue"];

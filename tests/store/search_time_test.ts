@@ -67,8 +67,11 @@ Deno.test("a name with the year last gives the day, and is reported when it coul
     "14-06-2026 Sunday.md": "Beans.",
     "Call 06.13.2026.md": "Peas.",
     "01_06_2026.md": "Kale.",
+    "Build 10.1.6.2026.md": "A version.",
+    "Release 1.15.2026.md": "---\ndate: 2026-05-01\n---\nAnother.",
   });
   assert.equal(vault.paths("yesterday", { day: "2026-06-15" })[0], "14-06-2026 Sunday.md");
+  assert.equal(vault.index.note("Release 1.15.2026.md").day, "2026-05-01");
   assert.equal(vault.paths("yesterday", { day: "2026-06-14" })[0], "Call 06.13.2026.md");
   assert.match(
     vault.ask("yesterday").uncompared.join(),

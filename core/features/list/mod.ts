@@ -18,7 +18,7 @@ import {
   TASK_FIELDS,
 } from "../../store/index/mod.ts";
 import { clipField, clippedSummary } from "../../store/search/clipped_summary.ts";
-import { comparedKeysOf, uncomparedSentences } from "../../store/search/uncompared_values.ts";
+import { ambiguousDaysUnder, uncomparedSentences } from "../../store/search/uncompared_values.ts";
 import {
   lowTrustBehind,
   notComparable,
@@ -127,20 +127,25 @@ export function countValues(
 /** A sentence for each name in the request that no note has, and for values that it could not compare. */
 export function noticeOn(index: NoteIndex, request: ListRequest, total: number, ofTasks: boolean): ListNotice {
   const isProperty = (key: string): boolean => !(ofTasks && isTaskField(key));
+  const { filter } = request;
+  const onNotes = { ...filter, where: filter.where?.filter(([key]) => isProperty(key)) };
   // Where notes passed, only one of several types can be unknown.
-  const filter = total === 0 ? request.filter : { types: request.filter.types };
-  const where = filter.where?.filter(([key]) => isProperty(key));
+  const doubted = total === 0 ? onNotes : { types: filter.types };
   const sortKeys = request.order ? [request.order.key] : [];
   const keys = [...sortKeys, ...request.properties ?? []];
   const needed = keys.filter((key) => isProperty(key) && !BUILT_IN_KEYS.includes(foldName(key)));
   const fields = ofTasks ? TASK_FIELDS : [];
   const unknown = index.readLists((reader) => [
-    ...unknownNames(reader, { ...filter, where }, fields),
+    ...unknownNames(reader, doubted, fields),
     ...needed.flatMap((key) => unknownKey(reader, key, fields) ?? []),
   ]);
-  const impossible = ofTasks ? filter.where?.flatMap((condition) => impossibleForTask(condition) ?? []) : [];
-  const compared = [...comparedKeysOf(request.filter), ...sortKeys].filter(isProperty);
-  const uncompared = index.readLists((reader) => uncomparedSentences(reader, compared));
+  const impossible = ofTasks && total === 0
+    ? filter.where?.flatMap((condition) => impossibleForTask(condition) ?? [])
+    : [];
+  const uncompared = index.readLists((reader) => [
+    ...uncomparedSentences(reader, onNotes),
+    ...sortKeys.filter(isProperty).flatMap((key) => ambiguousDaysUnder(reader, onNotes, key)),
+  ]);
   const sentences = new Set([...unknown.map(({ sentence }) => sentence), ...impossible ?? [], ...uncompared]);
   return { notice: [...sentences].join(" ") || undefined, notice_from: noticeSources(lowTrustBehind(index, unknown)) };
 }

@@ -9,7 +9,7 @@ import type { Link } from "./types.ts";
 /** What a note's runs hold. Lines are left for the caller to fill in. */
 export class Inline {
   readonly links: Link[] = [];
-  readonly tags: string[] = [];
+  readonly tags: { name: string; start: number }[] = [];
   /** The ids that HTML and `{#id}` give. */
   readonly anchors: string[] = [];
   readonly codeSpans: Span[] = [];
@@ -98,7 +98,7 @@ class RunScanner {
   #readTag(tag: string, at: number): void {
     // Digits alone, as in `#12`, are no tag.
     if (!/\D/.test(tag) || at < this.#commentEnd || at < this.#codeElementEnd) return;
-    this.found.tags.push(tag);
+    this.found.tags.push({ name: tag, start: this.offset + at });
     this.found.markup.push(this.#span(at, at + 1 + tag.length));
   }
 

@@ -10,7 +10,7 @@ import { lineCounter, mask, withoutLoneCr } from "./_text.ts";
 import { type LinkText, type ParsedYaml, YamlFault } from "./_yaml.ts";
 import { baseName, foldName } from "./names.ts";
 import { isStandInKey, STAND_IN_PREFIX, usualKey } from "./provenance_keys.ts";
-import { taskAt } from "./tasks.ts";
+import { type Task, taskAt } from "./tasks.ts";
 import {
   type Day,
   type Fact,
@@ -120,6 +120,25 @@ function hasPrivateProperty(frontmatter: Frontmatter): boolean {
 }
 
 /** It counts in comments, and in indented lines, which only some readers take for code. */
+function namesOf(tags: { name: string }[]): string[] {
+  return tags.map(({ name }) => name);
+}
+
+/** The tasks, and the tags in the body that stand on none of their lines. */
+function tasksIn(
+  text: string,
+  { blocks, inline }: Body,
+  lineOf: (offset: number) => number,
+): { tasks: Task[]; otherTags: string[] } {
+  if (blocks.taskBoxes.length === 0) return { tasks: [], otherTags: [] };
+  const tagsByLine = Map.groupBy(inline.tags, ({ start }) => lineOf(start));
+  const tasks = blocks.taskBoxes.map((box) =>
+    taskAt(text, box, lineOf(box), namesOf(tagsByLine.get(lineOf(box)) ?? []))
+  );
+  for (const { line } of tasks) tagsByLine.delete(line);
+  return { tasks, otherTags: namesOf([...tagsByLine.values()].flat()) };
+}
+
 function hasPrivateTag(text: string, { blocks, inline }: Body): boolean {
   return /#private/i.test(text) && PRIVATE_TAG.test(mask(text, [...blocks.fences, ...inline.codeSpans]));
 }
@@ -203,7 +222,8 @@ export function parseNote(path: string, text: string): Note {
   const links = frontmatterLinks.concat(body.links);
   for (const link of links) link.line = lineOf(link.start);
 
-  const tasks = blocks.taskBoxes.map((box) => taskAt(text, box, lineOf(box)));
+  const tagged = propertyTags(properties.get("tags"));
+  const { tasks, otherTags } = tasksIn(text, body, lineOf);
   const origin = originOf(path, properties, managed);
   return {
     path,
@@ -219,12 +239,13 @@ export function parseNote(path: string, text: string): Note {
     title: (property("title") ?? baseName(path)).normalize(),
     scope: lowerPrefix(property("scope")),
     aliases: distinctNames(stringsOf(properties.get("aliases")).concat(logseqAliases(source.slice(bodyStart)))),
-    tags: distinctNames(propertyTags(properties.get("tags")).concat(inline.tags)),
+    tags: distinctNames(tagged.concat(namesOf(inline.tags))),
     headings: blocks.headings,
     blockIds: blockIdsIn(source, bodyStart, body),
     anchors: inline.anchors,
     links,
     tasks,
+    tagsOfAllTasks: tasks.length > 0 ? distinctNames(tagged.concat(otherTags)) : [],
     openTasks: tasks.filter(({ status }) => status === "open").length,
     origin,
     trust: trustOf(properties, origin),

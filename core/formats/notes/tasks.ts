@@ -13,6 +13,8 @@ export interface Task {
   /** The rest of the line, as written. */
   text: string;
   due?: Day;
+  /** Those on its own line. */
+  tags: string[];
 }
 
 const MAX_TEXT_LENGTH = 1_000;
@@ -30,10 +32,10 @@ function statusOf(mark: string): TaskStatus {
 }
 
 /** The task whose box starts at an offset of a note's text. */
-export function taskAt(noteText: string, box: number, line: number): Task {
+export function taskAt(noteText: string, box: number, line: number, tags: string[]): Task {
   const mark = noteText[box + 1];
   REST_OF_LINE.lastIndex = box + BOX_LENGTH;
   const text = REST_OF_LINE.exec(noteText)?.[0].trim() ?? "";
   const written = DUE_SIGN.exec(text) ?? DUE_FIELD.exec(text);
-  return { line, mark, status: statusOf(mark), text, due: parseDay(written?.[1]) };
+  return { line, mark, status: statusOf(mark), text, due: parseDay(written?.[1]), tags };
 }

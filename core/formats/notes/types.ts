@@ -100,6 +100,8 @@ export interface Note {
   anchors: string[];
   links: Link[];
   tasks: Task[];
+  /** The tags that are not on a task's line, when the note has tasks. */
+  tagsOfAllTasks: string[];
   openTasks: number;
   /** With the defaults applied: `human` and `high`, or `ingest:unknown` and `low` under `raw/`. */
   origin: string;

@@ -59,16 +59,14 @@ function narrowed(natural: number[], columns: number): number[] | undefined {
 function renderTable(notes: ListedNote[], style: Style): string[] {
   const header = ["note", ...Object.keys(notes[0].properties ?? {})];
   const rows = notes.map(({ path, properties = {} }) => [path, ...Object.values(properties).map(renderValue)]);
-  const widths = header.map((name, at) => {
-    const widest = rows.reduce((most, row) => Math.max(most, widthOf(row[at])), widthOf(name));
-    return at === 0 ? widest : Math.min(MAX_COLUMN_WIDTH, widest);
-  });
+  const widest = header.map((name, at) => rows.reduce((most, row) => Math.max(most, widthOf(row[at])), widthOf(name)));
   // In a pipe, or where a row would wrap all the same, every value stays whole.
-  const fitting = style.columns ? narrowed(widths, style.columns) : undefined;
+  const fitting = style.columns ? narrowed(widest, style.columns) : undefined;
+  const widths = fitting ?? widest.map((width, at) => at === 0 ? width : Math.min(MAX_COLUMN_WIDTH, width));
   const padded = (row: string[]): string[] =>
     row.map((whole, at) => {
       const cell = fitting ? cutToFit(whole, fitting[at]) : whole;
-      return cell + " ".repeat(Math.max(0, (fitting ?? widths)[at] - widthOf(cell)));
+      return cell + " ".repeat(Math.max(0, widths[at] - widthOf(cell)));
     });
   const body = rows.map(padded).map(([path, ...cells], at) =>
     [style.cyan(path), ...cells, renderForeignProvenance(notes[at], style)].join(GAP).trimEnd()

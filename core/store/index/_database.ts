@@ -3,7 +3,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlit
 import { WORD_SYMBOLS } from "./words.ts";
 
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
-const VERSION = 12;
+const VERSION = 13;
 
 const CACHE_KIB = 8_000;
 
@@ -47,7 +47,7 @@ const SCHEMA = `
   CREATE TABLE properties (n INTEGER, key TEXT, text TEXT, value, form TEXT, PRIMARY KEY (n, key, text)) WITHOUT ROWID;
   CREATE INDEX uncomparable_values ON properties (key, form) WHERE ${IS_UNCOMPARABLE};
   CREATE TABLE tasks (
-    n INTEGER, position INTEGER, line INTEGER, mark TEXT, status TEXT, text TEXT, folded TEXT, due TEXT,
+    n INTEGER, position INTEGER, line INTEGER, mark TEXT, status TEXT, text TEXT, folded TEXT, due TEXT, tags TEXT,
     PRIMARY KEY (n, position)
   ) WITHOUT ROWID;
   CREATE TABLE texts (

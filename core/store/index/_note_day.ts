@@ -3,12 +3,12 @@ import type { Day, Note } from "../../formats/notes/types.ts";
 
 /** `2024-03-09 Standup`, `2024_03_09`, `daily.2024.03.09`, `2024/03/09`, and the Zettelkasten's `202403091230`. */
 const YEAR_FIRST = /(?<!\d)((?:19|20)\d\d)([-_./]?)(\d\d)\2(\d\d)(?:\d{4}|\d{6})?(?!\d)[^/]*$/;
-/** `30-12-2024 Monday`, `Meeting 16.12.2024`. */
-const YEAR_LAST = /(?<!\d)\d\d?([-_.])\d\d?\1(?:19|20)\d\d(?!\d)(?=[^/]*$)/;
+/** `30-12-2024 Monday`, `Meeting 16.12.2024`. It may be a version, so a `date` goes before it. */
+const YEAR_LAST = /(?<!\d[-_.]?)\d\d?([-_.])\d\d?\1(?:19|20)\d\d(?!\d)(?=[^/]*$)/;
 
 /** The day that a note is about: the one in its name, else its `date`, else the day on which it was made. */
 export function dayOfNote({ path, frontmatter, created }: Note): Day | undefined {
-  return dayInName(path) ?? parseDay(propertyOf(frontmatter, "date")) ?? created;
+  return dayInName(path) ?? parseDay(propertyOf(frontmatter, "date")) ?? parseDay(dateWithYearLast(path)) ?? created;
 }
 
 /** Whether the note's day is lost to a name such as `01-02-2024`. */
@@ -25,5 +25,5 @@ function dayInName(path: string): Day | undefined {
   if (match) return parseDay(`${match[1]}-${match[3]}-${match[4]}`);
   // "March 9th, 2024", as Roam and Logseq name a day. A bare number is an id.
   const name = path.slice(path.lastIndexOf("/") + 1).replace(/\.md$/i, "");
-  return /^\d+$/.test(name) ? undefined : parseDay(dateWithYearLast(path) ?? name);
+  return /^\d+$/.test(name) ? undefined : parseDay(name);
 }

@@ -91,6 +91,7 @@ export function rowsOf(file: NoteFile, n: number): NoteRows {
     labels: [
       ...labelRows(n, "name", namesOf(note)),
       ...labelRows(n, "tag", note.tags.map(foldName)),
+      ...labelRows(n, "tag of all tasks", note.tagsOfAllTasks.map(foldName)),
       ...labelRows(n, "doubt", hasAmbiguousName(note) ? ["day"] : []),
     ],
     links: links.map((link, position) => linkRow(link, n, position)),
@@ -128,8 +129,9 @@ function linkRow({ target, syntax, line, property }: Link, n: number, position: 
   return [n, position, linkKey(target), target, syntax, line, property ?? null];
 }
 
-function taskRow({ line, mark, status, text, due }: Task, n: number, position: number): Row {
-  return [n, position, line, storable(mark), status, storable(text), storable(foldName(text)), due ?? null];
+function taskRow({ line, mark, status, text, due, tags }: Task, n: number, position: number): Row {
+  const ownTags = JSON.stringify(tags.map((tag) => storable(foldName(tag))));
+  return [n, position, line, storable(mark), status, storable(text), storable(foldName(text)), due ?? null, ownTags];
 }
 
 function factRows({ fact }: Note, n: number): Row[] {

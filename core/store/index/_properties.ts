@@ -3,7 +3,6 @@ import { toList } from "../../base/json.ts";
 import { Problem } from "../../base/problem.ts";
 import { foldName, isAmbiguousDay, parseDay } from "../../formats/notes/mod.ts";
 import type { Note } from "../../formats/notes/types.ts";
-import { type Database, IS_UNCOMPARABLE } from "./_database.ts";
 import { comparable, leafValues } from "./_extract.ts";
 import type { PropertyCondition } from "./types.ts";
 
@@ -16,14 +15,18 @@ const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)$/;
 /** Under these keys, a number may be a time since 1970. */
 const DATE_KEYS = new Set(["created", "updated", "modified", "date"]);
 const SIGNS = { gt: ">", gte: ">=", lt: "<", lte: "<=" };
-const IS_DAY = "value GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'";
-const IS_COMPARABLE = `(value < '' OR ${IS_DAY})`;
 const YEAR = /^[12]\d{3}$/;
-/** Enough values of each kind to tell which kind a property holds. */
-const MAX_VALUES_COUNTED = 1_000;
+const MONTH = /^\d{4}-\d\d$/;
+/** A day or a month. */
+const IS_DATE =
+  "(value GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' OR value GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]')";
+/** The colon follows the digits, so no later value need be looked at. */
+const IS_COMPARABLE = `value < ':' AND (value < '' OR ${IS_DATE})`;
+/** In a sort, numbers and dates come before text either way: `n/a` is not the highest rating. */
+export const SORTED_KINDS = [IS_COMPARABLE, `value > '' AND NOT ${IS_DATE}`];
 
 export function isComparable(text: string): boolean {
-  return NUMBER.test(text) || parseDay(text) !== undefined;
+  return NUMBER.test(text) || MONTH.test(text) || parseDay(text) !== undefined;
 }
 
 /** What a value is ordered by: a number, a day however it was spelled, or else the text. SQLite puts numbers first. */
@@ -32,8 +35,8 @@ function orderedValue(key: string, text: string): string | number {
   return (DATE_KEYS.has(key) ? parseDay(text) : undefined) ?? Number(text);
 }
 
-/** Null for a day, a quoted number or nothing. YAML keeps no spelling of a `number`: it reads `4.50` as `4.5`. */
-type Form = "number" | "text" | "ambiguous day" | null;
+/** Null for a date, a quoted number or nothing. YAML keeps no spelling of a `number`: it reads `4.50` as `4.5`. */
+export type Form = "number" | "text" | "ambiguous day" | null;
 
 function formOf(text: string): Form {
   if (text === "" || isComparable(text)) return null;
@@ -86,39 +89,34 @@ function valueTest(key: string, text: string, operator: PropertyCondition[2]): C
     throw new Problem("invalid_argument", `${text} could be day or month first.`, "Write it as YYYY-MM-DD.");
   }
   const sign = SIGNS[operator];
+  const amongDates = `value ${sign} ? AND ${IS_DATE}`;
   if (typeof value === "number") {
     const amongNumbers = `value ${sign} ? AND value < ''`;
     if (!YEAR.test(text)) return { sql: amongNumbers, values: [value] };
-    const day = operator === "gte" || operator === "lt" ? `${text}-01-01` : `${text}-12-31`;
-    return { sql: `(${amongNumbers} OR value ${sign} ? AND ${IS_DAY})`, values: [value, day] };
+    return { sql: `(${amongNumbers} OR ${amongDates})`, values: [value, dateBound(text, operator)] };
   }
   if (hasTime) {
-    const sql = `(value, replace(text, 't', ' ')) ${sign} (?, ?) AND ${IS_DAY}`;
+    const sql = `(value, replace(text, 't', ' ')) ${sign} (?, ?) AND ${IS_DATE}`;
     return { sql, values: [value, text.replace("t", " ")] };
   }
-  if (isDay) return { sql: `value ${sign} ? AND ${IS_DAY}`, values: [value] };
-  // As text, a word would come after every day.
-  return { sql: `value ${sign} ? AND value >= '' AND NOT ${IS_DAY}`, values: [value] };
+  if (isDay || MONTH.test(value)) return { sql: amongDates, values: [dateBound(value, operator)] };
+  // As text, a word would come after every date.
+  return { sql: `value ${sign} ? AND value >= '' AND NOT ${IS_DATE}`, values: [value] };
 }
 
-/** How many notes have a value of this form under the key, up to a limit. */
-export function countWithForm(database: Database, key: string, form: "text" | "ambiguous day"): number {
-  const notes = `SELECT DISTINCT n FROM properties INDEXED BY uncomparable_values
-    WHERE key = ? AND form = ? AND ${IS_UNCOMPARABLE} LIMIT ${MAX_VALUES_COUNTED}`;
-  return database.json(`SELECT count(*) FROM (${notes})`, foldName(key), form);
+/** A text that lies just before all the dates of a year, a month or a day, or just after them. */
+function dateBound(date: string, operator: keyof typeof SIGNS): string {
+  if (operator === "gt" || operator === "lte") return `${date}~`;
+  // `2026-04` starts with its first day, though as text it comes before it.
+  return date.replace(/(?<=-\d\d)-01$/, "");
 }
 
-/** Whether a property is one of numbers or days, in which any other text has strayed. */
-export function isMostlyComparable(database: Database, key: string): boolean {
-  const needed = Math.max(1, countWithForm(database, key, "text"));
-  if (needed === MAX_VALUES_COUNTED) return false;
-  // Numbers and days come first in the index, so few other values are met.
-  const values = `SELECT 1 FROM properties WHERE key = ? AND value < '3' AND ${IS_COMPARABLE} LIMIT ?`;
-  return database.json(`SELECT count(*) FROM (${values})`, foldName(key), needed) === needed;
-}
-
-/** The rows of `properties` by which a sort places notes. Stray text would come before the highest number. */
-export function sortableValues(database: Database, key: string): Condition {
-  const sql = isMostlyComparable(database, key) ? `key = ? AND ${IS_COMPARABLE}` : "key = ?";
-  return { sql, values: [foldName(key)] };
+/** The terms of an ORDER BY that place a note by the first of these rows of `properties`, and one with none last. */
+export function orderByValues(rows: Condition, direction: string): Condition {
+  const ofThisNote = `FROM properties WHERE ${ofNote("notes.n", rows)}`;
+  const inOrder = `+value ${direction}, text ${direction} LIMIT 1`;
+  const firstComparable = `SELECT value ${ofThisNote} AND +(${IS_COMPARABLE}) ORDER BY ${inOrder}`;
+  const firstText = `SELECT text ${ofThisNote} AND text != '' ORDER BY (${IS_COMPARABLE}) DESC, ${inOrder}`;
+  const sql = `(${firstComparable}) ${direction} NULLS LAST, (${firstText}) ${direction} NULLS LAST`;
+  return { sql, values: [...rows.values, ...rows.values] };
 }

@@ -3,7 +3,7 @@ import { foldName } from "../../formats/notes/mod.ts";
 import type { Task, TaskStatus } from "../../formats/notes/tasks.ts";
 import type { Day } from "../../formats/notes/types.ts";
 import type { Database } from "./_database.ts";
-import { type Condition, ofNote, propertyTest, sortableValues } from "./_properties.ts";
+import { type Condition, orderByValues, propertyTest } from "./_properties.ts";
 import { conditionFor, PACKED_ROW, type PackedRow, tagKey, toRow } from "./_rows.ts";
 import type { NoteFilter, NoteRow, Page, PropertyCondition, SortOrder } from "./types.ts";
 
@@ -26,7 +26,7 @@ export interface TaskRequest extends Page {
 }
 
 export interface TaskPage {
-  tasks: { task: Task; row: NoteRow }[];
+  tasks: { task: Omit<Task, "tags">; row: NoteRow }[];
   total: number;
 }
 
@@ -45,11 +45,11 @@ export function selectTasks(database: Database, filter: NoteFilter, request: Tas
   ];
   const from = `tasks JOIN notes USING (n) WHERE ${tests.map(({ sql }) => sql).join(" AND ")}`;
   const values = tests.flatMap((test) => test.values);
-  const sorting = sortingFor(database, order);
+  const sorting = sortingFor(order);
   const rows = database.json<[number, string, TaskStatus, string, Day | null, PackedRow][]>(
     `SELECT '[' || coalesce(group_concat(packed), '') || ']' FROM (
       SELECT json_array(line, mark, status, text, due, ${PACKED_ROW}) AS packed FROM ${from}
-      ORDER BY ${sorting.sql} NULLS LAST, path, line LIMIT ? OFFSET ?)`,
+      ORDER BY ${sorting.sql}, path, line LIMIT ? OFFSET ?)`,
     ...values,
     ...sorting.values,
     limit,
@@ -71,25 +71,16 @@ function fieldTest(condition: PropertyCondition): Condition {
   return { sql: isNegated ? `NOT ${exists}` : exists, values: [key, ...values] };
 }
 
-/** A tag on a task is that task's. One in the note's properties, or only in its prose, is that of all its tasks. */
+/** A tag on a task's line is that task's. Any other in its note is that of all the tasks. Nested tags count. */
 function tagTest(typed: string): Condition {
-  const tag = tagKey(typed);
-  // A nested tag counts, as does one that ends a clause.
-  const isIn = (task: string): string =>
-    `instr(replace(replace(replace(${task}.folded, '/', ' '), ',', ' '), '.', ' ') || ' ', ?)`;
-  const word = `#${tag.replaceAll("/", " ")} `;
-  const inProperties =
-    "SELECT 1 FROM properties WHERE properties.n = notes.n AND key = 'tags' AND instr(text || '/', ?)";
-  const onAnyTask = `SELECT 1 FROM tasks AS other WHERE other.n = notes.n AND ${isIn("other")}`;
-  const sql = `(${isIn("tasks")} OR EXISTS (${inProperties}) OR NOT EXISTS (${onAnyTask}))`;
-  return { sql, values: [word, `${tag}/`, word] };
+  const held = `SELECT value FROM json_each(tasks.tags)
+    UNION ALL SELECT value FROM labels WHERE labels.n = notes.n AND kind = 'tag of all tasks'`;
+  return { sql: `EXISTS (SELECT 1 FROM (${held}) WHERE instr(value || '/', ?) = 1)`, values: [`${tagKey(typed)}/`] };
 }
 
-function sortingFor(database: Database, { key, descending }: SortOrder): Condition {
+function sortingFor({ key, descending }: SortOrder): Condition {
   const direction = descending ? "DESC" : "ASC";
   const column = TASK_COLUMNS.get(foldName(key)) ?? NOTE_COLUMNS.get(foldName(key));
-  if (column) return { sql: `${column} ${direction}`, values: [] };
-  const sortable = sortableValues(database, key);
-  const first = `SELECT ${descending ? "max" : "min"}(+value) FROM properties WHERE ${ofNote("notes.n", sortable)}`;
-  return { sql: `(${first}) ${direction}`, values: sortable.values };
+  if (column) return { sql: `${column} ${direction} NULLS LAST`, values: [] };
+  return orderByValues(propertyTest([key, null, "not"]), direction);
 }

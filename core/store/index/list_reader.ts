@@ -1,15 +1,8 @@
 // What `list` reads of the index beyond the newest notes: other orders, counts by value, and the names in use.
 import { foldName } from "../../formats/notes/mod.ts";
 import type { Frontmatter } from "../../formats/notes/types.ts";
-import type { Database } from "./_database.ts";
-import {
-  type Condition,
-  countWithForm,
-  isMostlyComparable,
-  ofNote,
-  propertyTest,
-  sortableValues,
-} from "./_properties.ts";
+import { type Database, IS_UNCOMPARABLE } from "./_database.ts";
+import { type Condition, type Form, ofNote, orderByValues, propertyTest, SORTED_KINDS } from "./_properties.ts";
 import { allFolders, conditionFor, headAt, selectRows } from "./_rows.ts";
 import { selectTasks, type TaskPage, type TaskRequest } from "./_tasks.ts";
 import type { NoteFilter, NoteRow, Page, SortOrder } from "./types.ts";
@@ -39,44 +32,48 @@ export class ListReader {
   sorted(filter: NoteFilter, order: SortOrder, total: number, { limit, offset }: Page): NoteRow[] {
     const direction = order.descending ? "DESC" : "ASC";
     const column = COLUMNS.get(foldName(order.key));
-    const values = sortValues(this.#database, filter, order.key);
+    const values = sortValues(filter, order.key);
     if (!column && total > MAX_NOTES_SORTED) return this.#inIndexOrder(filter, values, direction, { limit, offset });
 
     const passes = conditionFor(this.#database, filter);
-    const first = (field: string): string =>
-      `(SELECT ${field} FROM properties WHERE ${ofNote("notes.n", values)}
-        ORDER BY +value ${direction}, text ${direction} LIMIT 1) ${direction} NULLS LAST`;
-    const sorting = column ? `${column} ${direction}` : `${first("value")}, ${first("text")}`;
-    const bound = [...passes.values, ...column ? [] : [...values.values, ...values.values], limit, offset];
-    const clauses = `WHERE ${passes.sql} ORDER BY ${sorting}, ${NEWEST_FIRST} LIMIT ? OFFSET ?`;
-    return selectRows(this.#database, clauses, ...bound);
+    const sorting = column ? { sql: `${column} ${direction}`, values: [] } : orderByValues(values, direction);
+    const clauses = `WHERE ${passes.sql} ORDER BY ${sorting.sql}, ${NEWEST_FIRST} LIMIT ? OFFSET ?`;
+    return selectRows(this.#database, clauses, ...passes.values, ...sorting.values, limit, offset);
   }
 
-  #inIndexOrder(filter: NoteFilter, values: Condition, direction: string, { limit, offset }: Page): NoteRow[] {
+  /** Goes through the values of each kind in turn, and then through the notes that have none. */
+  #inIndexOrder(filter: NoteFilter, sortable: Condition, direction: string, { limit, offset }: Page): NoteRow[] {
     const database = this.#database;
-    const passes = conditionFor(database, filter, "each note");
-    // A note with several values stands at the first.
-    const from = `(SELECT n AS holder, value AS sortValue, text AS sortText FROM properties WHERE ${values.sql})
-      CROSS JOIN notes ON n = holder WHERE ${passes.sql} AND NOT EXISTS (
-        SELECT 1 FROM properties WHERE ${ofNote("holder", values)}
-          AND (+value, text) ${direction === "ASC" ? "<" : ">"} (sortValue, sortText))`;
-    const bound = [...values.values, ...passes.values, ...values.values];
-    const numbers = database.json<number[]>(
-      `SELECT json_group_array(holder) FROM (SELECT holder FROM ${from}
-        ORDER BY sortValue ${direction}, sortText ${direction}, holder ${direction} LIMIT ? OFFSET ?)`,
-      ...bound,
-      limit,
-      offset,
-    );
-    const rows = numbers.flatMap((n) => selectRows(database, "WHERE n = ?", n));
-    if (rows.length === limit) return rows;
+    const rows: NoteRow[] = [];
+    let unplaced = conditionFor(database, filter, "each note");
+    let toSkip = offset;
+    for (const kind of SORTED_KINDS) {
+      const values = { ...sortable, sql: `${sortable.sql} AND ${kind}` };
+      // A note with several values stands at the first.
+      const from = `(SELECT n AS holder, value AS sortValue, text AS sortText FROM properties WHERE ${values.sql})
+        CROSS JOIN notes ON n = holder WHERE ${unplaced.sql} AND NOT EXISTS (
+          SELECT 1 FROM properties WHERE ${ofNote("holder", values)}
+            AND (+value, text) ${direction === "ASC" ? "<" : ">"} (sortValue, sortText))`;
+      const bound = [...values.values, ...unplaced.values, ...values.values];
+      const numbers = database.json<number[]>(
+        `SELECT json_group_array(holder) FROM (SELECT holder FROM ${from}
+          ORDER BY sortValue ${direction}, sortText ${direction}, holder ${direction} LIMIT ? OFFSET ?)`,
+        ...bound,
+        limit - rows.length,
+        toSkip,
+      );
+      for (const n of numbers) rows.push(...selectRows(database, "WHERE n = ?", n));
+      if (rows.length === limit) return rows;
 
-    const skipped = rows.length > 0 ? offset : database.json<number>(`SELECT count(*) FROM ${from}`, ...bound);
-    const lacking = `WHERE ${passes.sql}
-      AND NOT EXISTS (SELECT 1 FROM properties WHERE ${ofNote("notes.n", values)})
-      ORDER BY ${NEWEST_FIRST} LIMIT ? OFFSET ?`;
-    const rest = [limit - rows.length, offset - skipped];
-    return rows.concat(selectRows(database, lacking, ...passes.values, ...values.values, ...rest));
+      const isAllSkipped = toSkip > 0 && numbers.length === 0;
+      toSkip = isAllSkipped ? toSkip - database.json<number>(`SELECT count(*) FROM ${from}`, ...bound) : 0;
+      unplaced = {
+        sql: `${unplaced.sql} AND NOT EXISTS (SELECT 1 FROM properties WHERE ${ofNote("notes.n", values)})`,
+        values: [...unplaced.values, ...values.values],
+      };
+    }
+    const lacking = `WHERE ${unplaced.sql} ORDER BY ${NEWEST_FIRST} LIMIT ? OFFSET ?`;
+    return rows.concat(selectRows(database, lacking, ...unplaced.values, limit - rows.length, toSkip));
   }
 
   /** Commonest first. `tags` counts those in the text too. */
@@ -113,19 +110,19 @@ export class ListReader {
     return this.#database.get("SELECT 1 FROM properties WHERE key = ?", foldName(key)) !== undefined;
   }
 
-  /** How many notes have a date under the key that could be two days. */
-  countAmbiguousDays(key: string): number {
-    return countWithForm(this.#database, key, "ambiguous day");
+  /** How many notes have a value of this form under the key, and pass the filter's conditions on all else. */
+  countUncomparable(filter: NoteFilter, key: string, form: NonNullable<Form>): number {
+    const where = filter.where?.filter(([other]) => foldName(other) !== foldName(key));
+    const passes = conditionFor(this.#database, { ...filter, where }, "each note");
+    const holders = `SELECT DISTINCT n AS holder FROM properties INDEXED BY uncomparable_values
+      WHERE key = ? AND form = ? AND ${IS_UNCOMPARABLE}`;
+    const sql = `SELECT count(*) FROM (${holders}) CROSS JOIN notes ON n = holder WHERE ${passes.sql}`;
+    return this.#database.json(sql, foldName(key), form, ...passes.values);
   }
 
-  /** How many have such a date in their names. */
+  /** How many notes have a date in their names that could be two days. */
   countAmbiguousNames(): number {
     return this.#database.json("SELECT count(*) FROM labels WHERE kind = 'doubt' AND value = 'day'");
-  }
-
-  /** How many have text under a key where most have a number or a day. */
-  countStrayTexts(key: string): number {
-    return isMostlyComparable(this.#database, key) ? countWithForm(this.#database, key, "text") : 0;
   }
 
   types(): string[] {
@@ -155,10 +152,10 @@ export class ListReader {
 }
 
 /** The rows of `properties` that place a note: those with the key that also pass the filter's conditions on it. */
-function sortValues(database: Database, { where = [] }: NoteFilter, key: string): Condition {
+function sortValues({ where = [] }: NoteFilter, key: string): Condition {
   const ranges = where.filter(([other, , operator]) =>
     foldName(other) === foldName(key) && /^[gl]t/.test(operator ?? "")
   );
-  const tests = [sortableValues(database, key), ...ranges.map(propertyTest)];
+  const tests = [propertyTest([key, null, "not"]), ...ranges.map(propertyTest)];
   return { sql: tests.map(({ sql }) => sql).join(" AND "), values: tests.flatMap(({ values }) => values) };
 }

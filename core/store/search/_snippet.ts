@@ -1,4 +1,4 @@
-import { fold, type StoredHeading } from "../index/mod.ts";
+import { fold, indexOfWord, type StoredHeading } from "../index/mod.ts";
 
 /** In characters: two or three sentences. */
 export const SNIPPET_LENGTH = 280;
@@ -28,6 +28,13 @@ export function excerpt(body: string, headings: StoredHeading[], foldedOffset = 
     headingPath: headingsAbove(headings, match),
     snippet: (ellipsis + snippetFrom(body, headings, start, match)).toWellFormed(),
   };
+}
+
+/** The same around the first of some folded words, in a text without headings. */
+export function excerptAtFirst(text: string, words: string[]): Excerpt {
+  const folded = fold(text);
+  const offsets = words.map((word) => indexOfWord(folded, word, 0)).filter((offset) => offset >= 0);
+  return excerpt(text, [], offsets.length > 0 ? Math.min(...offsets) : 0);
 }
 
 function snippetFrom(body: string, headings: StoredHeading[], start: number, match: number): string {

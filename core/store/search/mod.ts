@@ -7,8 +7,8 @@ import type { Period } from "./periods.ts";
 import { parseQuery, parseWithOperators, periodIn, plainWords } from "./_query.ts";
 import { rankNotes, type SearchRequest } from "./_ranking.ts";
 import type { HitLink, Ranked } from "./_scored_notes.ts";
-import { type Excerpt, excerpt } from "./_snippet.ts";
-import { comparedKeysOf, uncomparedSentences, undatedNoteSentences } from "./uncompared_values.ts";
+import { type Excerpt, excerpt, excerptAtFirst } from "./_snippet.ts";
+import { uncomparedSentences, undatedNoteSentences } from "./uncompared_values.ts";
 import { likelyName, lowTrustBehind, type UnknownName, unknownNames, unknownPathPart } from "./unknown_names.ts";
 
 export { terms } from "../index/terms.ts";
@@ -53,15 +53,16 @@ export function search(index: NoteIndex, request: SearchRequest): SearchResult {
   const period = request.literal ? undefined : periodIn(query, request.day);
   const found = index.readText((reader) => {
     const ranking = rankNotes(reader, { ...query, period }, request);
-    return { ...ranking, hits: ranking.ranked.map((hit) => withExcerpt(reader, hit)) };
+    const forms = ranking.terms.flatMap(({ forms }) => forms.map(({ word }) => word));
+    return { ...ranking, forms, hits: ranking.ranked.map((hit) => withExcerpt(reader, hit, forms)) };
   });
-  const { hits, corrections, suggestions, phrasesIgnored, terms, datedCount } = found;
+  const { hits, corrections, suggestions, phrasesIgnored, forms, datedCount } = found;
   const filters = [request, ...(expression ? wantedParts(expression) : []).flatMap((part) => filterOf(part) ?? [])];
   const { unknown, uncompared } = index.readLists((reader) => ({
     unknown: filters.flatMap((filter) => unknownNames(reader, filter)),
     uncompared: [
-      ...uncomparedSentences(reader, filters.flatMap(comparedKeysOf)),
-      ...period?.text ? undatedNoteSentences(reader) : [],
+      ...new Set(filters.flatMap((filter) => uncomparedSentences(reader, { ...request, ...filter }))),
+      ...period?.text ? undatedNoteSentences(reader, request) : [],
     ],
   }));
   // This reads every path again, so it is done only to explain an empty answer.
@@ -76,7 +77,7 @@ export function search(index: NoteIndex, request: SearchRequest): SearchResult {
     period: period?.text
       ? { text: period.text, from: period.from, to: period.to, hasNotes: datedCount > 0 }
       : undefined,
-    forms: terms.flatMap(({ forms }) => forms.map(({ word }) => word)),
+    forms,
     unknownNames: unknown.map(({ sentence }) => sentence),
     uncompared,
     quotedLowTrust: [
@@ -134,9 +135,9 @@ export function hitFor(index: NoteIndex, row: NoteRow, score: number, start: num
   });
 }
 
-function withExcerpt(reader: TextReader, hit: Ranked): Hit {
+function withExcerpt(reader: TextReader, hit: Ranked, forms: string[] = []): Hit {
   const { body, headings } = reader.bodyAt(hit.row.path) ?? { body: "", headings: [] };
-  if (!/\S/.test(body)) return { ...hit, ...excerpt(reader.propertiesTextAt(hit.row.path), []) };
+  if (!/\S/.test(body)) return { ...hit, ...excerptAtFirst(reader.propertiesTextAt(hit.row.path), forms) };
   const linkStart = hit.link?.direction === "in" && hit.link.text ? body.indexOf(hit.link.text) : -1;
   const start = linkStart < 0 ? hit.passageStart : fold(body.slice(0, linkStart)).length;
   return { ...hit, ...excerpt(body, headings, start) };

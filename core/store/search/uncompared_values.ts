@@ -8,32 +8,35 @@ import { clipField } from "./clipped_summary.ts";
 const NOTE_DATE_KEYS = ["date", "created", "updated"];
 
 /** The properties that a filter compares with a number or a day. */
-export function comparedKeysOf({ where = [], since }: NoteFilter): string[] {
+function comparedKeysOf({ where = [], since }: NoteFilter): string[] {
   const compared = where.filter(([, value, comparison]) => {
     if (value === null || comparison === "contains") return false;
     return comparison && comparison !== "not" ? isComparable(value) : parseDay(value);
   });
-  return [...compared.map(([key]) => key), ...since ? NOTE_DATE_KEYS : []];
+  return [...new Set([...compared.map(([key]) => foldName(key)), ...since ? NOTE_DATE_KEYS : []])];
 }
 
-/** A sentence for each kind of value under these properties that could not be compared. */
-export function uncomparedSentences(reader: ListReader, keys: string[]): string[] {
-  return [...new Set(keys.map(foldName))].flatMap((key) => {
-    const name = `"${clipField(key)}"`;
-    const strays = reader.countStrayTexts(key);
-    const straySentence = `In ${
-      plural(strays, "note")
-    }, ${name} is neither a number nor a date, so it was not compared.`;
-    return [...ambiguousDaySentence(reader.countAmbiguousDays(key), name), ...strays > 0 ? [straySentence] : []];
+/** A sentence for each kind of value that the filter could not compare. */
+export function uncomparedSentences(reader: ListReader, filter: NoteFilter): string[] {
+  return comparedKeysOf(filter).flatMap((key) => {
+    const ambiguous = ambiguousDaysUnder(reader, filter, key);
+    const texts = reader.countUncomparable(filter, key, "text");
+    if (texts === 0) return ambiguous;
+    const notes = plural(texts, "note");
+    return [...ambiguous, `In ${notes}, "${clipField(key)}" is neither a number nor a date, so it was not compared.`];
   });
 }
 
 /** The same for a search that names a time. */
-export function undatedNoteSentences(reader: ListReader): string[] {
+export function undatedNoteSentences(reader: ListReader, filter: NoteFilter): string[] {
   return [
     ...ambiguousDaySentence(reader.countAmbiguousNames(), "the date in the name"),
-    ...NOTE_DATE_KEYS.flatMap((key) => ambiguousDaySentence(reader.countAmbiguousDays(key), `"${key}"`)),
+    ...NOTE_DATE_KEYS.flatMap((key) => ambiguousDaysUnder(reader, filter, key)),
   ];
+}
+
+export function ambiguousDaysUnder(reader: ListReader, filter: NoteFilter, key: string): string[] {
+  return ambiguousDaySentence(reader.countUncomparable(filter, key, "ambiguous day"), `"${clipField(foldName(key))}"`);
 }
 
 /** None when no note has such a date. */
