@@ -72,10 +72,12 @@ export async function queriesSuite(
   await timeEach(queries.warmUp, search);
   const warm: number[] = [];
   const times = CALLS.map((): number[] => []);
-  for (const query of queries.short.slice(0, ROUNDS)) {
+  for (const [round, query] of queries.short.slice(0, ROUNDS).entries()) {
     warm.push(await timed(() => search(query)));
     for (const [at, { tool, input }] of CALLS.entries()) {
-      times[at].push(await timed(() => server.call(tool, input(query))));
+      // Other words, since the server keeps what it has just read of these.
+      const other = queries.short[ROUNDS * (at + 1) + round];
+      times[at].push(await timed(() => server.call(tool, input(other))));
     }
   }
   await server.close();

@@ -52,8 +52,9 @@ let segmenter: Intl.Segmenter | undefined;
 
 /** Drops case, accents, optional vowel points and English clitics. Line breaks stay. */
 export function fold(text: string): string {
-  const isAscii = !/[^\0-\x7f]/.test(text);
-  const lower = isAscii ? text.toLowerCase() : foldUnicode(text);
+  // Dashes and curly quotation marks fold to themselves, and are all that much English has beyond ASCII.
+  const isPlain = !/[^\0-\x7f–—‘’“”]/.test(text);
+  const lower = isPlain ? text.toLowerCase() : foldUnicode(text);
   if (!lower.includes("'") && !lower.includes("’")) return lower;
   return lower.replace(/['’](?<=[a-z].)(?:s|t|d|m|ll|re|ve)\b/g, "");
 }

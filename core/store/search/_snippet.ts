@@ -61,8 +61,9 @@ function headingsAbove(headings: StoredHeading[], offset: number): string[] {
   return open.map(({ text }) => text.slice(0, MAX_HEADING_LENGTH).toWellFormed());
 }
 
-/** Folding can change a text's length, so this walks up to the place in ever smaller steps. */
+/** Where folding has changed the text's length, this walks up to the place in ever smaller steps. */
 function unfoldedOffset(text: string, foldedOffset: number): number {
+  if (fold(text.slice(0, foldedOffset)).length === foldedOffset) return foldedOffset;
   let at = 0;
   let remaining = foldedOffset;
   let step = FIRST_STEP;
