@@ -261,3 +261,14 @@ Deno.test("ask sends no hidden note, whoever asks, and still masks a hidden priv
     assert.match(test.prompt(), /painted by \[WITHHELD\]/);
   }
 });
+
+Deno.test("a history that was read before a note was hidden forgets it", async () => {
+  await using it = inProcessBrain({ "wiki/tea.md": "Green.\n" });
+  await it.call("write_page", { path: "wiki/walrus.md", content: "Tusks." });
+  assert.match(JSON.stringify(await it.call("history")), /walrus/);
+  const config = JSON.parse(it.machine.read(".cabecao.json"));
+  it.machine.write({ ".cabecao.json": JSON.stringify({ ...config, hidden: { paths: ["wiki/walrus.md"] } }) });
+  const { entries } = await it.call("history");
+  assert.equal(entries.length, 1);
+  assert.doesNotMatch(JSON.stringify(entries), /walrus/);
+});

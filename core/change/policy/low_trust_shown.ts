@@ -81,13 +81,17 @@ function isLowTrust(path: string, text: string): boolean {
   return (isInFolder(path, RAW) || MAY_BE_LOW.test(text)) && parseNote(path, text).trust === "low";
 }
 
+/** Undefined when the reader sees no such file. */
+function isLowTrustAt(brain: Brain, path: string): boolean | undefined {
+  const text = textAt(brain, path);
+  return text === undefined ? undefined : isLowTrust(path, text);
+}
+
 function namedInTexts(brain: Brain, { described, texts }: Findings, known: string): string[] {
   const paths = new Set([...texts].filter((text) => !described.has(text)).flatMap(possiblePaths));
-  return [...paths].filter((path) => !described.has(path) && !known.includes(JSON.stringify(path))).filter((path) => {
-    const text = textAt(brain, path);
-    // A source that is gone is still named in the audit log.
-    return text === undefined ? texts.has(path) && isInFolder(path, RAW) : isLowTrust(path, text);
-  });
+  const untold = [...paths].filter((path) => !described.has(path) && !known.includes(JSON.stringify(path)));
+  // A source that is gone is still named in the audit log.
+  return untold.filter((path) => isLowTrustAt(brain, path) ?? (texts.has(path) && isInFolder(path, RAW)));
 }
 
 function generatedWithLowTrust(brain: Brain, { described }: Findings): string[] {
@@ -103,6 +107,8 @@ async function namedInSummaries(brain: Brain, { summaries }: Findings): Promise<
   const history = await brain.history();
   const found: string[] = [];
   const gone: LoggedChange[] = [];
+  // A note's history names it in every entry.
+  const isLowByPath = new Map<string, boolean | undefined>();
   for (const [commit, summary] of summaries) {
     const entry = history.find(commit);
     if (!entry) continue;
@@ -111,9 +117,9 @@ async function namedInSummaries(brain: Brain, { summaries }: Findings): Promise<
     const named = isOperation ? changes : changes.filter(({ path }) => summary.includes(path));
     for (const change of named.slice(0, MAX_CHANGES_IN_SUMMARY)) {
       const path = history.pathNow(change.path, entry);
-      const text = textAt(brain, path);
-      if (text === undefined) gone.push(change);
-      else if (isLowTrust(path, text)) found.push(path);
+      const isLow = isLowByPath.getOrInsertComputed(path, () => isLowTrustAt(brain, path));
+      if (isLow === undefined) gone.push(change);
+      else if (isLow) found.push(path);
     }
   }
   if (gone.length === 0) return found;

@@ -1,4 +1,4 @@
-import type { DatabaseSync, SQLInputValue, SQLOutputValue } from "node:sqlite";
+import type { DatabaseSync, SQLInputValue, SQLOutputValue, StatementSync } from "node:sqlite";
 import { deleteDatabase, isCorruption, isSqliteError, openDatabase } from "../../base/database.ts";
 import { statOf } from "../../base/files.ts";
 import type { Git } from "../../base/git/git.ts";
@@ -88,6 +88,8 @@ async function abandonedCommits(git: Git, tip: string, head: string): Promise<st
 /** The operation log. Git's trailers are the truth; this disposable copy makes a look-up cost the same at any age. */
 export class History {
   #database?: DatabaseSync;
+  /** SQLite prepares them again by itself when the views that conceal are made. */
+  readonly #statements = new Map<string, StatementSync>();
   /** Set while anything is hidden from this history's reader. */
   #concealed?: ConcealedHistory;
   #mustConceal = false;
@@ -153,13 +155,14 @@ export class History {
   }
 
   #select(sql: string, values: SQLInputValue[]): Record<string, SQLOutputValue>[] {
-    if (!this.#database) throw new Error("The history was read before its first refresh.");
+    const database = this.#database;
+    if (!database) throw new Error("The history was read before its first refresh.");
     // Another call in a server may be opening the database again.
     if (this.#mustConceal && !this.#concealed) {
       throw new Problem("conflict", "The history is being read.", "Try again.");
     }
     try {
-      return this.#database.prepare(sql).all(...values);
+      return this.#statements.getOrInsertComputed(sql, () => database.prepare(sql)).all(...values);
     } catch (error) {
       throw isCorruption(error) ? this.#discard() : error;
     }
@@ -307,6 +310,7 @@ export class History {
   close(): void {
     this.#database?.close();
     this.#database = undefined;
+    this.#statements.clear();
     this.#concealed = undefined;
   }
 }
