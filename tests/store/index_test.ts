@@ -145,7 +145,7 @@ Deno.test("a common word's notes are those of now, whichever process changed the
 });
 
 Deno.test("the postings kept in memory have a limit, and the word unused for longest goes first", () => {
-  const cache = PostingsCache.of({ changes: () => "none" });
+  const cache = PostingsCache.of({ changes: () => "none" }, 10_000);
   const read = [];
   for (const word of ["a", "b", "a", "c", "a", "b"]) {
     cache.get(word, () => read.push(word) && new Array(200_000).fill(1));

@@ -39,3 +39,20 @@ Deno.test("few notes and many are sorted alike, and pages lose and repeat none",
   );
   await fc.assert(property, { seed: 19, numRuns: 40 });
 });
+
+Deno.test("the count of a filter on properties is that of the notes that it lists", async () => {
+  const files = Object.fromEntries(Array.from({ length: 24 }, (_, n) => [
+    `${n % 5 === 0 ? "memory/_archive" : "wiki"}/${n}.md`,
+    `---\na: [${n % 4}, ${n % 3}]\n${n % 2 ? `b: ${n % 7}\n` : ""}---\n`,
+  ]));
+  using vault = await indexed(files);
+  const condition = fc.tuple(
+    fc.constantFrom("a", "b"),
+    fc.constantFrom("0", "1", "3"),
+    fc.constantFrom(undefined, "gte", "lt", "not"),
+  );
+  const property = fc.property(fc.array(condition, { minLength: 1, maxLength: 3 }), (where) => {
+    assert.equal(vault.index.count({ where }), vault.index.notes({ where }).length);
+  });
+  fc.assert(property, { seed: 19, numRuns: 300 });
+});

@@ -3,8 +3,8 @@ import type { Database } from "./_database.ts";
 
 /** A shorter list costs little to read again. */
 const MIN_POSTINGS = 200;
-/** About 4 MB. */
-const MAX_POSTINGS = 500_000;
+/** A common word's list grows with the brain, and so does the room: 4 MB for 10,000 notes. */
+const ROOM_PER_NOTE = 50;
 
 const caches = new WeakMap<Database, PostingsCache>();
 
@@ -13,14 +13,14 @@ export class PostingsCache {
   readonly #byWord = new Map<string, readonly number[]>();
   #size = 0;
 
-  private constructor(private readonly changes: string) {}
+  private constructor(private readonly changes: string, private readonly room: number) {}
 
   /** To be called within the transaction that reads the postings. */
-  static of(database: Database): PostingsCache {
+  static of(database: Database, noteCount: number): PostingsCache {
     const changes = database.changes();
     let cache = caches.get(database);
     if (cache?.changes !== changes) {
-      cache = new PostingsCache(changes);
+      cache = new PostingsCache(changes, noteCount * ROOM_PER_NOTE);
       caches.set(database, cache);
     }
     return cache;
@@ -32,7 +32,7 @@ export class PostingsCache {
     if (!this.#byWord.delete(word)) this.#size += postings.length;
     this.#byWord.set(word, postings);
     for (const [oldest, { length }] of this.#byWord) {
-      if (this.#size <= MAX_POSTINGS) break;
+      if (this.#size <= this.room) break;
       this.#byWord.delete(oldest);
       this.#size -= length;
     }

@@ -1,5 +1,6 @@
 import { foldName, linkKey } from "../../formats/notes/mod.ts";
 import type { Day, Fact, Link } from "../../formats/notes/types.ts";
+import { countNotes } from "./_count.ts";
 import { withoutSeparators } from "./_database.ts";
 import { entityPath, noteById, notesNamed, selectFacts } from "./_facts.ts";
 import { countBrokenLinks, createResolver, filesByKey, linksTo, selectLinks, type StoredLink } from "./_links.ts";
@@ -104,10 +105,7 @@ export class NoteIndex {
   }
 
   count(filter: NoteFilter): number {
-    return this.#store.read((database) => {
-      const { sql, values } = conditionFor(database, filter);
-      return database.json(`SELECT count(*) FROM notes WHERE ${sql}`, ...values);
-    });
+    return this.#store.read((database) => countNotes(database, filter));
   }
 
   /** By file name, title or alias. */

@@ -49,7 +49,7 @@ export class TextReader {
   /** One number for each note that holds the word, to be unpacked by `postingNote`, `postingLength` and `postingCount`. */
   postings(word: string): readonly number[] {
     const sql = "SELECT json_group_array(rowid) FROM postings WHERE postings MATCH ?";
-    this.#cache ??= PostingsCache.of(this.#database);
+    this.#cache ??= PostingsCache.of(this.#database, this.noteCount);
     return this.#cache.get(word, () => this.#database.json(sql, `"${word}"`));
   }
 
