@@ -49,12 +49,14 @@ const MEETINGS = {
   "roof-april.md": "---\ndate: April 20th, 2026\n---\nMet the roofer.\n",
   "roof-june.md": `---\ncreated: ${epoch("2026-06-10")}\n---\nMet the roofer.\n`,
   "roof-sunday.md": `---\ncreated: ${epoch("2026-06-14") / 1_000}\n---\nMet the roofer.\n`,
+  "roof-may.md": "---\nDate Created: Thursday, May 7th 2026, 9:05:00 am\n---\nMet the roofer.\n",
   "2026-03-11.md": "Planted the beans.\n",
 };
 
 Deno.test("the note of the time that is asked for comes first, whichever way it is dated", async () => {
   using vault = await indexed(MEETINGS);
   assert.equal(vault.paths("roofer in March")[0], "2026-03-10 Roof.md");
+  assert.equal(vault.paths("roofer last month")[0], "roof-may.md");
   assert.equal(vault.paths("roofer two months ago")[0], "roof-april.md");
   assert.equal(vault.paths("roofer last Wednesday")[0], "roof-june.md");
   assert.equal(vault.paths("what happened yesterday")[0], "roof-sunday.md");

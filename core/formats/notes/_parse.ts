@@ -119,8 +119,7 @@ function hasPrivateProperty(frontmatter: Frontmatter): boolean {
   });
 }
 
-/** It counts in comments, and in indented lines, which only some readers take for code. */
-function namesOf(tags: { name: string }[]): string[] {
+function tagNames(tags: { name: string }[]): string[] {
   return tags.map(({ name }) => name);
 }
 
@@ -133,12 +132,13 @@ function tasksIn(
   if (blocks.taskBoxes.length === 0) return { tasks: [], otherTags: [] };
   const tagsByLine = Map.groupBy(inline.tags, ({ start }) => lineOf(start));
   const tasks = blocks.taskBoxes.map((box) =>
-    taskAt(text, box, lineOf(box), namesOf(tagsByLine.get(lineOf(box)) ?? []))
+    taskAt(text, box, lineOf(box), tagNames(tagsByLine.get(lineOf(box)) ?? []))
   );
   for (const { line } of tasks) tagsByLine.delete(line);
-  return { tasks, otherTags: namesOf([...tagsByLine.values()].flat()) };
+  return { tasks, otherTags: tagNames([...tagsByLine.values()].flat()) };
 }
 
+/** It counts in comments, and in indented lines, which only some readers take for code. */
 function hasPrivateTag(text: string, { blocks, inline }: Body): boolean {
   return /#private/i.test(text) && PRIVATE_TAG.test(mask(text, [...blocks.fences, ...inline.codeSpans]));
 }
@@ -239,7 +239,7 @@ export function parseNote(path: string, text: string): Note {
     title: (property("title") ?? baseName(path)).normalize(),
     scope: lowerPrefix(property("scope")),
     aliases: distinctNames(stringsOf(properties.get("aliases")).concat(logseqAliases(source.slice(bodyStart)))),
-    tags: distinctNames(tagged.concat(namesOf(inline.tags))),
+    tags: distinctNames(tagged.concat(tagNames(inline.tags))),
     headings: blocks.headings,
     blockIds: blockIdsIn(source, bodyStart, body),
     anchors: inline.anchors,

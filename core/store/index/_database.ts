@@ -3,7 +3,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlit
 import { WORD_SYMBOLS } from "./words.ts";
 
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
-const VERSION = 13;
+const VERSION = 14;
 
 const CACHE_KIB = 8_000;
 

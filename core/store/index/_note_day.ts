@@ -8,7 +8,9 @@ const YEAR_LAST = /(?<!\d[-_.]?)\d\d?([-_.])\d\d?\1(?:19|20)\d\d(?!\d)(?=[^/]*$)
 
 /** The day that a note is about: the one in its name, else its `date`, else the day on which it was made. */
 export function dayOfNote({ path, frontmatter, created }: Note): Day | undefined {
-  return dayInName(path) ?? parseDay(propertyOf(frontmatter, "date")) ?? parseDay(dateWithYearLast(path)) ?? created;
+  const dayUnder = (key: string): Day | undefined => parseDay(propertyOf(frontmatter, key));
+  // `date created` is what Obsidian's Linter plugin writes.
+  return dayInName(path) ?? dayUnder("date") ?? parseDay(dateWithYearLast(path)) ?? created ?? dayUnder("date created");
 }
 
 /** Whether the note's day is lost to a name such as `01-02-2024`. */
