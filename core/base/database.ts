@@ -1,4 +1,4 @@
-import { DatabaseSync } from "node:sqlite";
+import { DatabaseSync, type StatementSync } from "node:sqlite";
 import { removeAll } from "./files.ts";
 import { errorMessage, Problem } from "./problem.ts";
 import { warn } from "./warn.ts";
@@ -22,6 +22,14 @@ export function isDamaged(path: string): boolean {
     if (isCorruption(error)) return true;
     throw error;
   }
+}
+
+const statements = new WeakMap<DatabaseSync, Map<string, StatementSync>>();
+
+/** Prepares each statement once for a connection. SQLite does it again by itself when a table or a view is made. */
+export function prepared(database: DatabaseSync, sql: string): StatementSync {
+  const bySql = statements.getOrInsertComputed(database, () => new Map());
+  return bySql.getOrInsertComputed(sql, () => database.prepare(sql));
 }
 
 export function deleteDatabase(path: string): void {

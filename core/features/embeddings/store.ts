@@ -1,5 +1,5 @@
-import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
-import { openDatabase } from "../../base/database.ts";
+import type { DatabaseSync, SQLInputValue } from "node:sqlite";
+import { openDatabase, prepared } from "../../base/database.ts";
 import { statOf } from "../../base/files.ts";
 import type { Vector } from "./vectors.ts";
 
@@ -32,7 +32,6 @@ export interface Outline {
 /** This machine's vectors, by model fingerprint and passage. Disposable: the branch or the model gives them again. */
 export class VectorStore {
   readonly #database: DatabaseSync;
-  readonly #statements = new Map<string, StatementSync>();
   readonly #file: string;
   readonly #inode?: number | null;
 
@@ -134,8 +133,7 @@ export class VectorStore {
   }
 
   #query<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    const statement = this.#statements.getOrInsertComputed(sql, () => this.#database.prepare(sql));
-    return statement.all(...values) as Row[];
+    return prepared(this.#database, sql).all(...values) as Row[];
   }
 
   /** For a query that selects its keys and values as one JSON text named `pairs`, the quickest way to move many rows. */

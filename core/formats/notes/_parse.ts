@@ -10,7 +10,7 @@ import { lineCounter, mask, withoutLoneCr } from "./_text.ts";
 import { type LinkText, type ParsedYaml, YamlFault } from "./_yaml.ts";
 import { baseName, foldName } from "./names.ts";
 import { isStandInKey, STAND_IN_PREFIX, usualKey } from "./provenance_keys.ts";
-import { type Task, taskAt } from "./tasks.ts";
+import { taskAt } from "./tasks.ts";
 import {
   type Day,
   type Fact,
@@ -123,19 +123,21 @@ function tagNames(tags: { name: string }[]): string[] {
   return tags.map(({ name }) => name);
 }
 
-/** The tasks, and the tags in the body that stand on none of their lines. */
+/** The tasks, and the tags that are on none of their lines. `tagged` are those of the properties. */
 function tasksIn(
   text: string,
   { blocks, inline }: Body,
+  tagged: string[],
   lineOf: (offset: number) => number,
-): { tasks: Task[]; otherTags: string[] } {
-  if (blocks.taskBoxes.length === 0) return { tasks: [], otherTags: [] };
+): Pick<Note, "tasks" | "tagsOfAllTasks"> {
+  if (blocks.taskBoxes.length === 0) return { tasks: [], tagsOfAllTasks: [] };
   const tagsByLine = Map.groupBy(inline.tags, ({ start }) => lineOf(start));
-  const tasks = blocks.taskBoxes.map((box) =>
-    taskAt(text, box, lineOf(box), tagNames(tagsByLine.get(lineOf(box)) ?? []))
-  );
+  const tasks = blocks.taskBoxes.map((box) => {
+    const line = lineOf(box);
+    return taskAt(text, box, line, tagNames(tagsByLine.get(line) ?? []));
+  });
   for (const { line } of tasks) tagsByLine.delete(line);
-  return { tasks, otherTags: tagNames([...tagsByLine.values()].flat()) };
+  return { tasks, tagsOfAllTasks: distinctNames(tagged.concat(tagNames([...tagsByLine.values()].flat()))) };
 }
 
 /** It counts in comments, and in indented lines, which only some readers take for code. */
@@ -223,7 +225,7 @@ export function parseNote(path: string, text: string): Note {
   for (const link of links) link.line = lineOf(link.start);
 
   const tagged = propertyTags(properties.get("tags"));
-  const { tasks, otherTags } = tasksIn(text, body, lineOf);
+  const { tasks, tagsOfAllTasks } = tasksIn(text, body, tagged, lineOf);
   const origin = originOf(path, properties, managed);
   return {
     path,
@@ -245,7 +247,7 @@ export function parseNote(path: string, text: string): Note {
     anchors: inline.anchors,
     links,
     tasks,
-    tagsOfAllTasks: tasks.length > 0 ? distinctNames(tagged.concat(otherTags)) : [],
+    tagsOfAllTasks,
     openTasks: tasks.filter(({ status }) => status === "open").length,
     origin,
     trust: trustOf(properties, origin),

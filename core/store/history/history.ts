@@ -1,5 +1,5 @@
-import type { DatabaseSync, SQLInputValue, SQLOutputValue, StatementSync } from "node:sqlite";
-import { deleteDatabase, isCorruption, isSqliteError, openDatabase } from "../../base/database.ts";
+import type { DatabaseSync, SQLInputValue, SQLOutputValue } from "node:sqlite";
+import { deleteDatabase, isCorruption, isSqliteError, openDatabase, prepared } from "../../base/database.ts";
 import { statOf } from "../../base/files.ts";
 import type { Git } from "../../base/git/git.ts";
 import { withFileLock } from "../../base/lock.ts";
@@ -88,8 +88,6 @@ async function abandonedCommits(git: Git, tip: string, head: string): Promise<st
 /** The operation log. Git's trailers are the truth; this disposable copy makes a look-up cost the same at any age. */
 export class History {
   #database?: DatabaseSync;
-  /** SQLite prepares them again by itself when the views that conceal are made. */
-  readonly #statements = new Map<string, StatementSync>();
   /** Set while anything is hidden from this history's reader. */
   #concealed?: ConcealedHistory;
   #mustConceal = false;
@@ -155,14 +153,13 @@ export class History {
   }
 
   #select(sql: string, values: SQLInputValue[]): Record<string, SQLOutputValue>[] {
-    const database = this.#database;
-    if (!database) throw new Error("The history was read before its first refresh.");
+    if (!this.#database) throw new Error("The history was read before its first refresh.");
     // Another call in a server may be opening the database again.
     if (this.#mustConceal && !this.#concealed) {
       throw new Problem("conflict", "The history is being read.", "Try again.");
     }
     try {
-      return this.#statements.getOrInsertComputed(sql, () => database.prepare(sql)).all(...values);
+      return prepared(this.#database, sql).all(...values);
     } catch (error) {
       throw isCorruption(error) ? this.#discard() : error;
     }
@@ -310,7 +307,6 @@ export class History {
   close(): void {
     this.#database?.close();
     this.#database = undefined;
-    this.#statements.clear();
     this.#concealed = undefined;
   }
 }

@@ -1,5 +1,6 @@
 // The index's tables, and a connection to them.
-import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { DatabaseSync, type SQLInputValue } from "node:sqlite";
+import { prepared } from "../../base/database.ts";
 import { WORD_SYMBOLS } from "./words.ts";
 
 /** Raise it whenever the tables, the parser or `words` would give other rows for the same files. */
@@ -100,7 +101,6 @@ function signatureFor(scope: string): string {
 /** A connection that prepares each statement once. */
 export class Database {
   readonly #connection: DatabaseSync;
-  readonly #statements = new Map<string, StatementSync>();
 
   constructor(file: string) {
     this.#connection = new DatabaseSync(file);
@@ -116,11 +116,11 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#prepare(sql).all(...values) as Row[];
+    return prepared(this.#connection, sql).all(...values) as Row[];
   }
 
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
-    return this.#prepare(sql).get(...values) as Row | undefined;
+    return prepared(this.#connection, sql).get(...values) as Row | undefined;
   }
 
   /** The value of a query that selects one JSON text: by far the quickest way to move many rows. */
@@ -130,7 +130,7 @@ export class Database {
   }
 
   run(sql: string, ...values: SQLInputValue[]): void {
-    this.#prepare(sql).run(...values);
+    prepared(this.#connection, sql).run(...values);
   }
 
   /** Many rows to a statement: a call into SQLite costs more than a small row does. */
@@ -210,9 +210,5 @@ export class Database {
   #generation(signature: string): string | undefined {
     if (!this.get("SELECT 1 FROM sqlite_schema WHERE name = 'meta'")) return undefined;
     return this.get<{ generation: string }>("SELECT generation FROM meta WHERE signature = ?", signature)?.generation;
-  }
-
-  #prepare(sql: string): StatementSync {
-    return this.#statements.getOrInsertComputed(sql, () => this.#connection.prepare(sql));
   }
 }
